@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.25)
+project(belfry VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BELFRY_SERVER "Build the belfry program as well as the SDK" ${PROJECT_IS_TOP_LEVEL})
+option(BELFRY_TESTS "Build the tests and benchmarks" ${BELFRY_SERVER})
+option(BELFRY_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  # Designated initializers leave fields at their defaults on purpose.
+  add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+endif()
+
+if(BELFRY_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
+
+add_subdirectory(proto)
+add_subdirectory(client_sdk)
+
+if(BELFRY_SERVER)
+  find_package(absl CONFIG REQUIRED)
+  find_package(Boost 1.81 CONFIG REQUIRED)
+  find_package(CLI11 CONFIG REQUIRED)
+  find_package(jsoncpp CONFIG REQUIRED)
+  find_package(spdlog CONFIG REQUIRED)
+  find_package(SQLite3 REQUIRED)
+  add_subdirectory(server)
+endif()
+
+if(BELFRY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,3 @@
+add_library(belfry_test_support INTERFACE)
+target_include_directories(belfry_test_support INTERFACE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(belfry_test_support INTERFACE BELFRY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
