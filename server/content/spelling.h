@@ -16,6 +16,9 @@ class NearestName {
 
   void Consider(std::string_view valid);
 
+  // Empty if no name was near enough.
+  const std::string& nearest() const { return nearest_; }
+
   // ` (did you mean "bakery"?)`, or nothing if no name was near enough.
   std::string Hint() const;
 

@@ -1,0 +1,84 @@
+#include "content/fields.h"
+
+#include <absl/algorithm/container.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+
+#include "content/spelling.h"
+#include "content/unsupported.h"
+
+namespace belfry::content {
+namespace {
+
+NearestName Nearest(std::string_view wrong, std::span<const std::string_view> known,
+                    std::string_view owner) {
+  NearestName nearest(wrong);
+  for (const std::string_view name : known) nearest.Consider(name);
+  for (const std::string_view name : UnsupportedNames(owner)) nearest.Consider(name);
+  return nearest;
+}
+
+// The nearest name or, if none is near, all of them.
+std::string Advice(const NearestName& nearest, std::span<const std::string_view> known) {
+  if (!nearest.nearest().empty()) return nearest.Hint();
+  return " (expected one of: " + absl::StrJoin(known, ", ", absl::StreamFormatter()) + ")";
+}
+
+}  // namespace
+
+Fields::Fields(const Value& object, std::string_view owner,
+               std::initializer_list<std::string_view> known)
+    : object_(object), owner_(owner) {
+  if (!object.is_object()) {
+    object.MustBe("an object");
+    return;
+  }
+  for (const Value& field : object.AllFields()) {
+    if (field.name().starts_with('$') || absl::c_linear_search(known, field.name())) continue;
+    Refuse(field, known);
+  }
+}
+
+Value Fields::Required(std::string_view name) const {
+  if (LeftOut(name)) object_.Error(absl::StrFormat("this %s needs %s", owner_, Quoted(name)));
+  return object_.Field(name);
+}
+
+bool Fields::LeftOut(std::string_view name) const {
+  return object_.is_object() && !object_.Field(name).present() &&
+         !absl::c_linear_search(misspelt_, name);
+}
+
+void Fields::Refuse(const Value& field, std::span<const std::string_view> known) {
+  const std::string what = absl::StrFormat("%s in this %s", Quoted(field.name()), owner_);
+  const auto unsupported = UnsupportedNames(owner_);
+  if (absl::c_linear_search(unsupported, field.name())) {
+    if (field.IsNothing()) return;
+    field.ErrorAtName(NotSupported(what));
+  } else {
+    const NearestName nearest = Nearest(field.name(), known, owner_);
+    misspelt_.push_back(nearest.nearest());
+    field.ErrorAtName("unknown field " + what + Advice(nearest, known));
+  }
+  understood_ = false;
+}
+
+std::optional<size_t> ReadWord(const Value& value, std::span<const std::string_view> words) {
+  const auto word = value.AsText();
+  if (!word) return std::nullopt;
+  const auto found = std::ranges::find(words, *word);
+  if (found != words.end()) return found - words.begin();
+
+  const std::string what = absl::StrFormat("%s %s", value.name(), Quoted(*word));
+  const auto unsupported = UnsupportedNames(value.name());
+  if (absl::c_linear_search(unsupported, *word)) {
+    value.Error(NotSupported("the " + what));
+  } else {
+    value.Error("unknown " + what + Advice(Nearest(*word, words, value.name()), words));
+  }
+  return std::nullopt;
+}
+
+}  // namespace belfry::content

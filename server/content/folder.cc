@@ -1,0 +1,98 @@
+#include "content/folder.h"
+
+#include <absl/strings/match.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <set>
+#include <system_error>
+
+namespace belfry::content {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uintmax_t kMaxFileBytes = uintmax_t{1} << 30;
+
+class FolderReader {
+ public:
+  FolderContents Run(const fs::path& folder) && {
+    std::error_code error;
+    const fs::file_status status = fs::status(folder, error);
+    if (status.type() == fs::file_type::not_found) {
+      Fail(folder, "no such folder");
+    } else if (!error && !fs::is_directory(status)) {
+      Fail(folder, "not a folder; a world is a folder of .json files");
+    } else {
+      Enter(folder);
+    }
+    if (contents_.files.empty() && contents_.errors.empty()) {
+      Fail(folder, "no .json files in this folder or below it");
+    }
+    return std::move(contents_);
+  }
+
+ private:
+  void Enter(const fs::path& folder) {
+    for (const fs::path& path : List(folder)) {
+      std::error_code ignored;
+      if (path.filename().native().starts_with('.')) continue;
+      if (absl::EndsWithIgnoreCase(path.native(), ".json")) {
+        Read(path);
+      } else if (fs::is_directory(path, ignored)) {
+        Enter(path);
+      }
+    }
+  }
+
+  // Sorted, so that a folder with two names is always entered by the same one.
+  std::vector<fs::path> List(const fs::path& folder) {
+    std::vector<fs::path> paths;
+    std::error_code error;
+    const fs::path real_path = fs::canonical(folder, error);
+    if (!error && entered_.insert(real_path).second) {
+      for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+           entry.increment(error)) {
+        paths.push_back(entry->path());
+      }
+    }
+    if (error) Fail(folder, "cannot read this folder: " + error.message());
+    std::ranges::sort(paths);
+    return paths;
+  }
+
+  void Read(const fs::path& file) {
+    std::error_code error;
+    // Opening a pipe would wait for a writer, and a device may never end.
+    if (!fs::is_regular_file(file, error) && !error) {
+      return Fail(file, "not a regular file, though its name ends in .json");
+    }
+    const uintmax_t size = fs::file_size(file, error);
+    if (error) return Fail(file, "cannot read this file: " + error.message());
+    if (size > kMaxFileBytes) return Fail(file, "this file is over 1 GiB; split it");
+
+    std::string text(size, '\0');
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream) {
+      return Fail(file, "cannot read this file: " + std::generic_category().message(errno));
+    }
+    if (!stream.read(text.data(), std::ssize(text))) {
+      return Fail(file, "cannot read this file to its end");
+    }
+    contents_.files.push_back({file.string(), std::move(text)});
+  }
+
+  void Fail(const fs::path& path, std::string message) {
+    contents_.errors.push_back({.file = path.string(), .message = std::move(message)});
+  }
+
+  FolderContents contents_;
+  std::set<fs::path> entered_;
+};
+
+}  // namespace
+
+FolderContents ReadFolder(const fs::path& folder) { return FolderReader().Run(folder); }
+
+}  // namespace belfry::content

@@ -1,0 +1,56 @@
+#include "content/names.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+
+#include "content/spelling.h"
+
+namespace belfry::content {
+namespace {
+
+// A hint compares one wrong name with every id. Once a table has made this many comparisons it
+// looks for no new hints, so that a huge world with many errors still fails quickly.
+constexpr size_t kMaxComparisons = 2'000'000;
+
+}  // namespace
+
+void Unread::AddText(std::string_view text) {
+  std::string word;
+  for (const char c : text) {
+    if (absl::ascii_isalnum(c) || c == '_' || c == ':' || c == '-') {
+      word += absl::ascii_tolower(c);
+    } else if (c != '\0') {  // UTF-16 puts a zero byte between letters.
+      words_.insert(word);
+      word.clear();
+    }
+  }
+  words_.insert(word);
+}
+
+void NameTable::Define(const Name& id) {
+  const auto [first, added] = numbers_.try_emplace(id.text, ids_.size());
+  ids_.push_back(&id);
+  if (added || id.text.empty()) return;
+  report_.Add(id.where, absl::StrCat(kind_, " ", Quoted(id.text), " is already defined at ",
+                                     report_.Describe(ids_[first->second]->where)));
+}
+
+std::optional<uint32_t> NameTable::Resolve(const std::optional<Name>& reference) {
+  if (!reference) return std::nullopt;
+  const auto& [id, where] = *reference;
+  if (const auto found = numbers_.find(id); found != numbers_.end()) return found->second;
+  if (!unread_.MayDefine(id)) {
+    report_.Add(where, absl::StrCat("no ", kind_, " ", Quoted(id), Hint(id)));
+  }
+  return std::nullopt;
+}
+
+std::string NameTable::Hint(const std::string& wrong) {
+  if (const auto known = hints_.find(wrong); known != hints_.end()) return known->second;
+  if (hints_.size() * ids_.size() >= kMaxComparisons) return "";
+  NearestName nearest(wrong);
+  for (const Name* id : ids_) nearest.Consider(id->text);
+  return hints_[wrong] = nearest.Hint();
+}
+
+}  // namespace belfry::content

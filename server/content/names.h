@@ -1,0 +1,62 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "content/report.h"
+
+namespace belfry::content {
+
+// An id, where it is defined or referred to.
+struct Name {
+  std::string text;
+  Location where;
+};
+
+// What is known of the content that could not be read. An id that it may define is not reported as
+// missing, so that one stray comma does not bring an error for every use of a file's markers.
+class Unread {
+ public:
+  // A file or a document that was not understood. It may define any word in it.
+  void AddText(std::string_view text);
+  // A file or a folder that could not be opened. It may define anything.
+  void AddUnknown() { unknown_ = true; }
+
+  bool empty() const { return !unknown_ && words_.empty(); }
+  bool MayDefine(const std::string& id) const { return unknown_ || words_.contains(id); }
+
+ private:
+  absl::flat_hash_set<std::string> words_;
+  bool unknown_ = false;
+};
+
+// The ids of one kind of document, numbered from 0 in the order in which they are defined.
+class NameTable {
+ public:
+  NameTable(std::string_view kind, const Unread& unread, Report& report)
+      : kind_(kind), unread_(unread), report_(report) {}
+
+  // Reports an id that is already defined. `id` must outlive the table.
+  void Define(const Name& id);
+
+  // Reports a reference to an id that is not defined.
+  std::optional<uint32_t> Resolve(const std::optional<Name>& reference);
+
+ private:
+  std::string Hint(const std::string& wrong);
+
+  std::string kind_;
+  const Unread& unread_;
+  Report& report_;
+  std::vector<const Name*> ids_;
+  absl::flat_hash_map<std::string_view, uint32_t> numbers_;
+  absl::flat_hash_map<std::string, std::string> hints_;
+};
+
+}  // namespace belfry::content

@@ -1,0 +1,63 @@
+#include "content/report.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "content/utf8.h"
+
+namespace belfry::content {
+namespace {
+
+constexpr size_t kMilestoneBytes = 256;
+
+}  // namespace
+
+void Report::Add(Location where, std::string message) {
+  const Position position = Find(where);
+  errors_.push_back({where.file->name, position.line, position.column, std::move(message)});
+}
+
+std::string Report::Describe(Location where) {
+  const Position position = Find(where);
+  return absl::StrCat(Printable(where.file->name), ":", position.line, ":", position.column);
+}
+
+std::vector<Diagnostic> Report::Sorted() && {
+  std::ranges::stable_sort(errors_, std::less<>(), [](const Diagnostic& error) {
+    return std::tie(error.file, error.line, error.column);
+  });
+  return std::move(errors_);
+}
+
+void Report::Position::Advance(std::string_view text, size_t from, size_t to) {
+  if (text.starts_with(kByteOrderMark)) from = std::max(from, kByteOrderMark.size());
+  for (size_t i = from; i < to; ++i) {
+    if (text[i] == '\n' || (text[i] == '\r' && !text.substr(i).starts_with("\r\n"))) {
+      ++line;
+      column = 1;
+    } else if (!IsContinuation(text[i])) {
+      ++column;
+    }
+  }
+}
+
+Report::Position Report::Find(Location where) {
+  const std::string_view text = where.file->text;
+  const size_t offset = std::min(where.offset, text.size());
+  const size_t milestone = offset / kMilestoneBytes;
+
+  std::vector<Position>& known = milestones_[where.file];
+  if (known.empty()) known.emplace_back();
+  while (known.size() <= milestone) {
+    Position next = known.back();
+    next.Advance(text, (known.size() - 1) * kMilestoneBytes, known.size() * kMilestoneBytes);
+    known.push_back(next);
+  }
+  Position position = known[milestone];
+  position.Advance(text, milestone * kMilestoneBytes, offset);
+  return position;
+}
+
+}  // namespace belfry::content

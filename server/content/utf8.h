@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace belfry::content {
+
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+// Whether `byte` belongs to a character that began before it.
+constexpr bool IsContinuation(char byte) { return (byte & 0xC0) == 0x80; }
+
+// The bytes of the first character of `text`. Empty if they are not valid UTF-8.
+std::string_view FirstCharacter(std::string_view text);
+
+// `text` with each byte of a control character or of broken UTF-8 written as \xNN.
+std::string Printable(std::string_view text);
+
+}  // namespace belfry::content

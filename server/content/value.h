@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "content/json_file.h"
+#include "content/report.h"
+#include "content/world.h"
+
+namespace belfry::content {
+
+// A JSON value that knows where it was written. Each As function gives it as one of the content's
+// types, or reports why it is not one and gives nothing.
+//
+// A Value may be absent, like a field that was left out. Then it gives nothing and reports nothing,
+// so `fields["rate"].AsNumber(1, 100).value_or(60)` reads a field that has a default.
+class Value {
+ public:
+  Value() = default;
+  Value(const JsonFile& file, Report& report) : json_(&file.root), file_(&file), report_(&report) {}
+
+  bool present() const { return json_ != nullptr; }
+  bool is_list() const { return present() && json_->isArray(); }
+  bool is_object() const { return present() && json_->isObject(); }
+  bool is_text() const { return present() && json_->isString(); }
+
+  std::optional<std::string> AsText() const;
+  std::optional<double> AsNumber(double min, double max) const;
+  std::optional<int64_t> AsInteger(int64_t min, int64_t max) const;
+  std::optional<Point> AsPoint() const;
+  std::optional<Facing> AsFacing() const;
+  std::vector<Value> AsList() const;
+  // Any value but null, as compact JSON.
+  std::string AsData() const;
+
+  // The field `name` of an object. Absent if there is none.
+  Value Field(std::string_view name) const;
+
+  // The rest need a value that is present.
+
+  // All the fields of an object.
+  std::vector<Value> AllFields() const;
+  // An empty list, false or zero: the values that mean the same as leaving a field out.
+  bool IsNothing() const;
+
+  std::string_view name() const { return name_; }
+  std::string_view source() const;
+  Location location() const;
+  // "file:line:column".
+  std::string Where() const { return report_->Describe(location()); }
+
+  void Error(std::string message) const;
+  void ErrorAtName(std::string message) const;
+  // Reports `"rate" must be <expected>, not <this>`.
+  std::nullopt_t MustBe(std::string_view expected) const;
+
+ private:
+  Value Child(const Json::Value* json, std::string_view name, bool in_list) const;
+  std::string Describe() const;
+
+  const Json::Value* json_ = nullptr;
+  const JsonFile* file_ = nullptr;
+  Report* report_ = nullptr;
+  std::string_view name_;  // Of the field that holds it. Empty for a document.
+  bool in_list_ = false;
+};
+
+}  // namespace belfry::content
