@@ -15,3 +15,4 @@ function(belfry_part)
 endfunction()
 
 add_subdirectory(content)
+add_subdirectory(sim)

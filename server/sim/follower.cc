@@ -1,0 +1,32 @@
+#include "sim/follower.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace belfry::sim {
+namespace {
+
+// In real time: how far apart the clocks may be, and how late a report may come when the game's
+// clock has not itself gone back.
+constexpr std::chrono::seconds kDriftLimit{2};
+constexpr std::chrono::seconds kDelayLimit{20};
+
+}  // namespace
+
+bool Follower::IsStale(std::string_view source, uint64_t sequence) {
+  if (source == source_ && sequence <= sequence_) return true;
+  source_ = source;
+  sequence_ = sequence;
+  return false;
+}
+
+bool Follower::IsStep(GameTime ours, Pace our_pace, GameTime time, Pace pace) {
+  const std::optional<GameTime> last_time = std::exchange(last_time_, time);
+  const bool went_back = !last_time || time < *last_time;
+  const double rate = std::max(our_pace.rate, pace.rate);
+  if (time >= ours) return pace.paused || time - ours > kDriftLimit * rate;
+  if (went_back && our_pace.paused && pace.paused) return true;  // A clock at rest has no jitter.
+  return ours - time > (went_back ? kDriftLimit : kDelayLimit) * rate;
+}
+
+}  // namespace belfry::sim

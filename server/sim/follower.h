@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "sim/clock.h"
+
+namespace belfry::sim {
+
+// Judges the reports of a game whose own day-night cycle the clock follows. Reports come late,
+// out of order and with jitter, and a move back is a jump, so it matters which differences are real.
+class Follower {
+ public:
+  // Whether a later report of the same source has been taken. If not, this one now counts as taken.
+  bool IsStale(std::string_view source, uint64_t sequence);
+
+  // Whether the game, which reports `time` and `pace`, has really moved its clock away from ours.
+  // If not, the difference is drift.
+  bool IsStep(GameTime ours, Pace our_pace, GameTime time, Pace pace);
+
+ private:
+  std::string source_;
+  uint64_t sequence_ = 0;
+  std::optional<GameTime> last_time_;
+};
+
+}  // namespace belfry::sim

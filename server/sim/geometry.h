@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "sim/types.h"
+
+namespace belfry::sim {
+
+// A rectangle on the ground of one space, edges included.
+struct Box {
+  SpaceIndex space = 0;
+  int32_t min_x = 0;
+  int32_t min_y = 0;
+  int32_t max_x = 0;
+  int32_t max_y = 0;
+
+  bool operator==(const Box&) const = default;
+};
+
+Box BoxAround(const Point& a, const Point& b);
+Box Grown(const Box& box, int32_t margin_mm);
+bool Overlap(const Box& a, const Box& b);
+
+// In three dimensions, to the nearest millimetre.
+int64_t Distance(const Point& a, const Point& b);
+
+// The point reached after `elapsed` of a straight walk that takes `total`. Clients work it out with
+// the same operations, so that all agree to the millimetre.
+Point Between(const Point& from, const Point& to, GameDuration elapsed, GameDuration total);
+
+// The direction from one point to another, unless one is right above the other.
+std::optional<Facing> Heading(const Point& from, const Point& to);
+
+}  // namespace belfry::sim

@@ -1,0 +1,165 @@
+#include "sim/talk_locks.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace belfry::sim {
+namespace {
+
+constexpr size_t kEndedTalksRemembered = 50'000;
+
+RealTime EndTimeOf(const Talk& talk) {
+  return std::min(talk.expires, talk.limit.value_or(RealTime::max()));
+}
+
+// This Abseil has a string_view of its own.
+absl::string_view Key(std::string_view token) { return {token.data(), token.size()}; }
+
+}  // namespace
+
+std::variant<const Talk*, TalkRefusal> TalkLocks::Begin(Talk wanted, RealTime now) {
+  const NpcIndex npc = wanted.npc;
+  Review(npc, now);
+  const RequestKey request{wanted.player, npc, wanted.request_id};
+  if (const auto seen = token_of_request_.find(request); seen != token_of_request_.end()) {
+    return Renew(seen->second, now);
+  }
+
+  wanted.began = now;
+  wanted.expires = now + lease_;
+  if (Talk* earlier = LiveTalk(npc, wanted.player)) {
+    if (wanted.request_id.empty()) return Renew(earlier->token, now);
+    wanted.limit = earlier->limit;
+    Close(*earlier, TalkEnd::kReplaced);
+  } else if (const std::optional<TalkRefusal> refusal = Refusal(npc)) {
+    return *refusal;
+  } else if (TalkPolicyOf(simulation_.npc(npc)) != TalkPolicy::kServe) {
+    wanted.limit = now + simulation_.world().TraitsOf(npc).max_talk;
+  }
+
+  const std::string token = wanted.token;
+  if (!wanted.request_id.empty()) token_of_request_[request] = token;
+  holds_[npc].tokens.push_back(token);
+  talks_[token] = std::move(wanted);
+  Review(npc, now);
+  return &talks_.at(token);
+}
+
+const Talk* TalkLocks::Renew(std::string_view token, RealTime now) {
+  Talk* talk = Reviewed(token, now);
+  if (talk != nullptr && !talk->end) talk->expires = now + lease_;
+  return talk;
+}
+
+const Talk* TalkLocks::End(std::string_view token, TalkEnd why, RealTime now) {
+  Talk* talk = Reviewed(token, now);
+  if (talk != nullptr && !talk->end) {
+    Close(*talk, why);
+    Review(talk->npc, now);
+  }
+  return talk;
+}
+
+void TalkLocks::Expire(RealTime now) {
+  std::vector<NpcIndex> talking;
+  for (const auto& [npc, hold] : holds_) {
+    if (!hold.tokens.empty()) talking.push_back(npc);
+  }
+  for (const NpcIndex npc : talking) Review(npc, now);
+
+  for (; ended_.size() > kEndedTalksRemembered; ended_.pop_front()) {
+    const Talk talk = std::move(talks_.extract(ended_.front()).mapped());
+    token_of_request_.erase(RequestKey{talk.player, talk.npc, talk.request_id});
+  }
+}
+
+void TalkLocks::OnTransition(const Transition& transition) {
+  if (holds_.empty() || transition.to == State::kTalking) return;
+  const auto found = holds_.find(transition.npc);
+  if (found == holds_.end()) return;
+  // An NPC walks away from its talkers only at closing time.
+  for (const std::string& token : std::exchange(found->second.tokens, {})) {
+    Close(talks_.at(token), TalkEnd::kClosingTime);
+  }
+  if (transition.to == State::kAtPlace) holds_.erase(found);
+}
+
+std::vector<const Talk*> TalkLocks::Live() const {
+  std::vector<const Talk*> live;
+  for (const auto& [npc, hold] : holds_) {
+    for (const std::string& token : hold.tokens) live.push_back(&talks_.at(token));
+  }
+  return live;
+}
+
+std::optional<TalkRefusal> TalkLocks::Refusal(NpcIndex npc) const {
+  using enum TalkRefusal::Reason;
+  const Npc& record = simulation_.npc(npc);
+  const TalkPolicy policy = TalkPolicyOf(record);
+  if (policy == TalkPolicy::kNone) return TalkRefusal{kDoesNotTalk, record.next_event};
+
+  const auto found = holds_.find(npc);
+  if (policy == TalkPolicy::kServe || found == holds_.end()) return std::nullopt;
+  const Hold& hold = found->second;
+  const content::Traits& traits = simulation_.world().TraitsOf(npc);
+  if (hold.kept >= traits.max_talk) return TalkRefusal{kKeptTooLong, record.next_event};
+  if (hold.tokens.size() < traits.max_talkers) return std::nullopt;
+
+  RealTime first_free = RealTime::max();
+  for (const std::string& token : hold.tokens) {
+    first_free = std::min(first_free, EndTimeOf(talks_.at(token)));
+  }
+  return TalkRefusal{kBusy, first_free};
+}
+
+Talk* TalkLocks::LiveTalk(NpcIndex npc, std::string_view player) {
+  const auto found = holds_.find(npc);
+  if (found == holds_.end()) return nullptr;
+  for (const std::string& token : found->second.tokens) {
+    if (Talk& talk = talks_.at(token); talk.player == player) return &talk;
+  }
+  return nullptr;
+}
+
+// The talk with this token, ended first if its time is up.
+Talk* TalkLocks::Reviewed(std::string_view token, RealTime now) {
+  const auto found = talks_.find(Key(token));
+  if (found == talks_.end()) return nullptr;
+  Review(found->second.npc, now);
+  return &found->second;
+}
+
+// Ends the NPC's talks whose time is up, then makes its state agree with those that are left.
+void TalkLocks::Review(NpcIndex npc, RealTime now) {
+  const auto found = holds_.find(npc);
+  if (found == holds_.end()) return;
+  Hold& hold = found->second;
+  if (const std::optional<RealTime> since = std::exchange(hold.kept_since, std::nullopt)) {
+    hold.kept += now - *since;
+  }
+
+  const bool kept_too_long = hold.kept >= simulation_.world().TraitsOf(npc).max_talk;
+  for (size_t i = hold.tokens.size(); i-- > 0;) {
+    Talk& talk = talks_.at(hold.tokens[i]);
+    if (now >= EndTimeOf(talk)) {
+      Close(talk, EndTimeOf(talk) == talk.limit ? TalkEnd::kTooLong : TalkEnd::kExpired);
+    } else if (kept_too_long) {
+      Close(talk, TalkEnd::kTooLong);
+    }
+  }
+
+  if (!hold.tokens.empty()) {
+    simulation_.BeginTalk(npc, talks_.at(hold.tokens.front()).player_at);
+    if (talks_.at(hold.tokens.front()).limit && simulation_.IsKept(npc)) hold.kept_since = now;
+  } else if (simulation_.npc(npc).state == State::kTalking) {
+    simulation_.EndTalk(npc);
+  }
+}
+
+void TalkLocks::Close(Talk& talk, TalkEnd why) {
+  talk.end = why;
+  std::erase(holds_.at(talk.npc).tokens, talk.token);
+  ended_.push_back(talk.token);
+}
+
+}  // namespace belfry::sim

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <absl/container/btree_map.h>
+#include <absl/container/flat_hash_map.h>
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <variant>
+#include <vector>
+
+#include "sim/simulation.h"
+
+namespace belfry::sim {
+
+enum class TalkEnd : uint8_t { kReleased, kExpired, kTooLong, kClosingTime, kBroken, kReplaced };
+
+// One player's lease on one NPC.
+struct Talk {
+  std::string token;
+  std::string request_id;
+  std::string player;
+  NpcIndex npc = 0;
+  Point player_at;
+
+  RealTime began;
+  RealTime expires;               // Unless it is renewed.
+  std::optional<RealTime> limit;  // However often it is renewed. Unset while the NPC serves.
+  std::optional<TalkEnd> end;
+};
+
+struct TalkRefusal {
+  enum class Reason : uint8_t { kDoesNotTalk, kBusy, kKeptTooLong };
+
+  Reason reason;
+  std::variant<RealTime, GameTime> retry_at;
+};
+
+// The talk locks of one shard. Leases run on real time, since the game clock may pause or jump.
+// A talk that has ended is remembered for a while, so that its holder can learn why. Pointers to
+// talks hold until the next call that is not const.
+// Not thread-safe: the shard's loop owns it.
+class TalkLocks {
+ public:
+  TalkLocks(Simulation& simulation, RealDuration lease) : simulation_(simulation), lease_(lease) {}
+
+  // Takes the lock that the first five fields of `wanted` describe; its token must be new. A
+  // repeated request gets its first talk again, ended or not. Another request from a player who is
+  // already talking to the NPC replaces that talk, and inherits its time limit.
+  std::variant<const Talk*, TalkRefusal> Begin(Talk wanted, RealTime now);
+
+  // These return the talk, which may have ended before, or null if the token is unknown.
+  const Talk* Renew(std::string_view token, RealTime now);
+  const Talk* End(std::string_view token, TalkEnd why, RealTime now);
+
+  // Ends the talks whose time is up. Call it often: it also counts how long NPCs are kept.
+  void Expire(RealTime now);
+
+  // Must be told of every transition.
+  void OnTransition(const Transition& transition);
+
+  // The talks going on, by NPC and then by age.
+  std::vector<const Talk*> Live() const;
+  size_t live_count() const { return talks_.size() - ended_.size(); }
+
+ private:
+  // An NPC that is talking, or has been since it last stood at a place.
+  struct Hold {
+    std::vector<std::string> tokens;  // Oldest first.
+    RealDuration kept{};              // From walking.
+    std::optional<RealTime> kept_since;
+  };
+  using RequestKey = std::tuple<std::string, NpcIndex, std::string>;
+
+  std::optional<TalkRefusal> Refusal(NpcIndex npc) const;
+  Talk* LiveTalk(NpcIndex npc, std::string_view player);
+  Talk* Reviewed(std::string_view token, RealTime now);
+  void Review(NpcIndex npc, RealTime now);
+  void Close(Talk& talk, TalkEnd why);
+
+  Simulation& simulation_;
+  RealDuration lease_;
+  absl::flat_hash_map<std::string, Talk> talks_;
+  absl::flat_hash_map<RequestKey, std::string> token_of_request_;
+  absl::btree_map<NpcIndex, Hold> holds_;
+  std::deque<std::string> ended_;  // Oldest first.
+};
+
+}  // namespace belfry::sim
