@@ -1,10 +1,12 @@
 #include "content/read_documents.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "content/fields.h"
 #include "content/ids.h"
@@ -140,8 +142,13 @@ void ReadDocument(const Value& document, Draft& draft) {
   if (kind == Kind::kNpc) draft.npcs.push_back(ReadNpc(document));
   if (kind == Kind::kRoutine) draft.routines.push_back(ReadRoutine(document));
 
+  // Others may refer to this document by the id that it was meant to have.
   const Value id = document.Field("id");
-  if (!kind || !id.is_text()) draft.unread.AddText((id.is_text() ? id : document).source());
+  if (!id.is_text()) {
+    draft.unread.AddText(document.source());
+  } else if (!kind || std::ranges::any_of(id.source(), absl::ascii_isupper)) {
+    draft.unread.AddText(id.source());
+  }
 }
 
 }  // namespace

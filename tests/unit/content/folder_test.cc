@@ -1,0 +1,79 @@
+#include <gmock/gmock.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "small_town.h"
+#include "support/scratch_folder.h"
+
+namespace belfry::content {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Folder : public testing::Test {
+ protected:
+  fs::path Path(const fs::path& name) const { return folder.path() / name; }
+  LoadResult Load() const { return LoadWorld(folder.path()); }
+
+  test::ScratchFolder folder;
+};
+
+TEST_F(Folder, IsReadRecursivelyForJsonFilesAlone) {
+  folder.Write("world.json", kWorld);
+  folder.Write("map/old/PLACES.JSON", kPlaces);
+  folder.Write("notes.txt", "Not content.");
+  EXPECT_EQ(Loaded(Load()).markers.size(), 2);
+}
+
+TEST_F(Folder, MayBeAKubernetesVolumeWithAnEditorsLockFile) {
+  folder.Write("..2031_01_01/world.json", kWorld);
+  folder.Write("..2031_01_01/map/places.json", kPlaces);
+  fs::create_directory_symlink("..2031_01_01", Path("..data"));
+  fs::create_symlink("..data/world.json", Path("world.json"));
+  fs::create_directory_symlink("..data/map", Path("map"));
+  fs::create_symlink("nowhere", Path(".#world.json"));
+  EXPECT_EQ(Loaded(Load()).markers.size(), 2);
+}
+
+TEST_F(Folder, MayLinkToItself) {
+  folder.Write("world.json", kWorld);
+  fs::create_directory_symlink(".", Path("again"));
+  EXPECT_TRUE(Load().world);
+}
+
+TEST_F(Folder, HasTheSameDigestWhereverItIs) {
+  folder.Write("here/world.json", kWorld);
+  folder.Write("and/there/world.json", kWorld);
+  EXPECT_EQ(Loaded(LoadWorld(Path("here"))).digest, Loaded(LoadWorld(Path("and/there/"))).digest);
+}
+
+TEST_F(Folder, MustExistAndHoldContent) {
+  EXPECT_THAT(Errors(Load()), OneError("no .json files"));
+  EXPECT_THAT(Errors(LoadWorld(Path("missing"))), OneError("missing: error: no such folder"));
+  EXPECT_THAT(Errors(LoadWorld(folder.Write("world.json", kWorld))), OneError("not a folder"));
+}
+
+TEST_F(Folder, NamesEachJsonEntryThatIsNoFile) {
+  folder.Write("a.json", NpcWith(""));
+  fs::create_directory(Path("b.json"));
+  ASSERT_EQ(mkfifo(Path("c.json").c_str(), 0600), 0);
+  fs::create_symlink("nowhere", Path("d.json"));
+  EXPECT_THAT(Errors(Load()),
+              testing::ElementsAre(testing::HasSubstr("b.json: error: not a regular file"),
+                                   testing::HasSubstr("c.json: error: not a regular file"),
+                                   testing::HasSubstr("d.json: error: cannot read this file")));
+}
+
+TEST_F(Folder, SaysSoWhenItMayNotBeRead) {
+  if (geteuid() == 0) GTEST_SKIP() << "root may read anything";
+  fs::permissions(folder.Write("world.json", kWorld), fs::perms::none);
+  EXPECT_THAT(Errors(Load()), OneError("cannot read this file: Permission denied"));
+  fs::permissions(folder.path(), fs::perms::none);
+  EXPECT_THAT(Errors(Load()), OneError("cannot read this folder: Permission denied"));
+  fs::permissions(folder.path(), fs::perms::owner_all);
+}
+
+}  // namespace
+}  // namespace belfry::content

@@ -1,0 +1,139 @@
+#include "content/load.h"
+
+#include <gmock/gmock.h>
+
+#include "small_town.h"
+
+namespace belfry::content {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::Field;
+
+TEST(Load, GivesAWorldItsDefaults) {
+  const World world = Loaded(ParseTown(NpcWith("")));
+  EXPECT_EQ(world.id, "t:town");
+  EXPECT_EQ(FormatTime(world.start), "d1 06:00");
+  EXPECT_EQ(world.rate, 60);
+  EXPECT_EQ(world.npcs.at(0).name, "t:ann");
+  EXPECT_EQ(world.TraitsOf(0), Traits());
+}
+
+TEST(Load, ReadsEverySettingOfAWorld) {
+  const World world = Loaded(ParseTown(NpcWith(""), WorldWith(R"(
+      "start": "d3 7:30", "rate": 0.5, "travel_hours": 0.1, "hurry_factor": 1.5, "skip_hours": 3,
+      "late_minutes": 0.5, "walk_mm_per_minute": 900, "max_talk_seconds": 0.25, "data": 7)")));
+  EXPECT_EQ(FormatTime(world.start), "d3 07:30");
+  EXPECT_EQ(world.rate, 0.5);
+  EXPECT_EQ(world.tuning.hurry_permille, 1500);
+  EXPECT_EQ(world.tuning.skip, 3h);
+  EXPECT_EQ(world.tuning.late_after, 30s);
+  EXPECT_EQ(world.data, "7");
+  EXPECT_EQ(world.TraitsOf(0),
+            (Traits{.travel = 6min, .walk_mm_per_minute = 900, .max_talk = 250ms}));
+}
+
+TEST(Load, SortsMarkersByIdAndNumbersTheirSpaces) {
+  const World world =
+      Loaded(ParseTown(MarkerWith(R"("at_mm": [1, -2, 3], "space": "cave", "facing_deg": -90)")));
+  EXPECT_EQ(world.FindMarker("bakery"), 0);
+  EXPECT_EQ(world.FindMarker("well"), 2);
+  EXPECT_EQ(world.FindMarker("mill"), std::nullopt);
+  EXPECT_THAT(world.spaces, ElementsAre("", "cave"));
+  EXPECT_EQ(world.markers[2].at, (Point{1, -2, 3, 1}));
+  EXPECT_EQ(world.markers[2].facing, 270);
+}
+
+TEST(Load, LetsAnNpcsOwnTravelHoursBeatTheWorldsSpeed) {
+  const World world =
+      Loaded(ParseTown(NpcWith(R"("travel_hours": 1)"), WorldWith(R"("walk_mm_per_minute": 900)")));
+  EXPECT_EQ(world.TraitsOf(0), Traits{.travel = 1h});
+}
+
+TEST(Load, LetsAnNpcsOwnSpeedBeatItsTravelHours) {
+  const World world = Loaded(ParseTown(NpcWith(R"("travel_hours": 1, "walk_mm_per_minute": 50)")));
+  EXPECT_EQ(world.TraitsOf(0).walk_mm_per_minute, 50);
+}
+
+TEST(Load, LetsAnNpcsHomeBeatItsRoutines) {
+  const World inherited = Loaded(ParseTown(NpcWith("")));
+  const World own = Loaded(ParseTown(NpcWith(R"("home": "bakery")")));
+  EXPECT_EQ(inherited.npcs.at(0).home, inherited.FindMarker("home"));
+  EXPECT_EQ(own.npcs.at(0).home, own.FindMarker("bakery"));
+}
+
+TEST(Load, SortsNpcsByIdAndSharesEqualTraits) {
+  const World world = Loaded(ParseTown(R"([
+      {"kind": "npc", "id": "t:cy", "routine": "t:rest", "name": "Zoë \ud83d\udd14"},
+      {"kind": "npc", "id": "t:bo", "routine": "t:rest", "max_talkers": 3},
+      {"kind": "npc", "id": "t:al", "routine": "t:rest"}])"));
+  EXPECT_EQ(world.FindNpc("t:cy"), 2);
+  EXPECT_EQ(world.npcs[2].name, "Zoë 🔔");
+  EXPECT_EQ(world.traits.size(), 2);
+  EXPECT_EQ(world.TraitsOf(1).max_talkers, 3);
+}
+
+TEST(Load, ReadsEveryPartOfAPlan) {
+  const World world = Loaded(ParseTown(RoutineDoing(R"({
+      "mode": "sit", "talk": "serve", "data": [1],
+      "place": {"marker": "bakery", "offset_mm": [1, 2, 3], "radius_mm": 4, "facing_deg": 360}})")));
+  EXPECT_EQ(
+      world.routines[0].entries.at(0).plan,
+      (Plan{Mode::kSit, TalkPolicy::kServe, world.FindMarker("bakery"), 1, 2, 3, 4, 0, "[1]"}));
+}
+
+TEST(Load, TakesAMarkersIdAsAPlace) {
+  const World world = Loaded(ParseTown(RoutineDoing(R"({"mode": "work", "place": "bakery"})")));
+  EXPECT_EQ(world.routines[0].entries.at(0).plan,
+            (Plan{.mode = Mode::kWork, .marker = world.FindMarker("bakery")}));
+}
+
+TEST(Load, SortsEntriesAndFoldsThosePastMidnightIntoTheDay) {
+  const World world = Loaded(ParseTown(RoutineOf(R"(
+      {"at": "6:40", "plans": [{"mode": "home"}]},
+      {"at": "29:59", "plans": [{"mode": "home"}]},
+      {"minute": 360.0, "plans": [{"mode": "home"}]})")));
+  EXPECT_THAT(world.routines[0].entries,
+              ElementsAre(Field(&Entry::start, 5h + 59min), Field(&Entry::start, 6h),
+                          Field(&Entry::start, 6h + 40min)));
+}
+
+TEST(Load, LetsTheLaterDaysEntryWinATieAcrossMidnight) {
+  const std::string late = R"({"at": "25:00", "plans": [{"mode": "home"}]})";
+  const std::string early = R"({"at": "01:00", "plans": [{"mode": "sleep"}]})";
+  const std::vector orders = {late + "," + early, early + "," + late};
+  for (const std::string& entries : orders) {
+    EXPECT_THAT(Loaded(ParseTown(RoutineOf(entries))).routines[0].entries,
+                ElementsAre(Field(&Entry::plan, Plan{.mode = Mode::kSleep})));
+  }
+}
+
+TEST(Load, PassesDataThroughAsItWasWritten) {
+  const World world = Loaded(ParseTown(NpcWith(R"("data": {
+      "z": [0.1, 123456789012345678901234567890, ],  // A comment.
+      "$a": "b \" // ,] \\", })")));
+  EXPECT_EQ(world.TraitsOf(0).data,
+            R"({"z":[0.1,123456789012345678901234567890],"$a":"b \" // ,] \\"})");
+}
+
+TEST(Load, IgnoresFieldsThatStartWithADollar) {
+  EXPECT_TRUE(ParseTown(RoutineDoing(R"({"$note": {"a": 1}, "mode": "home"})")).world);
+}
+
+TEST(Load, AcceptsUnsupportedFieldsThatAskForNothing) {
+  EXPECT_TRUE(ParseTown(R"({"kind": "routine", "id": "t:day", "defends": false, "shifts": [],
+      "entries": [{"minute": 0, "seasons": [],
+                   "plans": [{"mode": "home", "with": [], "wait_minutes": 0}]}]})")
+                  .world);
+}
+
+TEST(Load, GivesADigestThatFollowsTheBytesAlone) {
+  const uint64_t digest = Loaded(ParseWorld({{"a/w.json", kWorld}, {"a/x.json", "[]"}})).digest;
+  EXPECT_EQ(digest, Loaded(ParseWorld({{"b/x.json", "[]"}, {"b/w.json", kWorld}})).digest);
+  EXPECT_NE(digest, Loaded(ParseWorld({{"a/w.json", kWorld}, {"a/x.json", "[ ]"}})).digest);
+  EXPECT_EQ(digest, 0x86cb7d6fcfd9c9beU);
+}
+
+}  // namespace
+}  // namespace belfry::content
