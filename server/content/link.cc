@@ -1,11 +1,11 @@
 #include "content/link.h"
 
-#include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_format.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <tuple>
 
 #include "content/spelling.h"
 
@@ -15,8 +15,10 @@ namespace {
 // Documents with the same id stay in the order in which they were written.
 template <typename Document>
 void SortAndDefine(std::vector<Document>& documents, NameTable& table) {
-  std::ranges::stable_sort(documents, std::less<>(), [](const Document& document) {
-    return std::string_view(document.id.text);
+  std::ranges::sort(documents, std::less<>(), [](const Document& document) {
+    const auto& [id, where] = document.id;
+    const std::string_view file = where.file ? where.file->name : std::string_view();
+    return std::tuple(std::string_view(id), file, where.offset);
   });
   for (const Document& document : documents) table.Define(document.id);
 }
@@ -163,7 +165,7 @@ class Linker {
   World world_;
   Traits world_traits_;
   std::vector<RoutineMarkers> routine_markers_;
-  absl::flat_hash_map<std::string, SpaceIndex> spaces_ = {{"", 0}};
+  std::map<std::string, SpaceIndex> spaces_ = {{"", 0}};
   std::map<Traits, TraitsIndex> traits_;
 };
 

@@ -15,7 +15,7 @@ std::vector<const SourceFile*> InOrderOfName(const std::vector<SourceFile>& file
   std::vector<const SourceFile*> sorted;
   sorted.reserve(files.size());
   for (const SourceFile& file : files) sorted.push_back(&file);
-  std::ranges::stable_sort(sorted, std::less<>(), &SourceFile::name);
+  std::ranges::sort(sorted, std::less<>(), &SourceFile::name);
   return sorted;
 }
 

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
-
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "content/report.h"
@@ -32,7 +31,7 @@ class Unread {
   bool MayDefine(const std::string& id) const { return unknown_ || words_.contains(id); }
 
  private:
-  absl::flat_hash_set<std::string> words_;
+  std::unordered_set<std::string> words_;
   bool unknown_ = false;
 };
 
@@ -55,8 +54,8 @@ class NameTable {
   const Unread& unread_;
   Report& report_;
   std::vector<const Name*> ids_;
-  absl::flat_hash_map<std::string_view, uint32_t> numbers_;
-  absl::flat_hash_map<std::string, std::string> hints_;
+  std::unordered_map<std::string_view, uint32_t> numbers_;
+  std::unordered_map<std::string, std::string> hints_;
 };
 
 }  // namespace belfry::content

@@ -25,8 +25,8 @@ std::string Report::Describe(Location where) {
 }
 
 std::vector<Diagnostic> Report::Sorted() && {
-  std::ranges::stable_sort(errors_, std::less<>(), [](const Diagnostic& error) {
-    return std::tie(error.file, error.line, error.column);
+  std::ranges::sort(errors_, std::less<>(), [](const Diagnostic& error) {
+    return std::tie(error.file, error.line, error.column, error.message);
   });
   return std::move(errors_);
 }
