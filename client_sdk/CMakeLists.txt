@@ -1,0 +1,17 @@
+add_library(belfry_client STATIC src/client.cc src/connection.cc src/director.cc src/feed.cc
+                                 src/smooth_clock.cc src/talk.cc src/types.cc src/view.cc src/wire.cc)
+add_library(belfry::client ALIAS belfry_client)
+target_include_directories(belfry_client PUBLIC include)
+target_compile_features(belfry_client PUBLIC cxx_std_20)
+target_link_libraries(belfry_client PRIVATE belfry::stubs Threads::Threads)
+set_target_properties(belfry_client PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+# The SDK's inner headers, for Belfry's own program and tests. They are no part of its promise.
+add_library(belfry_client_internals INTERFACE)
+target_include_directories(belfry_client_internals INTERFACE src)
+target_link_libraries(belfry_client_internals INTERFACE belfry::client belfry::stubs)
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_executable(town_walk examples/town_walk.cc)
+  target_link_libraries(town_walk PRIVATE belfry::client)
+endif()

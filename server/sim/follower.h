@@ -10,7 +10,8 @@
 namespace belfry::sim {
 
 // Judges the reports of a game whose own day-night cycle the clock follows. Reports come late,
-// out of order and with jitter, and a move back is a jump, so it matters which differences are real.
+// out of order and with jitter, and a move back is a jump, so it matters which differences are
+// real.
 class Follower {
  public:
   // Whether a later report of the same source has been taken. If not, this one now counts as taken.

@@ -26,9 +26,9 @@ struct Npc {
   Spot place;                  // Where it last stood by its timetable.
   Point at;                    // Where it stands, or where the walk under way began.
 
-  GameDuration walk_left{};  // From `at`, at normal speed. Zero if there is no walk.
-  GameTime deadline;         // The start of the entry that the walk is for.
-  GameTime departed;         // Only while it moves.
+  GameDuration walk_left{};      // From `at`, at normal speed. Zero if there is no walk.
+  GameTime deadline;             // The start of the entry that the walk is for.
+  GameTime departed;             // Only while it moves.
   GameTime next_event = kNever;  // While it moves, its arrival.
 
   Facing talk_facing = 0;

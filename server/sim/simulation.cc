@@ -121,7 +121,7 @@ bool Simulation::IsKept(NpcIndex index) const {
          Timetable(world_, index).DueAt(now_).spot != npc.place;
 }
 
-GameTime Simulation::SetOffTime(NpcIndex index) const {
+std::optional<GameTime> Simulation::SetOffTime(NpcIndex index) const {
   if (IsKept(index)) return now_;
   const Timetable timetable(world_, index);
   for (GameTime time = now_; time <= now_ + 2 * content::kDay;) {
@@ -129,7 +129,7 @@ GameTime Simulation::SetOffTime(NpcIndex index) const {
     if (due.spot != npcs_[index].place) return time;
     time = due.next_set_off;
   }
-  return kNever;
+  return std::nullopt;
 }
 
 SavedPlace Simulation::Save(NpcIndex index) const {

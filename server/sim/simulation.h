@@ -71,9 +71,9 @@ class Simulation {
   // Whether a talking NPC has somewhere else to be.
   bool IsKept(NpcIndex index) const;
 
-  // When the NPC should next be on its way: now if it is walking or kept from it, and kNever if its
+  // When the NPC should next be on its way: now if it is walking or kept from it, and never if its
   // day has a single spot.
-  GameTime SetOffTime(NpcIndex index) const;
+  std::optional<GameTime> SetOffTime(NpcIndex index) const;
 
   SavedPlace Save(NpcIndex index) const;
 

@@ -40,7 +40,7 @@ struct TalkRefusal {
 
 // The talk locks of one shard. Leases run on real time, since the game clock may pause or jump.
 // A talk that has ended is remembered for a while, so that its holder can learn why. Pointers to
-// talks hold until the next call that is not const.
+// talks hold until the next Begin or Expire.
 // Not thread-safe: the shard's loop owns it.
 class TalkLocks {
  public:

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "belfry/director.h"
+#include "belfry/result.h"
+#include "belfry/talk.h"
+#include "belfry/types.h"
+#include "belfry/view.h"
+
+namespace belfry {
+
+struct ClientOptions {
+  std::string address = "127.0.0.1:7420";
+
+  // How long a call keeps trying while the shard is out of reach. Views try for ever.
+  std::chrono::milliseconds retry_for = std::chrono::seconds(5);
+
+  // How long each try waits for an answer.
+  std::chrono::milliseconds timeout = std::chrono::seconds(10);
+};
+
+// One NPC at one moment.
+struct NpcReport {
+  Npc npc;
+  Clock clock;
+  std::optional<GameTime> set_off;  // When it should next be on its way. Unset if it never is.
+};
+
+// A connection to one shard, with a thread of its own that never calls the game's code. No method
+// blocks, and all are thread-safe. Views and talks may outlive it; whichever of them is destroyed
+// last waits up to a second for calls under way, so that talks are ended and not left to expire.
+class Client {
+ public:
+  // Connects in the background, and again whenever the connection is lost.
+  static std::unique_ptr<Client> Connect(ClientOptions options = {});
+
+  [[nodiscard]] std::unique_ptr<View> Watch(const Area& area);
+  [[nodiscard]] std::unique_ptr<Talk> BeginTalk(const TalkRequest& request);
+
+  Pending<Map> GetMap();
+  Pending<Clock> GetClock();
+  Pending<NpcReport> GetNpc(const std::string& id);
+
+  Director& director() { return director_; }
+
+ private:
+  explicit Client(const std::shared_ptr<Connection>& connection)
+      : connection_(connection), director_(connection) {}
+
+  std::shared_ptr<Connection> connection_;
+  Director director_;
+};
+
+}  // namespace belfry

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace belfry {
+
+// Game time, in whole milliseconds since d1 00:00: GameTime(6h + 40min) is the first morning.
+using GameDuration = std::chrono::milliseconds;
+using GameTime = std::chrono::local_time<GameDuration>;
+
+// The hour of the day, from 0 up to 24, as a day-night cycle wants it.
+double HourOf(GameTime time);
+
+// Millimetres, z up.
+struct Point {
+  int32_t x = 0;
+  int32_t y = 0;
+  int32_t z = 0;
+  std::string space;  // A separate map, such as an interior. Empty for the unnamed one.
+
+  bool operator==(const Point&) const = default;
+};
+
+inline namespace literals {
+// Metres, as millimetres: 80_m.
+consteval int32_t operator""_m(unsigned long long metres) {
+  return static_cast<int32_t>(metres * 1000);
+}
+}  // namespace literals
+
+// Which NPCs to watch. Circles and boxes reach to any height. An NPC enters one at its edge, and
+// leaves 2 m beyond it.
+struct Circle {
+  Point center;
+  int32_t radius_mm = 0;
+};
+struct Box {
+  Point min;
+  Point max;
+};
+struct NamedNpcs {
+  std::vector<std::string> ids;
+};
+struct Everything {};
+using Area = std::variant<Circle, Box, NamedNpcs, Everything>;
+
+// kUnknown stands for a value that is newer than this SDK.
+enum class State { kUnknown, kAtPlace, kWalking, kHurrying, kTalking };
+enum class Driver { kUnknown, kTimetable };
+enum class Mode { kUnknown, kHome, kSleep, kWork, kVisit, kChat, kSit };
+enum class TalkPolicy { kUnknown, kHold, kNone, kServe };
+
+// As content and scenario files spell them: "at_place".
+std::string_view NameOf(State state);
+std::string_view NameOf(Driver driver);
+std::string_view NameOf(Mode mode);
+std::string_view NameOf(TalkPolicy policy);
+
+struct Waypoint {
+  Point position;
+  GameTime time;
+
+  bool operator==(const Waypoint&) const = default;
+};
+
+struct Npc {
+  std::string id;
+  std::string name;
+  std::string data_json;  // The content's `data`, or empty.
+
+  State state = State::kUnknown;
+  Driver driver = Driver::kUnknown;
+  Mode mode = Mode::kUnknown;  // Of the plan that it last set off for or took up.
+  std::string plan_data_json;
+  std::string place;       // The last marker that it stood at.
+  std::string to;          // The marker that it is going to, also during a talk. Otherwise empty.
+  int32_t facing_deg = 0;  // Anticlockwise from +x, 0 to 359.
+  TalkPolicy talk = TalkPolicy::kUnknown;  // What a talk begun now would be like.
+
+  Point last_position;         // When the shard last told of it. To draw it, use PositionAt.
+  std::vector<Waypoint> walk;  // Empty unless it is walking or hurrying. The last is the arrival.
+
+  // Where it is at `time`, to the same millimetre as on the shard and on every other client.
+  Point PositionAt(GameTime time) const;
+};
+
+struct Clock {
+  GameTime time;
+  double rate = 0;  // Game seconds a real second, whenever it is not paused.
+  bool paused = false;
+  bool following = false;   // The game's own cycle was the last to tell it the time.
+  uint64_t generation = 0;  // Grows by one with every jump.
+};
+
+struct Marker {
+  std::string id;
+  Point position;
+  int32_t facing_deg = 0;
+  std::string data_json;
+};
+
+struct Map {
+  std::string world_id;
+  std::string data_json;
+  std::vector<Marker> markers;  // In order of id.
+};
+
+}  // namespace belfry

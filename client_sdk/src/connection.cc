@@ -1,0 +1,112 @@
+#include "connection.h"
+
+#include <grpcpp/create_channel.h>
+#include <grpcpp/security/credentials.h>
+
+#include <random>
+#include <utility>
+
+namespace belfry {
+namespace {
+
+constexpr std::chrono::seconds kTimeToClose{1};
+constexpr std::chrono::seconds kLongestSleep{60};
+
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address) {
+  grpc::ChannelArguments arguments;
+  // gRPC's own back-off grows to two minutes, and is shared by the channels of a process.
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  // A shard that vanishes is noticed within 20 s. Shards allow a ping every 5 s.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // Otherwise http_proxy, where it is set, would be used even for a shard on this machine.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+}
+
+gpr_timespec ToDeadline(SteadyClock::time_point time) {
+  const auto delay = std::chrono::ceil<std::chrono::microseconds>(time - SteadyClock::now());
+  return gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
+                      gpr_time_from_micros(delay.count(), GPR_TIMESPAN));
+}
+
+}  // namespace
+
+std::string NewId() {
+  thread_local std::random_device random;
+  std::string id;
+  for (int word = 0; word < 4; ++word) {
+    uint32_t bits = random();
+    for (int digit = 0; digit < 8; ++digit, bits >>= 4) id += "0123456789abcdef"[bits & 15];
+  }
+  return id;
+}
+
+Connection::Connection(ClientOptions options)
+    : options_(std::move(options)),
+      channel_(OpenChannel(options_.address)),
+      thread_([this] { Run(); }) {}
+
+Connection::~Connection() {
+  Post([this] { close_by_ = SteadyClock::now() + kTimeToClose; });
+  thread_.join();
+  queue_.Shutdown();
+  void* tag = nullptr;
+  for (bool ok = false; queue_.Next(&tag, &ok);) continue;  // Only the alarm can be left.
+}
+
+void Connection::After(SteadyClock::duration delay, Task task) {
+  const std::lock_guard lock(mutex_);
+  tasks_.emplace(SteadyClock::now() + delay, std::move(task));
+  if (!std::exchange(alarm_set_, true)) {
+    alarm_.Set(&queue_, gpr_inf_past(GPR_CLOCK_MONOTONIC), &alarm_);
+  }
+}
+
+void* Connection::Tag(Completion done) {
+  ++operations_;
+  return new Completion(std::move(done));
+}
+
+void Connection::Run() {
+  while (true) {
+    SteadyClock::time_point wake = RunDueTasks();
+    if (close_by_) {
+      if (operations_ == 0) return;
+      if (SteadyClock::now() < *close_by_) {
+        wake = *close_by_;
+      } else {
+        for (grpc::ClientContext* call : calls_) call->TryCancel();
+      }
+    }
+    void* tag = nullptr;
+    bool ok = false;
+    if (queue_.AsyncNext(&tag, &ok, ToDeadline(wake)) != grpc::CompletionQueue::GOT_EVENT) continue;
+    if (tag == &alarm_) {
+      const std::lock_guard lock(mutex_);
+      alarm_set_ = false;
+    } else {
+      --operations_;
+      const std::unique_ptr<Completion> done(static_cast<Completion*>(tag));
+      (*done)(ok);
+    }
+  }
+}
+
+// Returns when the next is due.
+SteadyClock::time_point Connection::RunDueTasks() {
+  while (true) {
+    std::unique_lock lock(mutex_);
+    const SteadyClock::time_point now = SteadyClock::now();
+    if (tasks_.empty()) return now + kLongestSleep;
+    if (!close_by_ && tasks_.begin()->first > now) return tasks_.begin()->first;
+    const Task task = std::move(tasks_.extract(tasks_.begin()).mapped());
+    lock.unlock();
+    task();
+  }
+}
+
+}  // namespace belfry

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <grpcpp/alarm.h>
+#include <grpcpp/channel.h>
+#include <grpcpp/client_context.h>
+#include <grpcpp/completion_queue.h>
+#include <grpcpp/support/async_unary_call.h>
+
+#include <chrono>
+#include <functional>
+#include <future>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <thread>
+#include <typeindex>
+
+#include "belfry/client.h"
+#include "wire.h"
+
+namespace belfry {
+
+using SteadyClock = std::chrono::steady_clock;
+
+// A name that no other request or sender has.
+std::string NewId();
+
+// A unary method of a generated stub, such as &v1::WorldService::Stub::AsyncGetClock.
+template <typename Stub, typename Request, typename Response>
+using Method = std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> (Stub::*)(
+    grpc::ClientContext*, const Request&, grpc::CompletionQueue*);
+
+// The channel to a shard, and the one thread on which all of the SDK's calls and timers complete.
+// Only the game's own objects may own it, never a task: its destructor joins that thread.
+class Connection {
+ public:
+  using Task = std::function<void()>;
+  using Completion = std::function<void(bool ok)>;
+
+  struct Patience {
+    std::chrono::milliseconds retry_for;
+    std::chrono::milliseconds timeout;
+  };
+
+  explicit Connection(ClientOptions options);
+  ~Connection();
+
+  const std::string& address() const { return options_.address; }
+  Patience patience() const { return {options_.retry_for, options_.timeout}; }
+
+  // From any thread. Tasks run in order of time, and at once when the connection is closing.
+  void Post(Task task) { After({}, std::move(task)); }
+  void After(SteadyClock::duration delay, Task task);
+
+  // From any thread. Makes a call, again while the shard is out of reach, and gives `done` its
+  // Result<Response> on the connection's thread.
+  template <typename Stub, typename Request, typename Response, typename Done>
+  void Call(Method<Stub, Request, Response> method, Request request, Patience patience, Done done) {
+    Post([=, this, give_up = SteadyClock::now() + patience.retry_for] {
+      Try(method, request, patience.timeout, give_up, done);
+    });
+  }
+
+  // The same, for a result that the game picks up: what `convert` makes of the response.
+  template <typename Stub, typename Request, typename Response, typename Convert>
+  auto Ask(Method<Stub, Request, Response> method, Request request, Patience patience,
+           Convert convert) {
+    using Value = std::invoke_result_t<Convert, const Response&>;
+    auto promise = std::make_shared<std::promise<Result<Value>>>();
+    Pending<Value> pending(promise->get_future());
+    Call(method, std::move(request), patience, [promise, convert](const Result<Response>& result) {
+      promise->set_value(result.ok() ? Result<Value>(convert(*result)) : result.error());
+    });
+    return pending;
+  }
+
+  // The rest is for the connection's thread only.
+
+  template <typename Stub>
+  Stub& stub() {
+    std::shared_ptr<void>& stub = stubs_[typeid(Stub)];
+    if (stub == nullptr) stub = std::make_shared<Stub>(channel_);
+    return *static_cast<Stub*>(stub.get());
+  }
+
+  grpc::CompletionQueue* queue() { return &queue_; }
+
+  // A tag for one operation on queue(); `done` is told whether it succeeded.
+  void* Tag(Completion done);
+
+ private:
+  static constexpr std::chrono::milliseconds kRetryPause{100};
+
+  template <typename Stub, typename Request, typename Response, typename Done>
+  void Try(Method<Stub, Request, Response> method, const Request& request,
+           std::chrono::milliseconds timeout, SteadyClock::time_point give_up, Done done) {
+    struct Attempt {
+      grpc::ClientContext context;
+      std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> reader;
+      Response response;
+      grpc::Status status;
+    };
+    auto attempt = std::make_shared<Attempt>();
+    attempt->context.set_deadline(std::chrono::system_clock::now() + timeout);
+    calls_.insert(&attempt->context);
+    attempt->reader = (stub<Stub>().*method)(&attempt->context, request, &queue_);
+    attempt->reader->Finish(&attempt->response, &attempt->status, Tag([=, this](bool) {
+      calls_.erase(&attempt->context);
+      if (attempt->status.ok()) return done(Result<Response>(std::move(attempt->response)));
+      const Error error = FromWire(attempt->status, address());
+      if (error.code != ErrorCode::kUnavailable || close_by_ || SteadyClock::now() >= give_up) {
+        return done(Result<Response>(error));
+      }
+      After(kRetryPause, [=, this] { Try(method, request, timeout, give_up, done); });
+    }));
+  }
+
+  void Run();
+  SteadyClock::time_point RunDueTasks();
+
+  ClientOptions options_;
+  std::shared_ptr<grpc::Channel> channel_;
+  std::map<std::type_index, std::shared_ptr<void>> stubs_;
+  grpc::CompletionQueue queue_;
+  std::set<grpc::ClientContext*> calls_;  // The unary ones under way.
+  int operations_ = 0;                    // Tags that have not come back.
+  std::optional<SteadyClock::time_point> close_by_;
+
+  std::mutex mutex_;  // Guards the three below.
+  std::multimap<SteadyClock::time_point, Task> tasks_;
+  grpc::Alarm alarm_;  // Wakes the thread for a new task.
+  bool alarm_set_ = false;
+
+  std::thread thread_;
+};
+
+}  // namespace belfry

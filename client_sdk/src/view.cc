@@ -1,0 +1,109 @@
+#include "belfry/view.h"
+
+#include <tuple>
+#include <unordered_map>
+#include <utility>
+
+#include "feed.h"
+#include "smooth_clock.h"
+
+namespace belfry {
+namespace {
+
+// Whether the game has nothing to act on. A walk is known by where and when it ends, since a shard
+// that restarts rebuilds it from further along.
+bool Alike(const Npc& a, const Npc& b) {
+  const auto facts = [](const Npc& npc) {
+    return std::tie(npc.name, npc.data_json, npc.state, npc.driver, npc.mode, npc.plan_data_json,
+                    npc.place, npc.to, npc.talk);
+  };
+  if (facts(a) != facts(b) || a.walk.empty() != b.walk.empty()) return false;
+  if (!a.walk.empty()) return a.walk.back() == b.walk.back();
+  return a.last_position == b.last_position && a.facing_deg == b.facing_deg;
+}
+
+}  // namespace
+
+struct View::Parts {
+  std::shared_ptr<Connection> connection;
+  std::shared_ptr<Feed> feed;
+
+  std::vector<Npc> npcs;
+  std::unordered_map<std::string, size_t> index_of;
+  SmoothClock clock;
+  bool live = false;
+  std::optional<Error> error;
+
+  void Put(Npc npc, Changes& changes) {
+    const auto [found, is_new] = index_of.try_emplace(npc.id, npcs.size());
+    if (is_new) {
+      changes.entered.push_back(npc);
+      npcs.push_back(std::move(npc));
+      return;
+    }
+    Npc& held = npcs[found->second];
+    if (!Alike(held, npc)) changes.changed.push_back({held, npc});
+    held = std::move(npc);
+  }
+
+  void Remove(const std::string& id, Changes& changes) {
+    const auto found = index_of.find(id);
+    if (found == index_of.end()) return;
+    const size_t index = found->second;
+    index_of[npcs.back().id] = index;
+    index_of.erase(found);
+    std::swap(npcs[index], npcs.back());
+    changes.left.push_back(std::move(npcs.back()));
+    npcs.pop_back();
+  }
+};
+
+View::View(std::shared_ptr<Connection> connection, const Area& area)
+    : parts_(std::make_unique<Parts>()) {
+  parts_->feed = std::make_shared<Feed>(*connection);
+  parts_->connection = std::move(connection);
+  Move(area);
+}
+
+View::~View() {
+  parts_->connection->Post([feed = std::move(parts_->feed)] { feed->Close(); });
+}
+
+Changes View::Poll() {
+  Feed::Inbox inbox = parts_->feed->TakeInbox();
+  const SteadyClock::time_point now = SteadyClock::now();
+  Changes changes;
+  changes.jumped = inbox.clock && parts_->clock.Take(*inbox.clock, now);
+  if (inbox.lost_at) parts_->clock.Lose(*inbox.lost_at);
+  parts_->clock.Advance(now);
+
+  for (auto& [id, npc] : inbox.npcs) {
+    if (npc) {
+      parts_->Put(*std::move(npc), changes);
+    } else {
+      parts_->Remove(id, changes);
+    }
+  }
+  parts_->live = inbox.live;
+  parts_->error = std::move(inbox.error);
+  return changes;
+}
+
+void View::Move(const Area& area) {
+  parts_->connection->Post([feed = parts_->feed, wire = ToWire(area)] { feed->Watch(wire); });
+}
+
+std::span<const Npc> View::npcs() const { return parts_->npcs; }
+
+const Npc* View::Find(const std::string& id) const {
+  const auto found = parts_->index_of.find(id);
+  return found == parts_->index_of.end() ? nullptr : &parts_->npcs[found->second];
+}
+
+const Clock& View::clock() const { return parts_->clock.shown(); }
+
+bool View::live() const { return parts_->live; }
+
+const std::optional<Error>& View::error() const { return parts_->error; }
+
+}  // namespace belfry

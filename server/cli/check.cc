@@ -1,0 +1,30 @@
+#include <iostream>
+
+#include "cli/commands.h"
+#include "cli/json.h"
+#include "cli/output.h"
+#include "content/load.h"
+
+namespace belfry::cli {
+
+Exit Check(const CheckFlags& flags) {
+  const auto [world, errors] = content::LoadWorld(flags.world);
+  if (flags.json) {
+    Json::Value report = Object({{"ok", errors.empty()}, {"errors", ToJson(errors)}});
+    if (world != nullptr) {
+      report["world"] = Object({{"id", world->id},
+                                {"markers", world->markers.size()},
+                                {"routines", world->routines.size()},
+                                {"npcs", world->npcs.size()}});
+    }
+    PrintJson(report);
+    return world != nullptr ? Exit::kOk : Exit::kBadInput;
+  }
+  if (world == nullptr) return Fail(errors);
+  std::cout << world->id << " is fine: " << Count(world->markers.size(), "marker") << ", "
+            << Count(world->routines.size(), "routine") << ", " << Count(world->npcs.size(), "NPC")
+            << "\n";
+  return Exit::kOk;
+}
+
+}  // namespace belfry::cli

@@ -1,0 +1,55 @@
+#include "cli/output.h"
+
+#include <algorithm>
+#include <iostream>
+
+#include "cli/json.h"
+
+namespace belfry::cli {
+namespace {
+
+// In characters, which is not quite columns for all scripts.
+size_t WidthOf(const std::string& text) {
+  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+}  // namespace
+
+void PrintTable(const Table& rows) {
+  std::vector<size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], WidthOf(row[i]));
+  }
+  for (const auto& row : rows) {
+    std::string line;
+    for (size_t i = 0; i < row.size(); ++i) {
+      line += row[i] + std::string(widths[i] - WidthOf(row[i]) + 2, ' ');
+    }
+    std::cout << line.substr(0, line.find_last_not_of(' ') + 1) << "\n";
+  }
+  std::cout << std::flush;
+}
+
+Exit Fail(const ClientFlags& client, const Error& error) {
+  if (!client.json) return Fail(Exit::kFailed, error.message);
+  PrintJson(Object({{"error", ToJson(error)}}));
+  return Exit::kFailed;
+}
+
+Exit Fail(Exit status, const std::string& message) {
+  std::cerr << "error: " << message << "\n";
+  return status;
+}
+
+Exit Fail(const std::vector<content::Diagnostic>& errors) {
+  for (const content::Diagnostic& error : errors) std::cerr << error.ToString() + "\n";
+  std::cerr << Count(errors.size(), "error") << "\n";
+  return Exit::kBadInput;
+}
+
+std::string Count(size_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+}  // namespace belfry::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "belfry/client.h"
+#include "belfry/v1/admin_service.pb.h"
+
+// How commands reach a running shard.
+namespace belfry::cli {
+
+// A command reports at once that there is no shard, where a game would keep trying.
+std::unique_ptr<Client> Connect(const std::string& address);
+
+// The admin calls, which the SDK leaves out. They block, and lists come whole.
+class Admin {
+ public:
+  explicit Admin(const std::string& address);
+  ~Admin();
+
+  Result<v1::GetStatusResponse> GetStatus();
+  Result<v1::ListNpcsResponse> ListNpcs(const v1::ListNpcsRequest& request);
+  Result<v1::ListTalksResponse> ListTalks(const v1::ListTalksRequest& request);
+
+ private:
+  std::unique_ptr<Connection> connection_;
+};
+
+// Where a player stands to talk to `npc`: a metre away, on the side of the origin.
+Point Beside(const Npc& npc);
+
+}  // namespace belfry::cli

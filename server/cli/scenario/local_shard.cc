@@ -1,0 +1,37 @@
+#include "cli/scenario/local_shard.h"
+
+#include <cstdlib>
+#include <system_error>
+#include <utility>
+
+namespace belfry::cli::scenario {
+
+LocalShard::LocalShard(std::shared_ptr<const content::World> world,
+                       std::optional<content::GameTime> start)
+    : world_(std::move(world)), start_(start) {
+  std::string folder = std::filesystem::temp_directory_path() / "belfry-XXXXXX";
+  if (mkdtemp(folder.data()) == nullptr) {
+    throw std::system_error(errno, std::generic_category(), "cannot make " + folder);
+  }
+  folder_ = folder;
+}
+
+LocalShard::~LocalShard() {
+  server_.reset();
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+absl::Status LocalShard::Boot() {
+  if (server_ != nullptr) {
+    if (absl::Status saved = server_->Stop(); !saved.ok()) return saved;
+  }
+  auto started = rpc::Server::Start(
+      world_, {.database = folder_ / "shard.db", .start_paused = true, .start = start_},
+      {"127.0.0.1", 0});
+  if (!started.ok()) return started.status();
+  server_ = *std::move(started);
+  return absl::OkStatus();
+}
+
+}  // namespace belfry::cli::scenario

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <absl/status/status.h>
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "rpc/server.h"
+
+namespace belfry::cli::scenario {
+
+// A real shard in this process, on a free loopback port, with a paused clock and a database that
+// lasts as long as this object.
+class LocalShard {
+ public:
+  LocalShard(std::shared_ptr<const content::World> world, std::optional<content::GameTime> start);
+  LocalShard(const LocalShard&) = delete;
+  LocalShard& operator=(const LocalShard&) = delete;
+  ~LocalShard();
+
+  // Stops it cleanly if it is running, and starts it from its database. The address changes.
+  absl::Status Boot();
+
+  std::string address() const { return server_->address().ToString(); }
+
+ private:
+  std::shared_ptr<const content::World> world_;
+  std::optional<content::GameTime> start_;
+  std::filesystem::path folder_;
+  std::unique_ptr<rpc::Server> server_;
+};
+
+}  // namespace belfry::cli::scenario

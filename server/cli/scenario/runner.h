@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/commands.h"
+#include "cli/scenario/script.h"
+
+namespace belfry::cli::scenario {
+
+struct Outcome {
+  Exit status = Exit::kOk;
+  int expectations = 0;
+  std::vector<content::Diagnostic> errors;
+  std::vector<std::string> looks;  // The lines that `look` steps gave.
+};
+
+// Runs the steps through the SDK, against the shard at `server` or else one of its own. It goes on
+// after a failed expectation, and stops at a step that is wrong or refused.
+Outcome Run(const Script& script, const std::optional<std::string>& server);
+
+}  // namespace belfry::cli::scenario

@@ -1,0 +1,84 @@
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "cli/signals.h"
+#include "content/load.h"
+#include "http/server.h"
+#include "rpc/server.h"
+
+namespace belfry::cli {
+namespace {
+
+Exit FailWith(const absl::Status& status) {
+  return Fail(absl::IsInvalidArgument(status) ? Exit::kBadInput : Exit::kFailed,
+              std::string(status.message()));
+}
+
+void StartLog(const std::string& level) {
+  spdlog::set_default_logger(spdlog::stderr_color_mt("belfry"));
+  spdlog::set_pattern("%Y-%m-%d %H:%M:%S.%e %^%l%$ %v");
+  spdlog::set_level(spdlog::level::from_str(level));
+}
+
+shard::Options OptionsFrom(const ServeFlags& flags) {
+  const std::chrono::duration<double> lease(flags.talk_lease_seconds);
+  return {
+      .database = flags.db,
+      .downtime = flags.downtime == "run" ? shard::Downtime::kRun : shard::Downtime::kWait,
+      .start_paused = flags.paused,
+      .talk_lease = duration_cast<sim::RealDuration>(lease),
+  };
+}
+
+// Takes the HTTP port, and sets `address` to the one that it got.
+absl::StatusOr<std::unique_ptr<http::Server>> ListenForHttp(std::string& address) {
+  absl::StatusOr<rpc::Address> parsed = rpc::ParseAddress(address);
+  if (!parsed.ok()) return parsed.status();
+  auto server = http::Server::Listen(parsed->ip, parsed->port);
+  if (server.ok()) address = rpc::Address{parsed->ip, (*server)->port()}.ToString();
+  return server;
+}
+
+}  // namespace
+
+Exit Serve(const ServeFlags& flags) {
+  StopRequest stop;
+  // A closed log pipe or a file size limit is an error to report, not a reason to die.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  StartLog(flags.log_level);
+
+  const absl::StatusOr<rpc::Address> address = rpc::ParseAddress(flags.listen);
+  if (!address.ok()) return FailWith(address.status());
+  if (flags.db.empty()) return Fail(Exit::kBadInput, "--db must name a file");
+  const content::LoadResult content = content::LoadWorld(flags.world);
+  if (content.world == nullptr) return Fail(content.errors);
+
+  std::string http_address = flags.http.value_or("");
+  auto http = flags.http ? ListenForHttp(http_address) : std::unique_ptr<http::Server>();
+  if (!http.ok()) return FailWith(http.status());
+  const auto started = rpc::Server::Start(content.world, OptionsFrom(flags), *address);
+  if (!started.ok()) return FailWith(started.status());
+  rpc::Server& server = **started;
+
+  if (*http != nullptr) {
+    (*http)->Start(server.address().ToString());
+    spdlog::info("HTTP on {}", http_address);
+  }
+  if (!address->IsLoopback()) {
+    spdlog::warn("there is no authentication: anyone who can reach {} can make every call",
+                 server.address().ToString());
+  }
+  spdlog::info("serving {} ({}, saved in {}) on {}", content.world->id,
+               Count(content.world->npcs.size(), "NPC"), flags.db, server.address().ToString());
+
+  while (!stop.WaitFor(std::chrono::hours(1))) continue;
+  spdlog::info("stopping");
+  if (const absl::Status saved = server.Stop(); !saved.ok()) return FailWith(saved);
+  spdlog::info("saved and stopped");
+  return Exit::kOk;
+}
+
+}  // namespace belfry::cli

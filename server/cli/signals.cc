@@ -1,0 +1,27 @@
+#include "cli/signals.h"
+
+#include <ctime>
+
+namespace belfry::cli {
+
+using std::chrono::steady_clock;
+
+StopRequest::StopRequest() {
+  sigemptyset(&signals_);
+  sigaddset(&signals_, SIGINT);
+  sigaddset(&signals_, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+}
+
+void StopRequest::ComeAfter(std::optional<double> seconds) {
+  if (!seconds) return;
+  const std::chrono::duration<double> after(*seconds);
+  limit_ = steady_clock::now() + duration_cast<steady_clock::duration>(after);
+}
+
+bool StopRequest::WaitFor(std::chrono::milliseconds time) {
+  const timespec timeout{.tv_sec = time.count() / 1000, .tv_nsec = time.count() % 1000 * 1'000'000};
+  return sigtimedwait(&signals_, nullptr, &timeout) > 0 || steady_clock::now() >= limit_;
+}
+
+}  // namespace belfry::cli

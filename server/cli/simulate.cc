@@ -1,0 +1,69 @@
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <sstream>
+
+#include "cli/commands.h"
+#include "cli/json.h"
+#include "cli/output.h"
+#include "cli/scenario/runner.h"
+
+namespace belfry::cli {
+namespace {
+
+scenario::Script ReadScript(const std::string& file) {
+  std::error_code error;
+  const bool is_folder = std::filesystem::is_directory(file, error);
+  const std::ifstream stream(file, std::ios::binary);
+  if (is_folder || !stream) {
+    error.assign(is_folder ? EISDIR : errno, std::generic_category());
+    return {.file = file, .errors = {{file, 0, 0, "cannot be read: " + error.message()}}};
+  }
+  std::ostringstream text;
+  text << stream.rdbuf();
+  return scenario::ParseScript(file, text.view());
+}
+
+const char* Verdict(Exit status) {
+  if (status == Exit::kOk) return "passed";
+  return status == Exit::kFailed ? "failed" : "invalid";
+}
+
+void Print(const std::string& file, const scenario::Outcome& outcome) {
+  for (const std::string& line : outcome.looks) std::cout << line << "\n";
+  for (const content::Diagnostic& error : outcome.errors) std::cerr << error.ToString() << "\n";
+  std::cout << Verdict(outcome.status) << "  " << file << " ("
+            << Count(outcome.expectations, "expectation") << ")\n"
+            << std::flush;
+}
+
+}  // namespace
+
+Exit Simulate(const SimulateFlags& flags) {
+  spdlog::set_level(spdlog::level::off);
+  Exit worst = Exit::kOk;
+  size_t passed = 0;
+  Json::Value reports(Json::arrayValue);
+  for (const std::string& file : flags.files) {
+    const scenario::Outcome outcome = scenario::Run(ReadScript(file), flags.server);
+    worst = std::max(worst, outcome.status);
+    passed += outcome.status == Exit::kOk ? 1 : 0;
+    if (!flags.json) Print(file, outcome);
+    reports.append(Object({{"file", file},
+                           {"result", Verdict(outcome.status)},
+                           {"expectations", outcome.expectations},
+                           {"errors", ToJson(outcome.errors)},
+                           {"looks", ToJson(outcome.looks)}}));
+  }
+  if (flags.json) {
+    PrintJson(Object({{"scenarios", reports}}));
+  } else {
+    std::cout << passed << " passed, " << flags.files.size() - passed << " failed\n";
+  }
+  return worst;
+}
+
+}  // namespace belfry::cli

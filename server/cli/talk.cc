@@ -1,0 +1,57 @@
+#include <iostream>
+
+#include "cli/commands.h"
+#include "cli/json.h"
+#include "cli/output.h"
+#include "cli/remote.h"
+#include "cli/signals.h"
+#include "cli/words.h"
+
+namespace belfry::cli {
+namespace {
+
+void TellOfStart(const ClientFlags& client, const TalkFlags& flags, const Npc& npc,
+                 const TalkStart& start, GameTime now) {
+  if (client.json) {
+    PrintJson(Object({{"event", "started"},
+                      {"npc_id", npc.id},
+                      {"position", ToJson(start.npc_position)},
+                      {"set_off_ms", ToJson(start.set_off)},
+                      {"limit_ms", start.limit ? start.limit->count() : Json::Value()}}));
+    return;
+  }
+  std::cout << npc.name << " stops at " << InWords(start.npc_position) << ", and sets off "
+            << SetOffInWords(start.set_off, now) << "."
+            << (flags.seconds ? "" : " Ctrl-C ends the talk.") << "\n"
+            << std::flush;
+}
+
+}  // namespace
+
+Exit HoldTalk(const ClientFlags& client, const TalkFlags& flags) {
+  StopRequest stop;
+  const std::unique_ptr<Client> shard = Connect(client.server);
+  const Result<NpcReport> report = shard->GetNpc(flags.npc).Wait();
+  if (!report.ok()) return Fail(client, report.error());
+
+  const std::unique_ptr<Talk> talk =
+      shard->BeginTalk({flags.npc, flags.player, Beside(report->npc)});
+  const Result<TalkStart> start = talk->started().Wait();
+  if (!start.ok()) return Fail(client, start.error());
+  const Result<Clock> clock = shard->GetClock().Wait();
+  TellOfStart(client, flags, report->npc, *start, (clock.ok() ? *clock : report->clock).time);
+
+  stop.ComeAfter(flags.seconds);
+  while (talk->active() && !stop.WaitFor(std::chrono::milliseconds(20))) continue;
+  talk->End();
+  const Result<TalkEnd> end = talk->ended().Wait();
+  if (!end.ok()) return Fail(client, end.error());
+  if (client.json) {
+    PrintJson(Object({{"event", "ended"}, {"reason", ToJson(NameOf(*end))}}));
+  } else {
+    std::cout << "The talk has ended: " << NameOf(*end) << ".\n";
+  }
+  return Exit::kOk;
+}
+
+}  // namespace belfry::cli

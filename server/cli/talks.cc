@@ -1,0 +1,64 @@
+#include <iostream>
+
+#include "cli/commands.h"
+#include "cli/json.h"
+#include "cli/output.h"
+#include "cli/remote.h"
+
+namespace belfry::cli {
+namespace {
+
+Json::Value TalkToJson(const v1::Talk& talk) {
+  return Object({
+      {"token", talk.token()},
+      {"npc_id", talk.npc_id()},
+      {"player_id", talk.player_id()},
+      {"age_ms", talk.age_ms()},
+      {"lease_left_ms", talk.lease_left_ms()},
+      {"limit_left_ms", talk.has_limit_left_ms() ? talk.limit_left_ms() : Json::Value()},
+  });
+}
+
+std::string Seconds(int64_t ms) { return std::to_string(ms / 1000) + " s"; }
+
+}  // namespace
+
+Exit ListTalks(const ClientFlags& client, const TalksFlags& flags) {
+  v1::ListTalksRequest request;
+  request.set_npc_id(flags.npc);
+  request.set_player_id(flags.player);
+  const Result<v1::ListTalksResponse> list = Admin(client.server).ListTalks(request);
+  if (!list.ok()) return Fail(client, list.error());
+
+  if (client.json) {
+    Json::Value talks(Json::arrayValue);
+    for (const v1::Talk& talk : list->talks()) talks.append(TalkToJson(talk));
+    PrintJson(Object({{"talks", talks}}));
+    return Exit::kOk;
+  }
+  Table table = {{"NPC", "PLAYER", "AGE", "LEASE LEFT", "LIMIT LEFT"}};
+  for (const v1::Talk& talk : list->talks()) {
+    table.push_back({talk.npc_id(), talk.player_id(), Seconds(talk.age_ms()),
+                     Seconds(talk.lease_left_ms()),
+                     talk.has_limit_left_ms() ? Seconds(talk.limit_left_ms()) : "-"});
+  }
+  PrintTable(table);
+  return Exit::kOk;
+}
+
+Exit BreakTalks(const ClientFlags& client, const TalksFlags& flags) {
+  if (flags.npc.empty() && flags.player.empty()) {
+    return Fail(Exit::kBadInput, "say whose talks to break, with --npc or --player");
+  }
+  const std::unique_ptr<Client> shard = Connect(client.server);
+  const Result<int> broken = shard->director().BreakTalks({flags.npc, flags.player}).Wait();
+  if (!broken.ok()) return Fail(client, broken.error());
+  if (client.json) {
+    PrintJson(Object({{"broken", *broken}}));
+  } else {
+    std::cout << "broke " << Count(*broken, "talk") << "\n";
+  }
+  return Exit::kOk;
+}
+
+}  // namespace belfry::cli

@@ -1,0 +1,104 @@
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "cli/commands.h"
+#include "cli/json.h"
+#include "cli/output.h"
+#include "cli/remote.h"
+#include "cli/signals.h"
+#include "cli/words.h"
+
+namespace belfry::cli {
+namespace {
+
+constexpr std::chrono::milliseconds kFrame{20};
+
+Area AreaOf(const WatchFlags& flags) {
+  if (const auto& c = flags.circle; !c.empty()) return Circle{{c[0], c[1], 0, flags.space}, c[2]};
+  if (const auto& b = flags.box; !b.empty()) {
+    return Box{{std::min(b[0], b[2]), std::min(b[1], b[3]), 0, flags.space},
+               {std::max(b[0], b[2]), std::max(b[1], b[3]), 0, flags.space}};
+  }
+  if (!flags.npcs.empty()) return NamedNpcs{flags.npcs};
+  return Everything();
+}
+
+std::string Happening(const Npc& before, const Npc& npc) {
+  const bool was_talking = before.state == State::kTalking;
+  if (npc.state == State::kTalking) return (was_talking ? "is " : "stops, ") + InWords(npc);
+  if (was_talking) return "ends the talk, " + InWords(npc);
+  if (npc.walk.empty()) return (before.walk.empty() ? "is now " : "arrives ") + InWords(npc);
+  return (before.walk.empty() ? "sets off, " : "arrives and goes on, ") + InWords(npc);
+}
+
+// Prints one line for each thing that happens in a view.
+class Narrator {
+ public:
+  Narrator(const View& view, bool json) : view_(view), json_(json) {}
+
+  bool has_begun() const { return begun_; }
+
+  void Tell(const Changes& changes) {
+    if (view_.live() != live_) {
+      live_ = view_.live();
+      const std::string in_view = Count(view_.npcs().size(), "NPC") + " in view";
+      Say(live_ ? "synced" : "lost", live_ ? in_view : "lost the shard; reconnecting");
+    }
+    const Clock& clock = view_.clock();
+    const bool new_pace = begun_ && (clock.paused != clock_.paused || clock.rate != clock_.rate);
+    if (changes.jumped) Say("jumped", "the clock jumps");
+    if (new_pace) Say("clock", "the clock is at " + InWords(clock));
+    clock_ = clock;
+
+    for (const Npc& npc : changes.entered) {
+      Say("entered", npc, (begun_ ? "comes into view, " : "is ") + InWords(npc));
+    }
+    for (const auto& [before, npc] : changes.changed) {
+      Say("changed", npc, changes.jumped ? "is " + InWords(npc) : Happening(before, npc));
+    }
+    for (const Npc& npc : changes.left) Say("left", npc, "goes out of view");
+    begun_ |= live_;
+  }
+
+ private:
+  void Say(const char* event, const std::string& words) const {
+    if (json_) return PrintJson(Object({{"event", event}, {"clock", ToJson(view_.clock())}}));
+    std::cout << ToTheSecond(view_.now()) << "  " << words << "\n" << std::flush;
+  }
+
+  void Say(const char* event, const Npc& npc, const std::string& words) const {
+    if (!json_) return Say(event, absl::StrFormat("%-18s %s", npc.name, words));
+    PrintJson(Object({{"event", event}, {"time_ms", ToJson(view_.now())}, {"npc", ToJson(npc)}}));
+  }
+
+  const View& view_;
+  bool json_;
+  bool live_ = false;
+  bool begun_ = false;
+  Clock clock_;
+};
+
+}  // namespace
+
+Exit Watch(const ClientFlags& client, const WatchFlags& flags) {
+  if (!flags.space.empty() && flags.circle.empty() && flags.box.empty()) {
+    return Fail(Exit::kBadInput, "--space needs --circle or --box");
+  }
+  StopRequest stop;
+  const std::unique_ptr<View> view = Connect(client.server)->Watch(AreaOf(flags));
+  Narrator narrator(*view, client.json);
+  while (std::cout && !stop.WaitFor(kFrame)) {
+    const bool had_begun = narrator.has_begun();
+    narrator.Tell(view->Poll());
+    if (!had_begun && narrator.has_begun()) stop.ComeAfter(flags.seconds);
+    const std::optional<Error>& error = view->error();
+    if (error && (!narrator.has_begun() || error->code != ErrorCode::kUnavailable)) {
+      return Fail(client, *error);
+    }
+  }
+  return Exit::kOk;
+}
+
+}  // namespace belfry::cli

@@ -1,0 +1,166 @@
+#include "rpc/services.h"
+
+#include <utility>
+
+#include "belfry/v1/admin_service.grpc.pb.h"
+#include "belfry/v1/director_service.grpc.pb.h"
+#include "belfry/v1/world_service.grpc.pb.h"
+#include "rpc/status.h"
+#include "rpc/watch_stream.h"
+
+namespace belfry::rpc {
+namespace {
+
+using Context = grpc::CallbackServerContext;
+using Reactor = grpc::ServerUnaryReactor;
+using shard::Shard;
+
+// Takes a service's calls to the shard's loop. gRPC keeps a request and its response alive until
+// the call is finished.
+class Gateway {
+ public:
+  explicit Gateway(Gate& gate) : gate_(gate) {}
+
+ protected:
+  Gate& gate() { return gate_; }
+
+  // For a call that answers through a shard::Reply.
+  template <typename Response, typename Call>
+  Reactor* ServeLater(Context* context, Response* response, Call call) {
+    Reactor* reactor = context->DefaultReactor();
+    gate_.loop.Post([this, reactor, response, call] {
+      const auto reply = [reactor, response](absl::StatusOr<Response> result) {
+        const grpc::Status status = ToGrpc(result.status());
+        if (result.ok()) *response = *std::move(result);
+        reactor->Finish(status);
+      };
+      if (const absl::Status admitted = gate_.Admit(); admitted.ok()) {
+        call(*gate_.shard, reply);
+      } else {
+        reply(admitted);
+      }
+    });
+    return reactor;
+  }
+
+  // For a call that returns its answer.
+  template <typename Response, typename Call>
+  Reactor* Serve(Context* context, Response* response, Call call) {
+    return ServeLater(context, response,
+                      [call](Shard& shard, const auto& reply) { reply(call(shard)); });
+  }
+
+ private:
+  Gate& gate_;
+};
+
+class WorldService : public v1::WorldService::CallbackService, Gateway {
+ public:
+  using Gateway::Gateway;
+
+  Reactor* GetMap(Context* context, const v1::GetMapRequest* request,
+                  v1::GetMapResponse* response) override {
+    return Serve(context, response, [request](Shard& shard) { return shard.GetMap(*request); });
+  }
+
+  Reactor* GetClock(Context* context, const v1::GetClockRequest* /*request*/,
+                    v1::GetClockResponse* response) override {
+    return Serve(context, response, [](Shard& shard) { return shard.GetClock(); });
+  }
+
+  Reactor* GetNpc(Context* context, const v1::GetNpcRequest* request,
+                  v1::GetNpcResponse* response) override {
+    return Serve(context, response, [request](Shard& shard) { return shard.GetNpc(*request); });
+  }
+
+  grpc::ServerWriteReactor<v1::WatchResponse>* Watch(Context* /*context*/,
+                                                     const v1::WatchRequest* request) override {
+    return StartWatch(gate(), *request);
+  }
+
+  Reactor* MoveWatch(Context* context, const v1::MoveWatchRequest* request,
+                     v1::MoveWatchResponse* response) override {
+    return Serve(context, response, [request](Shard& shard) { return shard.MoveWatch(*request); });
+  }
+
+  Reactor* BeginTalk(Context* context, const v1::BeginTalkRequest* request,
+                     v1::BeginTalkResponse* response) override {
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.talks().Begin(*request); });
+  }
+
+  Reactor* RenewTalk(Context* context, const v1::RenewTalkRequest* request,
+                     v1::RenewTalkResponse* response) override {
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.talks().Renew(*request); });
+  }
+
+  Reactor* EndTalk(Context* context, const v1::EndTalkRequest* request,
+                   v1::EndTalkResponse* response) override {
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.talks().End(*request); });
+  }
+};
+
+class DirectorService : public v1::DirectorService::CallbackService, Gateway {
+ public:
+  using Gateway::Gateway;
+
+  Reactor* SetClock(Context* context, const v1::SetClockRequest* request,
+                    v1::SetClockResponse* response) override {
+    return ServeLater(context, response, [request](Shard& shard, const auto& reply) {
+      shard.SetClock(*request, reply);
+    });
+  }
+
+  Reactor* FollowClock(Context* context, const v1::FollowClockRequest* request,
+                       v1::FollowClockResponse* response) override {
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.FollowClock(*request); });
+  }
+
+  Reactor* BreakTalks(Context* context, const v1::BreakTalksRequest* request,
+                      v1::BreakTalksResponse* response) override {
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.talks().BreakAll(*request); });
+  }
+};
+
+class AdminService : public v1::AdminService::CallbackService, Gateway {
+ public:
+  using Gateway::Gateway;
+
+  Reactor* GetStatus(Context* context, const v1::GetStatusRequest* /*request*/,
+                     v1::GetStatusResponse* response) override {
+    return Serve(context, response, [](Shard& shard) { return shard.GetStatus(); });
+  }
+
+  Reactor* ListNpcs(Context* context, const v1::ListNpcsRequest* request,
+                    v1::ListNpcsResponse* response) override {
+    return Serve(context, response, [request](Shard& shard) { return shard.ListNpcs(*request); });
+  }
+
+  Reactor* ListTalks(Context* context, const v1::ListTalksRequest* request,
+                     v1::ListTalksResponse* response) override {
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.talks().List(*request); });
+  }
+
+  Reactor* BreakTalk(Context* context, const v1::BreakTalkRequest* request,
+                     v1::BreakTalkResponse* response) override {
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.talks().Break(*request); });
+  }
+};
+
+}  // namespace
+
+std::vector<std::unique_ptr<grpc::Service>> MakeServices(Gate& gate) {
+  std::vector<std::unique_ptr<grpc::Service>> services;
+  services.push_back(std::make_unique<WorldService>(gate));
+  services.push_back(std::make_unique<DirectorService>(gate));
+  services.push_back(std::make_unique<AdminService>(gate));
+  return services;
+}
+
+}  // namespace belfry::rpc

@@ -1,0 +1,70 @@
+#include "shard/errors.h"
+
+#include <absl/strings/cord.h>
+#include <absl/strings/strip.h>
+#include <google/protobuf/util/time_util.h>
+
+#include "google/rpc/error_details.pb.h"
+
+namespace belfry::shard {
+namespace {
+
+absl::StatusCode CodeOf(v1::ErrorReason reason) {
+  switch (reason) {
+    case v1::ERROR_REASON_INVALID_FIELD:
+    case v1::ERROR_REASON_REQUEST_ID_REUSED:
+      return absl::StatusCode::kInvalidArgument;
+    case v1::ERROR_REASON_UNKNOWN_NPC:
+    case v1::ERROR_REASON_UNKNOWN_TALK:
+    case v1::ERROR_REASON_UNKNOWN_WATCH:
+      return absl::StatusCode::kNotFound;
+    case v1::ERROR_REASON_NPC_DOES_NOT_TALK:
+    case v1::ERROR_REASON_NPC_BUSY:
+    case v1::ERROR_REASON_NPC_KEPT_TOO_LONG:
+      return absl::StatusCode::kFailedPrecondition;
+    case v1::ERROR_REASON_STEP_OUT_OF_RANGE:
+      return absl::StatusCode::kOutOfRange;
+    case v1::ERROR_REASON_NOT_SAVED:
+    case v1::ERROR_REASON_NOT_SERVING:
+      return absl::StatusCode::kUnavailable;
+    default:
+      return absl::StatusCode::kInternal;
+  }
+}
+
+void Attach(const google::protobuf::Message& detail, absl::Status& status) {
+  status.SetPayload("type.googleapis.com/" + detail.GetTypeName(),
+                    absl::Cord(detail.SerializeAsString()));
+}
+
+}  // namespace
+
+absl::Status Refusal(v1::ErrorReason reason, const std::string& message,
+                     const std::map<std::string, std::string>& metadata) {
+  google::rpc::ErrorInfo info;
+  info.set_domain("belfry");
+  info.set_reason(std::string(absl::StripPrefix(v1::ErrorReason_Name(reason), "ERROR_REASON_")));
+  info.mutable_metadata()->insert(metadata.begin(), metadata.end());
+  absl::Status status(CodeOf(reason), message);
+  Attach(info, status);
+  return status;
+}
+
+absl::Status InvalidField(const std::string& field, const std::string& problem) {
+  return Refusal(v1::ERROR_REASON_INVALID_FIELD, field + " " + problem, {{"field", field}});
+}
+
+absl::Status RequestIdReused() {
+  return Refusal(v1::ERROR_REASON_REQUEST_ID_REUSED,
+                 "this request_id was used for a different request");
+}
+
+absl::Status WithRetryDelay(absl::Status status, std::chrono::milliseconds delay) {
+  google::rpc::RetryInfo info;
+  *info.mutable_retry_delay() =
+      google::protobuf::util::TimeUtil::MillisecondsToDuration(delay.count());
+  Attach(info, status);
+  return status;
+}
+
+}  // namespace belfry::shard

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <string>
+
+#include "belfry/v1/errors.pb.h"
+
+namespace belfry::shard {
+
+// The answer to a call that has to wait for the disk. It is called once, on the shard's loop.
+template <typename Response>
+using Reply = std::function<void(absl::StatusOr<Response>)>;
+
+// An error with the code that goes with `reason`, and a google.rpc.ErrorInfo as a payload.
+absl::Status Refusal(v1::ErrorReason reason, const std::string& message,
+                     const std::map<std::string, std::string>& metadata = {});
+
+// `problem` goes on from the field's name: "must not be empty".
+absl::Status InvalidField(const std::string& field, const std::string& problem);
+
+absl::Status RequestIdReused();
+
+// Adds a google.rpc.RetryInfo.
+absl::Status WithRetryDelay(absl::Status status, std::chrono::milliseconds delay);
+
+}  // namespace belfry::shard

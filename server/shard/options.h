@@ -1,0 +1,37 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "sim/types.h"
+
+namespace belfry::shard {
+
+// What the clock does while the shard is down.
+enum class Downtime : uint8_t { kWait, kRun };
+
+// Where a shard gets real time from. Tests give their own.
+struct RealClocks {
+  std::function<sim::RealTime()> monotonic = std::chrono::steady_clock::now;
+  // Only for what must outlast the process: downtime, and the age of request ids.
+  std::function<std::chrono::system_clock::time_point()> wall = std::chrono::system_clock::now;
+
+  int64_t UnixMillis() const {
+    const auto since_1970 = wall().time_since_epoch();
+    return std::max<int64_t>(0, std::chrono::floor<std::chrono::milliseconds>(since_1970).count());
+  }
+};
+
+struct Options {
+  std::filesystem::path database;
+  Downtime downtime = Downtime::kWait;
+  bool start_paused = false;
+  std::optional<sim::GameTime> start;  // Of a new world, in place of the content's.
+  sim::RealDuration talk_lease = std::chrono::seconds(10);
+  RealClocks clocks;
+};
+
+}  // namespace belfry::shard

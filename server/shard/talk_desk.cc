@@ -1,0 +1,200 @@
+#include "shard/talk_desk.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "shard/errors.h"
+#include "shard/secret.h"
+#include "watch/describe.h"
+
+namespace belfry::shard {
+namespace {
+
+constexpr size_t kBreakingsRemembered = 10'000;
+
+// A token starts with the epoch, so that one from before a restart is known for what it is.
+std::string NewToken(int64_t epoch) { return absl::StrCat(epoch, "-", NewSecret()); }
+
+bool IsFromEarlierRun(const std::string& token, int64_t epoch) {
+  int64_t its_epoch = 0;
+  const char* rest = std::from_chars(token.data(), token.data() + token.size(), its_epoch).ptr;
+  return *rest == '-' && its_epoch >= 1 && its_epoch < epoch;
+}
+
+std::chrono::milliseconds InMillis(sim::RealDuration duration) {
+  return std::chrono::ceil<std::chrono::milliseconds>(std::max(duration, sim::RealDuration(0)));
+}
+
+v1::TalkEnd DescribeEnd(sim::TalkEnd end) {
+  switch (end) {
+    case sim::TalkEnd::kReleased:
+      return v1::TALK_END_RELEASED;
+    case sim::TalkEnd::kExpired:
+      return v1::TALK_END_EXPIRED;
+    case sim::TalkEnd::kTooLong:
+      return v1::TALK_END_TOO_LONG;
+    case sim::TalkEnd::kClosingTime:
+      return v1::TALK_END_CLOSING_TIME;
+    case sim::TalkEnd::kBroken:
+      return v1::TALK_END_BROKEN;
+    case sim::TalkEnd::kReplaced:
+      return v1::TALK_END_REPLACED;
+  }
+  return v1::TALK_END_UNSPECIFIED;
+}
+
+}  // namespace
+
+template <typename Response>
+absl::StatusOr<Response> TalkDesk::Answer(const std::string& token, const sim::Talk* talk) const {
+  Arguments read(simulation_.world());
+  read.Text("token", token);
+  if (!read.ok()) return read.status();
+  Response response;
+  if (talk != nullptr) {
+    *response.mutable_talk() = Describe(*talk);
+  } else if (IsFromEarlierRun(token, epoch_)) {
+    response.mutable_talk()->set_token(token);
+    response.mutable_talk()->set_end(v1::TALK_END_SHARD_RESTARTED);
+  } else {
+    return Refusal(v1::ERROR_REASON_UNKNOWN_TALK, "no talk has this token, or it ended long ago");
+  }
+  return response;
+}
+
+// The live talks of the request's NPC and player, where it names them.
+template <typename Request>
+std::vector<const sim::Talk*> TalkDesk::Matching(const Request& request, Arguments& read) const {
+  const bool any_npc = request.npc_id().empty();
+  const sim::NpcIndex npc = any_npc ? 0 : read.Npc("npc_id", request.npc_id());
+  const std::string& player = read.OptionalText("player_id", request.player_id());
+  std::vector<const sim::Talk*> talks = locks_.Live();
+  std::erase_if(talks, [&](const sim::Talk* talk) {
+    return (!any_npc && talk->npc != npc) || (!player.empty() && talk->player != player);
+  });
+  return talks;
+}
+
+absl::StatusOr<v1::BeginTalkResponse> TalkDesk::Begin(const v1::BeginTalkRequest& request) {
+  Arguments read(simulation_.world());
+  const sim::Talk wanted{
+      .token = NewToken(epoch_),
+      .request_id = read.OptionalText("request_id", request.request_id()),
+      .player = read.Text("player_id", request.player_id()),
+      .npc = read.Npc("npc_id", request.npc_id()),
+      .player_at = read.Point("player_position", request.player_position()),
+  };
+  read.Require(request.has_player_position(), "player_position", "is required");
+  if (!read.ok()) return read.status();
+
+  const auto outcome = locks_.Begin(wanted, clocks_.monotonic());
+  if (const auto* refusal = std::get_if<sim::TalkRefusal>(&outcome)) {
+    return Describe(*refusal, wanted.npc);
+  }
+  v1::BeginTalkResponse response;
+  *response.mutable_talk() = Describe(*std::get<const sim::Talk*>(outcome));
+  return response;
+}
+
+absl::StatusOr<v1::RenewTalkResponse> TalkDesk::Renew(const v1::RenewTalkRequest& request) {
+  const std::string& token = request.token();
+  return Answer<v1::RenewTalkResponse>(token, locks_.Renew(token, clocks_.monotonic()));
+}
+
+absl::StatusOr<v1::EndTalkResponse> TalkDesk::End(const v1::EndTalkRequest& request) {
+  const std::string& token = request.token();
+  return Answer<v1::EndTalkResponse>(
+      token, locks_.End(token, sim::TalkEnd::kReleased, clocks_.monotonic()));
+}
+
+absl::StatusOr<v1::BreakTalkResponse> TalkDesk::Break(const v1::BreakTalkRequest& request) {
+  const std::string& token = request.token();
+  return Answer<v1::BreakTalkResponse>(
+      token, locks_.End(token, sim::TalkEnd::kBroken, clocks_.monotonic()));
+}
+
+absl::StatusOr<v1::BreakTalksResponse> TalkDesk::BreakAll(const v1::BreakTalksRequest& request) {
+  Arguments read(simulation_.world());
+  const std::string& id = read.OptionalText("request_id", request.request_id());
+  read.Require(!request.npc_id().empty() || !request.player_id().empty(), "npc_id",
+               "is required, unless player_id is given");
+  const std::vector<const sim::Talk*> talks = Matching(request, read);
+  if (!read.ok()) return read.status();
+  if (const auto earlier = breakings_.find(id); earlier != breakings_.end()) {
+    if (earlier->second.request == request.SerializeAsString()) return earlier->second.response;
+    return RequestIdReused();
+  }
+
+  v1::BreakTalksResponse response;
+  response.set_broken_count(static_cast<int32_t>(talks.size()));
+  for (const sim::Talk* talk : talks) {
+    locks_.End(talk->token, sim::TalkEnd::kBroken, clocks_.monotonic());
+  }
+  if (id.empty()) return response;
+  breakings_[id] = {request.SerializeAsString(), response};
+  breaking_ids_.push_back(id);
+  if (breaking_ids_.size() > kBreakingsRemembered) {
+    breakings_.erase(breaking_ids_.front());
+    breaking_ids_.pop_front();
+  }
+  return response;
+}
+
+absl::StatusOr<v1::ListTalksResponse> TalkDesk::List(const v1::ListTalksRequest& request) const {
+  Arguments read(simulation_.world());
+  const int page_size = read.PageSize(request.page_size());
+  const std::string start = read.PageStart(request.page_token());
+  std::vector<const sim::Talk*> talks = Matching(request, read);
+  if (!read.ok()) return read.status();
+
+  std::ranges::sort(talks, {}, &sim::Talk::token);
+  v1::ListTalksResponse response;
+  auto next = std::ranges::lower_bound(talks, start, {}, &sim::Talk::token);
+  for (; next != talks.end() && response.talks_size() < page_size; ++next) {
+    *response.add_talks() = Describe(**next);
+  }
+  if (next != talks.end()) response.set_next_page_token(PageToken((*next)->token));
+  return response;
+}
+
+v1::Talk TalkDesk::Describe(const sim::Talk& talk) const {
+  const sim::World& world = simulation_.world();
+  v1::Talk out;
+  out.set_token(talk.token);
+  out.set_npc_id(world.npcs[talk.npc].id);
+  out.set_player_id(talk.player);
+  watch::Describe(world, talk.player_at, *out.mutable_player_position());
+  if (talk.end) {
+    out.set_end(DescribeEnd(*talk.end));
+    return out;
+  }
+  watch::Describe(world, simulation_.npc(talk.npc).at, *out.mutable_npc_position());
+  if (const std::optional<sim::GameTime> set_off = simulation_.SetOffTime(talk.npc)) {
+    out.set_set_off_ms(content::ToMillis(*set_off));
+  }
+  const sim::RealTime now = clocks_.monotonic();
+  out.set_age_ms(InMillis(now - talk.began).count());
+  out.set_lease_left_ms(InMillis(talk.expires - now).count());
+  if (talk.limit) out.set_limit_left_ms(InMillis(*talk.limit - now).count());
+  return out;
+}
+
+absl::Status TalkDesk::Describe(const sim::TalkRefusal& refusal, sim::NpcIndex npc) const {
+  const std::string& id = simulation_.world().npcs[npc].id;
+  if (refusal.reason == sim::TalkRefusal::Reason::kBusy) {
+    const auto delay = InMillis(std::get<sim::RealTime>(refusal.retry_at) - clocks_.monotonic());
+    const std::string message = absl::StrCat(id, " is talking to someone else; try again in ",
+                                             ceil<std::chrono::seconds>(delay).count(), " s");
+    return WithRetryDelay(Refusal(v1::ERROR_REASON_NPC_BUSY, message), delay);
+  }
+  const sim::GameTime time = std::get<sim::GameTime>(refusal.retry_at);
+  const bool kept = refusal.reason == sim::TalkRefusal::Reason::kKeptTooLong;
+  return Refusal(kept ? v1::ERROR_REASON_NPC_KEPT_TOO_LONG : v1::ERROR_REASON_NPC_DOES_NOT_TALK,
+                 absl::StrCat(id, kept ? " has been kept too long to stop" : " does not talk now",
+                              "; try again at ", content::FormatTime(time)),
+                 {{"retry_at_ms", absl::StrCat(content::ToMillis(time))}});
+}
+
+}  // namespace belfry::shard

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/status/statusor.h>
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "belfry/v1/admin_service.pb.h"
+#include "belfry/v1/talk.pb.h"
+#include "shard/arguments.h"
+#include "shard/options.h"
+#include "sim/talk_locks.h"
+
+namespace belfry::shard {
+
+// The calls about talks. None waits for the disk.
+// Not thread-safe: the shard's loop owns it.
+class TalkDesk {
+ public:
+  TalkDesk(const sim::Simulation& simulation, sim::TalkLocks& locks, const RealClocks& clocks,
+           int64_t epoch)
+      : simulation_(simulation), locks_(locks), clocks_(clocks), epoch_(epoch) {}
+
+  absl::StatusOr<v1::BeginTalkResponse> Begin(const v1::BeginTalkRequest& request);
+  absl::StatusOr<v1::RenewTalkResponse> Renew(const v1::RenewTalkRequest& request);
+  absl::StatusOr<v1::EndTalkResponse> End(const v1::EndTalkRequest& request);
+  absl::StatusOr<v1::BreakTalkResponse> Break(const v1::BreakTalkRequest& request);
+  absl::StatusOr<v1::BreakTalksResponse> BreakAll(const v1::BreakTalksRequest& request);
+  absl::StatusOr<v1::ListTalksResponse> List(const v1::ListTalksRequest& request) const;
+
+ private:
+  struct Breaking {
+    std::string request;
+    v1::BreakTalksResponse response;
+  };
+
+  template <typename Response>
+  absl::StatusOr<Response> Answer(const std::string& token, const sim::Talk* talk) const;
+  template <typename Request>
+  std::vector<const sim::Talk*> Matching(const Request& request, Arguments& read) const;
+  v1::Talk Describe(const sim::Talk& talk) const;
+  absl::Status Describe(const sim::TalkRefusal& refusal, sim::NpcIndex npc) const;
+
+  const sim::Simulation& simulation_;
+  sim::TalkLocks& locks_;
+  const RealClocks& clocks_;
+  int64_t epoch_;
+
+  absl::flat_hash_map<std::string, Breaking> breakings_;  // By request id.
+  std::deque<std::string> breaking_ids_;                  // Oldest first.
+};
+
+}  // namespace belfry::shard

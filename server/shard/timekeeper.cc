@@ -1,0 +1,262 @@
+#include "shard/timekeeper.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "shard/arguments.h"
+
+namespace belfry::shard {
+namespace {
+
+// How far, in real time, a followed clock may stray from what watchers expect before they are told.
+constexpr std::chrono::milliseconds kUnnoticedDrift{100};
+constexpr double kUnnoticedRateChange = 0.05;
+
+// The time that a SetClockRequest or a FollowClockRequest names, if it does.
+template <typename Request>
+std::optional<sim::GameTime> TimeIn(const Request& request, sim::GameTime now, Arguments& read) {
+  if (request.has_hour()) return sim::TimeOfHour(now, read.Hour(request.hour()));
+  if (request.has_time_ms()) return content::FromMillis(read.Millis("time_ms", request.time_ms()));
+  return std::nullopt;
+}
+
+absl::Status CheckStep(sim::GameTime from, sim::GameTime to, v1::Step step) {
+  const auto refuse = [&](const char* why) {
+    return Refusal(v1::ERROR_REASON_STEP_OUT_OF_RANGE,
+                   fmt::format("cannot go from {} to {}: {}", content::FormatTime(from),
+                               content::FormatTime(to), why));
+  };
+  if (abs(to.time_since_epoch()) > content::kTimeLimit) return refuse("the clock ends at 10^15 ms");
+  if (step != v1::STEP_RUN) return absl::OkStatus();
+  if (to < from) return refuse("time cannot run backwards");
+  if (to - from > content::kDay) return refuse("time can run for at most a day in one call");
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::SetClockResponse> AnswerAgain(const v1::SetClockRequest& request,
+                                                 const store::RequestRecord& earlier) {
+  v1::SetClockResponse response;
+  if (earlier.request == request.SerializeAsString() && response.ParseFromString(earlier.reply)) {
+    return response;
+  }
+  return RequestIdReused();
+}
+
+}  // namespace
+
+void Timekeeper::Reading::StepTo(sim::GameTime new_time, bool jump) {
+  time = new_time;
+  if (!jump) return;
+  last_jump = new_time;
+  ++generation;
+}
+
+Timekeeper::Timekeeper(sim::Simulation& simulation, Saver& saver, const RealClocks& clocks,
+                       const store::ClockRecord& saved)
+    : simulation_(simulation),
+      saver_(saver),
+      clocks_(clocks),
+      reading_{
+          .time = simulation.now(),
+          .pace = {saved.rate.value_or(simulation.world().rate), saved.paused},
+          .own_rate = saved.rate.has_value(),
+          .following = false,
+          .generation = saved.generation,
+          .last_jump = content::FromMillis(saved.last_jump_ms),
+      },
+      caught_up_at_(clocks.monotonic()),
+      clock_(reading_.time, reading_.pace, caught_up_at_) {}
+
+void Timekeeper::CatchUp() {
+  if (changing_) return;
+  caught_up_at_ = clocks_.monotonic();
+  simulation_.RunTo(std::max(simulation_.now(), clock_.At(caught_up_at_)));
+}
+
+void Timekeeper::Set(const v1::SetClockRequest& request, Reply<v1::SetClockResponse> reply) {
+  waiting_.push_back({request, std::move(reply)});
+  BeginNextChange();
+}
+
+absl::StatusOr<v1::FollowClockResponse> Timekeeper::Follow(const v1::FollowClockRequest& request) {
+  Arguments read(simulation_.world());
+  read.OptionalText("source", request.source());
+  read.Require(request.sequence() > 0, "sequence", "must be at least 1");
+  const std::optional<sim::GameTime> time = TimeIn(request, simulation_.now(), read);
+  if (request.rate() != 0) read.Rate(request.rate());
+  if (!read.ok()) return read.status();
+  if (!time) return InvalidField("time", "is required, as time_ms or hour");
+  if (absl::Status step = CheckStep(simulation_.now(), *time, {}); !step.ok()) return step;
+
+  v1::FollowClockResponse response;
+  if (follower_.IsStale(request.source(), request.sequence())) {
+    response.set_stale(true);
+  } else if (changing_) {
+    report_ = {*time, request.rate()};
+  } else {
+    TakeReport({*time, request.rate()});
+  }
+  *response.mutable_clock() = Describe();
+  return response;
+}
+
+void Timekeeper::RefuseWaiting(const absl::Status& why) {
+  for (const Waiting& waiting : std::exchange(waiting_, {})) waiting.reply(why);
+}
+
+watch::ClockNews Timekeeper::News() {
+  const sim::Pace& pace = reading_.pace;
+  const bool foreseen = announced_ && announced_->pace().paused == pace.paused &&
+                        std::abs(announced_->pace().rate / pace.rate - 1) <= kUnnoticedRateChange &&
+                        abs(announced_->At(caught_up_at_) - simulation_.now()) <=
+                            sim::GameDuration(1) + kUnnoticedDrift * pace.speed();
+  if (!foreseen) {
+    announced_.emplace(simulation_.now(), pace, caught_up_at_);
+    ++revision_;
+  }
+  return {Describe(), revision_};
+}
+
+Timekeeper::Reading Timekeeper::Present() const {
+  Reading present = reading_;
+  present.time = simulation_.now();
+  return present;
+}
+
+v1::Clock Timekeeper::Describe(const Reading& reading) {
+  v1::Clock clock;
+  clock.set_time_ms(content::ToMillis(reading.time));
+  clock.set_rate(reading.pace.rate);
+  clock.set_paused(reading.pace.paused);
+  clock.set_following(reading.following);
+  clock.set_generation(reading.generation);
+  return clock;
+}
+
+store::ClockRecord Timekeeper::Record(const Reading& reading) const {
+  return {
+      .time_ms = content::ToMillis(reading.time),
+      .rate = reading.own_rate ? std::optional(reading.pace.rate) : std::nullopt,
+      .paused = reading.pace.paused,
+      .generation = reading.generation,
+      .last_jump_ms = content::ToMillis(reading.last_jump),
+      .saved_at_unix_ms = clocks_.UnixMillis(),
+  };
+}
+
+void Timekeeper::BeginNextChange() {
+  if (changing_ || waiting_.empty()) return;
+  CatchUp();
+  changing_ = true;
+  Waiting next = std::move(waiting_.front());
+  waiting_.pop_front();
+
+  // Even a request that is wrong now is looked up, since it may be the retry of one that was right.
+  const absl::StatusOr<Reading> after = After(next.request);
+  const std::string id = next.request.request_id();
+  std::optional<store::Batch> batch;
+  if (after.ok()) {
+    batch = {.clock = Record(*after)};
+    if (!id.empty()) {
+      batch->request = {id, next.request.SerializeAsString(),
+                        ResponseTo(*after).SerializeAsString()};
+    }
+  }
+  saver_.SaveChange(id, std::move(batch),
+                    [this, after, next = std::move(next)](const auto& earlier) {
+                      next.reply(EndChange(next.request, after, earlier));
+                      BeginNextChange();
+                    });
+}
+
+// The clock as `request` would leave it.
+absl::StatusOr<Timekeeper::Reading> Timekeeper::After(const v1::SetClockRequest& request) const {
+  Reading after = Present();
+  Arguments read(simulation_.world());
+  read.OptionalText("request_id", request.request_id());
+  std::optional<sim::GameTime> time = TimeIn(request, after.time, read);
+  if (request.has_advance_ms()) {
+    time = after.time + sim::GameDuration(read.Millis("advance_ms", request.advance_ms()));
+  }
+  if (request.has_rate()) after.pace.rate = read.Rate(request.rate());
+  if (request.has_paused()) after.pace.paused = request.paused();
+  read.Require(v1::Step_IsValid(request.step()), "step", "is not a known step");
+  read.Require(time || request.step() == v1::STEP_UNSPECIFIED, "step", "needs a time to step to");
+  read.Require(time || request.has_rate() || request.has_paused(), "time",
+               "is required, unless rate or paused is given");
+  if (!read.ok()) return read.status();
+
+  after.own_rate |= request.has_rate();
+  after.following = false;
+  if (!time) return after;
+  if (absl::Status step = CheckStep(after.time, *time, request.step()); !step.ok()) return step;
+  after.StepTo(*time, request.step() == v1::STEP_UNSPECIFIED ? simulation_.IsJump(*time)
+                                                             : request.step() == v1::STEP_JUMP);
+  return after;
+}
+
+v1::SetClockResponse Timekeeper::ResponseTo(const Reading& after) const {
+  v1::SetClockResponse response;
+  *response.mutable_clock() = Describe(after);
+  response.set_jumped(after.generation != reading_.generation);
+  return response;
+}
+
+absl::StatusOr<v1::SetClockResponse> Timekeeper::EndChange(
+    const v1::SetClockRequest& request, const absl::StatusOr<Reading>& after,
+    const absl::StatusOr<Saver::Earlier>& earlier) {
+  absl::StatusOr<v1::SetClockResponse> response;
+  if (!earlier.ok()) {
+    response = Refusal(v1::ERROR_REASON_NOT_SAVED,
+                       "the clock is unchanged: " + std::string(earlier.status().message()));
+  } else if (const Saver::Earlier& first = *earlier) {
+    response = AnswerAgain(request, *first);
+  } else if (!after.ok()) {
+    response = after.status();
+  } else {
+    response = ResponseTo(*after);
+    Apply(*after);
+    spdlog::info("clock set: {}, rate {}{}{}", content::FormatTime(after->time), after->pace.rate,
+                 after->pace.paused ? ", paused" : "", response->jumped() ? ", a jump" : "");
+  }
+  changing_ = false;
+  CatchUp();
+  if (const std::optional<Report> report = std::exchange(report_, std::nullopt))
+    TakeReport(*report);
+  return response;
+}
+
+void Timekeeper::TakeReport(const Report& report) {
+  Reading after = Present();
+  after.following = true;
+  after.pace.paused = report.rate == 0;
+  if (!after.pace.paused) {
+    after.pace.rate = report.rate;
+    after.own_rate = true;
+  }
+  if (follower_.IsStep(after.time, reading_.pace, report.time, after.pace) &&
+      report.time != after.time) {
+    after.StepTo(report.time, simulation_.IsJump(report.time));
+    Apply(after);
+  } else {
+    clock_.Steer(after.pace, report.time - after.time, caught_up_at_);
+    reading_ = after;
+  }
+}
+
+// Makes `reading` the clock's, as of the moment that the simulation has reached.
+void Timekeeper::Apply(const Reading& reading) {
+  if (reading.generation != reading_.generation) {
+    simulation_.JumpTo(reading.time);
+  } else {
+    simulation_.RunTo(reading.time);
+  }
+  reading_ = reading;
+  clock_.Set(reading.time, reading.pace, caught_up_at_);
+  announced_.reset();
+}
+
+}  // namespace belfry::shard

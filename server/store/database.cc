@@ -1,0 +1,157 @@
+#include "store/database.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
+#include <sqlite3.h>
+
+#include "store/migrations.h"
+#include "store/tables.h"
+
+namespace belfry::store {
+namespace {
+
+constexpr int64_t kApplicationId = 0x42'4c'46'59;  // "BLFY"
+
+absl::Status Damaged(const std::string& detail) {
+  return absl::DataLossError(
+      absl::StrCat("is damaged (", detail, "); restore a backup, or move it away to start anew"));
+}
+
+absl::Status ToStatus(const SqliteError& error) {
+  switch (error.code()) {
+    case SQLITE_BUSY:
+      return absl::UnavailableError("is in use by another shard or program");
+    case SQLITE_NOTADB:
+      return absl::DataLossError("is damaged, or is not a SQLite file");
+    case SQLITE_CORRUPT:
+    case SQLITE_ERROR:  // Our SQL is fixed, so the schema is not what its version says.
+      return Damaged(error.what());
+    default:
+      return absl::UnavailableError(absl::StrCat("cannot be used: ", error.what()));
+  }
+}
+
+absl::Status About(const std::filesystem::path& file, const absl::Status& status) {
+  if (status.ok()) return status;
+  return {status.code(), absl::StrCat("database ", file.string(), " ", status.message())};
+}
+
+bool HasBytes(const std::filesystem::path& file) {
+  std::error_code missing;
+  return std::filesystem::file_size(file, missing) > 0 && !missing;
+}
+
+// Closing a connection folds its write-ahead log into the file, unless this says not to.
+void SetCheckpointOnClose(Connection& connection, bool checkpoint) {
+  sqlite3_db_config(connection.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, checkpoint ? 0 : 1,
+                    nullptr);
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::filesystem::path& file,
+                                                         Loader load) {
+  const bool has_log = HasBytes(file.string() + "-wal");
+  // SQLite would take this for a new database, and delete the log.
+  if (has_log && !HasBytes(file)) {
+    return About(file, Damaged("it is missing or empty, but its -wal file is not"));
+  }
+  try {
+    std::unique_ptr<Database> database(new Database(file));
+    SetCheckpointOnClose(database->connection_, !has_log);
+    absl::Status status = database->Inspect();
+    if (status.ok()) status = database->Load(load);
+    if (!status.ok()) return About(file, status);
+    SetCheckpointOnClose(database->connection_, true);
+    database->connection_.Execute("PRAGMA journal_mode = WAL");
+    return database;
+  } catch (const SqliteError& error) {
+    return About(file, ToStatus(error));
+  }
+}
+
+// The path is made absolute so that no name, such as ":memory:", means anything special.
+Database::Database(const std::filesystem::path& file)
+    : file_(file), connection_(std::filesystem::current_path() / file) {
+  // One connection that never gives up its lock: that keeps other shards out, and avoids the WAL
+  // race between connections in SQLite before 3.51.3.
+  connection_.Execute("PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = FULL");
+}
+
+absl::Status Database::Commit(const Batch& batch) {
+  try {
+    Transaction transaction(connection_);
+    WriteClock(connection_, batch.clock);
+    WritePlaces(connection_, batch.places);
+    if (batch.request) WriteRequest(connection_, *batch.request, batch.clock.saved_at_unix_ms);
+    transaction.Commit();
+    return absl::OkStatus();
+  } catch (const SqliteError& error) {
+    return About(file_, ToStatus(error));
+  }
+}
+
+absl::StatusOr<std::optional<RequestRecord>> Database::FindRequest(const std::string& id) {
+  try {
+    return ReadRequest(connection_, id);
+  } catch (const SqliteError& error) {
+    return About(file_, ToStatus(error));
+  }
+}
+
+// Whether this version of Belfry can use the file. It only reads.
+absl::Status Database::Inspect() {
+  if (sqlite3_db_readonly(connection_.handle(), "main") == 1) {
+    return absl::PermissionDeniedError("cannot be written by this user");
+  }
+  const int64_t version = SchemaVersion(connection_);
+  const int64_t application = QueryInteger(connection_, "PRAGMA application_id");
+  if (application == 0 && version == 0 &&
+      QueryInteger(connection_, "SELECT count(*) FROM sqlite_schema") == 0) {
+    return absl::OkStatus();
+  }
+  if (application != kApplicationId) return absl::FailedPreconditionError("is not Belfry's");
+  if (version < 1) return Damaged("it has no schema version");
+  if (version > std::ssize(Migrations())) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("is from a newer version of Belfry: its schema is ", version,
+                     ", and this version knows up to ", Migrations().size()));
+  }
+  Statement check(connection_, "PRAGMA quick_check(1)");
+  check.Step();
+  const std::string verdict(check.Bytes(0));
+  return verdict == "ok" ? absl::OkStatus() : Damaged(absl::StrReplaceAll(verdict, {{"\n", " "}}));
+}
+
+absl::Status Database::Load(Loader load) {
+  // Pages that spill from the cache would reach the disk even if the load is then refused.
+  connection_.Execute("PRAGMA cache_spill = OFF");
+  Transaction transaction(connection_);
+  const bool is_new = SchemaVersion(connection_) == 0;
+  if (is_new) connection_.Execute(absl::StrCat("PRAGMA application_id = ", kApplicationId));
+  Migrate(connection_, Migrations());
+
+  std::optional<Saved> before;
+  if (!is_new) {
+    const std::optional<ShardRecord> shard = ReadShard(connection_);
+    const std::optional<ClockRecord> clock = ReadClock(connection_);
+    if (!shard || !clock) return Damaged("its world or its clock is missing");
+    before = Saved{*shard, *clock};
+  }
+  const absl::StatusOr<Saved> now =
+      load(before, [&](auto visit) { ReadPlaces(connection_, visit); });
+  if (absl::IsDataLoss(now.status())) return Damaged(std::string(now.status().message()));
+  if (!now.ok()) return now.status();
+
+  // An arrival time means nothing once the walk may lead somewhere else.
+  if (before && before->shard.content_digest != now->shard.content_digest) {
+    ForgetArrivals(connection_);
+  }
+  WriteShard(connection_, now->shard);
+  WriteClock(connection_, now->clock);
+  transaction.Commit();
+  connection_.Execute("PRAGMA cache_spill = ON");
+  return absl::OkStatus();
+}
+
+}  // namespace belfry::store

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <absl/functional/function_ref.h>
+#include <absl/status/statusor.h>
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "store/records.h"
+#include "store/sqlite.h"
+
+namespace belfry::store {
+
+// What an earlier run left, apart from its places.
+struct Saved {
+  ShardRecord shard;
+  ClockRecord clock;
+};
+
+// A shard's SQLite file, which no other process can open while this has it. Every error names the
+// file and the cause. Use it from one thread at a time.
+class Database {
+ public:
+  // Given what is saved (nothing, in a new database) and its places one by one, returns the first
+  // records of this run, or the reason why the database is of no use.
+  using Places = absl::FunctionRef<void(absl::FunctionRef<void(const PlaceRecord&)>)>;
+  using Loader = absl::FunctionRef<absl::StatusOr<Saved>(const std::optional<Saved>&, Places)>;
+
+  // Opens or creates the file, migrates it, and has `load` read it, all in one transaction. A file
+  // that is in use, damaged, not Belfry's, from a newer version or refused by `load` is left
+  // exactly as it was.
+  static absl::StatusOr<std::unique_ptr<Database>> Open(const std::filesystem::path& file,
+                                                        Loader load);
+
+  // Writes all of `batch` durably, or none of it.
+  absl::Status Commit(const Batch& batch);
+
+  // A request is kept for at least a day.
+  absl::StatusOr<std::optional<RequestRecord>> FindRequest(const std::string& id);
+
+ private:
+  explicit Database(const std::filesystem::path& file);
+
+  absl::Status Inspect();
+  absl::Status Load(Loader load);
+
+  std::filesystem::path file_;
+  Connection connection_;
+};
+
+}  // namespace belfry::store

@@ -1,0 +1,99 @@
+#include "store/sqlite.h"
+
+#include <sqlite3.h>
+
+#include <system_error>
+
+namespace belfry::store {
+namespace {
+
+void Check(sqlite3* connection, int result) {
+  if (result == SQLITE_OK || result == SQLITE_ROW || result == SQLITE_DONE) return;
+  std::string message = sqlite3_errmsg(connection);
+  const int os_error = sqlite3_system_errno(connection);
+  if ((result == SQLITE_CANTOPEN || result == SQLITE_IOERR) && os_error != 0) {
+    message += " (" + std::generic_category().message(os_error) + ")";
+  }
+  throw SqliteError(result, message);
+}
+
+}  // namespace
+
+Connection::Connection(const std::string& path) : handle_(nullptr, sqlite3_close) {
+  sqlite3* handle = nullptr;
+  const int result =
+      sqlite3_open_v2(path.c_str(), &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, nullptr);
+  handle_.reset(handle);
+  Check(handle, result);
+}
+
+void Connection::Execute(const std::string& sql) {
+  Check(handle(), sqlite3_exec(handle(), sql.c_str(), nullptr, nullptr, nullptr));
+}
+
+Transaction::Transaction(Connection& connection) : connection_(connection) {
+  connection_.Execute("BEGIN EXCLUSIVE");
+}
+
+Transaction::~Transaction() {
+  if (sqlite3_get_autocommit(connection_.handle()) != 0) return;
+  sqlite3_exec(connection_.handle(), "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
+Statement::Statement(Connection& connection, std::string_view sql)
+    : connection_(connection.handle()), handle_(nullptr, sqlite3_finalize) {
+  sqlite3_stmt* handle = nullptr;
+  Check(connection_, sqlite3_prepare_v2(connection_, sql.data(), static_cast<int>(sql.size()),
+                                        &handle, nullptr));
+  handle_.reset(handle);
+}
+
+bool Statement::Step() {
+  const int result = sqlite3_step(handle_.get());
+  Check(connection_, result);
+  return result == SQLITE_ROW;
+}
+
+bool Statement::IsNull(int column) const {
+  return sqlite3_column_type(handle_.get(), column) == SQLITE_NULL;
+}
+
+int64_t Statement::Integer(int column) const { return sqlite3_column_int64(handle_.get(), column); }
+
+double Statement::Real(int column) const { return sqlite3_column_double(handle_.get(), column); }
+
+std::string_view Statement::Bytes(int column) const {
+  const auto* bytes = static_cast<const char*>(sqlite3_column_blob(handle_.get(), column));
+  return {bytes, static_cast<size_t>(sqlite3_column_bytes(handle_.get(), column))};
+}
+
+void Statement::Reset() {
+  sqlite3_reset(handle_.get());
+  sqlite3_clear_bindings(handle_.get());
+}
+
+void Statement::BindOne(int index, int64_t value) {
+  Check(connection_, sqlite3_bind_int64(handle_.get(), index, value));
+}
+
+void Statement::BindOne(int index, double value) {
+  Check(connection_, sqlite3_bind_double(handle_.get(), index, value));
+}
+
+void Statement::BindOne(int index, std::string_view text) {
+  Check(connection_, sqlite3_bind_text64(handle_.get(), index, text.data(), text.size(),
+                                         SQLITE_STATIC, SQLITE_UTF8));
+}
+
+void Statement::BindOne(int index, Blob blob) {
+  Check(connection_, sqlite3_bind_blob64(handle_.get(), index, blob.bytes.data(), blob.bytes.size(),
+                                         SQLITE_STATIC));
+}
+
+int64_t QueryInteger(Connection& connection, std::string_view sql) {
+  Statement query(connection, sql);
+  query.Step();
+  return query.Integer(0);
+}
+
+}  // namespace belfry::store

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+// Ownership and errors for SQLite's C API. Failures are thrown, and never leave store/: Database
+// turns them into a status.
+namespace belfry::store {
+
+class SqliteError : public std::runtime_error {
+ public:
+  SqliteError(int code, const std::string& message) : std::runtime_error(message), code_(code) {}
+
+  int code() const { return code_; }  // A primary result code, such as SQLITE_BUSY.
+
+ private:
+  int code_;
+};
+
+class Connection {
+ public:
+  explicit Connection(const std::string& path);
+
+  void Execute(const std::string& sql);
+  sqlite3* handle() const { return handle_.get(); }
+
+ private:
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+};
+
+// Rolls back unless committed.
+class Transaction {
+ public:
+  explicit Transaction(Connection& connection);
+  Transaction(const Transaction&) = delete;
+  Transaction& operator=(const Transaction&) = delete;
+  ~Transaction();
+
+  void Commit() { connection_.Execute("COMMIT"); }
+
+ private:
+  Connection& connection_;
+};
+
+struct Blob {
+  std::string_view bytes;
+};
+
+class Statement {
+ public:
+  Statement(Connection& connection, std::string_view sql);
+
+  // Starts afresh with these parameters. Text and blobs must last until the final Step.
+  template <typename... Values>
+  Statement& Bind(const Values&... values) {
+    Reset();
+    int index = 0;
+    (BindOne(++index, values), ...);
+    return *this;
+  }
+
+  // Whether there is another row to read.
+  bool Step();
+
+  bool IsNull(int column) const;
+  int64_t Integer(int column) const;
+  double Real(int column) const;
+  std::string_view Bytes(int column) const;  // Until the next Step.
+
+ private:
+  void Reset();
+  void BindOne(int index, int64_t value);
+  void BindOne(int index, double value);
+  void BindOne(int index, std::string_view text);
+  void BindOne(int index, Blob blob);
+  template <typename Value>
+  void BindOne(int index, const std::optional<Value>& value) {
+    if (value) BindOne(index, *value);
+  }
+
+  sqlite3* connection_;
+  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
+};
+
+// The first column of the first row.
+int64_t QueryInteger(Connection& connection, std::string_view sql);
+
+}  // namespace belfry::store

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <optional>
+#include <span>
+
+#include "store/records.h"
+#include "store/sqlite.h"
+
+// Records to rows and back. All of these throw SqliteError.
+namespace belfry::store {
+
+std::optional<ShardRecord> ReadShard(Connection& connection);
+void WriteShard(Connection& connection, const ShardRecord& shard);
+
+std::optional<ClockRecord> ReadClock(Connection& connection);
+void WriteClock(Connection& connection, const ClockRecord& clock);
+
+void ReadPlaces(Connection& connection, absl::FunctionRef<void(const PlaceRecord&)> visit);
+void WritePlaces(Connection& connection, std::span<const PlaceRecord> places);
+void ForgetArrivals(Connection& connection);
+
+std::optional<RequestRecord> ReadRequest(Connection& connection, const std::string& id);
+// Also drops the requests that are more than a day old.
+void WriteRequest(Connection& connection, const RequestRecord& request, int64_t now_unix_ms);
+
+}  // namespace belfry::store

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+#include <absl/status/status.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/grid.h"
+#include "sim/simulation.h"
+#include "watch/watcher.h"
+
+namespace belfry::watch {
+
+// The way to one client. It takes one message at a time: after a Write, nothing more is written
+// until Watchers::OnWritten.
+class Stream {
+ public:
+  virtual ~Stream() = default;
+
+  virtual void Write(v1::WatchResponse message) = 0;
+  virtual void Close(const absl::Status& status) = 0;
+};
+
+// Every watcher of a shard, and which of them each change concerns. It only reads the simulation.
+// Not thread-safe: the shard's loop owns it.
+class Watchers {
+ public:
+  explicit Watchers(const sim::Simulation& simulation);
+
+  // `id` must be new, and `stream` must last until it is removed or closed.
+  void Add(Stream& stream, std::string id, WatchOptions options);
+  void Remove(const Stream& stream);
+  void CloseAll(const absl::Status& status);
+  size_t size() const { return slot_of_stream_.size(); }
+
+  // Returns false if there is no such watcher.
+  bool Move(const std::string& id, uint64_t sequence, Area area);
+
+  // Must be told of every transition. The work is left for the next Flush.
+  void NoteChange(sim::NpcIndex npc);
+
+  // Sends at most one message to each watcher whose stream is free and who has something to hear.
+  void Flush(const ClockNews& news, sim::RealTime now);
+
+  // The stream is free again. Returns whether it has a backlog, such as the rest of a large
+  // snapshot, which should be flushed without waiting for the others.
+  bool OnWritten(const Stream& stream);
+  void Flush(const Stream& stream, const ClockNews& news, sim::RealTime now);
+
+ private:
+  using Slot = sim::Grid::Id;
+
+  struct Subscription {
+    Stream& stream;
+    Watcher watcher;
+    bool writing = false;
+  };
+
+  void Index(Slot slot);
+  void Unindex(Slot slot);
+  void DealOutChanges();
+  static void Send(Subscription& subscription, const ClockNews& news, sim::RealTime now);
+
+  const sim::Simulation& simulation_;
+  sim::Grid npcs_;  // The Reach of each, apart from the changes below.
+  std::vector<sim::NpcIndex> changes_;
+  std::vector<bool> changed_;
+
+  std::vector<std::unique_ptr<Subscription>> slots_;
+  std::vector<Slot> free_slots_;
+  absl::flat_hash_map<const Stream*, Slot> slot_of_stream_;
+  absl::flat_hash_map<std::string, Slot> slot_of_id_;
+  sim::Grid areas_;                      // The watchers whose area has bounds,
+  absl::flat_hash_set<Slot> unbounded_;  // and the others.
+};
+
+}  // namespace belfry::watch
