@@ -1,0 +1,86 @@
+# shellcheck shell=bash
+# Gets the Debian 12 packages that ./dev needs. Root and users with sudo install them; for anyone else
+# they are unpacked in .deps/, and the build is pointed there. Sourced from the project's root.
+
+# The Dockerfile builds with the first of these groups.
+declare -A package_groups=(
+  [build]="ccache cmake g++ golang-github-gogo-googleapis-dev grpc-proto libabsl-dev libboost1.81-dev
+           libcli11-dev libgrpc++-dev libjsoncpp-dev libprotobuf-dev libspdlog-dev libsqlite3-dev
+           ninja-build pkgconf protobuf-compiler protobuf-compiler-grpc"
+  [test]="libbenchmark-dev libgmock-dev libgtest-dev"
+  [lint]="clang-format-19 clang-tidy-19 shellcheck"
+)
+deps=$PWD/.deps
+
+# missing_packages GROUP...
+missing_packages() {
+  local group package
+  for group in "$@"; do
+    for package in ${package_groups[$group]}; do
+      [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+        grep -qxF "$package" "$deps/unpacked" 2>/dev/null || echo "$package"
+    done
+  done
+}
+
+has_packages() { [[ -z $(missing_packages "$@") ]]; }
+
+can_sudo() { command -v sudo >/dev/null && { sudo -n true 2>/dev/null || { [[ -t 0 ]] && sudo -v; }; }; }
+
+# need_packages GROUP...
+need_packages() {
+  local missing as_root=()
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so nothing is installed; scripts/packages.sh lists what is needed." >&2
+    return
+  fi
+  mapfile -t missing < <(missing_packages "$@")
+  if ((${#missing[@]} > 0)); then
+    echo "Getting ${missing[*]}"
+    if ((EUID == 0)) || { [[ ! -d $deps ]] && can_sudo && as_root=(sudo); }; then
+      "${as_root[@]}" apt-get update -qq
+      "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    else
+      unpack_packages "${missing[@]}"
+    fi
+  fi
+  [[ ! -d $deps/root ]] || use_unpacked_packages
+}
+
+# Downloads packages, with whatever they depend on that the machine lacks, into .deps/root.
+unpack_packages() {
+  local root=$deps/root file link target
+  local apt=(apt-get -qq -o Debug::NoLocking=1 -o "Dir::State::Lists=$deps/lists" -o "Dir::Cache=$deps")
+  echo "Without root or sudo, so they go to $deps"
+  mkdir -p "$deps/lists/partial" "$deps/archives/partial" "$root/usr/lib"
+  ln -sfn usr/lib "$root/lib"
+  "${apt[@]}" update
+  "${apt[@]}" install -y --download-only --no-install-recommends "$@"
+  for file in "$deps"/archives/*.deb; do
+    dpkg-deb --fsys-tarfile "$file" | tar -x --keep-directory-symlink -C "$root"
+  done
+
+  # Packages name each other's files by absolute paths, in links and in linker scripts.
+  while read -r link target; do
+    [[ ! -e $root$target ]] || ln -sfn "$root$target" "$link"
+  done < <(find "$root" -type l -lname '/*' -printf '%p %l\n')
+  find "$root" -type f \( -name libc.so -o -name libm.so \) \
+    -exec sed -i -E "s# (/usr/lib/[^ ]+\.a)# $root\1#" {} +
+  # And they expect to find what the machine has already beside their own files.
+  for file in /usr/include /usr/lib/gcc /usr/lib/*-linux-gnu; do
+    [[ ! -d $file ]] || cp -rsn "$file" "$root${file%/*}/" 2>/dev/null || true
+  done
+  printf '%s\n' "$@" >>"$deps/unpacked"
+}
+
+use_unpacked_packages() {
+  local usr=$deps/root/usr triplet
+  triplet=$(uname -m)-linux-gnu
+  export PATH=$usr/bin:$PATH LD_LIBRARY_PATH=$usr/lib/$triplet:$usr/lib CMAKE_PREFIX_PATH=$usr
+  export PKG_CONFIG_PATH=$usr/lib/$triplet/pkgconfig CC=gcc CXX=g++
+  export CFLAGS="-idirafter $usr/include/$triplet -idirafter $usr/include -B$usr/lib/$triplet"
+  export CXXFLAGS=$CFLAGS
+  # So that the programs also run without ./dev.
+  export LDFLAGS="-Wl,--disable-new-dtags,-rpath,$usr/lib/$triplet"
+}

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# scenarios.sh BELFRY FILE...: runs each scenario on a shard of its own, and then each that does not
+# restart against a live `belfry serve` of its world.
+set -euo pipefail
+belfry=$1
+shift
+"$belfry" simulate "$@"
+
+scratch=$(mktemp -d)
+shard=
+trap '[[ -z $shard ]] || kill "$shard"; rm -rf "$scratch"' EXIT
+echo "Against a live shard:"
+for file in "$@"; do
+  if grep -q '^ *restart' "$file"; then
+    echo "not run  $file (it restarts)"
+    continue
+  fi
+  world=$(dirname "$file")/$(awk '$1 == "world" { print $2 }' "$file")
+  exec {log}< <(exec "$belfry" serve "$world" --db "$scratch/shard.db" --listen 0 2>&1)
+  shard=$!
+  read -r -u "$log" serving
+  "$belfry" simulate --server "${serving##* }" "$file" | sed '$d'
+  kill "$shard"
+  cat <&"$log" >/dev/null
+  exec {log}<&-
+  shard=
+  rm "$scratch"/shard.db*
+done
