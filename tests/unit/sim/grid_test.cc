@@ -1,0 +1,91 @@
+#include "sim/grid.h"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <map>
+
+#include "unit/sim/dice.h"
+
+namespace belfry::sim {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+std::vector<Grid::Id> Found(const Grid& grid, const Box& box) {
+  std::vector<Grid::Id> found;
+  grid.ForEachOverlapping(box, [&](Grid::Id id) { found.push_back(id); });
+  std::ranges::sort(found);
+  return found;
+}
+
+TEST(Grid, FindsABoxThatOnlyTouchesButNotOneInAnotherSpace) {
+  Grid grid;
+  grid.Put(4, {0, 0, 0, 10, 10});
+  EXPECT_THAT(Found(grid, {0, 10, 10, 20, 20}), ElementsAre(4));
+  EXPECT_THAT(Found(grid, {0, 11, 10, 20, 20}), IsEmpty());
+  EXPECT_THAT(Found(grid, {1, 0, 0, 10, 10}), IsEmpty());
+}
+
+TEST(Grid, IsEmptyOnceAMovedBoxIsRemoved) {
+  Grid grid;
+  const Box moved{0, 900'000, 0, 2'000'000, 10};
+  grid.Put(4, {0, 0, 0, 10, 10});
+  grid.Put(4, moved);
+  grid.Remove(3);
+  grid.Remove(99);
+  EXPECT_EQ(grid.BoxOf(4), moved);
+  EXPECT_FALSE(grid.empty());
+  grid.Remove(4);
+  EXPECT_TRUE(grid.empty());
+}
+
+// Boxes of every size, many with an edge on that of a cell, around the origin and the far corners.
+Box RandomBox(Dice& dice) {
+  constexpr int64_t kEdge = int64_t{2} * content::kMaxCoordinate;  // An area may overhang the map.
+  const int64_t centre = dice.Pick<int64_t>({0, 0, -kEdge, -kEdge / 2, kEdge / 2, kEdge});
+  const auto side = [&] {
+    const int64_t low = centre + dice.Roll(-6, 6) * 65'536 + dice.Pick({-1, 0, 1, 30'000});
+    const int64_t size =
+        (int64_t{1} << dice.Roll(0, dice.Pick({17, 17, 22, 31}))) + dice.Roll(-1, 1);
+    return std::pair(static_cast<int32_t>(std::clamp(low, -kEdge, kEdge)),
+                     static_cast<int32_t>(std::clamp(low + size, -kEdge, kEdge)));
+  };
+  const auto [min_x, max_x] = side();
+  const auto [min_y, max_y] = side();
+  return {dice.Roll<SpaceIndex>(0, 1), min_x, min_y, max_x, max_y};
+}
+
+std::vector<Grid::Id> Found(const std::map<Grid::Id, Box>& boxes, const Box& area) {
+  std::vector<Grid::Id> found;
+  for (const auto& [id, box] : boxes) {
+    const bool apart = box.max_x < area.min_x || box.min_x > area.max_x || box.max_y < area.min_y ||
+                       box.min_y > area.max_y;
+    if (box.space == area.space && !apart) found.push_back(id);
+  }
+  return found;
+}
+
+TEST(Grid, AgreesWithASearchOfEveryBox) {
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    Dice dice(seed);
+    Grid grid;
+    std::map<Grid::Id, Box> boxes;
+    for (int step = 0; step < 2000; ++step) {
+      const auto id = dice.Roll<Grid::Id>(0, 500);
+      if (dice.OneIn(4)) {
+        grid.Remove(id);
+        boxes.erase(id);
+      } else {
+        boxes[id] = RandomBox(dice);
+        grid.Put(id, boxes[id]);
+      }
+      const Box area = RandomBox(dice);
+      ASSERT_EQ(Found(grid, area), Found(boxes, area)) << "seed " << seed << ", step " << step;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace belfry::sim

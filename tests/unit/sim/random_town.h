@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "unit/sim/town.h"
+
+namespace belfry::sim {
+
+struct Command {
+  enum class Kind : uint8_t { kRun, kSet, kTalk, kEndTalk, kRestart };
+
+  Kind kind = Kind::kRun;
+  NpcIndex npc = 0;
+  GameTime time;  // What the clock shows afterwards.
+};
+
+// A world, and what is done to it.
+struct Story {
+  World world;
+  GameTime start;
+  std::vector<Command> commands;
+};
+
+// Every entry is within 1,500 beats of midnight and a walk takes some hundreds, so a short beat
+// packs a busy day into seconds. The clock stays around the five midnights nearest to d1 00:00.
+Story RandomStory(uint64_t seed, GameDuration beat);
+
+void Apply(const Command& command, Town& town);
+std::string Describe(const Command& command);
+
+}  // namespace belfry::sim

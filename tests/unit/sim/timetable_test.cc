@@ -1,0 +1,92 @@
+#include "sim/timetable.h"
+
+#include <gmock/gmock.h>
+
+#include <set>
+#include <utility>
+
+#include "unit/sim/town.h"
+
+namespace belfry::sim {
+namespace {
+
+using testing::ElementsAre;
+
+constexpr char kRoundTheSquare[] = R"({"marker": "square", "radius_mm": 5000})";
+
+// Where the NPC with this id stands at `time`.
+Point SpotOf(const std::string& id, World world, std::string_view time = "12:00") {
+  world.npcs[kBaker].id = id;
+  return Timetable(world, kBaker).InForceAt(At(time)).spot.point;
+}
+
+World Market() { return Bakery{.entries = {Entry("12:00", "visit", kRoundTheSquare)}}.Load(); }
+
+TEST(Scatter, SpreadsACrowdOverTheCircleAndNoFurther) {
+  const World market = Market();
+  std::set<std::pair<int32_t, int32_t>> spots;
+  int in_the_inner_half = 0;
+  for (int i = 0; i < 1000; ++i) {
+    const Point spot = SpotOf("t:npc" + std::to_string(i), market);
+    ASSERT_LE(Distance(spot, kSquare), 5000) << i;
+    spots.emplace(spot.x, spot.y);
+    in_the_inner_half += Distance(spot, kSquare) < 3536 ? 1 : 0;
+  }
+  EXPECT_EQ(spots.size(), 1000);
+  EXPECT_NEAR(in_the_inner_half, 500, 50);
+}
+
+TEST(Scatter, DependsOnlyOnTheNpcsIdAndThePlace) {
+  World other =
+      Bakery{.entries = {Entry("06:00", "work", "bakery"), Entry("17:00", "sit", kRoundTheSquare)}}
+          .Load();
+  other.markers.insert(other.markers.begin(), {.id = "abbey"});
+  for (content::Entry& entry : other.routines[0].entries) {
+    entry.plan.marker = entry.plan.marker.value_or(0) + 1;
+  }
+  EXPECT_EQ(SpotOf("t:ann", other, "d40 18:00"), SpotOf("t:ann", Market()));
+}
+
+// Saved places hold these points, so a change would move every scattered NPC on the next load.
+TEST(Scatter, IsTheSameInEveryVersion) {
+  EXPECT_EQ(SpotOf("t:ann", Market()), (Point{91'310, 4185}));
+  EXPECT_EQ(SpotOf("t:bob", Market()), (Point{92'584, 2298}));
+}
+
+TEST(WalkingTime, IsAMinuteWithinAMarker) {
+  Town town(
+      "07:00",
+      {.entries = {Entry("06:00", "work", "bakery"),
+                   Entry("08:00", "work", R"({"marker": "bakery", "offset_mm": [900, 0]})")}});
+  town.Run("09:00");
+  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 07:59 walking to bakery", "d1 08:00 at bakery"));
+  EXPECT_EQ(town.Position(), (Point{900, 0}));
+}
+
+TEST(WalkingTime, FollowsFromTheSpeedAndIsRoundedUp) {
+  Town town("11:00", {.baker_fields = R"("walk_mm_per_minute": 70000)"});
+  town.Run("12:00");  // 90 m take 77,142.86 ms.
+  EXPECT_THAT(town.TakeDiary(),
+              ElementsAre("d1 11:58:42.857 walking to square", "d1 12:00 at square"));
+}
+
+TEST(SetOffTime, IsWhenTheNpcNextLeavesItsSpot) {
+  const Town town("07:00",
+                  {.entries = {Entry("06:00", "work", "bakery"), Entry("09:00", "sit", "bakery"),
+                               Entry("12:00", "visit", "square")}});
+  EXPECT_EQ(town.simulation().SetOffTime(kBaker), At("11:45"));
+}
+
+TEST(SetOffTime, IsNowForAnNpcThatIsKept) {
+  Town town("11:00");
+  town.Talk();
+  town.Run("11:48");
+  EXPECT_EQ(town.simulation().SetOffTime(kBaker), At("11:48"));
+}
+
+TEST(SetOffTime, NeverComesInADayWithOneSpot) {
+  EXPECT_EQ(Town(Market(), At("07:00")).simulation().SetOffTime(kBaker), std::nullopt);
+}
+
+}  // namespace
+}  // namespace belfry::sim
