@@ -18,6 +18,7 @@ function(belfry_generated_library target generator extension)
             -I${GOOGLEAPIS_PROTO_DIR} --${generator}_out=${generated}
             --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> ${protos}
     DEPENDS ${own_protos}
+    COMMENT "Generating the sources of ${target}"
     VERBATIM)
   add_library(${target} STATIC ${sources})
   target_include_directories(${target} SYSTEM PUBLIC ${generated})
@@ -39,3 +40,10 @@ target_link_libraries(belfry_stubs PUBLIC belfry_messages gRPC::grpc++)
 # One translation unit, since nearly all of each file's compile time is gRPC's headers.
 set_target_properties(belfry_stubs PROPERTIES UNITY_BUILD ON)
 add_library(belfry::stubs ALIAS belfry_stubs)
+
+if(BELFRY_TESTS)
+  set(reflection grpc/reflection/v1alpha/reflection)
+  belfry_generated_library(reflection_messages cpp .pb ${reflection})
+  belfry_generated_library(reflection_stubs grpc .grpc.pb ${reflection})
+  target_link_libraries(reflection_stubs PUBLIC reflection_messages gRPC::grpc++)
+endif()

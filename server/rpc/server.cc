@@ -10,7 +10,6 @@
 #include <mutex>
 #include <utility>
 
-#include "grpc/health/v1/health.pb.h"
 #include "rpc/gate.h"
 #include "rpc/services.h"
 
@@ -27,8 +26,6 @@ constexpr int kFastestClientPingMs = 5'000;
 void EnableHealthAndReflection() {
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-  // Reflection can describe only what is linked in.
-  grpc::health::v1::HealthCheckRequest::descriptor();
 }
 
 }  // namespace

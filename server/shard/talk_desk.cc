@@ -189,6 +189,9 @@ absl::Status TalkDesk::Describe(const sim::TalkRefusal& refusal, sim::NpcIndex n
                                              ceil<std::chrono::seconds>(delay).count(), " s");
     return WithRetryDelay(Refusal(v1::ERROR_REASON_NPC_BUSY, message), delay);
   }
+  if (std::holds_alternative<std::monostate>(refusal.retry_at)) {
+    return Refusal(v1::ERROR_REASON_NPC_DOES_NOT_TALK, id + " never talks");
+  }
   const sim::GameTime time = std::get<sim::GameTime>(refusal.retry_at);
   const bool kept = refusal.reason == sim::TalkRefusal::Reason::kKeptTooLong;
   return Refusal(kept ? v1::ERROR_REASON_NPC_KEPT_TOO_LONG : v1::ERROR_REASON_NPC_DOES_NOT_TALK,

@@ -237,8 +237,7 @@ void Timekeeper::TakeReport(const Report& report) {
     after.pace.rate = report.rate;
     after.own_rate = true;
   }
-  if (follower_.IsStep(after.time, reading_.pace, report.time, after.pace) &&
-      report.time != after.time) {
+  if (follower_.IsStep(after.time, reading_.pace, report.time, after.pace)) {
     after.StepTo(report.time, simulation_.IsJump(report.time));
     Apply(after);
   } else {

@@ -11,12 +11,18 @@ namespace {
 constexpr std::chrono::seconds kDriftLimit{2};
 constexpr std::chrono::seconds kDelayLimit{20};
 
+constexpr size_t kSourcesRemembered = 16;
+
 }  // namespace
 
 bool Follower::IsStale(std::string_view source, uint64_t sequence) {
-  if (source == source_ && sequence <= sequence_) return true;
-  source_ = source;
-  sequence_ = sequence;
+  const auto known = std::ranges::find(sources_, source, &Source::name);
+  if (known != sources_.end()) {
+    if (sequence <= known->sequence) return true;
+    sources_.erase(known);
+  }
+  sources_.push_front({std::string(source), sequence});
+  if (sources_.size() > kSourcesRemembered) sources_.pop_back();
   return false;
 }
 
@@ -24,7 +30,8 @@ bool Follower::IsStep(GameTime ours, Pace our_pace, GameTime time, Pace pace) {
   const std::optional<GameTime> last_time = std::exchange(last_time_, time);
   const bool went_back = !last_time || time < *last_time;
   const double rate = std::max(our_pace.rate, pace.rate);
-  if (time >= ours) return pace.paused || time - ours > kDriftLimit * rate;
+  if (time == ours) return false;
+  if (time > ours) return pace.paused || time - ours > kDriftLimit * rate;
   if (went_back && our_pace.paused && pace.paused) return true;  // A clock at rest has no jitter.
   return ours - time > (went_back ? kDriftLimit : kDelayLimit) * rate;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,8 +23,12 @@ class Follower {
   bool IsStep(GameTime ours, Pace our_pace, GameTime time, Pace pace);
 
  private:
-  std::string source_;
-  uint64_t sequence_ = 0;
+  struct Source {
+    std::string name;
+    uint64_t sequence;
+  };
+
+  std::deque<Source> sources_;  // The last few, since a sender's reports may outlive it.
   std::optional<GameTime> last_time_;
 };
 

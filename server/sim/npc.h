@@ -9,11 +9,14 @@ namespace belfry::sim {
 
 enum class State : uint8_t { kAtPlace, kWalking, kHurrying, kTalking };
 
+constexpr bool IsMoving(State state) {
+  return state == State::kWalking || state == State::kHurrying;
+}
+
 // The state machine has fourteen transitions: all but the two between walking and hurrying, since
 // the pace is chosen only on setting off and when a talk ends.
 constexpr bool IsTransition(State from, State to) {
-  return !(from == State::kWalking && to == State::kHurrying) &&
-         !(from == State::kHurrying && to == State::kWalking);
+  return from == to || !IsMoving(from) || !IsMoving(to);
 }
 
 inline constexpr GameTime kNever = GameTime::max();
@@ -34,7 +37,7 @@ struct Npc {
   Facing talk_facing = 0;
   State state = State::kAtPlace;
 
-  bool moving() const { return state == State::kWalking || state == State::kHurrying; }
+  bool moving() const { return IsMoving(state); }
   bool has_walk() const { return walk_left > GameDuration(0); }  // Under way, or frozen.
   bool at_goal() const { return !has_walk() && place == goal && at == goal.point; }
 };

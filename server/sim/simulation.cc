@@ -123,13 +123,18 @@ bool Simulation::IsKept(NpcIndex index) const {
 
 std::optional<GameTime> Simulation::SetOffTime(NpcIndex index) const {
   if (IsKept(index)) return now_;
-  const Timetable timetable(world_, index);
-  for (GameTime time = now_; time <= now_ + 2 * content::kDay;) {
-    const Appointment due = timetable.DueAt(time);
-    if (due.spot != npcs_[index].place) return time;
-    time = due.next_set_off;
-  }
-  return std::nullopt;
+  return Timetable(world_, index).FirstDue(now_, [&](const Appointment& due) {
+    return due.spot != npcs_[index].place;
+  });
+}
+
+std::optional<GameTime> Simulation::EndOfSilence(NpcIndex index) const {
+  // Right after a jump the next entry may be due already, but it is taken up only at the next
+  // event.
+  const Npc& npc = npcs_[index];
+  return Timetable(world_, index).FirstDue(npc.next_event, [&](const Appointment& due) {
+    return due.spot != npc.place || due.plan->talk != TalkPolicy::kNone;
+  });
 }
 
 SavedPlace Simulation::Save(NpcIndex index) const {

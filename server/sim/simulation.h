@@ -75,6 +75,9 @@ class Simulation {
   // day has a single spot.
   std::optional<GameTime> SetOffTime(NpcIndex index) const;
 
+  // When an NPC whose plan says `talk: none` can next be talked to, if ever.
+  std::optional<GameTime> EndOfSilence(NpcIndex index) const;
+
   SavedPlace Save(NpcIndex index) const;
 
  private:

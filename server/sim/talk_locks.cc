@@ -96,7 +96,10 @@ std::optional<TalkRefusal> TalkLocks::Refusal(NpcIndex npc) const {
   using enum TalkRefusal::Reason;
   const Npc& record = simulation_.npc(npc);
   const TalkPolicy policy = TalkPolicyOf(record);
-  if (policy == TalkPolicy::kNone) return TalkRefusal{kDoesNotTalk, record.next_event};
+  if (policy == TalkPolicy::kNone) {
+    const std::optional<GameTime> end = simulation_.EndOfSilence(npc);
+    return end ? TalkRefusal{kDoesNotTalk, *end} : TalkRefusal{kDoesNotTalk};
+  }
 
   const auto found = holds_.find(npc);
   if (policy == TalkPolicy::kServe || found == holds_.end()) return std::nullopt;

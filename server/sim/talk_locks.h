@@ -35,7 +35,7 @@ struct TalkRefusal {
   enum class Reason : uint8_t { kDoesNotTalk, kBusy, kKeptTooLong };
 
   Reason reason;
-  std::variant<RealTime, GameTime> retry_at;
+  std::variant<std::monostate, RealTime, GameTime> retry_at;  // Empty if it never talks.
 };
 
 // The talk locks of one shard. Leases run on real time, since the game clock may pause or jump.

@@ -65,6 +65,16 @@ Appointment Timetable::DueAt(GameTime time) const {
   return time < in_force.next_set_off ? in_force : AppointmentOf(After(turn));
 }
 
+std::optional<GameTime> Timetable::FirstDue(
+    GameTime time, absl::FunctionRef<bool(const Appointment&)> wanted) const {
+  for (const GameTime repeats = time + content::kDay; time <= repeats;) {
+    const Appointment due = DueAt(time);
+    if (wanted(due)) return time;
+    time = due.next_set_off;
+  }
+  return std::nullopt;
+}
+
 GameDuration Timetable::WalkingTime(const Spot& place, const Point& here, const Spot& goal) const {
   const content::Traits& traits = world_.traits[character_.traits];
   if (traits.walk_mm_per_minute) {

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
+#include <optional>
+
 #include "sim/types.h"
 
 namespace belfry::sim {
@@ -22,6 +26,10 @@ class Timetable {
 
   // The last entry whose set-off time has come: the one in force, or the one after it.
   Appointment DueAt(GameTime time) const;
+
+  // The first time, from `time` on, at which the entry due is a `wanted` one. Unset if none is.
+  std::optional<GameTime> FirstDue(GameTime time,
+                                   absl::FunctionRef<bool(const Appointment&)> wanted) const;
 
   // How long it takes at normal speed from `here` to `goal`, having last stood at `place`.
   GameDuration WalkingTime(const Spot& place, const Point& here, const Spot& goal) const;

@@ -137,6 +137,8 @@ absl::Status Database::Load(Loader load) {
     const std::optional<ClockRecord> clock = ReadClock(connection_);
     if (!shard || !clock) return Damaged("its world or its clock is missing");
     before = Saved{*shard, *clock};
+    ReadRequest(connection_,
+                "");  // So that a fault in that table shows now, not at the first change.
   }
   const absl::StatusOr<Saved> now =
       load(before, [&](auto visit) { ReadPlaces(connection_, visit); });

@@ -33,7 +33,11 @@ void Watcher::Move(uint64_t sequence, Area area) {
   if (sequence <= area_sequence_) return;
   area_sequence_ = sequence;
   area_ = std::move(area);
-  for (const sim::NpcIndex npc : in_view_) Queue(npc);
+  // We will not hear what those outside the new area do, and another move may yet bring them back.
+  for (const sim::NpcIndex npc : in_view_) {
+    const sim::Point position = PositionAt(simulation_.npc(npc), simulation_.now());
+    Queue(npc).change |= !Includes(area_, npc, position, true);
+  }
   QueueArea();
 }
 

@@ -1,1 +1,5 @@
 add_subdirectory(content)
+add_subdirectory(sdk)
+add_subdirectory(shard)
+add_subdirectory(sim)
+add_subdirectory(store)

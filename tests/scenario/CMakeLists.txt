@@ -1,0 +1,6 @@
+file(GLOB scenarios CONFIGURE_DEPENDS *.scenario)
+foreach(scenario IN LISTS scenarios)
+  cmake_path(GET scenario STEM name)
+  add_test(NAME Scenario.${name}
+           COMMAND ${PROJECT_SOURCE_DIR}/scripts/scenarios.sh $<TARGET_FILE:belfry> ${scenario})
+endforeach()

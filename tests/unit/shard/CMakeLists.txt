@@ -1,0 +1,5 @@
+belfry_test(
+  shard_test
+  SOURCES bad_request_test.cc clock_test.cc follow_test.cc queries_test.cc rig.cc saving_test.cc
+          talk_test.cc watch_test.cc
+  LINK belfry::shard spdlog::spdlog)

@@ -1,0 +1,165 @@
+#include "store/database.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "support/scratch_folder.h"
+
+namespace belfry::store {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr int64_t kDayMs = 86'400'000;
+
+class DatabaseFile : public testing::Test {
+ protected:
+  // Keeps what was saved in `found` and `places`.
+  absl::StatusOr<std::unique_ptr<Database>> Open(const absl::Status& verdict = absl::OkStatus()) {
+    return Database::Open(file, [&](const auto& saved, auto rows) -> absl::StatusOr<Saved> {
+      found = saved;
+      places.clear();
+      rows([&](const PlaceRecord& place) { places.push_back(place); });
+      if (!verdict.ok()) return verdict;
+      return saved.value_or(Saved{.shard = {"a:b", 7, 1}});
+    });
+  }
+
+  void Create() {
+    Batch batch;
+    for (int i = 0; i < 2000; ++i) batch.places.push_back({.npc_id = "a:" + std::to_string(i)});
+    ASSERT_TRUE(Open().value()->Commit(batch).ok());
+  }
+
+  std::map<std::string, std::string> Files() const {
+    std::map<std::string, std::string> files;
+    for (const auto& entry : std::filesystem::directory_iterator(folder.path())) {
+      files[entry.path().filename()] = test::ReadFile(entry.path());
+    }
+    return files;
+  }
+
+  void ExpectRefusedAndUntouched(const std::string& why, const absl::Status& verdict = {}) {
+    const auto before = Files();
+    const std::string message(Open(verdict).status().message());
+    EXPECT_THAT(message, HasSubstr(file.string()));
+    EXPECT_THAT(message, HasSubstr(why));
+    EXPECT_TRUE(Files() == before) << "the files have changed";
+  }
+
+  // Leaves the files as a crash would: with the last commit only in the write-ahead log.
+  void CrashAfter(const Batch& batch) {
+    auto database = Open().value();
+    ASSERT_TRUE(database->Commit(batch).ok());
+    const auto files = Files();
+    database.reset();
+    for (const auto& [name, bytes] : files) folder.Write(name, bytes);
+  }
+
+  test::ScratchFolder folder;
+  std::filesystem::path file = folder.path() / "shard.db";
+  std::optional<Saved> found;
+  std::vector<PlaceRecord> places;
+};
+
+TEST_F(DatabaseFile, GivesBackWhatWasCommittedEvenAfterACrash) {
+  const ClockRecord clock{5000, 2.5, true, 3, -40, 99};
+  const PlaceRecord standing{"a:ann", 3, 10, "mill", "", {1, -2, 3}};
+  const PlaceRecord walking{"a:bo", 3, 20, "well", "hill", {4, 5, 6}, {{7, 8, -9}}, 6000};
+  CrashAfter({clock, {walking, standing}});
+  EXPECT_FALSE(found);
+
+  ASSERT_TRUE(Open().ok());
+  EXPECT_EQ(found.value_or(Saved()).clock, clock);
+  EXPECT_THAT(places, ElementsAre(standing, walking));
+}
+
+TEST_F(DatabaseFile, CommitsAllOfABatchOrNone) {
+  auto database = Open().value();
+  const RequestRecord request{"id", "question", "answer"};
+  ASSERT_TRUE(database->Commit({.clock = {.time_ms = 1}, .request = request}).ok());
+  EXPECT_FALSE(database->Commit({{.time_ms = 2}, {{.npc_id = "a:ann"}}, request}).ok());
+  database.reset();
+
+  ASSERT_TRUE(Open().ok());
+  EXPECT_EQ(found.value_or(Saved()).clock.time_ms, 1);
+  EXPECT_TRUE(places.empty());
+}
+
+TEST_F(DatabaseFile, KeepsARequestForADay) {
+  auto database = Open().value();
+  const auto commit = [&](const std::string& id, int64_t unix_ms) {
+    return database->Commit({{.saved_at_unix_ms = unix_ms}, {}, {{id, "question", "answer"}}});
+  };
+  ASSERT_TRUE(commit("first", 0).ok());
+  ASSERT_TRUE(commit("second", kDayMs).ok());
+  EXPECT_EQ(database->FindRequest("first")->value_or(RequestRecord()).reply, "answer");
+  ASSERT_TRUE(commit("third", kDayMs + 1).ok());
+  EXPECT_FALSE(database->FindRequest("first").value());
+}
+
+TEST_F(DatabaseFile, FromANewerVersionIsRefused) {
+  Create();
+  Connection(file).Execute("PRAGMA user_version = 999");
+  ExpectRefusedAndUntouched("newer version of Belfry: its schema is 999");
+}
+
+TEST_F(DatabaseFile, ThatItsLoaderRefusesIsUntouchedEvenWithALogToRecover) {
+  CrashAfter({.clock = {.time_ms = 1}});
+  ASSERT_TRUE(Files().contains("shard.db-wal"));
+  ExpectRefusedAndUntouched("is another world's",
+                            absl::FailedPreconditionError("is another world's"));
+}
+
+TEST_F(DatabaseFile, OfAnotherProgramIsRefused) {
+  Connection(file).Execute("CREATE TABLE recipes (name)");
+  ExpectRefusedAndUntouched("is not Belfry's");
+}
+
+TEST_F(DatabaseFile, ThatIsNotSqliteIsRefused) {
+  folder.Write("shard.db", std::string(5000, 'z'));
+  ExpectRefusedAndUntouched("is damaged, or is not a SQLite file");
+}
+
+TEST_F(DatabaseFile, WithAnOverwrittenPageIsRefused) {
+  Create();
+  std::string bytes = test::ReadFile(file);
+  folder.Write("shard.db", bytes.replace(bytes.size() - 8192, 4096, 4096, '\x7f'));
+  ExpectRefusedAndUntouched("is damaged");
+}
+
+TEST_F(DatabaseFile, ThatIsCutShortIsRefused) {
+  Create();
+  std::filesystem::resize_file(file, std::filesystem::file_size(file) / 2);
+  ExpectRefusedAndUntouched("is damaged");
+}
+
+TEST_F(DatabaseFile, WithATableOrARowMissingIsRefused) {
+  Create();
+  Connection(file).Execute("ALTER TABLE requests RENAME TO other");
+  ExpectRefusedAndUntouched("is damaged (no such table: requests)");
+  Connection(file).Execute("ALTER TABLE other RENAME TO requests; DELETE FROM clock");
+  ExpectRefusedAndUntouched("is damaged (its world or its clock is missing)");
+}
+
+TEST_F(DatabaseFile, ThatIsGoneButForItsLogIsRefused) {
+  CrashAfter({});
+  std::filesystem::remove(file);
+  ExpectRefusedAndUntouched("its -wal file");
+}
+
+TEST_F(DatabaseFile, InUseIsRefused) {
+  const auto first = Open();
+  ExpectRefusedAndUntouched("is in use");
+}
+
+TEST_F(DatabaseFile, InAFolderThatDoesNotExistSaysSo) {
+  file = folder.path() / "nowhere" / "shard.db";
+  ExpectRefusedAndUntouched("No such file or directory");
+}
+
+}  // namespace
+}  // namespace belfry::store
