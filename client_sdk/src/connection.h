@@ -56,7 +56,8 @@ class Connection {
   // From any thread. Makes a call, again while the shard is out of reach, and gives `done` its
   // Result<Response> on the connection's thread.
   template <typename Stub, typename Request, typename Response, typename Done>
-  void Call(Method<Stub, Request, Response> method, Request request, Patience patience, Done done) {
+  void Call(Method<Stub, Request, Response> method, const Request& request, Patience patience,
+            const Done& done) {
     Post([=, this, give_up = SteadyClock::now() + patience.retry_for] {
       Try(method, request, patience.timeout, give_up, done);
     });
@@ -64,12 +65,12 @@ class Connection {
 
   // The same, for a result that the game picks up: what `convert` makes of the response.
   template <typename Stub, typename Request, typename Response, typename Convert>
-  auto Ask(Method<Stub, Request, Response> method, Request request, Patience patience,
+  auto Ask(Method<Stub, Request, Response> method, const Request& request, Patience patience,
            Convert convert) {
     using Value = std::invoke_result_t<Convert, const Response&>;
     auto promise = std::make_shared<std::promise<Result<Value>>>();
     Pending<Value> pending(promise->get_future());
-    Call(method, std::move(request), patience, [promise, convert](const Result<Response>& result) {
+    Call(method, request, patience, [promise, convert](const Result<Response>& result) {
       promise->set_value(result.ok() ? Result<Value>(convert(*result)) : result.error());
     });
     return pending;
@@ -94,7 +95,7 @@ class Connection {
 
   template <typename Stub, typename Request, typename Response, typename Done>
   void Try(Method<Stub, Request, Response> method, const Request& request,
-           std::chrono::milliseconds timeout, SteadyClock::time_point give_up, Done done) {
+           std::chrono::milliseconds timeout, SteadyClock::time_point give_up, const Done& done) {
     struct Attempt {
       grpc::ClientContext context;
       std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> reader;

@@ -1,6 +1,7 @@
 // The command line: every command's name, flags and help.
 
 #include <CLI/CLI.hpp>
+#include <cmath>
 #include <cstdlib>
 #include <functional>
 #include <iostream>
@@ -16,7 +17,8 @@ CLI::Validator Seconds(double min, double max) {
   const auto check = [=](const std::string& text) {
     const double value = std::strtod(text.c_str(), nullptr);
     std::ostringstream problem;
-    if (!(value >= min && value <= max)) problem << "must be from " << min << " to " << max;
+    if (std::isnan(value) || value < min || value > max)
+      problem << "must be from " << min << " to " << max;
     return problem.str();
   };
   return {check, ""};

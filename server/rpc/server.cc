@@ -43,12 +43,12 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(std::shared_ptr<const cont
   std::unique_ptr<Server> server(new Server);
   Parts& parts = *server->parts_;
   parts.address = std::move(address);
-  if (const absl::Status listening = server->Listen(); !listening.ok()) return listening;
+  if (absl::Status listening = server->Listen(); !listening.ok()) return listening;
 
   // Calls that come in meanwhile wait on the loop.
   auto shard =
       shard::Shard::Open(std::move(world), std::move(options), parts.gate.loop, parts.disk);
-  const absl::Status opened = shard.status();
+  absl::Status opened = shard.status();
   if (opened.ok()) {
     parts.gate.shard = *std::move(shard);
     parts.gate.loop.Every(shard::kFlushPeriod, [&parts] { parts.gate.shard->Tick(); });
@@ -78,7 +78,8 @@ absl::Status Server::Stop() {
   absl::Status saved;
   std::promise<absl::Status> saving;
   if (gate.shard != nullptr) {
-    gate.loop.Post([&] { gate.shard->Stop([&](auto status) { saving.set_value(status); }); });
+    gate.loop.Post(
+        [&] { gate.shard->Stop([&](const absl::Status& status) { saving.set_value(status); }); });
     saved = saving.get_future().get();
   }
   // The loop runs on through this, to finish the streams that it cancels.

@@ -41,12 +41,12 @@ void Arguments::Require(bool condition, const std::string& field, const std::str
   if (ok() && !condition) status_ = InvalidField(field, problem);
 }
 
-const std::string& Arguments::Text(const std::string& field, const std::string& text) {
+std::string Arguments::Text(const std::string& field, const std::string& text) {
   Require(!text.empty(), field, "is required");
   return OptionalText(field, text);
 }
 
-const std::string& Arguments::OptionalText(const std::string& field, const std::string& text) {
+std::string Arguments::OptionalText(const std::string& field, const std::string& text) {
   Require(text.size() <= kMaxTextBytes, field, "must be at most 128 bytes long");
   Require(!HasControlCharacter(text), field, "must not hold control characters");
   return text;

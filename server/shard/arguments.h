@@ -23,8 +23,8 @@ class Arguments {
   void Require(bool condition, const std::string& field, const std::string& problem);
 
   // A name chosen by the caller: short, and safe to print.
-  const std::string& Text(const std::string& field, const std::string& text);
-  const std::string& OptionalText(const std::string& field, const std::string& text);
+  std::string Text(const std::string& field, const std::string& text);
+  std::string OptionalText(const std::string& field, const std::string& text);
 
   sim::NpcIndex Npc(const std::string& field, const std::string& id);
   sim::MarkerIndex Marker(const std::string& field, const std::string& id);

@@ -62,9 +62,12 @@ absl::StatusOr<Places> ReadPlaces(const sim::World& world, const store::ClockRec
 // After an edit no saved arrival can be trusted, and an NPC with no place may be new.
 void AllowForNewContent(const sim::World& world, sim::GameTime now, Places& places) {
   for (sim::NpcIndex npc = 0; npc < places.size(); ++npc) {
-    sim::SavedPlace place = places[npc] ? *places[npc] : NewPlace(world, npc, now);
-    place.on_time_arrival.reset();
-    places[npc] = place;
+    std::optional<sim::SavedPlace>& place = places[npc];
+    if (place) {
+      place->on_time_arrival.reset();
+    } else {
+      place = NewPlace(world, npc, now);
+    }
   }
 }
 

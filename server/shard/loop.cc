@@ -33,7 +33,8 @@ struct Loop::State {
 
 Loop::Loop() : state_(std::make_unique<State>()) {}
 
-Loop::~Loop() { Stop(); }
+// If the thread cannot be stopped, ending the process is all that is left.
+Loop::~Loop() { Stop(); }  // NOLINT(bugprone-exception-escape)
 
 void Loop::Post(std::function<void()> task) { asio::post(state_->context, std::move(task)); }
 

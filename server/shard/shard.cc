@@ -115,7 +115,7 @@ absl::Status Shard::Watch(const v1::WatchRequest& request, watch::Stream& stream
 
 absl::StatusOr<v1::MoveWatchResponse> Shard::MoveWatch(const v1::MoveWatchRequest& request) {
   Arguments read(*world_);
-  const std::string& id = read.Text("watch_id", request.watch_id());
+  const std::string id = read.Text("watch_id", request.watch_id());
   read.Require(request.sequence() > 0, "sequence", "must be at least 1");
   watch::Area area = read.Area(request.area());
   if (!read.ok()) return read.status();

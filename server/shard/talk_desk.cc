@@ -69,7 +69,7 @@ template <typename Request>
 std::vector<const sim::Talk*> TalkDesk::Matching(const Request& request, Arguments& read) const {
   const bool any_npc = request.npc_id().empty();
   const sim::NpcIndex npc = any_npc ? 0 : read.Npc("npc_id", request.npc_id());
-  const std::string& player = read.OptionalText("player_id", request.player_id());
+  const std::string player = read.OptionalText("player_id", request.player_id());
   std::vector<const sim::Talk*> talks = locks_.Live();
   std::erase_if(talks, [&](const sim::Talk* talk) {
     return (!any_npc && talk->npc != npc) || (!player.empty() && talk->player != player);
@@ -117,7 +117,7 @@ absl::StatusOr<v1::BreakTalkResponse> TalkDesk::Break(const v1::BreakTalkRequest
 
 absl::StatusOr<v1::BreakTalksResponse> TalkDesk::BreakAll(const v1::BreakTalksRequest& request) {
   Arguments read(simulation_.world());
-  const std::string& id = read.OptionalText("request_id", request.request_id());
+  const std::string id = read.OptionalText("request_id", request.request_id());
   read.Require(!request.npc_id().empty() || !request.player_id().empty(), "npc_id",
                "is required, unless player_id is given");
   const std::vector<const sim::Talk*> talks = Matching(request, read);

@@ -15,6 +15,9 @@ namespace {
 constexpr std::chrono::milliseconds kUnnoticedDrift{100};
 constexpr double kUnnoticedRateChange = 0.05;
 
+constexpr sim::GameDuration kCatchUpSlice = std::chrono::minutes(1);
+constexpr std::chrono::milliseconds kLongestCatchUp{100};
+
 // The time that a SetClockRequest or a FollowClockRequest names, if it does.
 template <typename Request>
 std::optional<sim::GameTime> TimeIn(const Request& request, sim::GameTime now, Arguments& read) {
@@ -73,7 +76,11 @@ Timekeeper::Timekeeper(sim::Simulation& simulation, Saver& saver, const RealCloc
 void Timekeeper::CatchUp() {
   if (changing_) return;
   caught_up_at_ = clocks_.monotonic();
-  simulation_.RunTo(std::max(simulation_.now(), clock_.At(caught_up_at_)));
+  const sim::GameTime present = clock_.At(caught_up_at_);
+  while (simulation_.now() < present) {
+    simulation_.RunTo(std::min(present, simulation_.now() + kCatchUpSlice));
+    if (clocks_.monotonic() > caught_up_at_ + kLongestCatchUp) break;
+  }
 }
 
 void Timekeeper::Set(const v1::SetClockRequest& request, Reply<v1::SetClockResponse> reply) {

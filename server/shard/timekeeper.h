@@ -24,7 +24,9 @@ class Timekeeper {
   Timekeeper(sim::Simulation& simulation, Saver& saver, const RealClocks& clocks,
              const store::ClockRecord& saved);
 
-  // Runs the simulation up to the present.
+  // Runs the simulation up to the present. If that is more work than the machine can do promptly,
+  // the world lags behind the clock, so that calls, such as one to lower the rate, are still
+  // answered.
   void CatchUp();
 
   void Set(const v1::SetClockRequest& request, Reply<v1::SetClockResponse> reply);

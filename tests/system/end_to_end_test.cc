@@ -97,8 +97,8 @@ TEST(EndToEnd, AViewHearsOfWhatHappenedWhileItWasAway) {
 
 TEST(EndToEnd, TheExampleStopsAVillagerOfTheDemoTown) {
   const ScratchFolder folder;
-  Program shard({"serve", BELFRY_SOURCE_DIR "/worlds/bellwick", "--listen", "0", "--db",
-                 folder.path() / "demo.db"});
+  const std::string town = BELFRY_SOURCE_DIR "/worlds/bellwick";
+  Program shard({"serve", town, "--listen", "0", "--db", folder.path() / "demo.db"});
   const std::string address = LoggedAddress(shard);
   Program watch({"watch", "--server", address});
   Program example({address}, {}, BELFRY_EXAMPLE);

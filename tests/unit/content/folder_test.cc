@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <sys/fsuid.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -67,11 +68,18 @@ TEST_F(Folder, NamesEachJsonEntryThatIsNoFile) {
 }
 
 TEST_F(Folder, SaysSoWhenItMayNotBeRead) {
-  if (geteuid() == 0) GTEST_SKIP() << "root may read anything";
   fs::permissions(folder.Write("world.json", kWorld), fs::perms::none);
-  EXPECT_THAT(Errors(Load()), OneError("cannot read this file: Permission denied"));
+  // Root may read anything, so it reads as nobody. For any other user this changes nothing.
+  const auto load_unprivileged = [&] {
+    const uid_t user = setfsuid(65534);
+    LoadResult result = Load();
+    setfsuid(user);
+    return result;
+  };
+  fs::permissions(folder.path(), fs::perms::all);
+  EXPECT_THAT(Errors(load_unprivileged()), OneError("cannot read this file: Permission denied"));
   fs::permissions(folder.path(), fs::perms::none);
-  EXPECT_THAT(Errors(Load()), OneError("cannot read this folder: Permission denied"));
+  EXPECT_THAT(Errors(load_unprivileged()), OneError("cannot read this folder: Permission denied"));
   fs::permissions(folder.path(), fs::perms::owner_all);
 }
 

@@ -17,6 +17,19 @@ TEST(Clock, NeverJumpsHoweverLongTheProcessStalls) {
   EXPECT_EQ(rig.Npc().position().x_mm(), 120'000);
 }
 
+TEST(Clock, AMachineTooSlowForTheRateStillAnswersAndCanBePaused) {
+  Rig rig;
+  ASSERT_TRUE(rig.SetClock(Text{"rate: 86400"}).ok());
+  sim::RealTime now;
+  rig.options.clocks.monotonic = [&] { return now += 60ms; };  // Each look at it takes that long.
+  rig.Reopen();
+  now += 1h;
+  const v1::Clock paused = rig.SetClock(Text{"paused: true"})->clock();
+  EXPECT_GT(paused.time_ms(), Ms("11:00"));
+  EXPECT_LT(paused.time_ms(), Ms("12:00"));
+  EXPECT_EQ(rig.Clock().time_ms(), paused.time_ms());
+}
+
 TEST(Clock, IgnoresTheWallClock) {
   Rig rig;
   rig.wall_clock_error = -5h;

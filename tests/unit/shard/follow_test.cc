@@ -23,7 +23,7 @@ class Following : public testing::Test {
 TEST_F(Following, JitterEveryFrameMovesNothingBackAndTellsWatchersNothing) {
   const Viewer& viewer = rig.Watch(Text{"area { npcs { ids: 'v:hermit' } }"});
   std::mt19937 random(7);
-  std::uniform_int_distribution<int64_t> jitter(-30 * 60, 30 * 60);
+  std::uniform_int_distribution<int64_t> jitter(-1800, 1800);  // 30 real milliseconds.
   int64_t game = rig.Clock().time_ms();
   for (int frame = 0; frame < 600; ++frame, game += int64_t{16} * 60) {
     const int64_t before = rig.Clock().time_ms();
