@@ -1,5 +1,6 @@
 add_library(belfry_client STATIC src/client.cc src/connection.cc src/director.cc src/feed.cc
-                                 src/smooth_clock.cc src/talk.cc src/types.cc src/view.cc src/wire.cc)
+                                 src/smooth_clock.cc src/talk.cc src/text_check.cc src/types.cc
+                                 src/view.cc src/wire.cc)
 add_library(belfry::client ALIAS belfry_client)
 target_include_directories(belfry_client PUBLIC include)
 target_compile_features(belfry_client PUBLIC cxx_std_20)

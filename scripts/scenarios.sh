@@ -18,7 +18,8 @@ for file in "$@"; do
   world=$(dirname "$file")/$(awk '$1 == "world" { print $2 }' "$file")
   exec {log}< <(exec "$belfry" serve "$world" --db "$scratch/shard.db" --listen 0 2>&1)
   shard=$!
-  read -r -u "$log" serving
+  serving=
+  until [[ $serving == *" info serving "* ]]; do read -r -u "$log" serving; done
   "$belfry" simulate --server "${serving##* }" "$file" | sed '$d'
   kill "$shard"
   cat <&"$log" >/dev/null

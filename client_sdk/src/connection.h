@@ -17,6 +17,8 @@
 #include <typeindex>
 
 #include "belfry/client.h"
+#include "text_check.h"
+#include "turns.h"
 #include "wire.h"
 
 namespace belfry {
@@ -59,6 +61,7 @@ class Connection {
   void Call(Method<Stub, Request, Response> method, const Request& request, Patience patience,
             const Done& done) {
     Post([=, this, give_up = SteadyClock::now() + patience.retry_for] {
+      if (const auto error = CheckText(request)) return done(Result<Response>(*error));
       Try(method, request, patience.timeout, give_up, done);
     });
   }
@@ -86,6 +89,7 @@ class Connection {
   }
 
   grpc::CompletionQueue* queue() { return &queue_; }
+  Turns& turns() { return turns_; }
 
   // A tag for one operation on queue(); `done` is told whether it succeeded.
   void* Tag(Completion done);
@@ -124,6 +128,7 @@ class Connection {
   std::shared_ptr<grpc::Channel> channel_;
   std::map<std::type_index, std::shared_ptr<void>> stubs_;
   grpc::CompletionQueue queue_;
+  Turns turns_;
   std::set<grpc::ClientContext*> calls_;  // The unary ones under way.
   int operations_ = 0;                    // Tags that have not come back.
   std::optional<SteadyClock::time_point> close_by_;

@@ -13,6 +13,9 @@ using Stub = v1::DirectorService::Stub;
 // The next report is worth more than a late one.
 constexpr Connection::Patience kReportPatience{.retry_for = {}, .timeout = std::chrono::seconds(1)};
 
+static_assert(static_cast<int>(Step::kJump) == v1::STEP_JUMP &&
+              static_cast<int>(Step::kRun) == v1::STEP_RUN);
+
 template <typename Time, typename Request>
 void SetTime(const Time& time, Request& request) {
   if (const auto* absolute = std::get_if<GameTime>(&time)) request.set_time_ms(ToWire(*absolute));

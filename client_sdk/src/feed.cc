@@ -1,5 +1,6 @@
 #include "feed.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace belfry {
@@ -11,13 +12,10 @@ constexpr std::chrono::milliseconds kReopenPause{200};
 constexpr std::chrono::milliseconds kMovePause{100};
 constexpr int kMostHeldNpcs = 10'000;
 
-bool IsWrongArea(const Error& error) {
-  return error.code == ErrorCode::kInvalid || error.reason == "UNKNOWN_NPC";
-}
-
 }  // namespace
 
-void Feed::Watch(v1::Area area) {
+void Feed::Watch(NumberedArea area) {
+  if (const std::optional<Error> error = CheckText(area.area)) return Refuse(area, *error);
   next_area_ = std::move(area);
   if (stream_ != nullptr) {
     SendMove();
@@ -33,21 +31,23 @@ void Feed::Close() {
 
 Feed::Inbox Feed::TakeInbox() {
   const std::lock_guard lock(mutex_);
-  return std::exchange(inbox_, {.live = inbox_.live, .error = inbox_.error});
+  return std::exchange(inbox_, {.standing = inbox_.standing});
 }
 
 void Feed::Open() {
   reopening_ = false;
   if (closed_) return;
   area_ = std::exchange(next_area_, std::nullopt).value_or(area_);
-  v1::WatchRequest request;
-  *request.mutable_area() = area_;
-  if (area_.has_circle() || area_.has_box()) {
-    for (const std::string& id : delivered_) {
-      if (request.held_npc_ids_size() < kMostHeldNpcs) request.add_held_npc_ids(id);
-    }
-  }
   stream_ = std::make_unique<Stream>();
+  stream_->area_number = area_.number;
+
+  v1::WatchRequest request;
+  *request.mutable_area() = area_.area;
+  const bool has_edge = area_.area.has_circle() || area_.area.has_box();
+  for (const std::string& id : delivered_) {
+    stream_->held_npcs[id] = std::nullopt;  // Gone, unless the snapshot has it.
+    if (has_edge && request.held_npc_ids_size() < kMostHeldNpcs) request.add_held_npc_ids(id);
+  }
   stream_->reader = connection_.stub<World>().AsyncWatch(
       &stream_->context, request, connection_.queue(),
       connection_.Tag([self = shared_from_this()](bool ok) { self->ReadOn(ok); }));
@@ -59,105 +59,110 @@ void Feed::ReadOn(bool ok) {
     stream_->reader->Finish(&stream_->status, connection_.Tag([self](bool) { self->OnEnd(); }));
     return;
   }
-  stream_->reader->Read(&stream_->message, connection_.Tag([self](bool read) {
+  const auto on_read = [self](bool read) {
     if (read) self->OnMessage(self->stream_->message);
     self->ReadOn(read);
-  }));
+  };
+  stream_->reader->Read(&stream_->message, connection_.Tag(on_read));
 }
 
-// Until the snapshot is whole nothing is delivered, so the view goes from one whole state to the
-// next.
 void Feed::OnMessage(const v1::WatchResponse& message) {
   Stream& stream = *stream_;
   if (!message.watch_id().empty()) {
     stream.watch_id = message.watch_id();
     SendMove();
   }
-  if (message.has_clock()) stream.clock = {FromWire(message.clock()), SteadyClock::now()};
+  if (message.has_clock()) stream.held_clock = {FromWire(message.clock()), SteadyClock::now()};
 
-  const std::lock_guard lock(mutex_);
   for (const uint32_t handle : message.left()) {
-    const auto gone = stream.npcs.extract(handle);
-    if (gone && stream.synced) Deliver(gone.mapped().id, std::nullopt);
+    if (const auto gone = stream.npcs.extract(handle)) stream.held_npcs[gone.mapped().id].reset();
   }
   for (const v1::WatchResponse::Entered& entered : message.entered()) {
     const Npc& npc = stream.npcs[entered.handle()] = FromWire(entered.npc());
-    if (stream.synced) Deliver(npc.id, npc);
+    stream.held_npcs[npc.id] = npc;
   }
   for (const v1::WatchResponse::Changed& changed : message.changed()) {
     const auto found = stream.npcs.find(changed.handle());
     if (found == stream.npcs.end()) continue;
     Update(found->second, changed.activity());
-    if (stream.synced) Deliver(found->second.id, found->second);
+    stream.held_npcs[found->second.id] = found->second;
   }
 
-  const bool first = message.synced() && !std::exchange(stream.synced, true);
-  if (first) DeliverSnapshot();
-  if (stream.synced && stream.clock) {
-    stream.clock->reconnected = first || (inbox_.clock && inbox_.clock->reconnected);
-    inbox_.clock = std::exchange(stream.clock, std::nullopt);
+  stream.area_number = std::max(stream.area_number, message.area_sequence());
+  stream.whole = message.synced() || (stream.whole && !message.jumped());
+  if (stream.whole) Deliver();
+}
+
+void Feed::Deliver() {
+  Updates updates = std::exchange(stream_->held_npcs, {});
+  for (const auto& [id, npc] : updates) {
+    if (npc) {
+      delivered_.insert(id);
+    } else {
+      delivered_.erase(id);
+    }
+  }
+
+  const std::lock_guard lock(mutex_);
+  for (auto& [id, npc] : updates) inbox_.npcs[id] = std::move(npc);
+  Standing& standing = inbox_.standing;
+  if (std::optional<SmoothClock::Reading> clock = std::exchange(stream_->held_clock, {})) {
+    clock->reconnected = !standing.live || (inbox_.clock && inbox_.clock->reconnected);
+    inbox_.clock = clock;
     inbox_.lost_at.reset();
   }
-}
-
-void Feed::DeliverSnapshot() {
-  for (const std::string& id : std::exchange(delivered_, {})) inbox_.npcs[id] = std::nullopt;
-  for (const auto& [handle, npc] : stream_->npcs) Deliver(npc.id, npc);
-  inbox_.live = true;
-  inbox_.error.reset();
-}
-
-void Feed::Deliver(const std::string& id, std::optional<Npc> npc) {
-  if (npc) {
-    delivered_.insert(id);
-  } else {
-    delivered_.erase(id);
-  }
-  inbox_.npcs[id] = std::move(npc);
+  if (!standing.live || stream_->area_number > refused_number_) standing.error.reset();
+  standing.live = true;
+  standing.area_number = std::max(standing.area_number, stream_->area_number);
 }
 
 void Feed::OnEnd() {
   const Error error = FromWire(std::exchange(stream_, nullptr)->status, connection_.address());
-  {
-    const std::lock_guard lock(mutex_);
-    if (std::exchange(inbox_.live, false)) inbox_.lost_at = SteadyClock::now();
-    inbox_.error = error;
+  const bool refused = error.code == ErrorCode::kInvalid;
+  if (refused) Refuse(area_, error);
+  if (!refused || next_area_) {
+    reopening_ = true;
+    connection_.After(kReopenPause, [self = shared_from_this()] { self->Open(); });
   }
-  if (IsWrongArea(error) && !next_area_) return;
-  reopening_ = true;
-  connection_.After(kReopenPause, [self = shared_from_this()] { self->Open(); });
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(inbox_.standing.live, false)) inbox_.lost_at = SteadyClock::now();
+  inbox_.standing.error = error;
 }
 
 // One move at a time and a few a second, each with the latest area.
 void Feed::SendMove() {
   if (closed_ || moving_ || !next_area_ || stream_ == nullptr || stream_->watch_id.empty()) return;
-  v1::MoveWatchRequest request;
-  request.set_watch_id(stream_->watch_id);
-  request.set_sequence(++stream_->moves);
-  *request.mutable_area() = *std::move(next_area_);
+  const NumberedArea area = *std::move(next_area_);
   next_area_.reset();
   moving_ = true;
-  connection_.Call(&World::AsyncMoveWatch, request,
-                   {.retry_for = {}, .timeout = connection_.patience().timeout},
-                   [self = shared_from_this(), area = request.area()](const auto& result) {
-                     self->OnMoved(area, result);
-                   });
+  v1::MoveWatchRequest request;
+  request.set_watch_id(stream_->watch_id);
+  request.set_sequence(area.number);
+  *request.mutable_area() = area.area;
+  connection_.Call(
+      &World::AsyncMoveWatch, request, {.retry_for = {}, .timeout = connection_.patience().timeout},
+      [self = shared_from_this(), area](const auto& result) { self->OnMoved(area, result); });
 }
 
-void Feed::OnMoved(const v1::Area& area, const Result<v1::MoveWatchResponse>& result) {
-  const bool refused = !result.ok() && IsWrongArea(result.error());
+void Feed::OnMoved(const NumberedArea& area, const Result<v1::MoveWatchResponse>& result) {
   if (result.ok()) {
-    area_ = area;
-  } else if (!refused && !next_area_) {
+    if (area.number > area_.number) area_ = area;
+  } else if (result.error().code == ErrorCode::kInvalid) {
+    Refuse(area, result.error());
+  } else if (!next_area_ && area.number > area_.number) {
     next_area_ = area;
-  }
-  if (const std::lock_guard lock(mutex_); inbox_.live) {
-    inbox_.error = refused ? std::optional(result.error()) : std::nullopt;
   }
   connection_.After(kMovePause, [self = shared_from_this()] {
     self->moving_ = false;
     self->SendMove();
   });
+}
+
+void Feed::Refuse(const NumberedArea& area, const Error& error) {
+  refused_number_ = area.number;
+  const std::lock_guard lock(mutex_);
+  inbox_.standing.area_number = std::max(inbox_.standing.area_number, area.number);
+  inbox_.standing.error = error;
 }
 
 }  // namespace belfry

@@ -19,18 +19,30 @@ namespace belfry {
 // TakeInbox is for the game's thread, and all else for the connection's.
 class Feed : public std::enable_shared_from_this<Feed> {
  public:
+  using Updates = std::map<std::string, std::optional<Npc>>;  // By id; unset if it has left.
+
+  struct Standing {
+    bool live = false;
+    uint64_t area_number = 0;  // Of the last area that has taken effect or been refused.
+    std::optional<Error> error;
+  };
+
   struct Inbox {
-    std::map<std::string, std::optional<Npc>> npcs;  // The latest of each; unset if it has left.
+    Updates npcs;
     std::optional<SmoothClock::Reading> clock;
     std::optional<SteadyClock::time_point> lost_at;  // Later than `clock`.
-    bool live = false;
-    std::optional<Error> error;
+    Standing standing;
+  };
+
+  struct NumberedArea {
+    v1::Area area;
+    uint64_t number = 0;  // From 1, and growing.
   };
 
   explicit Feed(Connection& connection) : connection_(connection) {}
 
   // Opens the stream, or moves the one that is open.
-  void Watch(v1::Area area);
+  void Watch(NumberedArea area);
   void Close();
 
   Inbox TakeInbox();
@@ -43,25 +55,29 @@ class Feed : public std::enable_shared_from_this<Feed> {
     grpc::Status status;
 
     std::string watch_id;
-    uint64_t moves = 0;
     std::unordered_map<uint32_t, Npc> npcs;  // By handle.
-    std::optional<SmoothClock::Reading> clock;
-    bool synced = false;
+    uint64_t area_number = 0;
+
+    // A snapshot or a jump may take many messages, and is held back until it is whole.
+    bool whole = false;
+    Updates held_npcs;
+    std::optional<SmoothClock::Reading> held_clock;
   };
 
   void Open();
   void ReadOn(bool ok);
   void OnMessage(const v1::WatchResponse& message);
-  void DeliverSnapshot();
-  void Deliver(const std::string& id, std::optional<Npc> npc);
+  void Deliver();
   void OnEnd();
   void SendMove();
-  void OnMoved(const v1::Area& area, const Result<v1::MoveWatchResponse>& result);
+  void OnMoved(const NumberedArea& area, const Result<v1::MoveWatchResponse>& result);
+  void Refuse(const NumberedArea& area, const Error& error);
 
   Connection& connection_;
   std::unique_ptr<Stream> stream_;
-  v1::Area area_;
-  std::optional<v1::Area> next_area_;
+  NumberedArea area_;
+  std::optional<NumberedArea> next_area_;
+  uint64_t refused_number_ = 0;
   bool moving_ = false;
   bool reopening_ = false;
   bool closed_ = false;

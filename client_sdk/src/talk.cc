@@ -24,28 +24,47 @@ TalkStart ToStart(const v1::Talk& talk) {
 
 }  // namespace
 
-// The life of one lock. Its methods run on the connection's thread.
+// The life of one lock. Its methods run on the connection's thread. The calls that begin and end
+// the talks of one NPC take turns, so that a talk which the game has dropped cannot spoil the next.
 class Talk::Lease : public std::enable_shared_from_this<Lease> {
   std::promise<Result<TalkStart>> start_;
   std::promise<Result<TalkEnd>> end_;
 
  public:
-  explicit Lease(Connection& connection) : connection_(connection) {}
+  Lease(Connection& connection, std::string npc_id)
+      : connection_(connection), npc_id_(std::move(npc_id)) {}
 
   const Pending<TalkStart> started{start_.get_future()};
   const Pending<TalkEnd> ended{end_.get_future()};
 
   void Begin(const v1::BeginTalkRequest& request) {
-    connection_.Call(&World::AsyncBeginTalk, request, connection_.patience(),
-                     [self = shared_from_this()](const auto& result) { self->OnBegun(result); });
+    InTurn([this, request](Connection::Patience patience) {
+      connection_.Call(&World::AsyncBeginTalk, request, patience,
+                       [self = shared_from_this()](const auto& result) {
+                         self->OnBegun(result);
+                         self->EndTurn();
+                       });
+    });
   }
 
-  // If the talk has not begun yet, it is ended when it has.
   void Release() {
-    if (!std::exchange(released_, true) && started.ready()) SendEnd();
+    if (std::exchange(released_, true)) return;
+    InTurn([this](Connection::Patience patience) { SendEnd(patience); });
   }
 
  private:
+  // The wait for the turn counts toward the time for which the call is tried.
+  void InTurn(const std::function<void(Connection::Patience)>& call) {
+    connection_.turns().Take(
+        npc_id_, [self = shared_from_this(), call, asked = SteadyClock::now()] {
+          Connection::Patience patience = self->connection_.patience();
+          patience.retry_for -= floor<milliseconds>(SteadyClock::now() - asked);
+          call(patience);
+        });
+  }
+
+  void EndTurn() { connection_.turns().Done(npc_id_); }
+
   void OnBegun(const Result<v1::BeginTalkResponse>& result) {
     if (!result.ok()) {
       Finish(result.error());  // First, so that the talk never looks active.
@@ -55,7 +74,6 @@ class Talk::Lease : public std::enable_shared_from_this<Lease> {
     token_ = result->talk().token();
     Heed(result->talk());
     start_.set_value(ToStart(result->talk()));
-    if (released_) SendEnd();
   }
 
   void Heed(const v1::Talk& talk) {
@@ -80,14 +98,15 @@ class Talk::Lease : public std::enable_shared_from_this<Lease> {
                      });
   }
 
-  void SendEnd() {
-    if (ended.ready()) return;
+  void SendEnd(Connection::Patience patience) {
+    if (ended.ready()) return EndTurn();
     v1::EndTalkRequest request;
     request.set_token(token_);
-    connection_.Call(&World::AsyncEndTalk, request, connection_.patience(),
+    connection_.Call(&World::AsyncEndTalk, request, patience,
                      [self = shared_from_this()](const auto& result) {
-                       if (result.ok()) return self->Finish(FromWire(result->talk().end()));
-                       self->Finish(result.error());
+                       self->Finish(result.ok() ? Result<TalkEnd>(FromWire(result->talk().end()))
+                                                : result.error());
+                       self->EndTurn();
                      });
   }
 
@@ -96,13 +115,15 @@ class Talk::Lease : public std::enable_shared_from_this<Lease> {
   }
 
   Connection& connection_;
+  std::string npc_id_;
   std::string token_;
   SteadyClock::time_point expires_;
   bool released_ = false;
 };
 
 Talk::Talk(std::shared_ptr<Connection> connection, const TalkRequest& request)
-    : connection_(std::move(connection)), lease_(std::make_shared<Lease>(*connection_)) {
+    : connection_(std::move(connection)),
+      lease_(std::make_shared<Lease>(*connection_, request.npc_id)) {
   v1::BeginTalkRequest begin;
   begin.set_request_id(NewId());
   begin.set_npc_id(request.npc_id);

@@ -31,8 +31,9 @@ struct View::Parts {
   std::vector<Npc> npcs;
   std::unordered_map<std::string, size_t> index_of;
   SmoothClock clock;
-  bool live = false;
-  std::optional<Error> error;
+  Feed::Standing standing;
+  Area area;
+  uint64_t area_number = 0;
 
   void Put(Npc npc, Changes& changes) {
     const auto [found, is_new] = index_of.try_emplace(npc.id, npcs.size());
@@ -84,13 +85,15 @@ Changes View::Poll() {
       parts_->Remove(id, changes);
     }
   }
-  parts_->live = inbox.live;
-  parts_->error = std::move(inbox.error);
+  parts_->standing = std::move(inbox.standing);
   return changes;
 }
 
 void View::Move(const Area& area) {
-  parts_->connection->Post([feed = parts_->feed, wire = ToWire(area)] { feed->Watch(wire); });
+  if (parts_->area_number > 0 && area == parts_->area) return;
+  parts_->area = area;
+  const Feed::NumberedArea next{ToWire(area), ++parts_->area_number};
+  parts_->connection->Post([feed = parts_->feed, next] { feed->Watch(next); });
 }
 
 std::span<const Npc> View::npcs() const { return parts_->npcs; }
@@ -102,8 +105,10 @@ const Npc* View::Find(const std::string& id) const {
 
 const Clock& View::clock() const { return parts_->clock.shown(); }
 
-bool View::live() const { return parts_->live; }
+bool View::live() const { return parts_->standing.live; }
 
-const std::optional<Error>& View::error() const { return parts_->error; }
+bool View::moving() const { return parts_->standing.area_number < parts_->area_number; }
+
+const std::optional<Error>& View::error() const { return parts_->standing.error; }
 
 }  // namespace belfry

@@ -8,7 +8,7 @@
 namespace belfry {
 namespace {
 
-// The SDK's enumerations are numbered as the API's are.
+// The SDK's enumerations are numbered as the API's are, which a test checks.
 template <typename Enum>
 Enum Known(int value, Enum last) {
   return value >= 0 && value <= static_cast<int>(last) ? static_cast<Enum>(value) : Enum::kUnknown;

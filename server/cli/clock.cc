@@ -34,6 +34,10 @@ Exit ShowOrSetClock(const ClientFlags& client, const ClockFlags& flags) {
                 content::Quoted(text) + " is no time: write " + std::string(content::kTimeSyntax));
   }
 
+  if (time && !time->midnight && !flags.request_id.empty()) {
+    return Fail(Exit::kBadInput, "with --request-id, name the day: today may differ on a retry");
+  }
+
   const std::unique_ptr<Client> shard = Connect(client.server);
   const Result<Clock> clock = shard->GetClock().Wait();
   if (!clock.ok()) return Fail(client, clock.error());

@@ -32,9 +32,10 @@ void PrintTable(const Table& rows) {
 }
 
 Exit Fail(const ClientFlags& client, const Error& error) {
-  if (!client.json) return Fail(Exit::kFailed, error.message);
+  const Exit status = error.code == ErrorCode::kInvalid ? Exit::kBadInput : Exit::kFailed;
+  if (!client.json) return Fail(status, error.message);
   PrintJson(Object({{"error", ToJson(error)}}));
-  return Exit::kFailed;
+  return status;
 }
 
 Exit Fail(Exit status, const std::string& message) {

@@ -9,7 +9,7 @@ namespace {
 using Stub = v1::AdminService::Stub;
 
 ClientOptions Impatient(const std::string& address) {
-  return {.address = address, .retry_for = {}, .timeout = std::chrono::seconds(30)};
+  return {.address = address, .retry_for = {}, .timeout = std::chrono::seconds(15)};
 }
 
 template <typename Request, typename Response>

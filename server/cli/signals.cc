@@ -20,8 +20,12 @@ void StopRequest::ComeAfter(std::optional<double> seconds) {
 }
 
 bool StopRequest::WaitFor(std::chrono::milliseconds time) {
+  return WaitForSignal(time) || steady_clock::now() >= limit_;
+}
+
+bool StopRequest::WaitForSignal(std::chrono::milliseconds time) {
   const timespec timeout{.tv_sec = time.count() / 1000, .tv_nsec = time.count() % 1000 * 1'000'000};
-  return sigtimedwait(&signals_, nullptr, &timeout) > 0 || steady_clock::now() >= limit_;
+  return sigtimedwait(&signals_, nullptr, &timeout) > 0;
 }
 
 }  // namespace belfry::cli

@@ -31,20 +31,20 @@ void TellOfStart(const ClientFlags& client, const TalkFlags& flags, const Npc& n
 Exit HoldTalk(const ClientFlags& client, const TalkFlags& flags) {
   StopRequest stop;
   const std::unique_ptr<Client> shard = Connect(client.server);
-  const Result<NpcReport> report = shard->GetNpc(flags.npc).Wait();
+  const Result<NpcReport> report = stop.Await(shard->GetNpc(flags.npc));
   if (!report.ok()) return Fail(client, report.error());
 
   const std::unique_ptr<Talk> talk =
       shard->BeginTalk({flags.npc, flags.player, Beside(report->npc)});
-  const Result<TalkStart> start = talk->started().Wait();
+  const Result<TalkStart> start = stop.Await(talk->started());
   if (!start.ok()) return Fail(client, start.error());
-  const Result<Clock> clock = shard->GetClock().Wait();
+  const Result<Clock> clock = stop.Await(shard->GetClock());
   TellOfStart(client, flags, report->npc, *start, (clock.ok() ? *clock : report->clock).time);
 
   stop.ComeAfter(flags.seconds);
   while (talk->active() && !stop.WaitFor(std::chrono::milliseconds(20))) continue;
   talk->End();
-  const Result<TalkEnd> end = talk->ended().Wait();
+  const Result<TalkEnd> end = stop.Await(talk->ended());
   if (!end.ok()) return Fail(client, end.error());
   if (client.json) {
     PrintJson(Object({{"event", "ended"}, {"reason", ToJson(NameOf(*end))}}));

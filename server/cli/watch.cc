@@ -87,16 +87,23 @@ Exit Watch(const ClientFlags& client, const WatchFlags& flags) {
     return Fail(Exit::kBadInput, "--space needs --circle or --box");
   }
   StopRequest stop;
-  const std::unique_ptr<View> view = Connect(client.server)->Watch(AreaOf(flags));
+  const std::unique_ptr<Client> shard = Connect(client.server);
+  // A view would wait for ever for a shard, or for a misspelt NPC.
+  const Result<Clock> clock = stop.Await(shard->GetClock());
+  if (!clock.ok()) return Fail(client, clock.error());
+  for (const std::string& id : flags.npcs) {
+    const Result<NpcReport> report = stop.Await(shard->GetNpc(id));
+    if (!report.ok()) return Fail(client, report.error());
+  }
+
+  const std::unique_ptr<View> view = shard->Watch(AreaOf(flags));
   Narrator narrator(*view, client.json);
   while (std::cout && !stop.WaitFor(kFrame)) {
     const bool had_begun = narrator.has_begun();
     narrator.Tell(view->Poll());
     if (!had_begun && narrator.has_begun()) stop.ComeAfter(flags.seconds);
     const std::optional<Error>& error = view->error();
-    if (error && (!narrator.has_begun() || error->code != ErrorCode::kUnavailable)) {
-      return Fail(client, *error);
-    }
+    if (error && error->code != ErrorCode::kUnavailable) return Fail(client, *error);
   }
   return Exit::kOk;
 }

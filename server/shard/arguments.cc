@@ -26,6 +26,15 @@ bool HasControlCharacter(std::string_view text) {
   return false;
 }
 
+std::vector<sim::NpcIndex> KnownNpcs(const sim::World& world,
+                                     const google::protobuf::RepeatedPtrField<std::string>& ids) {
+  std::vector<sim::NpcIndex> npcs;
+  for (const std::string& id : ids) {
+    if (const std::optional<sim::NpcIndex> npc = world.FindNpc(id)) npcs.push_back(*npc);
+  }
+  return npcs;
+}
+
 // The search runs on the shard's loop, so in a large world only the first names are tried.
 template <typename Record>
 std::string HintAmong(const std::vector<Record>& records, const std::string& wrong) {
@@ -71,12 +80,20 @@ sim::MarkerIndex Arguments::Marker(const std::string& field, const std::string& 
 }
 
 sim::Point Arguments::Point(const std::string& field, const v1::Point& point) {
+  if (!world_.FindSpace(point.space())) {
+    Require(false, field + ".space", content::Quoted(point.space()) + " is no space");
+  }
+  return PointInAnySpace(field, point);
+}
+
+// A player may well look around an interior that no NPC ever enters.
+sim::Point Arguments::PointInAnySpace(const std::string& field, const v1::Point& point) {
   for (const int64_t mm : {point.x_mm(), point.y_mm(), point.z_mm()}) {
     Require(std::abs(mm) <= content::kMaxCoordinate, field, "must be within 500 km of the origin");
   }
-  const std::optional<sim::SpaceIndex> space = world_.FindSpace(point.space());
-  if (!space) Require(false, field + ".space", content::Quoted(point.space()) + " is no space");
-  return {point.x_mm(), point.y_mm(), point.z_mm(), space.value_or(0)};
+  const auto empty_space = static_cast<sim::SpaceIndex>(world_.spaces.size());
+  return {point.x_mm(), point.y_mm(), point.z_mm(),
+          world_.FindSpace(point.space()).value_or(empty_space)};
 }
 
 watch::Area Arguments::Area(const v1::Area& area) {
@@ -96,9 +113,7 @@ watch::WatchOptions Arguments::Watch(const v1::WatchRequest& request) {
   if (hz > 0) {
     options.positions_every = duration_cast<sim::RealDuration>(std::chrono::seconds(1) / hz);
   }
-  for (const std::string& id : request.held_npc_ids()) {
-    if (const std::optional<sim::NpcIndex> npc = world_.FindNpc(id)) options.held.push_back(*npc);
-  }
+  options.held = KnownNpcs(world_, request.held_npc_ids());
   return options;
 }
 
@@ -133,13 +148,14 @@ std::string Arguments::PageStart(const std::string& token) {
 watch::Circle Arguments::Circle(const v1::Circle& circle) {
   Require(circle.radius_mm() >= 1 && circle.radius_mm() <= kMaxRadiusMm, "area.circle.radius_mm",
           "must be from 1 mm to 1,500 km");
-  return {Point("area.circle.center", circle.center()), circle.radius_mm()};
+  return {PointInAnySpace("area.circle.center", circle.center()), circle.radius_mm()};
 }
 
 sim::Box Arguments::Box(const v1::Box& box) {
-  const sim::Point min = Point("area.box.min", box.min());
-  const sim::Point max = Point("area.box.max", box.max());
-  Require(min.space == max.space, "area.box", "must have both corners in one space");
+  const sim::Point min = PointInAnySpace("area.box.min", box.min());
+  const sim::Point max = PointInAnySpace("area.box.max", box.max());
+  Require(box.min().space() == box.max().space(), "area.box",
+          "must have both corners in one space");
   Require(min.x <= max.x && min.y <= max.y, "area.box", "must not have its min beyond its max");
   return sim::BoxAround(min, max);
 }
@@ -148,9 +164,7 @@ watch::NamedNpcs Arguments::NamedNpcs(const v1::Area::Npcs& npcs) {
   Require(npcs.ids_size() >= 1 && npcs.ids_size() <= kMaxNamedNpcs, "area.npcs.ids",
           "must name from 1 to 10,000 NPCs");
   watch::NamedNpcs named;
-  for (int i = 0; ok() && i < npcs.ids_size(); ++i) {
-    named.sorted.push_back(Npc("area.npcs.ids", npcs.ids(i)));
-  }
+  if (ok()) named.sorted = KnownNpcs(world_, npcs.ids());
   std::ranges::sort(named.sorted);
   return named;
 }

@@ -41,6 +41,7 @@ class Arguments {
   std::string PageStart(const std::string& token);
 
  private:
+  sim::Point PointInAnySpace(const std::string& field, const v1::Point& point);
   watch::Circle Circle(const v1::Circle& circle);
   sim::Box Box(const v1::Box& box);
   watch::NamedNpcs NamedNpcs(const v1::Area::Npcs& npcs);

@@ -1,5 +1,7 @@
 #include "shard/load.h"
 
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -65,6 +67,7 @@ void AllowForNewContent(const sim::World& world, sim::GameTime now, Places& plac
     std::optional<sim::SavedPlace>& place = places[npc];
     if (place) {
       place->on_time_arrival.reset();
+      place->timetable_changed = true;
     } else {
       place = NewPlace(world, npc, now);
     }
@@ -134,6 +137,9 @@ absl::StatusOr<Loaded> Load(const sim::World& world, const Options& options) {
       store::Database::Open(options.database, begin_run);
   if (!database.ok()) return database.status();
   loaded.database = *std::move(database);
+  spdlog::info("{} at {}",
+               loaded.saved.shard.epoch == 1 ? "a new world begins" : "the world resumes",
+               content::FormatTime(loaded.simulation->now()));
   return loaded;
 }
 

@@ -17,14 +17,7 @@ constexpr double kUnnoticedRateChange = 0.05;
 
 constexpr sim::GameDuration kCatchUpSlice = std::chrono::minutes(1);
 constexpr std::chrono::milliseconds kLongestCatchUp{100};
-
-// The time that a SetClockRequest or a FollowClockRequest names, if it does.
-template <typename Request>
-std::optional<sim::GameTime> TimeIn(const Request& request, sim::GameTime now, Arguments& read) {
-  if (request.has_hour()) return sim::TimeOfHour(now, read.Hour(request.hour()));
-  if (request.has_time_ms()) return content::FromMillis(read.Millis("time_ms", request.time_ms()));
-  return std::nullopt;
-}
+constexpr std::chrono::seconds kLagWorthAWarning{5};
 
 absl::Status CheckStep(sim::GameTime from, sim::GameTime to, v1::Step step) {
   const auto refuse = [&](const char* why) {
@@ -81,6 +74,9 @@ void Timekeeper::CatchUp() {
     simulation_.RunTo(std::min(present, simulation_.now() + kCatchUpSlice));
     if (clocks_.monotonic() > caught_up_at_ + kLongestCatchUp) break;
   }
+  const bool lagging = present - simulation_.now() > kLagWorthAWarning * reading_.pace.rate;
+  if (lagging && !lagging_) spdlog::warn("the world has fallen behind its clock; lower the rate");
+  lagging_ = lagging;
 }
 
 void Timekeeper::Set(const v1::SetClockRequest& request, Reply<v1::SetClockResponse> reply) {
@@ -92,19 +88,23 @@ absl::StatusOr<v1::FollowClockResponse> Timekeeper::Follow(const v1::FollowClock
   Arguments read(simulation_.world());
   read.OptionalText("source", request.source());
   read.Require(request.sequence() > 0, "sequence", "must be at least 1");
-  const std::optional<sim::GameTime> time = TimeIn(request, simulation_.now(), read);
+  read.Require(request.has_hour() || request.has_time_ms(), "time",
+               "is required, as time_ms or hour");
+  const sim::GameTime time =
+      request.has_hour() ? follower_.TimeOfReport(simulation_.now(), read.Hour(request.hour()))
+                         : content::FromMillis(read.Millis("time_ms", request.time_ms()));
   if (request.rate() != 0) read.Rate(request.rate());
   if (!read.ok()) return read.status();
-  if (!time) return InvalidField("time", "is required, as time_ms or hour");
-  if (absl::Status step = CheckStep(simulation_.now(), *time, {}); !step.ok()) return step;
+
+  if (absl::Status step = CheckStep(simulation_.now(), time, {}); !step.ok()) return step;
 
   v1::FollowClockResponse response;
   if (follower_.IsStale(request.source(), request.sequence())) {
     response.set_stale(true);
   } else if (changing_) {
-    report_ = {*time, request.rate()};
+    report_ = {time, request.rate()};
   } else {
-    TakeReport({*time, request.rate()});
+    response.set_stale(!TakeReport({time, request.rate()}));
   }
   *response.mutable_clock() = Describe();
   return response;
@@ -184,8 +184,12 @@ absl::StatusOr<Timekeeper::Reading> Timekeeper::After(const v1::SetClockRequest&
   Reading after = Present();
   Arguments read(simulation_.world());
   read.OptionalText("request_id", request.request_id());
-  std::optional<sim::GameTime> time = TimeIn(request, after.time, read);
-  if (request.has_advance_ms()) {
+  std::optional<sim::GameTime> time;
+  if (request.has_time_ms()) {
+    time = content::FromMillis(read.Millis("time_ms", request.time_ms()));
+  } else if (request.has_hour()) {
+    time = sim::TimeOfHour(after.time, read.Hour(request.hour()));
+  } else if (request.has_advance_ms()) {
     time = after.time + sim::GameDuration(read.Millis("advance_ms", request.advance_ms()));
   }
   if (request.has_rate()) after.pace.rate = read.Rate(request.rate());
@@ -225,18 +229,20 @@ absl::StatusOr<v1::SetClockResponse> Timekeeper::EndChange(
     response = after.status();
   } else {
     response = ResponseTo(*after);
+    if (after->time != simulation_.now()) follower_.NoteSet(clocks_.monotonic());
     Apply(*after);
     spdlog::info("clock set: {}, rate {}{}{}", content::FormatTime(after->time), after->pace.rate,
                  after->pace.paused ? ", paused" : "", response->jumped() ? ", a jump" : "");
   }
   changing_ = false;
   CatchUp();
-  if (const std::optional<Report> report = std::exchange(report_, std::nullopt))
+  if (const std::optional<Report> report = std::exchange(report_, std::nullopt)) {
     TakeReport(*report);
+  }
   return response;
 }
 
-void Timekeeper::TakeReport(const Report& report) {
+bool Timekeeper::TakeReport(const Report& report) {
   Reading after = Present();
   after.following = true;
   after.pace.paused = report.rate == 0;
@@ -245,12 +251,14 @@ void Timekeeper::TakeReport(const Report& report) {
     after.own_rate = true;
   }
   if (follower_.IsStep(after.time, reading_.pace, report.time, after.pace)) {
+    if (follower_.IsJustSet(caught_up_at_)) return false;
     after.StepTo(report.time, simulation_.IsJump(report.time));
     Apply(after);
   } else {
     clock_.Steer(after.pace, report.time - after.time, caught_up_at_);
     reading_ = after;
   }
+  return true;
 }
 
 // Makes `reading` the clock's, as of the moment that the simulation has reached.

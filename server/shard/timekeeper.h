@@ -71,7 +71,7 @@ class Timekeeper {
   absl::StatusOr<v1::SetClockResponse> EndChange(const v1::SetClockRequest& request,
                                                  const absl::StatusOr<Reading>& after,
                                                  const absl::StatusOr<Saver::Earlier>& earlier);
-  void TakeReport(const Report& report);
+  bool TakeReport(const Report& report);  // Returns false if it came too late.
   void Apply(const Reading& reading);
 
   sim::Simulation& simulation_;
@@ -84,6 +84,7 @@ class Timekeeper {
 
   std::deque<Waiting> waiting_;
   bool changing_ = false;
+  bool lagging_ = false;
   sim::Follower follower_;
   std::optional<Report> report_;  // The last that came during a change.
 

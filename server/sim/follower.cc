@@ -11,6 +11,8 @@ namespace {
 constexpr std::chrono::seconds kDriftLimit{2};
 constexpr std::chrono::seconds kDelayLimit{20};
 
+constexpr std::chrono::seconds kSettlingTime{1};
+constexpr GameDuration kNear = std::chrono::hours(1);
 constexpr size_t kSourcesRemembered = 16;
 
 }  // namespace
@@ -24,6 +26,18 @@ bool Follower::IsStale(std::string_view source, uint64_t sequence) {
   sources_.push_front({std::string(source), sequence});
   if (sources_.size() > kSourcesRemembered) sources_.pop_back();
   return false;
+}
+
+GameTime Follower::TimeOfReport(GameTime ours, GameDuration time_of_day) const {
+  const GameTime by_ours = TimeOfHour(ours, time_of_day);
+  if (!last_time_ || by_ours - ours <= kNear) return by_ours;
+  const GameTime by_last = TimeOfHour(*last_time_, time_of_day);
+  return by_last - *last_time_ <= kNear ? by_last : by_ours;
+}
+
+void Follower::NoteSet(RealTime now) {
+  last_time_.reset();
+  settled_at_ = now + kSettlingTime;
 }
 
 bool Follower::IsStep(GameTime ours, Pace our_pace, GameTime time, Pace pace) {

@@ -22,6 +22,15 @@ class Follower {
   // If not, the difference is drift.
   bool IsStep(GameTime ours, Pace our_pace, GameTime time, Pace pace);
 
+  // The time that a reported hour means. After a hitch the game's clock is far behind ours, and its
+  // next hour then goes on from its last report, not from tomorrow.
+  GameTime TimeOfReport(GameTime ours, GameDuration time_of_day) const;
+
+  // The clock has been set by other means. Reports sent before that may still be on their way, so
+  // for a moment one that disagrees counts as stale.
+  void NoteSet(RealTime now);
+  bool IsJustSet(RealTime now) const { return now < settled_at_; }
+
  private:
   struct Source {
     std::string name;
@@ -30,6 +39,7 @@ class Follower {
 
   std::deque<Source> sources_;  // The last few, since a sender's reports may outlive it.
   std::optional<GameTime> last_time_;
+  RealTime settled_at_;
 };
 
 }  // namespace belfry::sim

@@ -179,12 +179,13 @@ void Simulation::Restore(NpcIndex index, const SavedPlace& saved) {
     PlanWalk(npc, due, *saved.on_time_arrival - now_);
     SetOff(index);
   } else {
-    TurnToDueEntry(index);
+    TurnToDueEntry(index, saved.timetable_changed);
   }
 }
 
-// An NPC that stands anywhere but at the due entry's spot sets off for it.
-void Simulation::TurnToDueEntry(NpcIndex index) {
+// An NPC that stands anywhere but at the due entry's spot sets off for it. One that is `excused`
+// has until it would arrive at normal speed.
+void Simulation::TurnToDueEntry(NpcIndex index, bool excused) {
   Npc& npc = npcs_[index];
   const Timetable timetable(world_, index);
   const Appointment due = timetable.DueAt(now_);
@@ -195,6 +196,7 @@ void Simulation::TurnToDueEntry(NpcIndex index) {
     return;
   }
   PlanWalk(npc, due, walk);
+  if (excused) npc.deadline = std::max(npc.deadline, now_ + walk);
   SetOff(index);
 }
 

@@ -27,6 +27,7 @@ struct SavedPlace {
   Spot place;
   Point at;
   std::optional<GameTime> on_time_arrival;  // Only for one that walks and will not be late.
+  bool timetable_changed = false;           // Then it is not late for the walk that it has to make.
 };
 
 // Every NPC of a world, moved by the timetable, the clock and talks. The cost of passing time is
@@ -84,7 +85,7 @@ class Simulation {
   void HandleEvent(NpcIndex index);
   void Land(NpcIndex index);
   void Restore(NpcIndex index, const SavedPlace& saved);
-  void TurnToDueEntry(NpcIndex index);
+  void TurnToDueEntry(NpcIndex index, bool excused = false);
   void SetOff(NpcIndex index);
   void Stand(NpcIndex index, const Spot& spot, const Plan& plan, State state);
   void ScheduleEvent(NpcIndex index, GameTime time);

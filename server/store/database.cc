@@ -47,11 +47,22 @@ void SetCheckpointOnClose(Connection& connection, bool checkpoint) {
                     nullptr);
 }
 
+// Nothing else reads that table at start, and a fault in it should not wait for the first change.
+void CheckRequestsTable(Connection& connection) { ReadRequest(connection, ""); }
+
+// SQLite goes on writing to a file that has been deleted, and reports success.
+bool HasMoved(Connection& connection) {
+  int moved = 0;
+  sqlite3_file_control(connection.handle(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+  return moved != 0;
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::filesystem::path& file,
                                                          Loader load) {
-  const bool has_log = HasBytes(file.string() + "-wal");
+  std::error_code unresolved;  // Then opening it will fail too, and say why.
+  const bool has_log = HasBytes(weakly_canonical(file, unresolved).string() + "-wal");
   // SQLite would take this for a new database, and delete the log.
   if (has_log && !HasBytes(file)) {
     return About(file, Damaged("it is missing or empty, but its -wal file is not"));
@@ -79,6 +90,9 @@ Database::Database(const std::filesystem::path& file)
 }
 
 absl::Status Database::Commit(const Batch& batch) {
+  if (HasMoved(connection_)) {
+    return About(file_, absl::DataLossError("has been moved or deleted"));
+  }
   try {
     Transaction transaction(connection_);
     WriteClock(connection_, batch.clock);
@@ -137,8 +151,7 @@ absl::Status Database::Load(Loader load) {
     const std::optional<ClockRecord> clock = ReadClock(connection_);
     if (!shard || !clock) return Damaged("its world or its clock is missing");
     before = Saved{*shard, *clock};
-    ReadRequest(connection_,
-                "");  // So that a fault in that table shows now, not at the first change.
+    CheckRequestsTable(connection_);
   }
   const absl::StatusOr<Saved> now =
       load(before, [&](auto visit) { ReadPlaces(connection_, visit); });

@@ -47,7 +47,10 @@ void Watcher::NoteChange(sim::NpcIndex npc) {
 }
 
 bool Watcher::Compose(const ClockNews& news, sim::RealTime now, v1::WatchResponse& message) {
-  if (!overflowed_) QueueWalkers(now);
+  const bool jumped = clock_told_ && clock_told_->generation != news.clock.generation();
+  if (!overflowed_ || jumped) QueueWalkers(now);
+  if (jumped) until_synced_ = queue_.size();
+  message.set_jumped(jumped);
   size_t bytes = 0;
   while (!queue_.empty() && ItemsIn(message) < kMaxItemsPerMessage && bytes < kMaxBytesPerMessage) {
     const sim::NpcIndex npc = queue_.front();
@@ -142,7 +145,7 @@ bool Watcher::AddClock(const ClockNews& news, sim::RealTime now, v1::WatchRespon
     return false;
   }
   *message.mutable_clock() = news.clock;
-  message.set_jumped(clock_told_ && clock_told_->generation != news.clock.generation());
+
   clock_told_ = {news.revision, news.clock.generation(), now};
   return true;
 }

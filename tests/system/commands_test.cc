@@ -77,6 +77,12 @@ TEST_F(Command, WatchTellsTheStoryOfAnArea) {
               HasSubstr(R"({"event":"entered","npc":{)"));
 }
 
+TEST_F(Command, WatchRefusesAMisspeltNpc) {
+  const Finished run = shard.Run({"watch", "--npc", "miller"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err, HasSubstr(R"((did you mean "v:miller"?))"));
+}
+
 TEST_F(Command, EachSaysSoWhenThereIsNoShard) {
   shard.Stop(SIGTERM);
   for (const Arguments& command : std::vector<Arguments>{
@@ -92,6 +98,8 @@ TEST_F(Command, AWrongCommandLineExitsWithTwoAndSaysWhy) {
            {{"wach"}, R"(no command "wach" (did you mean "watch"?))"},
            {shard.Command({"clock", "set", "25:00"}), R"("25:00" is no time)"},
            {shard.Command({"watch", "--for", "nan"}), "--for: must be from"},
+           {shard.Command({"clock", "rate", "0"}), "rate must be from"},
+           {shard.Command({"clock", "set", "6:00", "--request-id", "a"}), "name the day"},
            {shard.Command({"talks", "break"}), "with --npc or --player"},
            {{"serve", shard.world(), "--listen", "99999"}, "is no address to listen on"},
        }) {

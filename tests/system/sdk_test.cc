@@ -44,17 +44,19 @@ TEST_F(Sdk, AViewChangesOnlyInPollAndMergesWhatCameMeanwhile) {
 
 TEST_F(Sdk, AViewFollowsTheLastOfManyMoves) {
   for (int y = 0; y <= 50_m; y += 100) game.view->Move(Circle{{0, y}, 1_m});
-  ASSERT_TRUE(game.Until([&] { return game.view->npcs().size() == 1; }));
+  EXPECT_TRUE(game.view->moving());
+  ASSERT_TRUE(game.Until([&] { return !game.view->moving(); }));
+  ASSERT_EQ(game.view->npcs().size(), 1);
   EXPECT_EQ(game.view->npcs()[0].id, "v:grocer");
   EXPECT_EQ(game.view->Find("v:grocer"), game.view->npcs().data());
   EXPECT_EQ(game.view->Find("v:miller"), nullptr);
 }
 
 TEST_F(Sdk, ARefusedAreaIsReportedAndAMoveMendsIt) {
-  game.view = game.client->Watch(NamedNpcs{{"v:nobody"}});
+  game.view = game.client->Watch(NamedNpcs());
   ASSERT_TRUE(game.Until([&] { return game.view->error().has_value(); }));
-  EXPECT_EQ(game.view->error().value_or(Error()).reason, "UNKNOWN_NPC");
-  game.view->Move(NamedNpcs{{"v:hermit"}});
+  EXPECT_EQ(game.view->error().value_or(Error()).reason, "INVALID_FIELD");
+  game.view->Move(NamedNpcs{{"v:hermit", "v:not_here_yet"}});
   ASSERT_TRUE(game.UntilLive());
 
   game.view->Move(Circle{{0, 0}, -1});
@@ -86,6 +88,38 @@ TEST_F(Sdk, ATalkDestroyedBeforeItBeginsIsEndedEvenIfItsClientGoesToo) {
   ASSERT_TRUE(ended.ready());
   ASSERT_TRUE(ended.Wait().ok()) << ended.Wait().error().message;
   EXPECT_EQ(*ended.Wait(), TalkEnd::kReleased);
+}
+
+TEST_F(Sdk, ATalkThatWasDroppedNeverSpoilsTheNext) {
+  for (int i = 0; i < 300; ++i) {
+    TalkTo("v:miller", i % 2 == 0 ? "ann" : "bo").reset();
+    const std::unique_ptr<Talk> next = TalkTo("v:miller", "ann");
+    ASSERT_TRUE(next->started().Wait().ok()) << i;
+    next->End();
+    ASSERT_EQ(*next->ended().Wait(), TalkEnd::kReleased) << i;
+  }
+}
+
+TEST_F(Sdk, TextThatIsNotUtf8IsRefusedByName) {
+  for (const char* name : {"\xff", "a\xc3", "\xc0\x80", "\xed\xa0\x80", "\xf4\x90\x80\x80"}) {
+    EXPECT_EQ(TalkTo("v:grocer", name)->started().Wait().error().message,
+              "player_id must be UTF-8");
+  }
+  EXPECT_TRUE(TalkTo("v:grocer", "Zoë 鐘 🔔")->started().Wait().ok());
+  game.view->Move(NamedNpcs{{"\xff"}});
+  ASSERT_TRUE(game.Until([&] { return !game.view->moving(); }));
+  EXPECT_EQ(game.view->error().value_or(Error()).message, "ids must be UTF-8");
+}
+
+TEST(SdkView, GetsAllOfALargeJumpInOnePoll) {
+  const LiveShard shard(Village("", Millers(30'000)), {"--paused"});
+  Game game(shard.address());
+  ASSERT_TRUE(game.UntilLive());
+  game.heard.clear();
+  game.client->director().SetClock({.time = At("15:00")});
+  ASSERT_TRUE(game.Until([&] { return !game.heard.empty(); }));
+  EXPECT_EQ(game.heard.front(), "jumped");
+  EXPECT_EQ(game.heard.size(), 30'002);
 }
 
 TEST_F(Sdk, ARefusedTalkSaysWhyAndWhenToTryAgain) {

@@ -72,6 +72,13 @@ TEST_F(Simulate, ReadsAFileSavedOnWindowsAndRunsForManyDays) {
   EXPECT_THAT(run.out, HasSubstr("d40 11:50  v:miller is walking from mill to well"));
 }
 
+TEST_F(Simulate, NoTalkEndsForTheRealTimeThatStepsTake) {
+  folder.Write("hasty/world.json", Village(R"(, "max_talk_seconds": 0.001)"));
+  const Finished run =
+      Run("world hasty\ntalk v:miller\nrun d200 13:00\nexpect v:miller state=talking");
+  EXPECT_EQ(run.status, 0) << run.err;
+}
+
 TEST_F(Simulate, AgainstALiveShardNeedsNoWorldAndCannotRestart) {
   const LiveShard shard;
   const Arguments live = {"--server", shard.address()};

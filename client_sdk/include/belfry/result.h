@@ -29,7 +29,8 @@ struct Error {
   std::optional<GameTime> retry_at;
 };
 
-// A value, or why there is none. Check ok() before reading either.
+// A value, or why there is none. Check ok() before reading either. As with std::optional, what ->
+// gives lasts only as long as the result does.
 template <typename T>
 class [[nodiscard]] Result {
  public:
@@ -37,7 +38,8 @@ class [[nodiscard]] Result {
   Result(Error error) : outcome_(std::move(error)) {}  // NOLINT(google-explicit-constructor)
 
   bool ok() const { return outcome_.index() == 0; }
-  const T& operator*() const { return std::get<0>(outcome_); }
+  const T& operator*() const& { return std::get<0>(outcome_); }
+  T operator*() && { return std::get<0>(std::move(outcome_)); }
   const T* operator->() const { return &**this; }
   const Error& error() const { return std::get<1>(outcome_); }
 
@@ -60,7 +62,8 @@ class Pending {
   }
 
   // Does not block once ready.
-  Result<T> Wait() const { return future_.get(); }
+  const Result<T>& Wait() const& { return future_.get(); }
+  Result<T> Wait() const&& { return future_.get(); }
 
  private:
   std::shared_future<Result<T>> future_;

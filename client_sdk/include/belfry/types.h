@@ -38,15 +38,20 @@ consteval int32_t operator""_m(unsigned long long metres) {
 struct Circle {
   Point center;
   int32_t radius_mm = 0;
+  bool operator==(const Circle&) const = default;
 };
 struct Box {
   Point min;
   Point max;
+  bool operator==(const Box&) const = default;
 };
 struct NamedNpcs {
-  std::vector<std::string> ids;
+  std::vector<std::string> ids;  // One that the shard does not have is simply not in view.
+  bool operator==(const NamedNpcs&) const = default;
 };
-struct Everything {};
+struct Everything {
+  bool operator==(const Everything&) const = default;
+};
 using Area = std::variant<Circle, Box, NamedNpcs, Everything>;
 
 // kUnknown stands for a value that is newer than this SDK.

@@ -47,12 +47,16 @@ class View {
   const Npc* Find(const std::string& id) const;
 
   // The game time of this frame. It follows the shard's clock smoothly, and stops two real seconds
-  // after the shard is lost.
+  // after the shard is lost. It goes back only for a jump, or by a few frames to the time of a
+  // pause.
   GameTime now() const { return clock().time; }
   const Clock& clock() const;
 
   // Whether the view is whole and in touch with the shard.
   bool live() const;
+
+  // Whether npcs() is still that of an area before the last Move.
+  bool moving() const;
 
   // Why the view is not live, or why the last Move was refused. After kUnavailable it keeps trying;
   // after a refused area it waits for a Move.

@@ -26,9 +26,10 @@ absl::Status LocalShard::Boot() {
   if (server_ != nullptr) {
     if (absl::Status saved = server_->Stop(); !saved.ok()) return saved;
   }
-  auto started = rpc::Server::Start(
-      world_, {.database = folder_ / "shard.db", .start_paused = true, .start = start_},
-      {"127.0.0.1", 0});
+  shard::Options options{.database = folder_ / "shard.db", .start_paused = true, .start = start_};
+  // Real time stands still too, so that no talk ends because the machine is slow.
+  options.clocks.monotonic = [] { return sim::RealTime(); };
+  auto started = rpc::Server::Start(world_, options, {"127.0.0.1", 0});
   if (!started.ok()) return started.status();
   server_ = *std::move(started);
   return absl::OkStatus();

@@ -62,8 +62,29 @@ TEST_F(Following, ASleepInTheGameIsAJumpThatWaitsForNoDisk) {
   EXPECT_TRUE(viewer.messages.back().jumped());
 }
 
+TEST_F(Following, AReportThatASetOvertookDoesNotUndoIt) {
+  Report("hour: 22 rate: 60");
+  ASSERT_TRUE(rig.SetClock(Text{"hour: 6"}).ok());
+  EXPECT_TRUE(Report("hour: 22.01 rate: 60").stale());
+  EXPECT_FALSE(Report("hour: 6.01 rate: 60").stale());
+  EXPECT_EQ(rig.Clock().time_ms(), Ms("d2 06:00"));
+}
+
+TEST_F(Following, ALongHitchInTheGameDoesNotCostADay) {
+  Report("hour: 11 rate: 60");
+  rig.Pass(90s);
+  EXPECT_EQ(Report("hour: 11.05 rate: 60").clock().time_ms(), Ms("11:03"));
+}
+
+TEST_F(Following, AGameThatReportsOnceADayKeepsItsDays) {
+  Report("hour: 11 rate: 60");
+  rig.Stall(24min);
+  EXPECT_EQ(Report("hour: 11 rate: 60").clock().time_ms(), Ms("d2 11:00"));
+}
+
 TEST_F(Following, MidnightByTheHourIsNoJump) {
   rig.SetTime("23:54");
+  rig.Pass(1s);
   const v1::Clock clock = Report("hour: 0.1 rate: 0").clock();
   EXPECT_EQ(clock.time_ms(), Ms("d2 00:06"));
   EXPECT_EQ(clock.generation(), 1);

@@ -187,6 +187,7 @@ TEST(Load, AfterAnEditNobodyTeleportsOrSprints) {
   const std::string edited = absl::StrReplaceAll(
       Village("", Millers(1)), {{"[180000, 0]", "[1014000, 0]"}, {"\"shop\"", "\"store\""}});
   ASSERT_EQ(rig.Open(edited), absl::OkStatus());
+  EXPECT_EQ(rig.Npc().state(), v1::NPC_STATE_WALKING) << "an edit is no reason to hurry";
   for (int start = 0; start < 2; ++start) {
     EXPECT_EQ(rig.Npc().position().x_mm(), 174'000);
     EXPECT_GT(ArrivalOf(rig.Npc()), Ms("12:05"));

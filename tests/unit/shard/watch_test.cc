@@ -34,6 +34,10 @@ TEST(Watch, BeginsWithTheClockAndASnapshotOfItsAreaAndSpace) {
                              "max { x_mm: 90000 space: 'hill' } } }"})
                   .Ids(),
               ElementsAre("v:hermit"));
+  const Viewer& cellar =
+      rig.Watch(Text{"area { circle { center { space: 'cellar' } radius_mm: 999999 } }"});
+  EXPECT_TRUE(cellar.messages.at(0).synced());
+  EXPECT_TRUE(cellar.npcs.empty());
 }
 
 TEST(Watch, AWalkCostsTwoDeltasAndIdlenessOnlyHeartbeats) {

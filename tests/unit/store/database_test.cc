@@ -114,6 +114,19 @@ TEST_F(DatabaseFile, ThatItsLoaderRefusesIsUntouchedEvenWithALogToRecover) {
                             absl::FailedPreconditionError("is another world's"));
 }
 
+TEST_F(DatabaseFile, BehindALinkIsUntouchedToo) {
+  CrashAfter({.clock = {.time_ms = 1}});
+  std::filesystem::create_symlink(file, folder.path() / "link.db");
+  file = folder.path() / "link.db";
+  ExpectRefusedAndUntouched("is no good", absl::FailedPreconditionError("is no good"));
+}
+
+TEST_F(DatabaseFile, ThatIsDeletedWhileOpenTakesNoMoreCommits) {
+  const auto database = Open().value();
+  std::filesystem::remove(file);
+  EXPECT_THAT(database->Commit({}).ToString(), HasSubstr("has been moved or deleted"));
+}
+
 TEST_F(DatabaseFile, OfAnotherProgramIsRefused) {
   Connection(file).Execute("CREATE TABLE recipes (name)");
   ExpectRefusedAndUntouched("is not Belfry's");
