@@ -21,7 +21,8 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 if(BELFRY_SANITIZE)
-  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # Instrumented code draws false warnings from GCC; the plain build is the one that checks them.
+  add_compile_options(-w -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
