@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "content/spelling.h"
+#include "content/utf8.h"
 #include "shard/errors.h"
 #include "watch/describe.h"
 
@@ -15,16 +16,6 @@ constexpr size_t kMaxTextBytes = 128;
 constexpr int kMaxNamedNpcs = 10'000;
 constexpr int32_t kMaxRadiusMm = 3 * content::kMaxCoordinate;
 constexpr std::string_view kPageTokenPrefix = "from/";
-
-// `text` is valid UTF-8, as protobuf has checked.
-bool HasControlCharacter(std::string_view text) {
-  unsigned char previous = 0;
-  for (const unsigned char c : text) {
-    if (c < 0x20 || c == 0x7f || (previous == 0xc2 && c < 0xa0)) return true;
-    previous = c;
-  }
-  return false;
-}
 
 std::vector<sim::NpcIndex> KnownNpcs(const sim::World& world,
                                      const google::protobuf::RepeatedPtrField<std::string>& ids) {
@@ -57,7 +48,7 @@ std::string Arguments::Text(const std::string& field, const std::string& text) {
 
 std::string Arguments::OptionalText(const std::string& field, const std::string& text) {
   Require(text.size() <= kMaxTextBytes, field, "must be at most 128 bytes long");
-  Require(!HasControlCharacter(text), field, "must not hold control characters");
+  if (ok()) Require(content::Printable(text) == text, field, "must not hold control characters");
   return text;
 }
 

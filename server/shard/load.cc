@@ -30,17 +30,18 @@ sim::SavedPlace NewPlace(const sim::World& world, sim::NpcIndex npc, sim::GameTi
 absl::StatusOr<sim::SavedPlace> ToPlace(const sim::World& world, sim::NpcIndex npc,
                                         const store::PlaceRecord& row,
                                         const store::ClockRecord& clock) {
-  const sim::SavedPlace anew = NewPlace(world, npc, content::FromMillis(clock.time_ms));
-  const sim::SpaceIndex space = anew.at.space;
+  const auto anew = [&] { return NewPlace(world, npc, content::FromMillis(clock.time_ms)); };
+  const sim::SpaceIndex space = world.markers[world.npcs[npc].home].at.space;
   const std::optional<sim::Point> spot = ToPoint(row.spot_mm, space);
   const std::optional<sim::Point> point = ToPoint(row.point_mm.value_or(row.spot_mm), space);
   if (!spot || !point || row.as_of_ms < clock.last_jump_ms || row.as_of_ms > clock.time_ms) {
     return absl::DataLossError("the place of " + content::Quoted(row.npc_id) + " is out of range");
   }
-  if (row.space != world.spaces[space]) return anew;  // The content has moved it to another map.
+  if (row.space != world.spaces[space]) return anew();  // The content has moved it to another map.
 
   // One whose marker has left the content walks from where it stands to where it should be.
-  const sim::MarkerIndex marker = world.FindMarker(row.marker_id).value_or(anew.place.marker);
+  const std::optional<sim::MarkerIndex> known = world.FindMarker(row.marker_id);
+  const sim::MarkerIndex marker = known ? *known : anew().place.marker;
   sim::SavedPlace place{content::FromMillis(row.as_of_ms), {marker, *spot}, *point};
   if (row.on_time_arrival_ms) place.on_time_arrival = content::FromMillis(*row.on_time_arrival_ms);
   return place;
