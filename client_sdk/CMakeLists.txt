@@ -1,6 +1,20 @@
-add_library(belfry_client STATIC src/client.cc src/connection.cc src/director.cc src/feed.cc
-                                 src/smooth_clock.cc src/talk.cc src/text_check.cc src/types.cc
-                                 src/view.cc src/wire.cc)
+add_library(
+  belfry_client STATIC
+  src/client.cc
+  src/connection.cc
+  src/control.cc
+  src/director.cc
+  src/director_wire.cc
+  src/events.cc
+  src/feed.cc
+  src/map.cc
+  src/names.cc
+  src/smooth_clock.cc
+  src/talk.cc
+  src/text_check.cc
+  src/types.cc
+  src/view.cc
+  src/wire.cc)
 add_library(belfry::client ALIAS belfry_client)
 target_include_directories(belfry_client PUBLIC include)
 target_compile_features(belfry_client PUBLIC cxx_std_20)
@@ -13,6 +27,8 @@ target_include_directories(belfry_client_internals INTERFACE src)
 target_link_libraries(belfry_client_internals INTERFACE belfry::client belfry::stubs)
 
 if(PROJECT_IS_TOP_LEVEL)
-  add_executable(town_walk examples/town_walk.cc)
-  target_link_libraries(town_walk PRIVATE belfry::client)
+  foreach(example town_fair town_walk)
+    add_executable(${example} examples/${example}.cc)
+    target_link_libraries(${example} PRIVATE belfry::client)
+  endforeach()
 endif()

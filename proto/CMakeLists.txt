@@ -29,9 +29,11 @@ endfunction()
 set(services belfry/v1/admin_service belfry/v1/director_service belfry/v1/world_service
              grpc/health/v1/health)
 
-belfry_generated_library(belfry_messages cpp .pb ${services} belfry/v1/clock belfry/v1/errors
-                         belfry/v1/geometry belfry/v1/map belfry/v1/npc belfry/v1/talk
-                         belfry/v1/watch google/rpc/error_details google/rpc/status)
+set(subjects clock conditions control errors events geometry map npc order plan raid spawn talk watch)
+list(TRANSFORM subjects PREPEND belfry/v1/)
+
+belfry_generated_library(belfry_messages cpp .pb ${services} ${subjects} google/rpc/error_details
+                         google/rpc/status)
 target_link_libraries(belfry_messages PUBLIC protobuf::libprotobuf)
 add_library(belfry::messages ALIAS belfry_messages)
 

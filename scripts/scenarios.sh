@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# scenarios.sh BELFRY FILE...: runs each scenario on a shard of its own, and then each that does not
-# restart against a live `belfry serve` of its world.
+# scenarios.sh BELFRY FILE...: runs each scenario on a shard of its own, and then against a live
+# `belfry serve` of its world, unless it restarts or changes over to another folder.
 set -euo pipefail
 belfry=$1
 shift
@@ -11,8 +11,8 @@ shard=
 trap '[[ -z $shard ]] || kill "$shard"; rm -rf "$scratch"' EXIT
 echo "Against a live shard:"
 for file in "$@"; do
-  if grep -q '^ *restart' "$file"; then
-    echo "not run  $file (it restarts)"
+  if grep -Eq '^[^#]*\breload\s+[^#[:space:]]|^\s*restart\b' "$file"; then
+    echo "not run  $file (it needs a shard of its own)"
     continue
   fi
   world=$(dirname "$file")/$(awk '$1 == "world" { print $2 }' "$file")

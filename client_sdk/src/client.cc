@@ -10,33 +10,18 @@ namespace {
 
 using World = v1::WorldService::Stub;
 
-struct MapDownload {
-  Map map;
-  std::promise<Result<Map>> promise;
-};
-
-void GetMapPage(Connection& connection, const std::string& token,
-                const std::shared_ptr<MapDownload>& download) {
-  v1::GetMapRequest request;
-  request.set_page_token(token);
-  const auto on_page = [&connection, download](const Result<v1::GetMapResponse>& page) {
-    if (!page.ok()) return download->promise.set_value(page.error());
-    Map& map = download->map;
-    map.world_id = page->world_id();
-    map.data_json = page->data_json();
-    for (const v1::Marker& marker : page->markers()) {
-      map.markers.push_back(
-          {marker.id(), FromWire(marker.position()), marker.facing_deg(), marker.data_json()});
-    }
-    if (page->next_page_token().empty()) return download->promise.set_value(std::move(map));
-    GetMapPage(connection, page->next_page_token(), download);
-  };
-  connection.Call(&World::AsyncGetMap, request, connection.patience(), on_page);
+void AddPage(const v1::GetMapResponse& page, Map& map) {
+  map.world_id = page.world_id();
+  map.data_json = page.data_json();
+  map.calendar = FromWire(page.calendar());
+  AppendFromWire(page.markers(), map.markers);
+  AppendFromWire(page.roads(), map.roads);
 }
 
 NpcReport ToReport(const v1::GetNpcResponse& response) {
   NpcReport report{FromWire(response.npc()), FromWire(response.clock())};
   if (response.has_set_off_ms()) report.set_off = TimeFromWire(response.set_off_ms());
+  report.routine_id = response.routine_id();
   return report;
 }
 
@@ -55,10 +40,14 @@ std::unique_ptr<Talk> Client::BeginTalk(const TalkRequest& request) {
 }
 
 Pending<Map> Client::GetMap() {
-  const auto download = std::make_shared<MapDownload>();
-  Pending<Map> pending(download->promise.get_future());
-  GetMapPage(*connection_, "", download);
-  return pending;
+  return connection_->AskPages<Map>(&World::AsyncGetMap, v1::GetMapRequest(), AddPage);
+}
+
+Pending<Calendar> Client::GetCalendar() {
+  v1::GetMapRequest request;
+  request.set_page_size(1);
+  return connection_->Ask(&World::AsyncGetMap, request, connection_->patience(),
+                          [](const auto& response) { return FromWire(response.calendar()); });
 }
 
 Pending<Clock> Client::GetClock() {

@@ -57,9 +57,9 @@ class Connection {
 
   // From any thread. Makes a call, again while the shard is out of reach, and gives `done` its
   // Result<Response> on the connection's thread.
-  template <typename Stub, typename Request, typename Response, typename Done>
+  template <typename Stub, typename Request, typename Response, typename Then>
   void Call(Method<Stub, Request, Response> method, const Request& request, Patience patience,
-            const Done& done) {
+            const Then& done) {
     Post([=, this, give_up = SteadyClock::now() + patience.retry_for] {
       if (const auto error = CheckText(request)) return done(Result<Response>(*error));
       Try(method, request, patience.timeout, give_up, done);
@@ -76,6 +76,15 @@ class Connection {
     Call(method, request, patience, [promise, convert](const Result<Response>& result) {
       promise->set_value(result.ok() ? Result<Value>(convert(*result)) : result.error());
     });
+    return pending;
+  }
+
+  // The same, for a list that comes in pages: `add(page, value)` takes in each.
+  template <typename Value, typename Stub, typename Request, typename Response, typename Add>
+  Pending<Value> AskPages(Method<Stub, Request, Response> method, const Request& request, Add add) {
+    const auto download = std::make_shared<Download<Value>>();
+    Pending<Value> pending(download->promise.get_future());
+    GetPage(method, request, add, download);
     return pending;
   }
 
@@ -97,9 +106,29 @@ class Connection {
  private:
   static constexpr std::chrono::milliseconds kRetryPause{100};
 
-  template <typename Stub, typename Request, typename Response, typename Done>
+  template <typename Value>
+  struct Download {
+    Value value;
+    std::promise<Result<Value>> promise;
+  };
+
+  template <typename Value, typename Stub, typename Request, typename Response, typename Add>
+  void GetPage(Method<Stub, Request, Response> method, const Request& request, Add add,
+               const std::shared_ptr<Download<Value>>& download) {
+    Call(method, request, patience(), [=, this](const Result<Response>& page) {
+      auto& [value, promise] = *download;
+      if (!page.ok()) return promise.set_value(page.error());
+      add(*page, value);
+      if (page->next_page_token().empty()) return promise.set_value(std::move(value));
+      Request next = request;
+      next.set_page_token(page->next_page_token());
+      GetPage(method, next, add, download);
+    });
+  }
+
+  template <typename Stub, typename Request, typename Response, typename Then>
   void Try(Method<Stub, Request, Response> method, const Request& request,
-           std::chrono::milliseconds timeout, SteadyClock::time_point give_up, const Done& done) {
+           std::chrono::milliseconds timeout, SteadyClock::time_point give_up, const Then& done) {
     struct Attempt {
       grpc::ClientContext context;
       std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> reader;

@@ -22,14 +22,28 @@ void SetTime(const Time& time, Request& request) {
   if (const auto* hour = std::get_if<Hour>(&time)) request.set_hour(hour->value);
 }
 
+template <typename Request>
+Request Identified(const std::string& request_id) {
+  Request request;
+  request.set_request_id(request_id.empty() ? NewId() : request_id);
+  return request;
+}
+
+constexpr auto kNothing = [](const auto&) { return Done(); };
+
+Pending<std::vector<std::string>> Send(Connection& connection,
+                                       const v1::SetAnimalsRequest& request) {
+  return connection.Ask(&Stub::AsyncSetAnimals, request, connection.patience(),
+                        [](const auto& response) { return ListFromWire(response.animals()); });
+}
+
 }  // namespace
 
 Director::Director(std::shared_ptr<Connection> connection)
     : connection_(std::move(connection)), source_(NewId()) {}
 
 Pending<ClockSet> Director::SetClock(const ClockChange& change) {
-  v1::SetClockRequest request;
-  request.set_request_id(change.request_id.empty() ? NewId() : change.request_id);
+  auto request = Identified<v1::SetClockRequest>(change.request_id);
   SetTime(change.time, request);
   if (const auto* by = std::get_if<GameDuration>(&change.time)) request.set_advance_ms(by->count());
   request.set_step(static_cast<v1::Step>(change.step));
@@ -51,12 +65,120 @@ Pending<Clock> Director::FollowClock(std::variant<GameTime, Hour> time, double r
 }
 
 Pending<int> Director::BreakTalks(const TalkFilter& filter) {
-  v1::BreakTalksRequest request;
-  request.set_request_id(NewId());
+  auto request = Identified<v1::BreakTalksRequest>("");
   request.set_npc_id(filter.npc_id);
   request.set_player_id(filter.player_id);
   return connection_->Ask(&Stub::AsyncBreakTalks, request, connection_->patience(),
                           [](const auto& response) { return int{response.broken_count()}; });
+}
+
+Pending<bool> Director::SetFlags(const std::vector<Flag>& flags, const std::string& request_id) {
+  auto request = Identified<v1::SetFlagsRequest>(request_id);
+  ListToWire(flags, request.mutable_flags());
+  return connection_->Ask(&Stub::AsyncSetFlags, request, connection_->patience(),
+                          [](const auto& response) { return response.changed(); });
+}
+
+Pending<std::vector<Flag>> Director::ListFlags() {
+  return connection_->AskPages<std::vector<Flag>>(
+      &Stub::AsyncListFlags, v1::ListFlagsRequest(),
+      [](const auto& page, auto& flags) { AppendFromWire(page.flags(), flags); });
+}
+
+Pending<std::vector<std::string>> Director::SetAnimals(const std::string& marker,
+                                                       const std::vector<std::string>& animals,
+                                                       const std::string& request_id) {
+  auto request = Identified<v1::SetAnimalsRequest>(request_id);
+  request.set_marker(marker);
+  ListToWire(animals, request.mutable_animals());
+  return Send(*connection_, request);
+}
+
+Pending<std::vector<std::string>> Director::ResetAnimals(const std::string& marker,
+                                                         const std::string& request_id) {
+  auto request = Identified<v1::SetAnimalsRequest>(request_id);
+  request.set_marker(marker);
+  request.set_reset(true);
+  return Send(*connection_, request);
+}
+
+Pending<Order> Director::GiveOrder(const Order& order, const std::string& request_id) {
+  auto request = Identified<v1::GiveOrderRequest>(request_id);
+  *request.mutable_order() = ToWire(order);
+  return connection_->Ask(&Stub::AsyncGiveOrder, request, connection_->patience(),
+                          [](const auto& response) { return FromWire(response.order()); });
+}
+
+Pending<Done> Director::CancelOrder(const std::string& order_id, const std::string& request_id) {
+  auto request = Identified<v1::CancelOrderRequest>(request_id);
+  request.set_order_id(order_id);
+  return connection_->Ask(&Stub::AsyncCancelOrder, request, connection_->patience(), kNothing);
+}
+
+Pending<std::vector<Order>> Director::ListOrders(const std::string& npc_id) {
+  v1::ListOrdersRequest request;
+  request.set_npc_id(npc_id);
+  return connection_->AskPages<std::vector<Order>>(
+      &Stub::AsyncListOrders, request,
+      [](const auto& page, auto& orders) { AppendFromWire(page.orders(), orders); });
+}
+
+Pending<Raid> Director::StartRaid(const Raid& raid, const std::string& request_id) {
+  auto request = Identified<v1::StartRaidRequest>(request_id);
+  *request.mutable_raid() = ToWire(raid);
+  return connection_->Ask(&Stub::AsyncStartRaid, request, connection_->patience(),
+                          [](const auto& response) { return FromWire(response.raid()); });
+}
+
+Pending<Done> Director::EndRaid(const std::string& raid_id, const std::string& request_id) {
+  auto request = Identified<v1::EndRaidRequest>(request_id);
+  request.set_raid_id(raid_id);
+  return connection_->Ask(&Stub::AsyncEndRaid, request, connection_->patience(), kNothing);
+}
+
+Pending<std::vector<Raid>> Director::ListRaids() {
+  return connection_->AskPages<std::vector<Raid>>(
+      &Stub::AsyncListRaids, v1::ListRaidsRequest(),
+      [](const auto& page, auto& raids) { AppendFromWire(page.raids(), raids); });
+}
+
+std::unique_ptr<Control> Director::TakeControl(const ControlRequest& request) {
+  return std::unique_ptr<Control>(new Control(connection_, request));
+}
+
+Pending<std::vector<ControlLease>> Director::ListControls(const std::string& npc_id) {
+  v1::ListControlsRequest request;
+  request.set_npc_id(npc_id);
+  return connection_->AskPages<std::vector<ControlLease>>(
+      &Stub::AsyncListControls, request,
+      [](const auto& page, auto& leases) { AppendFromWire(page.controls(), leases); });
+}
+
+Pending<ControlEnd> Director::ReleaseControl(const std::string& token) {
+  v1::ReleaseControlRequest request;
+  request.set_token(token);
+  return connection_->Ask(
+      &Stub::AsyncReleaseControl, request, connection_->patience(),
+      [](const auto& response) { return Known<ControlEnd>(response.control().end()); });
+}
+
+Pending<Done> Director::SpawnNpcs(const std::vector<Newcomer>& npcs,
+                                  const std::string& request_id) {
+  auto request = Identified<v1::SpawnNpcsRequest>(request_id);
+  ListToWire(npcs, request.mutable_npcs());
+  return connection_->Ask(&Stub::AsyncSpawnNpcs, request, connection_->patience(), kNothing);
+}
+
+Pending<Done> Director::RemoveNpcs(const std::vector<std::string>& npc_ids,
+                                   const std::string& request_id) {
+  auto request = Identified<v1::RemoveNpcsRequest>(request_id);
+  ListToWire(npc_ids, request.mutable_npc_ids());
+  return connection_->Ask(&Stub::AsyncRemoveNpcs, request, connection_->patience(), kNothing);
+}
+
+std::unique_ptr<EventStream> Director::WatchEvents(const EventFilter& filter,
+                                                   std::optional<Cursor> after) {
+  return std::unique_ptr<EventStream>(new EventStream(connection_, filter, after));
 }
 
 }  // namespace belfry

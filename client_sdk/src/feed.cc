@@ -8,7 +8,6 @@ namespace {
 
 using World = v1::WorldService::Stub;
 
-constexpr std::chrono::milliseconds kReopenPause{200};
 constexpr std::chrono::milliseconds kMovePause{100};
 constexpr int kMostHeldNpcs = 10'000;
 
@@ -26,7 +25,7 @@ void Feed::Watch(NumberedArea area) {
 
 void Feed::Close() {
   closed_ = true;
-  if (stream_ != nullptr) stream_->context.TryCancel();
+  if (stream_ != nullptr) stream_->call->Cancel();
 }
 
 Feed::Inbox Feed::TakeInbox() {
@@ -48,22 +47,11 @@ void Feed::Open() {
     stream_->held_npcs[id] = std::nullopt;  // Gone, unless the snapshot has it.
     if (has_edge && request.held_npc_ids_size() < kMostHeldNpcs) request.add_held_npc_ids(id);
   }
-  stream_->reader = connection_.stub<World>().AsyncWatch(
-      &stream_->context, request, connection_.queue(),
-      connection_.Tag([self = shared_from_this()](bool ok) { self->ReadOn(ok); }));
-}
-
-void Feed::ReadOn(bool ok) {
   const std::shared_ptr<Feed> self = shared_from_this();
-  if (!ok) {
-    stream_->reader->Finish(&stream_->status, connection_.Tag([self](bool) { self->OnEnd(); }));
-    return;
-  }
-  const auto on_read = [self](bool read) {
-    if (read) self->OnMessage(self->stream_->message);
-    self->ReadOn(read);
-  };
-  stream_->reader->Read(&stream_->message, connection_.Tag(on_read));
+  stream_->call = std::make_shared<Call>(
+      connection_, Call::Listener{[self](const auto& message) { self->OnMessage(message); },
+                                  [self](const Error& error) { self->OnEnd(error); }});
+  stream_->call->Start(&World::AsyncWatch, request);
 }
 
 void Feed::OnMessage(const v1::WatchResponse& message) {
@@ -84,10 +72,12 @@ void Feed::OnMessage(const v1::WatchResponse& message) {
   for (const v1::WatchResponse::Changed& changed : message.changed()) {
     const auto found = stream.npcs.find(changed.handle());
     if (found == stream.npcs.end()) continue;
-    Update(found->second, changed.activity());
+    if (changed.has_npc()) found->second = FromWire(changed.npc());
+    if (changed.has_activity()) Update(found->second, changed.activity());
     stream.held_npcs[found->second.id] = found->second;
   }
 
+  map_changed_ |= message.map_changed();
   stream.area_number = std::max(stream.area_number, message.area_sequence());
   stream.whole = message.synced() || (stream.whole && !message.jumped());
   if (stream.whole) Deliver();
@@ -105,6 +95,7 @@ void Feed::Deliver() {
 
   const std::lock_guard lock(mutex_);
   for (auto& [id, npc] : updates) inbox_.npcs[id] = std::move(npc);
+  inbox_.map_changed |= std::exchange(map_changed_, false);
   Standing& standing = inbox_.standing;
   if (std::optional<SmoothClock::Reading> clock = std::exchange(stream_->held_clock, {})) {
     clock->reconnected = !standing.live || (inbox_.clock && inbox_.clock->reconnected);
@@ -116,8 +107,9 @@ void Feed::Deliver() {
   standing.area_number = std::max(standing.area_number, stream_->area_number);
 }
 
-void Feed::OnEnd() {
-  const Error error = FromWire(std::exchange(stream_, nullptr)->status, connection_.address());
+void Feed::OnEnd(const Error& error) {
+  stream_.reset();
+  map_changed_ = true;
   const bool refused = error.code == ErrorCode::kInvalid;
   if (refused) Refuse(area_, error);
   if (!refused || next_area_) {

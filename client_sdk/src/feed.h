@@ -11,6 +11,7 @@
 #include "belfry/v1/world_service.grpc.pb.h"
 #include "connection.h"
 #include "smooth_clock.h"
+#include "stream_call.h"
 
 namespace belfry {
 
@@ -31,6 +32,7 @@ class Feed : public std::enable_shared_from_this<Feed> {
     Updates npcs;
     std::optional<SmoothClock::Reading> clock;
     std::optional<SteadyClock::time_point> lost_at;  // Later than `clock`.
+    bool map_changed = false;
     Standing standing;
   };
 
@@ -48,12 +50,10 @@ class Feed : public std::enable_shared_from_this<Feed> {
   Inbox TakeInbox();
 
  private:
-  struct Stream {
-    grpc::ClientContext context;
-    std::unique_ptr<grpc::ClientAsyncReader<v1::WatchResponse>> reader;
-    v1::WatchResponse message;
-    grpc::Status status;
+  using Call = StreamCall<v1::WatchResponse>;
 
+  struct Stream {
+    std::shared_ptr<Call> call;
     std::string watch_id;
     std::unordered_map<uint32_t, Npc> npcs;  // By handle.
     uint64_t area_number = 0;
@@ -65,10 +65,9 @@ class Feed : public std::enable_shared_from_this<Feed> {
   };
 
   void Open();
-  void ReadOn(bool ok);
   void OnMessage(const v1::WatchResponse& message);
   void Deliver();
-  void OnEnd();
+  void OnEnd(const Error& error);
   void SendMove();
   void OnMoved(const NumberedArea& area, const Result<v1::MoveWatchResponse>& result);
   void Refuse(const NumberedArea& area, const Error& error);
@@ -81,6 +80,7 @@ class Feed : public std::enable_shared_from_this<Feed> {
   bool moving_ = false;
   bool reopening_ = false;
   bool closed_ = false;
+  bool map_changed_ = false;                   // Or may have, since the last delivery.
   std::unordered_set<std::string> delivered_;  // The NPCs that the view has, or will have.
 
   std::mutex mutex_;

@@ -37,6 +37,16 @@ bool HoldsOnlyUtf8(const Message& message, const FieldDescriptor* field) {
   return true;
 }
 
+std::vector<const Message*> MessagesOf(const Message& message, const FieldDescriptor* field) {
+  const auto& reflection = *message.GetReflection();
+  if (!field->is_repeated()) return {&reflection.GetMessage(message, field)};
+  std::vector<const Message*> parts(reflection.FieldSize(message, field));
+  for (int i = 0; i < std::ssize(parts); ++i) {
+    parts[i] = &reflection.GetRepeatedMessage(message, field, i);
+  }
+  return parts;
+}
+
 }  // namespace
 
 std::optional<Error> CheckText(const Message& request) {
@@ -46,8 +56,9 @@ std::optional<Error> CheckText(const Message& request) {
     if (field->type() == FieldDescriptor::TYPE_STRING && !HoldsOnlyUtf8(request, field)) {
       return Error{ErrorCode::kInvalid, "INVALID_FIELD", field->name() + " must be UTF-8"};
     }
-    if (field->type() == FieldDescriptor::TYPE_MESSAGE && !field->is_repeated()) {
-      if (auto error = CheckText(request.GetReflection()->GetMessage(request, field))) return error;
+    if (field->type() != FieldDescriptor::TYPE_MESSAGE) continue;
+    for (const Message* part : MessagesOf(request, field)) {
+      if (auto error = CheckText(*part)) return error;
     }
   }
   return std::nullopt;

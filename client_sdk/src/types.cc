@@ -1,17 +1,18 @@
 #include "belfry/types.h"
 
 #include <algorithm>
-#include <initializer_list>
-
-#include "belfry/talk.h"
+#include <cmath>
+#include <numbers>
 
 namespace belfry {
 namespace {
 
-template <typename Enum>
-std::string_view Name(Enum value, std::initializer_list<std::string_view> names) {
-  const size_t index = static_cast<size_t>(value) - 1;
-  return index < names.size() ? names.begin()[index] : "unknown";
+// None for a door, or for a leg that goes straight up or down.
+std::optional<int32_t> Heading(const Waypoint& from, const Waypoint& to) {
+  const double x = 1.0 * to.position.x - from.position.x;
+  const double y = 1.0 * to.position.y - from.position.y;
+  if (from.time == to.time || (x == 0 && y == 0)) return std::nullopt;
+  return static_cast<int32_t>((std::lround(std::atan2(y, x) * 180 / std::numbers::pi) + 360) % 360);
 }
 
 }  // namespace
@@ -19,23 +20,6 @@ std::string_view Name(Enum value, std::initializer_list<std::string_view> names)
 double HourOf(GameTime time) {
   using Hours = std::chrono::duration<double, std::ratio<3600>>;
   return Hours(time - std::chrono::floor<std::chrono::days>(time)).count();
-}
-
-std::string_view NameOf(State state) {
-  return Name(state, {"at_place", "walking", "hurrying", "talking"});
-}
-
-std::string_view NameOf(Driver driver) { return Name(driver, {"timetable"}); }
-
-std::string_view NameOf(Mode mode) {
-  return Name(mode, {"home", "sleep", "work", "visit", "chat", "sit"});
-}
-
-std::string_view NameOf(TalkPolicy policy) { return Name(policy, {"hold", "none", "serve"}); }
-
-std::string_view NameOf(TalkEnd end) {
-  return Name(end, {"released", "expired", "too_long", "closing_time", "broken", "replaced",
-                    "shard_restarted"});
 }
 
 // The operations are those that Walk in npc.proto prescribes.
@@ -53,6 +37,16 @@ Point Npc::PositionAt(GameTime time) const {
     point.*axis += static_cast<int32_t>((next->position.*axis - point.*axis) * elapsed / duration);
   }
   return point;
+}
+
+int32_t Npc::FacingAt(GameTime time) const {
+  if (walk.size() < 2) return facing_deg;
+  auto leg_end =
+      std::ranges::upper_bound(walk.begin() + 1, walk.end() - 1, time, {}, &Waypoint::time);
+  for (; leg_end != walk.begin(); --leg_end) {
+    if (const auto heading = Heading(*std::prev(leg_end), *leg_end)) return *heading;
+  }
+  return facing_deg;
 }
 
 }  // namespace belfry

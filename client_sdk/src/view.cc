@@ -14,8 +14,9 @@ namespace {
 // that restarts rebuilds it from further along.
 bool Alike(const Npc& a, const Npc& b) {
   const auto facts = [](const Npc& npc) {
-    return std::tie(npc.name, npc.data_json, npc.state, npc.driver, npc.mode, npc.plan_data_json,
-                    npc.place, npc.to, npc.talk);
+    return std::tie(npc.name, npc.data_json, npc.habits, npc.state, npc.driver, npc.driver_id,
+                    npc.place, npc.to, npc.talk, npc.mode, npc.animations, npc.topics, npc.animals,
+                    npc.plan_data_json, npc.partners, npc.seat);
   };
   if (facts(a) != facts(b) || a.walk.empty() != b.walk.empty()) return false;
   if (!a.walk.empty()) return a.walk.back() == b.walk.back();
@@ -73,7 +74,7 @@ View::~View() {
 Changes View::Poll() {
   Feed::Inbox inbox = parts_->feed->TakeInbox();
   const SteadyClock::time_point now = SteadyClock::now();
-  Changes changes;
+  Changes changes{.map_changed = inbox.map_changed};
   changes.jumped = inbox.clock && parts_->clock.Take(*inbox.clock, now);
   if (inbox.lost_at) parts_->clock.Lose(*inbox.lost_at);
   parts_->clock.Advance(now);

@@ -8,12 +8,6 @@
 namespace belfry {
 namespace {
 
-// The SDK's enumerations are numbered as the API's are, which a test checks.
-template <typename Enum>
-Enum Known(int value, Enum last) {
-  return value >= 0 && value <= static_cast<int>(last) ? static_cast<Enum>(value) : Enum::kUnknown;
-}
-
 ErrorCode CodeOf(grpc::StatusCode code) {
   switch (code) {
     case grpc::INVALID_ARGUMENT:
@@ -23,6 +17,8 @@ ErrorCode CodeOf(grpc::StatusCode code) {
       return ErrorCode::kNotFound;
     case grpc::FAILED_PRECONDITION:
       return ErrorCode::kRefused;
+    case grpc::ALREADY_EXISTS:
+      return ErrorCode::kExists;
     case grpc::UNAVAILABLE:
     case grpc::DEADLINE_EXCEEDED:
     case grpc::CANCELLED:
@@ -50,18 +46,53 @@ Point FromWire(const v1::Point& point) {
   return {point.x_mm(), point.y_mm(), point.z_mm(), point.space()};
 }
 
+Area FromWire(const v1::Area& area) {
+  if (area.has_circle()) return Circle{FromWire(area.circle().center()), area.circle().radius_mm()};
+  if (area.has_box()) return Box{FromWire(area.box().min()), FromWire(area.box().max())};
+  if (area.has_npcs()) return NamedNpcs{ListFromWire(area.npcs().ids())};
+  return Everything();
+}
+
 Clock FromWire(const v1::Clock& clock) {
   return {TimeFromWire(clock.time_ms()), clock.rate(), clock.paused(), clock.following(),
           clock.generation()};
 }
 
+Date FromWire(const v1::Date& date) { return {date.season(), date.day(), date.weekday()}; }
+
+Calendar FromWire(const v1::Calendar& calendar) {
+  return {ListFromWire(calendar.seasons()), calendar.days_per_season(),
+          ListFromWire(calendar.weekdays())};
+}
+
+Seat FromWire(const v1::Seat& seat) { return {FromWire(seat.position()), seat.facing_deg()}; }
+
+Marker FromWire(const v1::Marker& marker) {
+  return {.id = marker.id(),
+          .position = FromWire(marker.position()),
+          .facing_deg = marker.facing_deg(),
+          .data_json = marker.data_json(),
+          .seats = ListFromWire(marker.seats()),
+          .animals = ListFromWire(marker.animals())};
+}
+
+Road FromWire(const v1::Road& road) {
+  return {.from = road.from(),
+          .to = road.to(),
+          .via = ListFromWire(road.via()),
+          .one_way = road.one_way(),
+          .door = road.door(),
+          .data_json = road.data_json()};
+}
+
 Npc FromWire(const v1::Npc& npc) {
+  const v1::Habits& habits = npc.habits();
   Npc out{.id = npc.id(), .name = npc.name(), .data_json = npc.data_json()};
+  out.habits = {ListFromWire(habits.idle()), ListFromWire(habits.topics()), habits.defends(),
+                habits.data_json()};
   Update(out, npc.activity());
   return out;
 }
-
-TalkEnd FromWire(v1::TalkEnd end) { return Known(end, TalkEnd::kShardRestarted); }
 
 Error FromWire(const grpc::Status& status, const std::string& address) {
   Error error{.code = CodeOf(status.error_code()), .message = status.error_message()};
@@ -76,15 +107,21 @@ Error FromWire(const grpc::Status& status, const std::string& address) {
 }
 
 void Update(Npc& npc, const v1::Activity& activity) {
-  npc.state = Known(activity.state(), State::kTalking);
-  npc.driver = Known(activity.driver(), Driver::kTimetable);
-  npc.mode = Known(activity.mode(), Mode::kSit);
-  npc.plan_data_json = activity.plan_data_json();
+  npc.state = Known<State>(activity.state());
+  npc.driver = Known<Driver>(activity.driver());
+  npc.driver_id = activity.driver_id();
   npc.place = activity.place();
   npc.to = activity.to();
-  npc.facing_deg = activity.facing_deg();
-  npc.talk = Known(activity.talk(), TalkPolicy::kServe);
+  npc.talk = Known<TalkPolicy>(activity.talk());
+  npc.mode = Known<Mode>(activity.mode());
+  npc.animations = ListFromWire(activity.animations());
+  npc.topics = ListFromWire(activity.topics());
+  npc.animals = ListFromWire(activity.animals());
+  npc.plan_data_json = activity.plan_data_json();
+  npc.partners = ListFromWire(activity.partners());
+  npc.seat = activity.has_seat() ? std::optional(activity.seat()) : std::nullopt;
   npc.last_position = FromWire(activity.position());
+  npc.facing_deg = activity.facing_deg();
   npc.walk.clear();
   for (const v1::Waypoint& waypoint : activity.walk().waypoints()) {
     npc.walk.push_back({FromWire(waypoint.position()),
@@ -110,7 +147,7 @@ v1::Area ToWire(const Area& area) {
     *out.mutable_box()->mutable_min() = ToWire(box->min);
     *out.mutable_box()->mutable_max() = ToWire(box->max);
   } else if (const auto* named = std::get_if<NamedNpcs>(&area)) {
-    out.mutable_npcs()->mutable_ids()->Assign(named->ids.begin(), named->ids.end());
+    ListToWire(named->ids, out.mutable_npcs()->mutable_ids());
   } else {
     out.mutable_everything();
   }

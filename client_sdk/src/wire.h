@@ -2,10 +2,12 @@
 
 #include <grpcpp/support/status.h>
 
-#include "belfry/result.h"
-#include "belfry/talk.h"
-#include "belfry/types.h"
-#include "belfry/v1/talk.pb.h"
+#include <string>
+#include <vector>
+
+#include "belfry/client.h"
+#include "belfry/v1/director_service.pb.h"
+#include "belfry/v1/map.pb.h"
 #include "belfry/v1/watch.pb.h"
 
 // Between the API's messages and the SDK's types.
@@ -14,10 +16,24 @@ namespace belfry {
 inline GameTime TimeFromWire(int64_t ms) { return GameTime(GameDuration(ms)); }
 inline int64_t ToWire(GameTime time) { return time.time_since_epoch().count(); }
 
+// The SDK's enumerations are numbered as the API's are, which a test checks.
+template <typename Enum>
+Enum Known(int number) {
+  const auto value = static_cast<Enum>(number);
+  return NameOf(value) == NameOf(Enum::kUnknown) ? Enum::kUnknown : value;
+}
+
+// What any client sees, in wire.cc.
+
 Point FromWire(const v1::Point& point);
+Area FromWire(const v1::Area& area);
 Clock FromWire(const v1::Clock& clock);
+Date FromWire(const v1::Date& date);
+Calendar FromWire(const v1::Calendar& calendar);
+Seat FromWire(const v1::Seat& seat);
+Marker FromWire(const v1::Marker& marker);
+Road FromWire(const v1::Road& road);
 Npc FromWire(const v1::Npc& npc);
-TalkEnd FromWire(v1::TalkEnd end);
 Error FromWire(const grpc::Status& status, const std::string& address);
 
 // Replaces all that changes about `npc`.
@@ -25,5 +41,55 @@ void Update(Npc& npc, const v1::Activity& activity);
 
 v1::Point ToWire(const Point& point);
 v1::Area ToWire(const Area& area);
+
+// What a director says and hears, in director_wire.cc.
+
+Flag FromWire(const v1::Flag& flag);
+Condition FromWire(const v1::Condition& when);
+Place FromWire(const v1::Place& place);
+Plan FromWire(const v1::Plan& plan);
+Order FromWire(const v1::Order& order);
+Raid FromWire(const v1::Raid& raid);
+ControlLease FromWire(const v1::Control& control);
+Cursor FromWire(const v1::Cursor& cursor);
+Event FromWire(const v1::Event& event);
+
+v1::Flag ToWire(const Flag& flag);
+v1::Condition ToWire(const Condition& when);
+v1::Place ToWire(const Place& place);
+v1::Plan ToWire(const Plan& plan);
+v1::Order ToWire(const Order& order);
+v1::Raid ToWire(const Raid& raid);
+v1::Newcomer ToWire(const Newcomer& npc);
+v1::Cursor ToWire(const Cursor& cursor);
+v1::EventFilter ToWire(const EventFilter& filter);
+
+// Lists, of messages or of plain values.
+
+template <typename Item, typename Field>
+void AppendFromWire(const Field& field, std::vector<Item>& items) {
+  for (const auto& message : field) items.push_back(FromWire(message));
+}
+
+template <typename Field>
+auto ListFromWire(const Field& field) {
+  using Item = typename Field::value_type;
+  if constexpr (std::derived_from<Item, google::protobuf::Message>) {
+    std::vector<decltype(FromWire(Item()))> items;
+    AppendFromWire(field, items);
+    return items;
+  } else {
+    return std::vector<Item>(field.begin(), field.end());
+  }
+}
+
+template <typename Item, typename Field>
+void ListToWire(const std::vector<Item>& items, Field* field) {
+  if constexpr (std::same_as<Item, typename Field::value_type>) {
+    field->Assign(items.begin(), items.end());
+  } else {
+    for (const Item& item : items) *field->Add() = ToWire(item);
+  }
+}
 
 }  // namespace belfry

@@ -1,18 +1,37 @@
 add_executable(
   belfry
+  animals.cc
   check.cc
   clock.cc
+  control.cc
+  controls.cc
+  directions.cc
+  events.cc
+  flags.cc
   json.cc
   main.cc
   npcs.cc
+  options/command_line.cc
+  options/director_options.cc
+  options/shard_options.cc
+  orders.cc
   output.cc
+  phrase.cc
+  raids.cc
+  reading.cc
+  reload.cc
   remote.cc
+  remove.cc
+  scenario/facts.cc
+  scenario/holdings.cc
   scenario/local_shard.cc
   scenario/runner.cc
   scenario/script.cc
+  scenario/stage.cc
   serve.cc
   signals.cc
   simulate.cc
+  spawn.cc
   status.cc
   talk.cc
   talks.cc
@@ -20,7 +39,7 @@ add_executable(
   words.cc)
 belfry_include_folder(belfry PRIVATE)
 target_link_libraries(
-  belfry PRIVATE belfry::http belfry::rpc belfry_client_internals absl::str_format CLI11::CLI11
-                 JsonCpp::JsonCpp spdlog::spdlog)
+  belfry PRIVATE belfry::http belfry::rpc belfry_client_internals absl::str_format absl::time
+                 CLI11::CLI11 JsonCpp::JsonCpp spdlog::spdlog)
 # Reflection can describe only what is linked in, and no code refers to a file of services alone.
 target_sources(belfry PRIVATE $<TARGET_OBJECTS:belfry_messages>)

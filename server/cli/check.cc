@@ -8,9 +8,10 @@
 namespace belfry::cli {
 
 Exit Check(const CheckFlags& flags) {
-  const auto [world, errors] = content::LoadWorld(flags.world);
+  const auto [world, errors, warnings] = content::LoadWorld(flags.world);
   if (flags.json) {
-    Json::Value report = Object({{"ok", errors.empty()}, {"errors", ToJson(errors)}});
+    Json::Value report = Object(
+        {{"ok", errors.empty()}, {"errors", ToJson(errors)}, {"warnings", ToJson(warnings)}});
     if (world != nullptr) {
       report["world"] = Object({{"id", world->id},
                                 {"markers", world->markers.size()},
@@ -20,10 +21,11 @@ Exit Check(const CheckFlags& flags) {
     PrintJson(report);
     return world != nullptr ? Exit::kOk : Exit::kBadInput;
   }
+  for (const content::Diagnostic& warning : warnings) std::cerr << warning.ToString() + "\n";
   if (world == nullptr) return Fail(errors);
   std::cout << world->id << " is fine: " << Count(world->markers.size(), "marker") << ", "
             << Count(world->routines.size(), "routine") << ", " << Count(world->npcs.size(), "NPC")
-            << "\n";
+            << (warnings.empty() ? "" : ", " + Count(warnings.size(), "warning")) << "\n";
   return Exit::kOk;
 }
 

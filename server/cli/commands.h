@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-// What each command takes. main.cc fills these from the command line, and says what each field
-// means.
+// What each command takes. The files in options/ fill these from the command line, and say what
+// each field means. A command may throw BadWords.
 namespace belfry::cli {
 
 enum class Exit {
@@ -13,6 +13,8 @@ enum class Exit {
   kFailed = 1,    // The shard refused or did not answer, or an expectation failed.
   kBadInput = 2,  // The command line, a scenario file or the content is wrong.
 };
+
+Exit RunCommandLine(int argc, char** argv);
 
 inline constexpr const char* kDefaultAddress = "127.0.0.1:7420";
 
@@ -23,6 +25,8 @@ struct ServeFlags {
   std::optional<std::string> http;
   std::string downtime = "wait";
   bool paused = false;
+  bool reload_on_change = false;
+  size_t event_history = 100'000;
   double talk_lease_seconds = 10;
   std::string log_level = "info";
 };
@@ -45,9 +49,15 @@ Exit Simulate(const SimulateFlags& flags);
 struct ClientFlags {
   std::string server = kDefaultAddress;
   bool json = false;
+  std::string request_id;
 };
 
 Exit ShowStatus(const ClientFlags& client);
+
+struct ReloadFlags {
+  bool dry_run = false;
+};
+Exit Reload(const ClientFlags& client, const ReloadFlags& flags);
 
 // With nothing set, the clock is only shown.
 struct ClockFlags {
@@ -55,25 +65,32 @@ struct ClockFlags {
   std::optional<double> hour;
   std::optional<double> rate;
   std::optional<bool> paused;
-  std::string request_id;
 };
 Exit ShowOrSetClock(const ClientFlags& client, const ClockFlags& flags);
 
 struct NpcsFlags {
-  std::string state;
+  std::optional<std::string> state;
+  std::optional<std::string> driver;
   std::string place;
 };
 Exit ListNpcs(const ClientFlags& client, const NpcsFlags& flags);
 Exit ShowNpc(const ClientFlags& client, const std::string& id);
 
 struct WatchFlags {
-  std::vector<int> circle;
-  std::vector<int> box;
-  std::string space;
-  std::vector<std::string> npcs;
+  std::vector<std::string> area;  // As KEY=VALUE.
   std::optional<double> seconds;
 };
 Exit Watch(const ClientFlags& client, const WatchFlags& flags);
+
+struct EventsFlags {
+  std::vector<std::string> kinds;
+  std::vector<std::string> npcs;
+  std::vector<std::string> markers;
+  std::optional<std::string> after;
+  bool history = false;
+  std::optional<double> seconds;
+};
+Exit WatchEvents(const ClientFlags& client, const EventsFlags& flags);
 
 struct TalkFlags {
   std::string npc;
@@ -88,5 +105,44 @@ struct TalksFlags {
 };
 Exit ListTalks(const ClientFlags& client, const TalksFlags& flags);
 Exit BreakTalks(const ClientFlags& client, const TalksFlags& flags);
+
+struct FlagFlags {
+  std::string name;
+  std::string value;
+};
+Exit ListFlags(const ClientFlags& client);
+Exit SetFlag(const ClientFlags& client, const FlagFlags& flags);
+
+struct AnimalsFlags {
+  std::string marker;
+  std::vector<std::string> animals;
+  bool none = false;
+  bool reset = false;
+};
+Exit ShowOrSetAnimals(const ClientFlags& client, const AnimalsFlags& flags);
+
+struct ControlFlags {
+  std::string npc;
+  std::vector<std::string> pose;
+  bool from_stdin = false;
+  bool allow_talks = false;
+  double lease_seconds = 10;
+  std::optional<double> seconds;
+};
+Exit HoldControl(const ClientFlags& client, const ControlFlags& flags);
+Exit ListControls(const ClientFlags& client, const std::string& npc);
+Exit ReleaseControl(const ClientFlags& client, const std::string& npc);
+
+// The words are those of directions.h.
+Exit ListOrders(const ClientFlags& client, const std::string& npc);
+Exit GiveOrder(const ClientFlags& client, const std::vector<std::string>& words);
+Exit CancelOrder(const ClientFlags& client, const std::string& id);
+
+Exit ListRaids(const ClientFlags& client);
+Exit StartRaid(const ClientFlags& client, const std::vector<std::string>& words);
+Exit EndRaid(const ClientFlags& client, const std::string& id);
+
+Exit Spawn(const ClientFlags& client, const std::vector<std::string>& words);
+Exit Remove(const ClientFlags& client, const std::vector<std::string>& npcs);
 
 }  // namespace belfry::cli

@@ -6,6 +6,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "cli/words.h"
 #include "content/time.h"
 
 namespace belfry::cli {
@@ -17,7 +18,43 @@ Json::Value Data(const std::string& json) {
   return data;
 }
 
-Json::Value OrNull(const std::string& text) { return text.empty() ? Json::Value() : text; }
+template <typename Number>
+Json::Value NumberOrNull(std::optional<Number> number) {
+  return number ? *number : Json::Value();
+}
+
+Json::Value Until(const Expiry& expiry) {
+  const auto* time = std::get_if<GameTime>(&expiry);
+  return time != nullptr ? ToJson(*time) : Json::Value();
+}
+
+Json::Value AreaToJson(const Area& area) {
+  if (const auto* circle = std::get_if<Circle>(&area)) {
+    return Object({{"circle", Object({{"center", ToJson(circle->center)},
+                                      {"radius_mm", circle->radius_mm}})}});
+  }
+  if (const auto* box = std::get_if<Box>(&area)) {
+    return Object({{"box", Object({{"min", ToJson(box->min)}, {"max", ToJson(box->max)}})}});
+  }
+  if (const auto* named = std::get_if<NamedNpcs>(&area))
+    return Object({{"npcs", ToJson(named->ids)}});
+  return Object({{"everything", true}});
+}
+
+// The members that an NPC and the NPC of an event share.
+template <typename Someone>
+Json::Value Whereabouts(const Someone& npc, const Point& position) {
+  return Object({
+      {"id", npc.id},
+      {"state", ToJson(NameOf(npc.state))},
+      {"driver", ToJson(NameOf(npc.driver))},
+      {"driver_id", OrNull(npc.driver_id)},
+      {"mode", ToJson(NameOf(npc.mode))},
+      {"place", npc.place},
+      {"to", OrNull(npc.to)},
+      {"position", ToJson(position)},
+  });
+}
 
 }  // namespace
 
@@ -26,6 +63,10 @@ Json::Value Object(std::initializer_list<std::pair<const char*, Json::Value>> me
   for (const auto& [name, value] : members) object[name] = value;
   return object;
 }
+
+Json::Value OrNull(const std::string& text) { return text.empty() ? Json::Value() : text; }
+
+Json::Value ToJson(int32_t number) { return number; }
 
 Json::Value ToJson(std::string_view text) { return std::string(text); }
 
@@ -48,27 +89,107 @@ Json::Value ToJson(const Clock& clock) {
   });
 }
 
+Json::Value ToJson(const Date& date) {
+  return Object({{"season", date.season}, {"day", date.day}, {"weekday", date.weekday}});
+}
+
 Json::Value ToJson(const Npc& npc) {
   Json::Value walk(Json::arrayValue);
   for (const Waypoint& waypoint : npc.walk) {
     walk.append(
         Object({{"position", ToJson(waypoint.position)}, {"time_ms", ToJson(waypoint.time)}}));
   }
+  Json::Value json = Whereabouts(npc, npc.last_position);
+  json["name"] = npc.name;
+  json["data"] = Data(npc.data_json);
+  json["habits"] = Object({{"idle", ToJson(npc.habits.idle)},
+                           {"topics", ToJson(npc.habits.topics)},
+                           {"defends", npc.habits.defends},
+                           {"data", Data(npc.habits.data_json)}});
+  json["talk"] = ToJson(NameOf(npc.talk));
+  json["animations"] = ToJson(npc.animations);
+  json["topics"] = ToJson(npc.topics);
+  json["animals"] = ToJson(npc.animals);
+  json["plan_data"] = Data(npc.plan_data_json);
+  json["partners"] = ToJson(npc.partners);
+  json["seat"] = NumberOrNull(npc.seat);
+  json["facing_deg"] = npc.facing_deg;
+  json["walk"] = walk;
+  return json;
+}
+
+Json::Value ToJson(const Place& place) {
   return Object({
-      {"id", npc.id},
-      {"name", npc.name},
-      {"data", Data(npc.data_json)},
-      {"state", ToJson(NameOf(npc.state))},
-      {"driver", ToJson(NameOf(npc.driver))},
-      {"mode", ToJson(NameOf(npc.mode))},
-      {"plan_data", Data(npc.plan_data_json)},
-      {"place", npc.place},
-      {"to", OrNull(npc.to)},
-      {"position", ToJson(npc.last_position)},
-      {"facing_deg", npc.facing_deg},
-      {"talk", ToJson(NameOf(npc.talk))},
-      {"walk", walk},
+      {"marker", place.marker},
+      {"offset_mm", ToJson(std::vector{place.offset.x, place.offset.y, place.offset.z})},
+      {"radius_mm", place.radius_mm},
+      {"facing_deg", NumberOrNull(place.facing_deg)},
   });
+}
+
+Json::Value ToJson(const Plan& plan) {
+  const Condition& when = plan.when;
+  return Object({
+      {"mode", ToJson(NameOf(plan.mode))},
+      {"places", ToJson(plan.places)},
+      {"wait_ms", plan.wait.count()},
+      {"talk", ToJson(NameOf(plan.talk))},
+      {"animations", ToJson(plan.animations)},
+      {"topics", ToJson(plan.topics)},
+      {"animals", ToJson(plan.animals)},
+      {"with", ToJson(plan.with)},
+      {"when", Object({{"seasons", ToJson(when.seasons)},
+                       {"weekdays", ToJson(when.weekdays)},
+                       {"days", ToJson(when.days)},
+                       {"flags", ToJson(when.flags)},
+                       {"not_flags", ToJson(when.not_flags)}})},
+      {"data", Data(plan.data_json)},
+  });
+}
+
+Json::Value ToJson(const Order& order) {
+  return Object({
+      {"id", order.id},
+      {"npc_ids", ToJson(order.npc_ids)},
+      {"plans", ToJson(order.plans)},
+      {"start_ms", ToJson(order.start)},
+      {"until_ms", Until(order.expiry)},
+      {"priority", order.priority},
+      {"hurry", order.hurry},
+  });
+}
+
+Json::Value ToJson(const Raid& raid) {
+  return Object({
+      {"id", raid.id},
+      {"area", AreaToJson(raid.area)},
+      {"rally", raid.rally ? ToJson(*raid.rally) : Json::Value()},
+      {"until_ms", Until(raid.expiry)},
+  });
+}
+
+Json::Value ToJson(const ControlLease& lease) {
+  return Object({
+      {"token", lease.token},
+      {"npc_id", lease.npc_id},
+      {"position", ToJson(lease.position)},
+      {"lease_left_ms", lease.lease_left.count()},
+      {"allow_talks", lease.allow_talks},
+  });
+}
+
+Json::Value ToJson(const Event& event) {
+  Json::Value json = Object({{"event", ToJson(NameOf(event.kind))},
+                             {"cursor", InWords(event.cursor)},
+                             {"time_ms", ToJson(event.time)}});
+  if (!event.npc.id.empty()) {
+    json["npc"] = Whereabouts(event.npc, event.npc.position);
+    json["npc"]["previous_state"] = ToJson(NameOf(event.npc.previous_state));
+  }
+  if (!event.player_id.empty()) json["player_id"] = event.player_id;
+  if (event.kind == EventKind::kTalkEnded) json["reason"] = ToJson(NameOf(event.talk_end));
+  if (!event.subject.empty()) json["subject"] = event.subject;
+  return json;
 }
 
 Json::Value ToJson(const Error& error) {

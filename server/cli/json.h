@@ -7,8 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "belfry/result.h"
-#include "belfry/types.h"
+#include "belfry/client.h"
 #include "content/diagnostic.h"
 
 // What --json prints.
@@ -16,11 +15,21 @@ namespace belfry::cli {
 
 Json::Value Object(std::initializer_list<std::pair<const char*, Json::Value>> members);
 
+Json::Value OrNull(const std::string& text);  // Null if it is empty.
+
+Json::Value ToJson(int32_t number);
 Json::Value ToJson(std::string_view text);
 Json::Value ToJson(std::optional<GameTime> time);  // Milliseconds, or null.
 Json::Value ToJson(const Point& point);
 Json::Value ToJson(const Clock& clock);
+Json::Value ToJson(const Date& date);
 Json::Value ToJson(const Npc& npc);
+Json::Value ToJson(const Place& place);
+Json::Value ToJson(const Plan& plan);
+Json::Value ToJson(const Order& order);
+Json::Value ToJson(const Raid& raid);
+Json::Value ToJson(const ControlLease& lease);
+Json::Value ToJson(const Event& event);
 Json::Value ToJson(const Error& error);
 Json::Value ToJson(const content::Diagnostic& diagnostic);
 

@@ -1,20 +1,37 @@
-#include <absl/strings/ascii.h>
-
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/output.h"
+#include "cli/reading.h"
 #include "cli/remote.h"
 #include "cli/words.h"
 #include "wire.h"
 
 namespace belfry::cli {
+namespace {
+
+// The rows that only some NPCs have.
+void AddParticulars(const Npc& npc, Table& table) {
+  if (npc.seat) table.push_back({"seat", std::to_string(*npc.seat)});
+  for (const auto& [label, names] : {std::pair{"partners", &npc.partners},
+                                     {"animations", &npc.animations},
+                                     {"topics", &npc.topics},
+                                     {"animals", &npc.animals},
+                                     {"idle clips", &npc.habits.idle},
+                                     {"usual topics", &npc.habits.topics}}) {
+    if (!names->empty()) table.push_back({label, InWords(*names)});
+  }
+}
+
+}  // namespace
 
 Exit ListNpcs(const ClientFlags& client, const NpcsFlags& flags) {
   v1::ListNpcsRequest request;
   request.set_place(flags.place);
-  if (v1::NpcState state{};
-      v1::NpcState_Parse("NPC_STATE_" + absl::AsciiStrToUpper(flags.state), &state)) {
-    request.set_state(state);
+  if (flags.state) {
+    request.set_state(static_cast<v1::NpcState>(ReadName<State>("state", *flags.state)));
+  }
+  if (flags.driver) {
+    request.set_driver(static_cast<v1::Driver>(ReadName<Driver>("driver", *flags.driver)));
   }
   const Result<v1::ListNpcsResponse> list = Admin(client.server).ListNpcs(request);
   if (!list.ok()) return Fail(client, list.error());
@@ -25,11 +42,11 @@ Exit ListNpcs(const ClientFlags& client, const NpcsFlags& flags) {
     PrintJson(Object({{"clock", ToJson(FromWire(list->clock()))}, {"npcs", ToJson(npcs)}}));
     return Exit::kOk;
   }
-  Table table = {{"ID", "NAME", "STATE", "MODE", "PLACE", "TO", "POSITION (mm)"}};
+  Table table = {{"ID", "NAME", "STATE", "DRIVER", "MODE", "PLACE", "TO", "POSITION (mm)"}};
   for (const Npc& npc : npcs) {
     table.push_back({npc.id, npc.name, std::string(NameOf(npc.state)),
-                     std::string(NameOf(npc.mode)), npc.place, npc.to.empty() ? "-" : npc.to,
-                     InWords(npc.last_position)});
+                     std::string(NameOf(npc.driver)), std::string(NameOf(npc.mode)), npc.place,
+                     npc.to.empty() ? "-" : npc.to, InWords(npc.last_position)});
   }
   PrintTable(table);
   return Exit::kOk;
@@ -39,10 +56,12 @@ Exit ShowNpc(const ClientFlags& client, const std::string& id) {
   const std::unique_ptr<Client> shard = Connect(client.server);
   const Result<NpcReport> report = shard->GetNpc(id).Wait();
   if (!report.ok()) return Fail(client, report.error());
-  const auto& [npc, clock, set_off] = *report;
+  const auto& [npc, clock, set_off, routine] = *report;
   if (client.json) {
-    PrintJson(
-        Object({{"clock", ToJson(clock)}, {"npc", ToJson(npc)}, {"set_off_ms", ToJson(set_off)}}));
+    PrintJson(Object({{"clock", ToJson(clock)},
+                      {"npc", ToJson(npc)},
+                      {"set_off_ms", ToJson(set_off)},
+                      {"routine_id", routine}}));
     return Exit::kOk;
   }
   Table table = {
@@ -50,12 +69,17 @@ Exit ShowNpc(const ClientFlags& client, const std::string& id) {
       {"name", npc.name},
       {"clock", InWords(clock)},
       {"doing", InWords(npc)},
+      {"driver", DriverInWords(npc.driver, npc.driver_id)},
+      {"routine", routine + (npc.habits.defends ? ", which defends" : "")},
       {"mode", std::string(NameOf(npc.mode))},
-      {"position", InWords(npc.last_position) + " mm"},
+      {"position (mm)", InWords(npc.last_position)},
       {"facing", std::to_string(npc.facing_deg) + " degrees"},
       {"talk", std::string(NameOf(npc.talk))},
   };
-  if (npc.walk.empty()) table.push_back({"sets off", SetOffInWords(set_off, clock.time)});
+  AddParticulars(npc, table);
+  if (npc.walk.empty() && npc.driver != Driver::kGame) {
+    table.push_back({"sets off", SetOffInWords(set_off, clock.time)});
+  }
   PrintTable(table);
   return Exit::kOk;
 }

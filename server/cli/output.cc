@@ -31,8 +31,22 @@ void PrintTable(const Table& rows) {
   std::cout << std::flush;
 }
 
+Exit Tell(const ClientFlags& client, const Json::Value& json, const std::string& line) {
+  return Tell(client, json, Table{{line}});
+}
+
+Exit Tell(const ClientFlags& client, const Json::Value& json, const Table& table) {
+  if (client.json) {
+    PrintJson(json);
+  } else {
+    PrintTable(table);
+  }
+  return Exit::kOk;
+}
+
 Exit Fail(const ClientFlags& client, const Error& error) {
-  const Exit status = error.code == ErrorCode::kInvalid ? Exit::kBadInput : Exit::kFailed;
+  const bool bad_input = error.code == ErrorCode::kInvalid || error.reason == "BAD_CONTENT";
+  const Exit status = bad_input ? Exit::kBadInput : Exit::kFailed;
   if (!client.json) return Fail(status, error.message);
   PrintJson(Object({{"error", ToJson(error)}}));
   return status;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <json/forwards.h>
+
 #include <string>
 #include <vector>
 
@@ -13,6 +15,10 @@ using Table = std::vector<std::vector<std::string>>;
 
 // Prints the rows with their columns lined up.
 void PrintTable(const Table& rows);
+
+// These print a result as the user has asked for it, and return kOk.
+Exit Tell(const ClientFlags& client, const Json::Value& json, const std::string& line);
+Exit Tell(const ClientFlags& client, const Json::Value& json, const Table& table);
 
 // These tell the user what went wrong, and return the exit status for it. With --json, an error
 // from a shard goes to the standard output, as JSON.

@@ -22,9 +22,15 @@ class Admin {
   Result<v1::ListNpcsResponse> ListNpcs(const v1::ListNpcsRequest& request);
   Result<v1::ListTalksResponse> ListTalks(const v1::ListTalksRequest& request);
 
+  // It waits for as long as the shard takes to read its world.
+  Result<v1::ReloadResponse> Reload(bool dry_run, const std::string& request_id = "");
+
  private:
   std::unique_ptr<Connection> connection_;
 };
+
+// The marker, or an error that suggests the nearest name.
+Result<Marker> FindMarker(const Map& map, const std::string& id);
 
 // Where a player stands to talk to `npc`: a metre away, on the side of the origin.
 Point Beside(const Npc& npc);

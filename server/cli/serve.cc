@@ -1,7 +1,10 @@
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include <functional>
+
 #include "cli/commands.h"
+#include "cli/folder_watch.h"
 #include "cli/output.h"
 #include "cli/signals.h"
 #include "content/load.h"
@@ -10,6 +13,8 @@
 
 namespace belfry::cli {
 namespace {
+
+constexpr std::chrono::milliseconds kFolderPoll{250};
 
 Exit FailWith(const absl::Status& status) {
   return Fail(absl::IsInvalidArgument(status) ? Exit::kBadInput : Exit::kFailed,
@@ -24,12 +29,15 @@ void StartLog(const std::string& level) {
 
 shard::Options OptionsFrom(const ServeFlags& flags) {
   const std::chrono::duration<double> lease(flags.talk_lease_seconds);
-  return {
+  shard::Options options{
       .database = flags.db,
       .downtime = flags.downtime == "run" ? shard::Downtime::kRun : shard::Downtime::kWait,
       .start_paused = flags.paused,
       .talk_lease = duration_cast<sim::RealDuration>(lease),
   };
+  options.event_history = flags.event_history;
+  options.read_content = std::bind_front(content::LoadWorld, flags.world);
+  return options;
 }
 
 // Takes the HTTP port, and sets `address` to the one that it got.
@@ -41,10 +49,19 @@ absl::StatusOr<std::unique_ptr<http::Server>> ListenForHttp(std::string& address
   return server;
 }
 
+void ReloadUntilStopped(rpc::Server& server, StopRequest& stop,
+                        std::optional<FolderWatch>& folder) {
+  while (!stop.WaitFor(folder ? kFolderPoll : std::chrono::hours(1))) {
+    const bool edited = folder && folder->Poll();
+    if (stop.TakeHangup() || edited) server.Reload();
+  }
+}
+
 }  // namespace
 
 Exit Serve(const ServeFlags& flags) {
   StopRequest stop;
+  stop.CatchHangups();
   // A closed log pipe or a file size limit is an error to report, not a reason to die.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -53,8 +70,12 @@ Exit Serve(const ServeFlags& flags) {
   const absl::StatusOr<rpc::Address> address = rpc::ParseAddress(flags.listen);
   if (!address.ok()) return FailWith(address.status());
   if (flags.db.empty()) return Fail(Exit::kBadInput, "--db must name a file");
+  std::optional<FolderWatch> folder;
+  if (flags.reload_on_change) folder.emplace(flags.world);
   const content::LoadResult content = content::LoadWorld(flags.world);
   if (content.world == nullptr) return Fail(content.errors);
+  for (const content::Diagnostic& warning : content.warnings)
+    spdlog::warn("{}", warning.ToString());
 
   std::string http_address = flags.http.value_or("");
   auto http = flags.http ? ListenForHttp(http_address) : std::unique_ptr<http::Server>();
@@ -74,7 +95,7 @@ Exit Serve(const ServeFlags& flags) {
   spdlog::info("serving {} ({}, saved in {}) on {}", content.world->id,
                Count(content.world->npcs.size(), "NPC"), flags.db, server.address().ToString());
 
-  while (!stop.WaitFor(std::chrono::hours(1))) continue;
+  ReloadUntilStopped(server, stop, folder);
   spdlog::info("stopping");
   if (const absl::Status saved = server.Stop(); !saved.ok()) return FailWith(saved);
   spdlog::info("saved and stopped");

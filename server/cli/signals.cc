@@ -13,6 +13,11 @@ StopRequest::StopRequest() {
   pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
 }
 
+void StopRequest::CatchHangups() {
+  sigaddset(&signals_, SIGHUP);
+  pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+}
+
 void StopRequest::ComeAfter(std::optional<double> seconds) {
   if (!seconds) return;
   const std::chrono::duration<double> after(*seconds);
@@ -25,7 +30,9 @@ bool StopRequest::WaitFor(std::chrono::milliseconds time) {
 
 bool StopRequest::WaitForSignal(std::chrono::milliseconds time) {
   const timespec timeout{.tv_sec = time.count() / 1000, .tv_nsec = time.count() % 1000 * 1'000'000};
-  return sigtimedwait(&signals_, nullptr, &timeout) > 0;
+  const int signal = sigtimedwait(&signals_, nullptr, &timeout);
+  hung_up_ |= signal == SIGHUP;
+  return signal > 0 && signal != SIGHUP;
 }
 
 }  // namespace belfry::cli

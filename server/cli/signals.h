@@ -3,16 +3,25 @@
 #include <chrono>
 #include <csignal>
 #include <optional>
+#include <utility>
 
 #include "belfry/result.h"
 
 namespace belfry::cli {
+
+// How often a command that runs until it is stopped looks for news.
+inline constexpr std::chrono::milliseconds kFrame{20};
 
 // Turns Ctrl-C and SIGTERM into a request to stop, as is the end of a time limit. Make it before
 // any thread is started, since threads inherit which signals are held back.
 class StopRequest {
  public:
   StopRequest();
+
+  // Keeps SIGHUP from ending the program: it only cuts a wait short, and TakeHangup tells of it.
+  // This too must come before any thread.
+  void CatchHangups();
+  bool TakeHangup() { return std::exchange(hung_up_, false); }
 
   // Sets the time limit, counted from now, if there is one.
   void ComeAfter(std::optional<double> seconds);
@@ -23,7 +32,7 @@ class StopRequest {
   // The result, or an error if a signal comes first.
   template <typename Value>
   Result<Value> Await(const Pending<Value>& pending) {
-    while (!pending.WaitFor(std::chrono::milliseconds(20))) {
+    while (!pending.WaitFor(kFrame)) {
       if (WaitForSignal({})) return Error{.message = "interrupted before the shard answered"};
     }
     return pending.Wait();
@@ -33,6 +42,7 @@ class StopRequest {
   bool WaitForSignal(std::chrono::milliseconds time);
 
   sigset_t signals_{};
+  bool hung_up_ = false;
   std::chrono::steady_clock::time_point limit_ = std::chrono::steady_clock::time_point::max();
 };
 

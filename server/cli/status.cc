@@ -1,5 +1,7 @@
 #include <absl/strings/str_format.h>
 
+#include <iostream>
+
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/output.h"
@@ -14,20 +16,28 @@ Exit ShowStatus(const ClientFlags& client) {
   if (!result.ok()) return Fail(client, result.error());
   const v1::GetStatusResponse& status = *result;
   const Clock clock = FromWire(status.clock());
+  const Date date = FromWire(status.date());
   const bool saving = status.save_error().empty();
+  const bool is_current = status.reload_error().empty();
 
   if (client.json) {
     PrintJson(Object({
         {"world_id", status.world_id()},
         {"clock", ToJson(clock)},
+        {"date", ToJson(date)},
         {"npcs", status.npc_count()},
         {"at_place", status.at_place_count()},
         {"walking", status.walking_count()},
         {"hurrying", status.hurrying_count()},
         {"talking", status.talking_count()},
         {"talks", status.talk_count()},
+        {"orders", status.order_count()},
+        {"raids", status.raid_count()},
+        {"controls", status.control_count()},
         {"watchers", status.watcher_count()},
-        {"save_error", saving ? Json::Value() : status.save_error()},
+        {"event_watchers", status.event_watcher_count()},
+        {"save_error", OrNull(status.save_error())},
+        {"reload_error", OrNull(status.reload_error())},
         {"version", status.version()},
         {"epoch", status.epoch()},
         {"uptime_ms", status.uptime_ms()},
@@ -37,15 +47,22 @@ Exit ShowStatus(const ClientFlags& client) {
   PrintTable({
       {"world", status.world_id()},
       {"clock", InWords(clock)},
+      {"date", InWords(date)},
       {"NPCs", absl::StrFormat("%d: %d at a place, %d walking, %d hurrying, %d talking",
                                status.npc_count(), status.at_place_count(), status.walking_count(),
                                status.hurrying_count(), status.talking_count())},
       {"talks", std::to_string(status.talk_count())},
-      {"watchers", std::to_string(status.watcher_count())},
+      {"orders", std::to_string(status.order_count())},
+      {"raids", std::to_string(status.raid_count())},
+      {"controls", std::to_string(status.control_count())},
+      {"watchers", absl::StrFormat("%d of areas, %d of events", status.watcher_count(),
+                                   status.event_watcher_count())},
       {"saving", saving ? "ok" : "FAILS: " + status.save_error()},
+      {"content", is_current ? "ok" : "the last reload was REFUSED"},
       {"shard", absl::StrFormat("version %s, start number %d, up %d s", status.version(),
                                 status.epoch(), status.uptime_ms() / 1000)},
   });
+  if (!is_current) std::cout << "\n" << status.reload_error() << "\n";
   return Exit::kOk;
 }
 

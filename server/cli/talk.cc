@@ -1,5 +1,3 @@
-#include <iostream>
-
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/output.h"
@@ -12,18 +10,15 @@ namespace {
 
 void TellOfStart(const ClientFlags& client, const TalkFlags& flags, const Npc& npc,
                  const TalkStart& start, GameTime now) {
-  if (client.json) {
-    PrintJson(Object({{"event", "started"},
-                      {"npc_id", npc.id},
-                      {"position", ToJson(start.npc_position)},
-                      {"set_off_ms", ToJson(start.set_off)},
-                      {"limit_ms", start.limit ? start.limit->count() : Json::Value()}}));
-    return;
-  }
-  std::cout << npc.name << " stops at " << InWords(start.npc_position) << ", and sets off "
-            << SetOffInWords(start.set_off, now) << "."
-            << (flags.seconds ? "" : " Ctrl-C ends the talk.") << "\n"
-            << std::flush;
+  Tell(client,
+       Object({{"event", "started"},
+               {"npc_id", npc.id},
+               {"position", ToJson(start.npc_position)},
+               {"set_off_ms", ToJson(start.set_off)},
+               {"limit_ms", start.limit ? start.limit->count() : Json::Value()}}),
+       npc.name + " stops at " + InWords(start.npc_position) + ", and sets off " +
+           SetOffInWords(start.set_off, now) + "." +
+           (flags.seconds ? "" : " Ctrl-C ends the talk."));
 }
 
 }  // namespace
@@ -42,16 +37,13 @@ Exit HoldTalk(const ClientFlags& client, const TalkFlags& flags) {
   TellOfStart(client, flags, report->npc, *start, (clock.ok() ? *clock : report->clock).time);
 
   stop.ComeAfter(flags.seconds);
-  while (talk->active() && !stop.WaitFor(std::chrono::milliseconds(20))) continue;
+  while (talk->active() && !stop.WaitFor(kFrame)) continue;
   talk->End();
   const Result<TalkEnd> end = stop.Await(talk->ended());
   if (!end.ok()) return Fail(client, end.error());
-  if (client.json) {
-    PrintJson(Object({{"event", "ended"}, {"reason", ToJson(NameOf(*end))}}));
-  } else {
-    std::cout << "The talk has ended: " << NameOf(*end) << ".\n";
-  }
-  return Exit::kOk;
+  const std::string reason(NameOf(*end));
+  return Tell(client, Object({{"event", "ended"}, {"reason", reason}}),
+              "The talk has ended: " + reason + ".");
 }
 
 }  // namespace belfry::cli

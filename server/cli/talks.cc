@@ -1,9 +1,8 @@
-#include <iostream>
-
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/output.h"
 #include "cli/remote.h"
+#include "cli/words.h"
 
 namespace belfry::cli {
 namespace {
@@ -19,8 +18,6 @@ Json::Value TalkToJson(const v1::Talk& talk) {
   });
 }
 
-std::string Seconds(int64_t ms) { return std::to_string(ms / 1000) + " s"; }
-
 }  // namespace
 
 Exit ListTalks(const ClientFlags& client, const TalksFlags& flags) {
@@ -30,20 +27,15 @@ Exit ListTalks(const ClientFlags& client, const TalksFlags& flags) {
   const Result<v1::ListTalksResponse> list = Admin(client.server).ListTalks(request);
   if (!list.ok()) return Fail(client, list.error());
 
-  if (client.json) {
-    Json::Value talks(Json::arrayValue);
-    for (const v1::Talk& talk : list->talks()) talks.append(TalkToJson(talk));
-    PrintJson(Object({{"talks", talks}}));
-    return Exit::kOk;
-  }
+  Json::Value talks(Json::arrayValue);
   Table table = {{"NPC", "PLAYER", "AGE", "LEASE LEFT", "LIMIT LEFT"}};
   for (const v1::Talk& talk : list->talks()) {
-    table.push_back({talk.npc_id(), talk.player_id(), Seconds(talk.age_ms()),
-                     Seconds(talk.lease_left_ms()),
-                     talk.has_limit_left_ms() ? Seconds(talk.limit_left_ms()) : "-"});
+    talks.append(TalkToJson(talk));
+    table.push_back({talk.npc_id(), talk.player_id(), InSeconds(talk.age_ms()),
+                     InSeconds(talk.lease_left_ms()),
+                     talk.has_limit_left_ms() ? InSeconds(talk.limit_left_ms()) : "-"});
   }
-  PrintTable(table);
-  return Exit::kOk;
+  return Tell(client, Object({{"talks", talks}}), table);
 }
 
 Exit BreakTalks(const ClientFlags& client, const TalksFlags& flags) {
@@ -53,12 +45,7 @@ Exit BreakTalks(const ClientFlags& client, const TalksFlags& flags) {
   const std::unique_ptr<Client> shard = Connect(client.server);
   const Result<int> broken = shard->director().BreakTalks({flags.npc, flags.player}).Wait();
   if (!broken.ok()) return Fail(client, broken.error());
-  if (client.json) {
-    PrintJson(Object({{"broken", *broken}}));
-  } else {
-    std::cout << "broke " << Count(*broken, "talk") << "\n";
-  }
-  return Exit::kOk;
+  return Tell(client, Object({{"broken", *broken}}), "broke " + Count(*broken, "talk"));
 }
 
 }  // namespace belfry::cli

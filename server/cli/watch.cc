@@ -1,9 +1,9 @@
 #include <absl/strings/str_format.h>
 
-#include <algorithm>
 #include <iostream>
 
 #include "cli/commands.h"
+#include "cli/directions.h"
 #include "cli/json.h"
 #include "cli/output.h"
 #include "cli/remote.h"
@@ -13,24 +13,17 @@
 namespace belfry::cli {
 namespace {
 
-constexpr std::chrono::milliseconds kFrame{20};
-
-Area AreaOf(const WatchFlags& flags) {
-  if (const auto& c = flags.circle; !c.empty()) return Circle{{c[0], c[1], 0, flags.space}, c[2]};
-  if (const auto& b = flags.box; !b.empty()) {
-    return Box{{std::min(b[0], b[2]), std::min(b[1], b[3]), 0, flags.space},
-               {std::max(b[0], b[2]), std::max(b[1], b[3]), 0, flags.space}};
-  }
-  if (!flags.npcs.empty()) return NamedNpcs{flags.npcs};
-  return Everything();
-}
-
 std::string Happening(const Npc& before, const Npc& npc) {
   const bool was_talking = before.state == State::kTalking;
   if (npc.state == State::kTalking) return (was_talking ? "is " : "stops, ") + InWords(npc);
   if (was_talking) return "ends the talk, " + InWords(npc);
-  if (npc.walk.empty()) return (before.walk.empty() ? "is now " : "arrives ") + InWords(npc);
-  return (before.walk.empty() ? "sets off, " : "arrives and goes on, ") + InWords(npc);
+  if (npc.driver == Driver::kGame)
+    return "is " + InWords(npc) + ", at " + InWords(npc.last_position);
+  const bool new_driver = before.driver != npc.driver || before.driver_id != npc.driver_id;
+  const bool was_on_its_way = !before.walk.empty() && !new_driver;
+  if (npc.walk.empty()) return (was_on_its_way ? "arrives " : "is now ") + InWords(npc);
+  if (!was_on_its_way) return "sets off, " + InWords(npc);
+  return (before.walk.back() == npc.walk.back() ? "is " : "arrives and goes on, ") + InWords(npc);
 }
 
 // Prints one line for each thing that happens in a view.
@@ -41,6 +34,7 @@ class Narrator {
   bool has_begun() const { return begun_; }
 
   void Tell(const Changes& changes) {
+    const bool stayed_live = live_ && view_.live();
     if (view_.live() != live_) {
       live_ = view_.live();
       const std::string in_view = Count(view_.npcs().size(), "NPC") + " in view";
@@ -50,6 +44,7 @@ class Narrator {
     const bool new_pace = begun_ && (clock.paused != clock_.paused || clock.rate != clock_.rate);
     if (changes.jumped) Say("jumped", "the clock jumps");
     if (new_pace) Say("clock", "the clock is at " + InWords(clock));
+    if (changes.map_changed && stayed_live) Say("map_changed", "the map has changed");
     clock_ = clock;
 
     for (const Npc& npc : changes.entered) {
@@ -83,20 +78,20 @@ class Narrator {
 }  // namespace
 
 Exit Watch(const ClientFlags& client, const WatchFlags& flags) {
-  if (!flags.space.empty() && flags.circle.empty() && flags.box.empty()) {
-    return Fail(Exit::kBadInput, "--space needs --circle or --box");
-  }
+  Phrase phrase(flags.area);
+  const Area area = TakeArea(phrase);
   StopRequest stop;
   const std::unique_ptr<Client> shard = Connect(client.server);
   // A view would wait for ever for a shard, or for a misspelt NPC.
   const Result<Clock> clock = stop.Await(shard->GetClock());
   if (!clock.ok()) return Fail(client, clock.error());
-  for (const std::string& id : flags.npcs) {
+  const auto* named = std::get_if<NamedNpcs>(&area);
+  for (const std::string& id : named != nullptr ? Words(named->ids) : Words()) {
     const Result<NpcReport> report = stop.Await(shard->GetNpc(id));
     if (!report.ok()) return Fail(client, report.error());
   }
 
-  const std::unique_ptr<View> view = shard->Watch(AreaOf(flags));
+  const std::unique_ptr<View> view = shard->Watch(area);
   Narrator narrator(*view, client.json);
   while (std::cout && !stop.WaitFor(kFrame)) {
     const bool had_begun = narrator.has_begun();

@@ -10,7 +10,8 @@ std::string Diagnostic::ToString() const {
   std::string text = Printable(file);
   if (line > 0) absl::StrAppend(&text, ":", line);
   if (line > 0 && column > 0) absl::StrAppend(&text, ":", column);
-  absl::StrAppend(&text, text.empty() ? "" : ": ", "error: ", message);
+  absl::StrAppend(&text, text.empty() ? "" : ": ",
+                  severity == Severity::kError ? "error: " : "warning: ", message);
   return text;
 }
 

@@ -51,6 +51,11 @@ bool Fields::LeftOut(std::string_view name) const {
          !absl::c_linear_search(misspelt_, name);
 }
 
+bool Fields::Understood(std::initializer_list<std::string_view> names) const {
+  const auto has_errors = [&](std::string_view name) { return object_.Field(name).HasErrors(); };
+  return object_.is_object() && all_known_ && std::ranges::none_of(names, has_errors);
+}
+
 void Fields::Refuse(const Value& field, std::span<const std::string_view> known) {
   const std::string what = absl::StrFormat("%s in this %s", Quoted(field.name()), owner_);
   const auto unsupported = UnsupportedNames(owner_);
@@ -62,7 +67,7 @@ void Fields::Refuse(const Value& field, std::span<const std::string_view> known)
     misspelt_.push_back(nearest.nearest());
     field.ErrorAtName("unknown field " + what + Advice(nearest, known));
   }
-  understood_ = false;
+  all_known_ = false;
 }
 
 std::optional<size_t> ReadWord(const Value& value, std::span<const std::string_view> words) {

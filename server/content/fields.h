@@ -28,8 +28,9 @@ class Fields {
   // mistake, so it does not also count as left out.
   bool LeftOut(std::string_view name) const;
 
-  // Whether every field was known.
-  bool understood() const { return understood_; }
+  // Whether the fields `names`, once read, are sure to mean what the writer meant: none of them
+  // has an error, and there is no unknown field that may have been meant as one.
+  bool Understood(std::initializer_list<std::string_view> names) const;
 
  private:
   void Refuse(const Value& field, std::span<const std::string_view> known);
@@ -37,7 +38,7 @@ class Fields {
   Value object_;
   std::string_view owner_;
   std::vector<std::string> misspelt_;
-  bool understood_ = true;
+  bool all_known_ = true;
 };
 
 // The position in `words` of the word that `value` holds.

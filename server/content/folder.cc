@@ -15,9 +15,9 @@ namespace fs = std::filesystem;
 
 constexpr uintmax_t kMaxFileBytes = uintmax_t{1} << 30;
 
-class FolderReader {
+class FolderLister {
  public:
-  FolderContents Run(const fs::path& folder) && {
+  FolderListing Run(const fs::path& folder) && {
     std::error_code error;
     const fs::file_status status = fs::status(folder, error);
     if (status.type() == fs::file_type::not_found) {
@@ -27,10 +27,10 @@ class FolderReader {
     } else {
       Enter(folder);
     }
-    if (contents_.files.empty() && contents_.errors.empty()) {
+    if (listing_.paths.empty() && listing_.errors.empty()) {
       Fail(folder, "no .json files in this folder or below it");
     }
-    return std::move(contents_);
+    return std::move(listing_);
   }
 
  private:
@@ -39,7 +39,7 @@ class FolderReader {
       std::error_code ignored;
       if (path.filename().native().starts_with('.')) continue;
       if (absl::EndsWithIgnoreCase(path.native(), ".json")) {
-        Read(path);
+        listing_.paths.push_back(path);
       } else if (fs::is_directory(path, ignored)) {
         Enter(path);
       }
@@ -62,37 +62,48 @@ class FolderReader {
     return paths;
   }
 
-  void Read(const fs::path& file) {
-    std::error_code error;
-    // Opening a pipe would wait for a writer, and a device may never end.
-    if (!fs::is_regular_file(file, error) && !error) {
-      return Fail(file, "not a regular file, though its name ends in .json");
-    }
-    const uintmax_t size = fs::file_size(file, error);
-    if (error) return Fail(file, "cannot read this file: " + error.message());
-    if (size > kMaxFileBytes) return Fail(file, "this file is over 1 GiB; split it");
-
-    std::string text(size, '\0');
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream) {
-      return Fail(file, "cannot read this file: " + std::generic_category().message(errno));
-    }
-    if (!stream.read(text.data(), std::ssize(text))) {
-      return Fail(file, "cannot read this file to its end");
-    }
-    contents_.files.push_back({file.string(), std::move(text)});
-  }
-
   void Fail(const fs::path& path, std::string message) {
-    contents_.errors.push_back({.file = path.string(), .message = std::move(message)});
+    listing_.errors.push_back({.file = path.string(), .message = std::move(message)});
   }
 
-  FolderContents contents_;
+  FolderListing listing_;
   std::set<fs::path> entered_;
 };
 
+// Reads `file` into `text`, or gives the reason why it cannot.
+std::string Read(const fs::path& file, std::string& text) {
+  std::error_code error;
+  // Opening a pipe would wait for a writer, and a device may never end.
+  if (!fs::is_regular_file(file, error) && !error) {
+    return "not a regular file, though its name ends in .json";
+  }
+  const uintmax_t size = fs::file_size(file, error);
+  if (error) return "cannot read this file: " + error.message();
+  if (size > kMaxFileBytes) return "this file is over 1 GiB; split it";
+
+  text.resize(size);
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) return "cannot read this file: " + std::generic_category().message(errno);
+  if (!stream.read(text.data(), std::ssize(text))) return "cannot read this file to its end";
+  return "";
+}
+
 }  // namespace
 
-FolderContents ReadFolder(const fs::path& folder) { return FolderReader().Run(folder); }
+FolderListing ListFolder(const fs::path& folder) { return FolderLister().Run(folder); }
+
+FolderContents ReadFolder(const fs::path& folder) {
+  FolderListing listing = ListFolder(folder);
+  FolderContents contents{.errors = std::move(listing.errors)};
+  for (const fs::path& path : listing.paths) {
+    SourceFile file{.name = path.string()};
+    if (std::string failure = Read(path, file.text); !failure.empty()) {
+      contents.errors.push_back({.file = file.name, .message = std::move(failure)});
+    } else {
+      contents.files.push_back(std::move(file));
+    }
+  }
+  return contents;
+}
 
 }  // namespace belfry::content

@@ -8,13 +8,21 @@
 
 namespace belfry::content {
 
-struct FolderContents {
-  std::vector<SourceFile> files;   // In no particular order.
-  std::vector<Diagnostic> errors;  // For what could not be read, or if there was nothing to read.
+struct FolderListing {
+  std::vector<std::filesystem::path> paths;  // In the same order every time.
+  std::vector<Diagnostic> errors;  // For what could not be listed, or if there was nothing to list.
 };
 
-// Reads the .json files in and below `folder`. Follows links, enters no folder twice, and skips
+// Finds the .json names in and below `folder`. Follows links, enters no folder twice, and skips
 // names that start with a dot.
+FolderListing ListFolder(const std::filesystem::path& folder);
+
+struct FolderContents {
+  std::vector<SourceFile> files;
+  std::vector<Diagnostic> errors;  // The listing's, and for each file that could not be read.
+};
+
+// Reads what ListFolder finds.
 FolderContents ReadFolder(const std::filesystem::path& folder);
 
 }  // namespace belfry::content

@@ -1,55 +1,45 @@
 #include "content/ids.h"
 
-#include <absl/strings/ascii.h>
-
-#include <algorithm>
-#include <string_view>
+#include "content/limits.h"
 
 namespace belfry::content {
-namespace {
 
-// A lower-case letter, then lower-case letters, digits and `marks`.
-bool IsWord(std::string_view word, std::string_view marks, size_t max_length) {
-  if (word.empty() || word.size() > max_length || !absl::ascii_islower(word.front())) return false;
-  return std::ranges::all_of(word, [&](char c) {
-    return absl::ascii_islower(c) || absl::ascii_isdigit(c) ||
-           marks.find(c) != std::string_view::npos;
-  });
-}
-
-bool IsContentId(std::string_view id) {
-  const size_t colon = id.find(':');
-  return colon != std::string_view::npos && IsWord(id.substr(0, colon), "_", 32) &&
-         IsWord(id.substr(colon + 1), "_", 96);
-}
-
-bool IsPlaceId(std::string_view id) { return IsWord(id, "_:-", 96); }
-
-Name ReadId(const Value& value, bool (*matches)(std::string_view), std::string_view expected) {
+Name ReadId(const Value& value, Pattern pattern) {
   auto id = ReadReference(value);
   if (!id) return {};
-  if (!matches(id->text)) value.MustBe(expected);
+  if (const std::string problem = pattern(id->text); !problem.empty()) value.Refuse(problem);
   return *std::move(id);
 }
 
-}  // namespace
-
-Name ReadContentId(const Value& value) {
-  return ReadId(value, IsContentId,
-                R"(a package and a name like "core:baker" (up to 32 and 96 of a-z, 0-9 and _, )"
-                "each starting with a letter)");
-}
-
-Name ReadPlaceId(const Value& value) {
-  return ReadId(value, IsPlaceId,
-                R"(a name like "farm-gate" (up to 96 of a-z, 0-9, _, : and -, )"
-                "starting with a letter)");
+std::vector<Name> ReadIds(const std::vector<Value>& items, Pattern pattern) {
+  std::vector<Name> ids;
+  for (const Value& item : items) {
+    Name id = ReadId(item, pattern);
+    if (!item.HasErrors()) ids.push_back(std::move(id));
+  }
+  return ids;
 }
 
 std::optional<Name> ReadReference(const Value& value) {
   auto text = value.AsText();
   if (!text) return std::nullopt;
   return Name{*std::move(text), value.location()};
+}
+
+std::vector<Name> ReadReferences(const Value& list) {
+  std::vector<Name> references;
+  for (const Value& item : list.AsList()) {
+    if (auto reference = ReadReference(item)) references.push_back(*std::move(reference));
+  }
+  return references;
+}
+
+std::vector<std::string> ReadNames(const Value& list) {
+  return TextsOf(ReadIds(list.AsList(0, kMaxNames), NameProblem));
+}
+
+std::vector<std::string> ReadAnimals(const Value& list) {
+  return TextsOf(ReadIds(list.AsList(0, kMaxAnimals), ContentIdProblem));
 }
 
 }  // namespace belfry::content

@@ -1,22 +1,31 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "content/names.h"
 #include "content/value.h"
 
 namespace belfry::content {
 
-// These two report an id that breaks its pattern but still give it, so that references to it
-// resolve. The text is empty if there is none to give.
+// One of the checks of limits.h, such as ContentIdProblem.
+using Pattern = std::string (*)(std::string_view text);
 
-// The id of a world, an NPC or a routine, such as "core:baker".
-Name ReadContentId(const Value& value);
+// Reports an id that breaks its pattern but still gives it, so that references to it resolve. The
+// text is empty if there is none to give.
+Name ReadId(const Value& value, Pattern pattern);
 
-// The id of a marker or a space, such as "farm-gate".
-Name ReadPlaceId(const Value& value);
+// Those of `items` that keep to `pattern`. The others are reported.
+std::vector<Name> ReadIds(const std::vector<Value>& items, Pattern pattern);
 
 // A reference to an id. It needs no pattern, since only ids that exist will resolve.
 std::optional<Name> ReadReference(const Value& value);
+std::vector<Name> ReadReferences(const Value& list);
+
+// A list of clips or topics.
+std::vector<std::string> ReadNames(const Value& list);
+std::vector<std::string> ReadAnimals(const Value& list);
 
 }  // namespace belfry::content

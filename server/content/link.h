@@ -1,13 +1,16 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "content/draft.h"
 #include "content/report.h"
 #include "content/world.h"
 
 namespace belfry::content {
 
-// Turns ids into indices, and reports what is wrong between documents. The World is valid only if
-// the draft has a world document and `report` is still empty afterwards.
-World Link(Draft draft, Report& report);
+// Turns ids into indices, and reports what is wrong between documents. The World's spaces begin
+// with `spaces`. It is valid only if `report` has no errors afterwards.
+World Link(Draft draft, const std::vector<std::string>& spaces, Report& report);
 
 }  // namespace belfry::content

@@ -1,5 +1,8 @@
 #include "content/load.h"
 
+#include <absl/strings/str_cat.h>
+#include <sys/stat.h>
+
 #include <algorithm>
 
 #include "content/draft.h"
@@ -19,22 +22,44 @@ std::vector<const SourceFile*> InOrderOfName(const std::vector<SourceFile>& file
   return sorted;
 }
 
-// FNV-1a over each file's length and bytes. Names stay out of it, so a world can be moved.
-uint64_t Digest(const std::vector<const SourceFile*>& files) {
-  uint64_t digest = 0xcbf29ce484222325;
-  const auto add = [&](std::string_view bytes) {
-    for (const unsigned char byte : bytes) digest = (digest ^ byte) * 0x100000001b3;
-  };
-  for (const SourceFile* file : files) {
-    add(std::to_string(file->text.size()) + ":");
-    add(file->text);
+// FNV-1a over each text's length and bytes.
+class Hash {
+ public:
+  void Add(std::string_view text) {
+    AddBytes(std::to_string(text.size()) + ":");
+    AddBytes(text);
   }
-  return digest;
+
+  uint64_t value() const { return value_; }
+
+ private:
+  void AddBytes(std::string_view bytes) {
+    for (const unsigned char byte : bytes) value_ = (value_ ^ byte) * 0x100000001b3;
+  }
+
+  uint64_t value_ = 0xcbf29ce484222325;
+};
+
+// Names stay out of it, so a world can be moved.
+uint64_t Digest(const std::vector<const SourceFile*>& files) {
+  Hash hash;
+  for (const SourceFile* file : files) hash.Add(file->text);
+  return hash.value();
+}
+
+// Which file `path` leads to, and when that last changed. The inode tells a replacement from the
+// original, and the change time catches a write that puts the old modification time back.
+std::string Identity(const std::filesystem::path& path) {
+  struct stat file = {};
+  if (stat(path.c_str(), &file) != 0) return "";
+  return absl::StrCat(file.st_dev, " ", file.st_ino, " ", file.st_size, " ", file.st_mtim.tv_sec,
+                      " ", file.st_mtim.tv_nsec, " ", file.st_ctim.tv_sec, " ",
+                      file.st_ctim.tv_nsec);
 }
 
 // `origin` is the name under which faults of the content as a whole are reported.
 LoadResult Load(const std::string& origin, const std::vector<SourceFile>& files,
-                const std::vector<Diagnostic>& unreadable) {
+                const std::vector<Diagnostic>& unreadable, const std::vector<std::string>& spaces) {
   Report report;
   Draft draft;
   for (const Diagnostic& error : unreadable) {
@@ -48,21 +73,36 @@ LoadResult Load(const std::string& origin, const std::vector<SourceFile>& files,
                 .message = R"(no "world" document; add {"kind": "world", "id": "my:town"})"});
   }
 
-  World world = Link(std::move(draft), report);
-  if (!report.empty()) return {.errors = std::move(report).Sorted()};
-  world.digest = Digest(sorted);
-  return {.world = std::make_shared<const World>(std::move(world))};
+  World world = Link(std::move(draft), spaces, report);
+  LoadResult result = std::move(report).ToResult();
+  if (result.errors.empty()) {
+    world.digest = Digest(sorted);
+    result.world = std::make_shared<const World>(std::move(world));
+  }
+  return result;
 }
 
 }  // namespace
 
-LoadResult LoadWorld(const std::filesystem::path& folder) {
+LoadResult LoadWorld(const std::filesystem::path& folder, const std::vector<std::string>& spaces) {
   const FolderContents contents = ReadFolder(folder);
-  return Load(folder.string(), contents.files, contents.errors);
+  return Load(folder.string(), contents.files, contents.errors, spaces);
 }
 
-LoadResult ParseWorld(const std::vector<SourceFile>& files) {
-  return Load(files.empty() ? "" : files.front().name, files, {});
+LoadResult ParseWorld(const std::vector<SourceFile>& files,
+                      const std::vector<std::string>& spaces) {
+  return Load(files.empty() ? "" : files.front().name, files, {}, spaces);
+}
+
+uint64_t StampOf(const std::filesystem::path& folder) {
+  const FolderListing listing = ListFolder(folder);
+  Hash hash;
+  for (const std::filesystem::path& path : listing.paths) {
+    hash.Add(path.native());
+    hash.Add(Identity(path));
+  }
+  for (const Diagnostic& error : listing.errors) hash.Add(error.ToString());
+  return hash.value();
 }
 
 }  // namespace belfry::content

@@ -14,6 +14,7 @@ namespace belfry::content {
 struct LoadResult {
   std::shared_ptr<const World> world;  // Null if there are errors.
   std::vector<Diagnostic> errors;
+  std::vector<Diagnostic> warnings;
 };
 
 struct SourceFile {
@@ -21,10 +22,17 @@ struct SourceFile {
   std::string text;
 };
 
-// Reads every .json file in and below `folder`.
-LoadResult LoadWorld(const std::filesystem::path& folder);
+// Reads every .json file in and below `folder`. The world's spaces begin with `spaces`, those of a
+// world that it is to replace, so that a point means the same in both.
+LoadResult LoadWorld(const std::filesystem::path& folder,
+                     const std::vector<std::string>& spaces = {""});
 
 // The same for files that are already in memory.
-LoadResult ParseWorld(const std::vector<SourceFile>& files);
+LoadResult ParseWorld(const std::vector<SourceFile>& files,
+                      const std::vector<std::string>& spaces = {""});
+
+// A number that changes when a file that LoadWorld would read is added, removed, replaced or
+// written to. It reads no file's text.
+uint64_t StampOf(const std::filesystem::path& folder);
 
 }  // namespace belfry::content

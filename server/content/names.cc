@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
 
 #include "content/spelling.h"
 
@@ -13,6 +14,17 @@ namespace {
 constexpr size_t kMaxComparisons = 2'000'000;
 
 }  // namespace
+
+std::vector<std::string> TextsOf(const std::vector<Name>& names) {
+  std::vector<std::string> texts;
+  texts.reserve(names.size());
+  for (const Name& name : names) texts.push_back(name.text);
+  return texts;
+}
+
+std::string DescribeSpace(std::string_view name) {
+  return name.empty() ? "the unnamed space" : "space " + Quoted(name);
+}
 
 void Unread::AddText(std::string_view text) {
   std::string word;
@@ -45,12 +57,19 @@ std::optional<uint32_t> NameTable::Resolve(const std::optional<Name>& reference)
   return std::nullopt;
 }
 
+void NameTable::WarnIfUndefined(const Name& reference, std::string_view consequence) {
+  const auto& [id, where] = reference;
+  if (numbers_.contains(id) || unread_.MayDefine(id)) return;
+  report_.Warn(where,
+               absl::StrFormat("no %s %s, so %s%s", kind_, Quoted(id), consequence, Hint(id)));
+}
+
 std::string NameTable::Hint(const std::string& wrong) {
   if (const auto known = hints_.find(wrong); known != hints_.end()) return known->second;
-  if (hints_.size() * ids_.size() >= kMaxComparisons) return "";
+  if (hints_.size() * ids_.size() >= kMaxComparisons) return advice_;
   NearestName nearest(wrong);
   for (const Name* id : ids_) nearest.Consider(id->text);
-  return hints_[wrong] = nearest.Hint();
+  return hints_[wrong] = nearest.nearest().empty() ? advice_ : nearest.Hint();
 }
 
 }  // namespace belfry::content

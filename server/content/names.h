@@ -18,6 +18,11 @@ struct Name {
   Location where;
 };
 
+std::vector<std::string> TextsOf(const std::vector<Name>& names);
+
+// `space "cave"`, or `the unnamed space`.
+std::string DescribeSpace(std::string_view name);
+
 // What is known of the content that could not be read. An id that it may define is not reported as
 // missing, so that one stray comma does not bring an error for every use of a file's markers.
 class Unread {
@@ -35,11 +40,12 @@ class Unread {
   bool unknown_ = false;
 };
 
-// The ids of one kind of document, numbered from 0 in the order in which they are defined.
+// The ids of one kind of thing, numbered from 0 in the order in which they are defined.
 class NameTable {
  public:
-  NameTable(std::string_view kind, const Unread& unread, Report& report)
-      : kind_(kind), unread_(unread), report_(report) {}
+  // `advice` ends the message about a wrong id that is near to no right one.
+  NameTable(std::string_view kind, const Unread& unread, Report& report, std::string advice = "")
+      : kind_(kind), advice_(std::move(advice)), unread_(unread), report_(report) {}
 
   // Reports an id that is already defined. `id` must outlive the table.
   void Define(const Name& id);
@@ -47,10 +53,14 @@ class NameTable {
   // Reports a reference to an id that is not defined.
   std::optional<uint32_t> Resolve(const std::optional<Name>& reference);
 
+  // Only warns of such a reference, and says what comes of it.
+  void WarnIfUndefined(const Name& reference, std::string_view consequence);
+
  private:
   std::string Hint(const std::string& wrong);
 
   std::string kind_;
+  std::string advice_;
   const Unread& unread_;
   Report& report_;
   std::vector<const Name*> ids_;

@@ -1,63 +1,21 @@
 #include "content/read_routine.h"
 
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
-
-#include <map>
 
 #include "content/fields.h"
 #include "content/ids.h"
-#include "content/unsupported.h"
+#include "content/limits.h"
+#include "content/read_condition.h"
+#include "content/read_plan.h"
 
 namespace belfry::content {
 namespace {
 
 using std::chrono::minutes;
 
-constexpr std::string_view kModes[] = {"home", "sleep", "work", "visit", "chat", "sit"};
-constexpr std::string_view kTalkPolicies[] = {"hold", "none", "serve"};
-
 constexpr size_t kMaxEntries = 1440;
 constexpr int kLastHour = 29;
-
-// The items of a list that may not be empty.
-std::vector<Value> ReadItems(const Value& list) {
-  if (list.is_list() && list.IsNothing()) list.MustBe("a list of at least one");
-  return list.AsList();
-}
-
-void ReadPlace(const Value& place, EntryDraft& entry) {
-  if (!place.present()) return;
-  if (place.is_text()) {
-    entry.marker = ReadReference(place);
-    return;
-  }
-  if (!place.is_object()) {
-    place.MustBe(R"(a marker's id, or an object with a "marker")");
-    return;
-  }
-  const Fields fields(place, "place", {"marker", "offset_mm", "radius_mm", "facing_deg"});
-  const Point offset = fields["offset_mm"].AsPoint().value_or(Point());
-  const int64_t radius = fields["radius_mm"].AsInteger(0, kMaxCoordinate).value_or(0);
-  entry.marker = ReadReference(fields.Required("marker"));
-  entry.plan.offset_x = offset.x;
-  entry.plan.offset_y = offset.y;
-  entry.plan.offset_z = offset.z;
-  entry.plan.radius = static_cast<int32_t>(radius);
-  entry.plan.facing = fields["facing_deg"].AsFacing();
-}
-
-EntryDraft ReadPlan(const Value& plan) {
-  const Fields fields(plan, "plan", {"mode", "place", "talk", "data"});
-  EntryDraft entry;
-  entry.plan.mode = ReadChoice<Mode>(fields.Required("mode"), kModes).value_or(Mode::kHome);
-  entry.plan.talk =
-      ReadChoice<TalkPolicy>(fields["talk"], kTalkPolicies).value_or(TalkPolicy::kHold);
-  entry.plan.data = fields["data"].AsData();
-  const bool home_will_do = entry.plan.mode == Mode::kHome || entry.plan.mode == Mode::kSleep;
-  ReadPlace(home_will_do ? fields["place"] : fields.Required("place"), entry);
-  return entry;
-}
+constexpr int kMaxShiftMinutes = 720;
 
 std::optional<minutes> ReadAt(const Value& at) {
   const auto time = at.is_text() ? ParseTime(at.AsText().value_or(""), kLastHour) : std::nullopt;
@@ -82,44 +40,50 @@ std::optional<minutes> ReadStart(const Value& entry, const Fields& fields) {
   return minutes(*minute);
 }
 
-// The entries of one routine that have been read so far, by their start.
-using Starts = std::map<minutes, Value>;
-
-void ClaimStart(const Value& entry, minutes start, Starts& starts) {
-  const auto [first, added] = starts.try_emplace(start, entry);
-  if (added) return;
-  entry.Error(absl::StrFormat("two entries start at %02d:%02d; the other is at %s",
-                              start.count() / 60, start.count() % 60, first->second.Where()));
+EntryDraft ReadEntry(const Value& entry) {
+  const Fields fields(entry, "entry", {"at", "minute", "seasons", "when", "plans"});
+  const std::optional<minutes> start = ReadStart(entry, fields);
+  EntryDraft draft{
+      .where = entry.location(),
+      .start = start.value_or(minutes(0)),
+      .seasons = ReadReferences(fields["seasons"]),
+      .when = ReadCondition(fields["when"]),
+  };
+  draft.understood = start && fields.Understood({"seasons", "when"});
+  for (const Value& plan : fields.Required("plans").AsList(1, kMaxPlans)) {
+    draft.plans.push_back(ReadPlan(plan));
+  }
+  return draft;
 }
 
-EntryDraft ReadEntry(const Value& entry, Starts& starts) {
-  const Fields fields(entry, "entry", {"at", "minute", "plans"});
-  const std::optional<minutes> start = ReadStart(entry, fields);
-  // A refused field, such as "seasons", may be what was meant to tell two entries apart.
-  if (start && fields.understood()) ClaimStart(entry, *start, starts);
-
-  const std::vector<Value> plans = ReadItems(fields.Required("plans"));
-  if (plans.size() > 1) plans[1].Error(NotSupported("fallback plans; give each entry one plan"));
-  EntryDraft draft = plans.empty() ? EntryDraft() : ReadPlan(plans.front());
-  draft.start = start.value_or(minutes(0));
-  return draft;
+ShiftDraft ReadShift(const Value& shift) {
+  const Fields fields(shift, "shift", {"season", "minutes"});
+  const auto by = fields["minutes"].AsInteger(-kMaxShiftMinutes, kMaxShiftMinutes);
+  return {.season = ReadReference(fields.Required("season")), .by = minutes(by.value_or(0))};
 }
 
 }  // namespace
 
 RoutineDraft ReadRoutine(const Value& document) {
-  const Fields fields(document, "routine", {"kind", "id", "home", "entries"});
+  const Fields fields(
+      document, "routine",
+      {"kind", "id", "home", "entries", "shifts", "defends", "idle", "topics", "data"});
   RoutineDraft routine{
-      .id = ReadContentId(fields.Required("id")),
+      .where = document.location(),
+      .id = ReadId(fields.Required("id"), ContentIdProblem),
       .home = ReadReference(fields["home"]),
       .home_left_out = fields.LeftOut("home"),
+      .defends = fields["defends"].AsBool().value_or(false),
+      .idle = ReadNames(fields["idle"]),
+      .topics = ReadNames(fields["topics"]),
+      .data = fields["data"].AsData(),
   };
-  const std::vector<Value> entries = ReadItems(fields.Required("entries"));
-  if (entries.size() > kMaxEntries) {
-    fields["entries"].MustBe(absl::StrCat("a list of at most ", kMaxEntries));
+  for (const Value& entry : fields.Required("entries").AsList(1, kMaxEntries)) {
+    routine.entries.push_back(ReadEntry(entry));
   }
-  Starts starts;
-  for (const Value& entry : entries) routine.entries.push_back(ReadEntry(entry, starts));
+  for (const Value& shift : fields["shifts"].AsList(0, kMaxSeasons)) {
+    routine.shifts.push_back(ReadShift(shift));
+  }
   return routine;
 }
 

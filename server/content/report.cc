@@ -12,11 +12,24 @@ namespace {
 
 constexpr size_t kMilestoneBytes = 256;
 
+std::vector<Diagnostic> Sorted(std::vector<Diagnostic> diagnostics) {
+  std::ranges::sort(diagnostics, std::less<>(), [](const Diagnostic& one) {
+    return std::tie(one.file, one.line, one.column, one.message);
+  });
+  return diagnostics;
+}
+
 }  // namespace
 
 void Report::Add(Location where, std::string message) {
   const Position position = Find(where);
   errors_.push_back({where.file->name, position.line, position.column, std::move(message)});
+  error_locations_.insert(where);
+}
+
+void Report::Warn(Location where, std::string message) {
+  const auto [line, column] = Find(where);
+  warnings_.push_back({where.file->name, line, column, std::move(message), Severity::kWarning});
 }
 
 std::string Report::Describe(Location where) {
@@ -24,11 +37,13 @@ std::string Report::Describe(Location where) {
   return absl::StrCat(Printable(where.file->name), ":", position.line, ":", position.column);
 }
 
-std::vector<Diagnostic> Report::Sorted() && {
-  std::ranges::sort(errors_, std::less<>(), [](const Diagnostic& error) {
-    return std::tie(error.file, error.line, error.column, error.message);
-  });
-  return std::move(errors_);
+bool Report::HasErrorsIn(Location start, size_t bytes) const {
+  return error_locations_.lower_bound(start) !=
+         error_locations_.lower_bound({start.file, start.offset + bytes});
+}
+
+LoadResult Report::ToResult() && {
+  return {.errors = Sorted(std::move(errors_)), .warnings = Sorted(std::move(warnings_))};
 }
 
 void Report::Position::Advance(std::string_view text, size_t from, size_t to) {

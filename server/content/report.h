@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,21 +14,25 @@ namespace belfry::content {
 struct Location {
   const SourceFile* file = nullptr;
   size_t offset = 0;
+
+  auto operator<=>(const Location&) const = default;
 };
 
-// The errors of one load. The source files must outlive it.
+// The errors and warnings of one load. The source files must outlive it.
 class Report {
  public:
   void Add(Location where, std::string message);
   void Add(Diagnostic error) { errors_.push_back(std::move(error)); }
+  void Warn(Location where, std::string message);
 
   // "file:line:column", for a message that points to a second place.
   std::string Describe(Location where);
 
-  bool empty() const { return errors_.empty(); }
+  bool has_errors() const { return !errors_.empty(); }
+  bool HasErrorsIn(Location start, size_t bytes) const;
 
-  // In order of file and position.
-  std::vector<Diagnostic> Sorted() &&;
+  // A result with no world yet.
+  LoadResult ToResult() &&;
 
  private:
   struct Position {
@@ -40,6 +45,8 @@ class Report {
   Position Find(Location where);
 
   std::vector<Diagnostic> errors_;
+  std::vector<Diagnostic> warnings_;
+  std::set<Location> error_locations_;
   // Positions at regular offsets, so that many errors in a large file do not each read all of it.
   std::map<const SourceFile*, std::vector<Position>> milestones_;
 };

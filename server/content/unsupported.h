@@ -7,7 +7,7 @@
 namespace belfry::content {
 
 // The names that the content format has and this version does not act on. `owner` is a kind of
-// object, such as "marker" or "plan", for its fields, or "kind" or "mode" for their values.
+// object, such as "marker", for its fields, or "kind" for its values.
 std::span<const std::string_view> UnsupportedNames(std::string_view owner);
 
 // "this version of Belfry does not support <what>".

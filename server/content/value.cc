@@ -5,15 +5,17 @@
 
 #include <cmath>
 
+#include "content/limits.h"
 #include "content/spelling.h"
 #include "content/tokens.h"
 
 namespace belfry::content {
-namespace {
 
-constexpr size_t kMaxDataBytes = 16'384;
-
-}  // namespace
+std::optional<bool> Value::AsBool() const {
+  if (!present()) return std::nullopt;
+  if (!json_->isBool()) return MustBe("true or false");
+  return json_->asBool();
+}
 
 std::optional<std::string> Value::AsText() const {
   if (!present()) return std::nullopt;
@@ -69,6 +71,16 @@ std::vector<Value> Value::AsList() const {
   return items;
 }
 
+std::vector<Value> Value::AsList(size_t min, size_t max) const {
+  std::vector<Value> items = AsList();
+  if (is_list() && (items.size() < min || items.size() > max)) {
+    MustBe(min == 0 ? absl::StrCat("a list of at most ", max)
+                    : absl::StrCat("a list of ", min, " to ", max));
+  }
+  if (items.size() > max) items.resize(max);
+  return items;
+}
+
 std::string Value::AsData() const {
   if (!present() || json_->isNull()) return "";
   std::string data = Compact(source());
@@ -76,6 +88,10 @@ std::string Value::AsData() const {
   Error(absl::StrFormat("%s takes %d bytes as compact JSON, and the limit is %d", Quoted(name_),
                         data.size(), kMaxDataBytes));
   return "";
+}
+
+bool Value::HasErrors() const {
+  return present() && report_->HasErrorsIn(location(), source().size());
 }
 
 Value Value::Field(std::string_view name) const {
@@ -122,9 +138,13 @@ void Value::ErrorAtName(std::string message) const {
 }
 
 std::nullopt_t Value::MustBe(std::string_view expected) const {
+  return Refuse("must be " + std::string(expected));
+}
+
+std::nullopt_t Value::Refuse(std::string_view problem) const {
   const std::string subject =
       name_.empty() ? "a document" : (in_list_ ? "each item of " : "") + Quoted(name_);
-  Error(subject + " must be " + std::string(expected) + ", not " + Describe());
+  Error(subject + " " + std::string(problem) + ", not " + Describe());
   return std::nullopt;
 }
 
@@ -140,8 +160,8 @@ std::string Value::Describe() const {
   constexpr size_t kLongestNumber = 32;
   if (is_text()) return "the text " + Quoted(json_->asString());
   if (is_object()) return "an object";
-  if (is_list())
-    return json_->empty() ? "an empty list" : absl::StrCat("a list of ", json_->size());
+  if (is_list() && json_->empty()) return "an empty list";
+  if (is_list()) return absl::StrCat("a list of ", json_->size());
   return std::string(source().substr(0, kLongestNumber)) +
          (source().size() > kLongestNumber ? "..." : "");
 }

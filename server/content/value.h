@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -27,14 +28,28 @@ class Value {
   bool is_object() const { return present() && json_->isObject(); }
   bool is_text() const { return present() && json_->isString(); }
 
+  std::optional<bool> AsBool() const;
   std::optional<std::string> AsText() const;
   std::optional<double> AsNumber(double min, double max) const;
   std::optional<int64_t> AsInteger(int64_t min, int64_t max) const;
   std::optional<Point> AsPoint() const;
   std::optional<Facing> AsFacing() const;
   std::vector<Value> AsList() const;
+  // Reports a list of another length, and gives no more than `max` of its items.
+  std::vector<Value> AsList(size_t min, size_t max) const;
   // Any value but null, as compact JSON.
   std::string AsData() const;
+
+  // A decimal number of `Unit`s, to the nearest millisecond.
+  template <typename Unit>
+  std::optional<GameDuration> AsDuration(double min, Unit max) const {
+    const auto count = AsNumber(min, static_cast<double>(max.count()));
+    if (!count) return std::nullopt;
+    return GameDuration(std::llround(*count * GameDuration(Unit(1)).count()));
+  }
+
+  // Whether an error has been reported in this value or any part of it.
+  bool HasErrors() const;
 
   // The field `name` of an object. Absent if there is none.
   Value Field(std::string_view name) const;
@@ -49,13 +64,13 @@ class Value {
   std::string_view name() const { return name_; }
   std::string_view source() const;
   Location location() const;
-  // "file:line:column".
-  std::string Where() const { return report_->Describe(location()); }
 
   void Error(std::string message) const;
   void ErrorAtName(std::string message) const;
   // Reports `"rate" must be <expected>, not <this>`.
   std::nullopt_t MustBe(std::string_view expected) const;
+  // The same for a `problem` that starts with "must be", as those of limits.h do.
+  std::nullopt_t Refuse(std::string_view problem) const;
 
  private:
   Value Child(const Json::Value* json, std::string_view name, bool in_list) const;

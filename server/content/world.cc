@@ -1,6 +1,7 @@
 #include "content/world.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace belfry::content {
 namespace {
@@ -20,12 +21,28 @@ std::optional<SpaceIndex> World::FindSpace(std::string_view name) const {
   return static_cast<SpaceIndex>(found - spaces.begin());
 }
 
+std::optional<FlagIndex> World::FindFlag(std::string_view name) const {
+  const auto found = std::ranges::lower_bound(flags, name, std::less<>());
+  if (found == flags.end() || *found != name) return std::nullopt;
+  return static_cast<FlagIndex>(found - flags.begin());
+}
+
 std::optional<MarkerIndex> World::FindMarker(std::string_view marker_id) const {
   return FindById(markers, marker_id);
 }
 
+std::optional<RoutineIndex> World::FindRoutine(std::string_view routine_id) const {
+  return FindById(routines, routine_id);
+}
+
 std::optional<NpcIndex> World::FindNpc(std::string_view npc_id) const {
   return FindById(npcs, npc_id);
+}
+
+int64_t Reach(const Point& marker, const Place& place) {
+  return std::max({std::abs(int64_t{marker.x} + place.offset.x) + place.radius,
+                   std::abs(int64_t{marker.y} + place.offset.y) + place.radius,
+                   std::abs(int64_t{marker.z} + place.offset.z)});
 }
 
 }  // namespace belfry::content

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "content/calendar.h"
 #include "content/time.h"
 
 namespace belfry::content {
@@ -34,39 +37,99 @@ struct Point {
 // Whole degrees anticlockwise from +x, 0 to 359.
 using Facing = int16_t;
 
-enum class Mode : uint8_t { kHome, kSleep, kWork, kVisit, kChat, kSit };
+// Only a raid gives kDefend.
+enum class Mode : uint8_t { kHome, kSleep, kWork, kVisit, kChat, kSit, kPet, kPatrol, kDefend };
 enum class TalkPolicy : uint8_t { kHold, kNone, kServe };
+
+// Millimetres from a marker's point.
+struct Offset {
+  int32_t x = 0;
+  int32_t y = 0;
+  int32_t z = 0;
+};
+
+struct Seat {
+  Point at;
+  Facing facing = 0;
+};
 
 struct Marker {
   std::string id;
   Point at;
   Facing facing = 0;
   std::string data;  // The game's own, as JSON. Empty if there is none.
+  std::vector<Seat> seats;
+  std::vector<std::string> animals;  // Until the game sets others.
+  Condition when;
+
+  // Markers have the same region if there is a way from each to the other. In a world without
+  // roads, that is if they are in the same space.
+  uint32_t region = 0;
+};
+
+struct Road {
+  MarkerIndex from = 0;
+  MarkerIndex to = 0;      // Another marker, in the same space unless this is a door.
+  std::vector<Point> via;  // None for a door.
+  bool one_way = false;
+  bool door = false;
+  std::string data;
+};
+
+struct Place {
+  std::optional<MarkerIndex> marker;  // Unset: the NPC's home.
+  Offset offset;
+  int32_t radius = 0;
+  std::optional<Facing> facing;  // Unset: the marker's.
+};
+
+// The part of a plan that clients see. It holds no index, so an NPC can keep it over a reload.
+struct Act {
+  Mode mode = Mode::kHome;
+  TalkPolicy talk = TalkPolicy::kHold;
+  std::vector<std::string> animations;
+  std::vector<std::string> topics;
+  std::vector<std::string> animals;
+  std::vector<std::string> with;  // Ids of NPCs, which need not exist.
+  std::string data;
+
+  bool operator==(const Act&) const = default;
+  auto operator<=>(const Act&) const = default;
 };
 
 // What to do, and where.
 struct Plan {
-  Mode mode = Mode::kHome;
-  TalkPolicy talk = TalkPolicy::kHold;
-  std::optional<MarkerIndex> marker;  // Unset: the NPC's home.
-  int32_t offset_x = 0;
-  int32_t offset_y = 0;
-  int32_t offset_z = 0;
-  int32_t radius = 0;
-  std::optional<Facing> facing;  // Unset: the marker's.
-  std::string data;
-
-  bool operator==(const Plan&) const = default;
+  std::shared_ptr<const Act> act;  // Never null.
+  std::vector<Place> places;       // One, or the stops of a patrol.
+  GameDuration wait{};             // At each stop.
+  Condition when;
 };
 
 struct Entry {
-  GameDuration start{};  // After midnight, and less than a day.
-  Plan plan;
+  GameDuration start{};  // After its day's midnight and before any shift. It may exceed a day.
+  Choices seasons = 0;
+  Condition when;
+  std::vector<Plan> plans;  // At least one.
 };
 
 struct Routine {
   std::string id;
-  std::vector<Entry> entries;  // At least one, in order of start, no two starting together.
+  // In order of start, and where they start together, the one that wins first. Each season has one
+  // with no `when`. The markers that they name are all in one region.
+  std::vector<Entry> entries;
+  std::array<GameDuration, kMaxSeasons> shifts{};
+  std::optional<MarkerIndex> home;
+  bool defends = false;
+  std::vector<std::string> idle;
+  std::vector<std::string> topics;
+  std::string data;
+};
+
+struct Variant {
+  Condition when;
+  RoutineIndex routine = 0;
+
+  auto operator<=>(const Variant&) const = default;
 };
 
 // The settings that an NPC may have of its own. NPCs with equal settings share one record.
@@ -75,17 +138,19 @@ struct Traits {
   std::optional<int64_t> walk_mm_per_minute;  // Where set, it decides walking times.
   std::chrono::milliseconds max_talk = std::chrono::seconds(120);  // Real time.
   uint32_t max_talkers = 1;
+  std::vector<Variant> variants;
   std::string data;
 
   auto operator<=>(const Traits&) const = default;
 };
 
-// An NPC as written. All the markers that it goes to are in one space.
+// An NPC as written. Its home on a day is its own, else that of the day's routine, else that of
+// `routine`, which then has one. Those homes and all that its routines name are in one region.
 struct Character {
   std::string id;
   std::string name;
   RoutineIndex routine = 0;
-  MarkerIndex home = 0;
+  std::optional<MarkerIndex> home;
   TraitsIndex traits = 0;
 };
 
@@ -104,19 +169,26 @@ struct World {
   GameTime start{std::chrono::hours(6)};
   double rate = 60;
   Tuning tuning;
+  Traits default_traits;  // Of an NPC with no settings of its own.
+  Calendar calendar;
+  std::vector<std::string> flags;  // Sorted.
   std::string data;
 
   std::vector<std::string> spaces = {""};  // The first is the unnamed one.
   std::vector<Marker> markers;             // In order of id.
-  std::vector<Routine> routines;
+  std::vector<Road> roads;                 // In order of `from`.
+  std::vector<Routine> routines;           // In order of id.
   std::vector<Traits> traits;
   std::vector<Character> npcs;  // In order of id.
 
   std::optional<SpaceIndex> FindSpace(std::string_view name) const;
+  std::optional<FlagIndex> FindFlag(std::string_view name) const;
   std::optional<MarkerIndex> FindMarker(std::string_view marker_id) const;
+  std::optional<RoutineIndex> FindRoutine(std::string_view routine_id) const;
   std::optional<NpcIndex> FindNpc(std::string_view npc_id) const;
-
-  const Traits& TraitsOf(NpcIndex npc) const { return traits[npcs[npc].traits]; }
 };
+
+// How far from the origin, along any axis, a spot of `place` at `marker` can be.
+int64_t Reach(const Point& marker, const Place& place);
 
 }  // namespace belfry::content

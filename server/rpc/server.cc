@@ -34,12 +34,13 @@ struct Server::Parts {
   Address address;
   Gate gate;
   shard::Loop disk;
+  shard::Loop reader;
   std::vector<std::unique_ptr<grpc::Service>> services = MakeServices(gate);
   std::unique_ptr<grpc::Server> grpc;
 };
 
-absl::StatusOr<std::unique_ptr<Server>> Server::Start(std::shared_ptr<const content::World> world,
-                                                      shard::Options options, Address address) {
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(
+    const std::shared_ptr<const content::World>& world, shard::Options options, Address address) {
   std::unique_ptr<Server> server(new Server);
   Parts& parts = *server->parts_;
   parts.address = std::move(address);
@@ -47,13 +48,14 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(std::shared_ptr<const cont
 
   // Calls that come in meanwhile wait on the loop.
   auto shard =
-      shard::Shard::Open(std::move(world), std::move(options), parts.gate.loop, parts.disk);
+      shard::Shard::Open(world, std::move(options), {parts.gate.loop, parts.disk, parts.reader});
   absl::Status opened = shard.status();
   if (opened.ok()) {
     parts.gate.shard = *std::move(shard);
     parts.gate.loop.Every(shard::kFlushPeriod, [&parts] { parts.gate.shard->Tick(); });
   }
   parts.disk.Start();
+  parts.reader.Start();
   parts.gate.loop.Start();
   if (!opened.ok()) return opened;
 
@@ -71,6 +73,13 @@ Server::~Server() { Stop().IgnoreError(); }
 
 const Address& Server::address() const { return parts_->address; }
 
+void Server::Reload() {
+  Gate& gate = parts_->gate;
+  gate.loop.Post([&gate] {
+    if (gate.Admit().ok()) gate.shard->Reload({}, [](const auto& /*outcome*/) {});
+  });
+}
+
 absl::Status Server::Stop() {
   if (parts_->grpc == nullptr) return absl::OkStatus();
   parts_->grpc->GetHealthCheckService()->Shutdown();
@@ -85,6 +94,7 @@ absl::Status Server::Stop() {
   // The loop runs on through this, to finish the streams that it cancels.
   parts_->grpc->Shutdown(std::chrono::system_clock::now() + kDrainTime);
   parts_->grpc.reset();
+  parts_->reader.Stop();
   gate.loop.Stop();
   parts_->disk.Stop();
   gate.shard.reset();

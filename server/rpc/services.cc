@@ -60,17 +60,19 @@ class WorldService : public v1::WorldService::CallbackService, Gateway {
 
   Reactor* GetMap(Context* context, const v1::GetMapRequest* request,
                   v1::GetMapResponse* response) override {
-    return Serve(context, response, [request](Shard& shard) { return shard.GetMap(*request); });
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.queries().GetMap(*request); });
   }
 
   Reactor* GetClock(Context* context, const v1::GetClockRequest* /*request*/,
                     v1::GetClockResponse* response) override {
-    return Serve(context, response, [](Shard& shard) { return shard.GetClock(); });
+    return Serve(context, response, [](Shard& shard) { return shard.queries().GetClock(); });
   }
 
   Reactor* GetNpc(Context* context, const v1::GetNpcRequest* request,
                   v1::GetNpcResponse* response) override {
-    return Serve(context, response, [request](Shard& shard) { return shard.GetNpc(*request); });
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.queries().GetNpc(*request); });
   }
 
   grpc::ServerWriteReactor<v1::WatchResponse>* Watch(Context* /*context*/,
@@ -124,6 +126,101 @@ class DirectorService : public v1::DirectorService::CallbackService, Gateway {
     return Serve(context, response,
                  [request](Shard& shard) { return shard.talks().BreakAll(*request); });
   }
+
+  Reactor* SetFlags(Context* context, const v1::SetFlagsRequest* request,
+                    v1::SetFlagsResponse* response) override {
+    return Direct(context, request, response);
+  }
+
+  Reactor* ListFlags(Context* context, const v1::ListFlagsRequest* request,
+                     v1::ListFlagsResponse* response) override {
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.queries().ListFlags(*request); });
+  }
+
+  Reactor* SetAnimals(Context* context, const v1::SetAnimalsRequest* request,
+                      v1::SetAnimalsResponse* response) override {
+    return Direct(context, request, response);
+  }
+
+  Reactor* GiveOrder(Context* context, const v1::GiveOrderRequest* request,
+                     v1::GiveOrderResponse* response) override {
+    return Direct(context, request, response);
+  }
+
+  Reactor* CancelOrder(Context* context, const v1::CancelOrderRequest* request,
+                       v1::CancelOrderResponse* response) override {
+    return Direct(context, request, response);
+  }
+
+  Reactor* ListOrders(Context* context, const v1::ListOrdersRequest* request,
+                      v1::ListOrdersResponse* response) override {
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.queries().ListOrders(*request); });
+  }
+
+  Reactor* StartRaid(Context* context, const v1::StartRaidRequest* request,
+                     v1::StartRaidResponse* response) override {
+    return Direct(context, request, response);
+  }
+
+  Reactor* EndRaid(Context* context, const v1::EndRaidRequest* request,
+                   v1::EndRaidResponse* response) override {
+    return Direct(context, request, response);
+  }
+
+  Reactor* ListRaids(Context* context, const v1::ListRaidsRequest* request,
+                     v1::ListRaidsResponse* response) override {
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.queries().ListRaids(*request); });
+  }
+
+  Reactor* TakeControl(Context* context, const v1::TakeControlRequest* request,
+                       v1::TakeControlResponse* response) override {
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.controls().Take(*request); });
+  }
+
+  Reactor* ReportControl(Context* context, const v1::ReportControlRequest* request,
+                         v1::ReportControlResponse* response) override {
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.controls().Report(*request); });
+  }
+
+  Reactor* ReleaseControl(Context* context, const v1::ReleaseControlRequest* request,
+                          v1::ReleaseControlResponse* response) override {
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.controls().Release(*request); });
+  }
+
+  Reactor* ListControls(Context* context, const v1::ListControlsRequest* request,
+                        v1::ListControlsResponse* response) override {
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.controls().List(*request); });
+  }
+
+  Reactor* SpawnNpcs(Context* context, const v1::SpawnNpcsRequest* request,
+                     v1::SpawnNpcsResponse* response) override {
+    return Direct(context, request, response);
+  }
+
+  Reactor* RemoveNpcs(Context* context, const v1::RemoveNpcsRequest* request,
+                      v1::RemoveNpcsResponse* response) override {
+    return Direct(context, request, response);
+  }
+
+  grpc::ServerWriteReactor<v1::WatchEventsResponse>* WatchEvents(
+      Context* /*context*/, const v1::WatchEventsRequest* request) override {
+    return StartWatch(gate(), *request);
+  }
+
+ private:
+  template <typename Request, typename Response>
+  Reactor* Direct(Context* context, const Request* request, Response* response) {
+    return ServeLater(context, response, [request](Shard& shard, const auto& reply) {
+      shard.Direct<Response>(*request, reply);
+    });
+  }
 };
 
 class AdminService : public v1::AdminService::CallbackService, Gateway {
@@ -137,7 +234,8 @@ class AdminService : public v1::AdminService::CallbackService, Gateway {
 
   Reactor* ListNpcs(Context* context, const v1::ListNpcsRequest* request,
                     v1::ListNpcsResponse* response) override {
-    return Serve(context, response, [request](Shard& shard) { return shard.ListNpcs(*request); });
+    return Serve(context, response,
+                 [request](Shard& shard) { return shard.queries().ListNpcs(*request); });
   }
 
   Reactor* ListTalks(Context* context, const v1::ListTalksRequest* request,
@@ -150,6 +248,13 @@ class AdminService : public v1::AdminService::CallbackService, Gateway {
                      v1::BreakTalkResponse* response) override {
     return Serve(context, response,
                  [request](Shard& shard) { return shard.talks().Break(*request); });
+  }
+
+  Reactor* Reload(Context* context, const v1::ReloadRequest* request,
+                  v1::ReloadResponse* response) override {
+    return ServeLater(context, response, [request](Shard& shard, const auto& reply) {
+      shard.Reload(*request, reply);
+    });
   }
 };
 

@@ -10,26 +10,28 @@ namespace {
 
 // gRPC's reactions are only passed on to the loop, where all the state lives. OnDone is the last of
 // them, so the deletion that it posts comes after the rest.
-class WatchStream : public grpc::ServerWriteReactor<v1::WatchResponse>, public watch::Stream {
+template <typename Message>
+class WatchStream : public grpc::ServerWriteReactor<Message>, public watch::Outlet<Message> {
  public:
   explicit WatchStream(Gate& gate) : gate_(gate) {}
 
-  void Begin(const v1::WatchRequest& request) {
+  template <typename Request>
+  void Begin(const Request& request) {
     absl::Status status = gate_.Admit();
     if (status.ok()) status = gate_.shard->Watch(request, *this);
     if (!status.ok()) Close(status);
   }
 
-  void Write(v1::WatchResponse message) override {
+  void Write(Message message) override {
     message_ = std::move(message);
     writing_ = true;
-    StartWrite(&message_);
+    this->StartWrite(&message_);
   }
 
   void Close(const absl::Status& status) override {
     if (end_) return;
     end_ = ToGrpc(status);
-    if (!writing_) Finish(*end_);
+    if (!writing_) this->Finish(*end_);
   }
 
   void OnWriteDone(bool ok) override {
@@ -37,7 +39,7 @@ class WatchStream : public grpc::ServerWriteReactor<v1::WatchResponse>, public w
       writing_ = false;
       message_ = {};
       if (end_) {
-        Finish(*end_);
+        this->Finish(*end_);
       } else if (ok) {
         gate_.shard->OnWritten(*this);
       } else {
@@ -62,18 +64,28 @@ class WatchStream : public grpc::ServerWriteReactor<v1::WatchResponse>, public w
   }
 
   Gate& gate_;
-  v1::WatchResponse message_;
+  Message message_;
   bool writing_ = false;
   std::optional<grpc::Status> end_;  // Finish is called once, when no write is in flight.
 };
+
+template <typename Message, typename Request>
+WatchStream<Message>* Start(Gate& gate, const Request& request) {
+  auto* stream = new WatchStream<Message>(gate);
+  gate.loop.Post([stream, &request] { stream->Begin(request); });
+  return stream;
+}
 
 }  // namespace
 
 grpc::ServerWriteReactor<v1::WatchResponse>* StartWatch(Gate& gate,
                                                         const v1::WatchRequest& request) {
-  auto* stream = new WatchStream(gate);
-  gate.loop.Post([stream, &request] { stream->Begin(request); });
-  return stream;
+  return Start<v1::WatchResponse>(gate, request);
+}
+
+grpc::ServerWriteReactor<v1::WatchEventsResponse>* StartWatch(
+    Gate& gate, const v1::WatchEventsRequest& request) {
+  return Start<v1::WatchEventsResponse>(gate, request);
 }
 
 }  // namespace belfry::rpc

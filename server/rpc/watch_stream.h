@@ -6,8 +6,10 @@
 
 namespace belfry::rpc {
 
-// Serves one Watch call. The reactor deletes itself.
+// Each serves one call. The reactor deletes itself.
 grpc::ServerWriteReactor<v1::WatchResponse>* StartWatch(Gate& gate,
                                                         const v1::WatchRequest& request);
+grpc::ServerWriteReactor<v1::WatchEventsResponse>* StartWatch(
+    Gate& gate, const v1::WatchEventsRequest& request);
 
 }  // namespace belfry::rpc

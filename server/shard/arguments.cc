@@ -1,44 +1,59 @@
 #include "shard/arguments.h"
 
+#include <absl/strings/str_cat.h>
+
 #include <algorithm>
 #include <cstdlib>
-#include <string_view>
+#include <ranges>
 
+#include "content/limits.h"
 #include "content/spelling.h"
 #include "content/utf8.h"
 #include "shard/errors.h"
-#include "watch/describe.h"
 
 namespace belfry::shard {
 namespace {
 
 constexpr size_t kMaxTextBytes = 128;
-constexpr int kMaxNamedNpcs = 10'000;
 constexpr int32_t kMaxRadiusMm = 3 * content::kMaxCoordinate;
-constexpr std::string_view kPageTokenPrefix = "from/";
-
-std::vector<sim::NpcIndex> KnownNpcs(const sim::World& world,
-                                     const google::protobuf::RepeatedPtrField<std::string>& ids) {
-  std::vector<sim::NpcIndex> npcs;
-  for (const std::string& id : ids) {
-    if (const std::optional<sim::NpcIndex> npc = world.FindNpc(id)) npcs.push_back(*npc);
-  }
-  return npcs;
-}
 
 // The search runs on the shard's loop, so in a large world only the first names are tried.
-template <typename Record>
-std::string HintAmong(const std::vector<Record>& records, const std::string& wrong) {
-  constexpr size_t kMostTried = 500;
+template <typename Names>
+std::string HintAmong(Names&& names, const std::string& wrong) {
+  constexpr int kMostTried = 500;
   content::NearestName nearest(wrong);
-  for (size_t i = 0; i < std::min(records.size(), kMostTried); ++i) nearest.Consider(records[i].id);
+  for (const std::string& name : std::forward<Names>(names) | std::views::take(kMostTried)) {
+    nearest.Consider(name);
+  }
   return nearest.Hint();
 }
 
 }  // namespace
 
+template <typename Range>
+uint32_t Arguments::Known(const std::string& field, const std::string& name, const char* what,
+                          std::optional<uint32_t> found, Range&& valid) {
+  if (found || !ok()) return found.value_or(0);
+  Require(!name.empty(), field, "is required");
+  Require(false, field,
+          absl::StrCat(content::Quoted(name), " is no ", what,
+                       HintAmong(std::forward<Range>(valid), name)));
+  return 0;
+}
+
 void Arguments::Require(bool condition, const std::string& field, const std::string& problem) {
   if (ok() && !condition) status_ = InvalidField(field, problem);
+}
+
+int64_t Arguments::Between(const std::string& field, int64_t value, int64_t least, int64_t most) {
+  if (value >= least && value <= most) return value;
+  Require(false, field, absl::StrCat("must be from ", least, " to ", most));
+  return least;
+}
+
+void Arguments::Count(const std::string& field, size_t count, size_t least, size_t most) {
+  if (count >= least && count <= most) return;
+  Require(false, field, absl::StrCat("must have from ", least, " to ", most, " items"));
 }
 
 std::string Arguments::Text(const std::string& field, const std::string& text) {
@@ -47,64 +62,114 @@ std::string Arguments::Text(const std::string& field, const std::string& text) {
 }
 
 std::string Arguments::OptionalText(const std::string& field, const std::string& text) {
-  Require(text.size() <= kMaxTextBytes, field, "must be at most 128 bytes long");
-  if (ok()) Require(content::Printable(text) == text, field, "must not hold control characters");
+  status_.Update(CheckText(field, text));
   return text;
 }
 
-sim::NpcIndex Arguments::Npc(const std::string& field, const std::string& id) {
+std::string Arguments::Name(const std::string& field, const std::string& text, Rule rule) {
+  const std::string problem = rule(text);
+  Require(problem.empty(), field, problem);
+  return text;
+}
+
+std::vector<std::string> Arguments::Names(const std::string& field, const Strings& texts,
+                                          size_t most, Rule rule) {
+  Count(field, texts.size(), 0, most);
+  std::vector<std::string> names;
+  for (int i = 0; ok() && i < texts.size(); ++i) {
+    Require(std::ranges::count(names, texts[i]) == 0, Item(field, i), "is there twice");
+    names.push_back(Name(Item(field, i), texts[i], rule));
+  }
+  return names;
+}
+
+std::string Arguments::Data(const std::string& field, const std::string& json) {
+  if (json.empty() || !ok()) return "";
+  auto data = content::ToData(json);
+  if (auto* text = std::get_if<std::string>(&data)) return std::move(*text);
+  Require(false, field, std::get<content::DataProblem>(data).text);
+  return "";
+}
+
+sim::NpcIndex Arguments::Npc(const std::string& field, const std::string& id,
+                             const sim::Roster& roster) {
   Require(!id.empty(), field, "is required");
-  const std::optional<sim::NpcIndex> npc = world_.FindNpc(id);
+  const std::optional<sim::NpcIndex> npc = roster.Find(id);
   if (ok() && !npc) {
+    const auto id_of = [&](sim::NpcIndex index) -> auto& { return roster.IdOf(index); };
     status_ = Refusal(v1::ERROR_REASON_UNKNOWN_NPC,
-                      "no NPC " + content::Quoted(id) + HintAmong(world_.npcs, id));
+                      "no NPC " + content::Quoted(id) +
+                          HintAmong(roster.by_id() | std::views::transform(id_of), id));
   }
   return npc.value_or(0);
 }
 
 sim::MarkerIndex Arguments::Marker(const std::string& field, const std::string& id) {
-  const std::optional<sim::MarkerIndex> marker = world_.FindMarker(id);
-  if (!marker) {
-    Require(false, field, content::Quoted(id) + " is no marker" + HintAmong(world_.markers, id));
-  }
-  return marker.value_or(0);
+  return Known(field, id, "marker", world_.FindMarker(id),
+               world_.markers | std::views::transform(&content::Marker::id));
+}
+
+sim::RoutineIndex Arguments::Routine(const std::string& field, const std::string& id) {
+  return Known(field, id, "routine", world_.FindRoutine(id),
+               world_.routines | std::views::transform(&content::Routine::id));
+}
+
+sim::FlagIndex Arguments::Flag(const std::string& field, const std::string& name) {
+  return Known(field, name, "flag", world_.FindFlag(name), world_.flags);
+}
+
+sim::SpaceIndex Arguments::Space(const std::string& field, const std::string& name) {
+  return OneOf(field + ".space", name, "space", world_.spaces);
+}
+
+uint32_t Arguments::OneOf(const std::string& field, const std::string& name, const char* what,
+                          const std::vector<std::string>& valid) {
+  const auto found = std::ranges::find(valid, name);
+  if (found != valid.end()) return found - valid.begin();
+  return Known(field, name, what, std::nullopt, valid);
+}
+
+std::vector<std::string> Arguments::NpcIds(const std::string& field, const Strings& ids) {
+  Require(!ids.empty() && std::cmp_less_equal(ids.size(), kMaxListed), field,
+          "must name from 1 to 10,000 NPCs");
+  if (!ok()) return {};
+  std::vector<std::string> sorted(ids.begin(), ids.end());
+  std::ranges::sort(sorted);
+  sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
+  return sorted;
 }
 
 sim::Point Arguments::Point(const std::string& field, const v1::Point& point) {
-  if (!world_.FindSpace(point.space())) {
-    Require(false, field + ".space", content::Quoted(point.space()) + " is no space");
-  }
+  Space(field, point.space());
   return PointInAnySpace(field, point);
 }
 
-// A player may well look around an interior that no NPC ever enters.
-sim::Point Arguments::PointInAnySpace(const std::string& field, const v1::Point& point) {
-  for (const int64_t mm : {point.x_mm(), point.y_mm(), point.z_mm()}) {
-    Require(std::abs(mm) <= content::kMaxCoordinate, field, "must be within 500 km of the origin");
-  }
-  const auto empty_space = static_cast<sim::SpaceIndex>(world_.spaces.size());
-  return {point.x_mm(), point.y_mm(), point.z_mm(),
-          world_.FindSpace(point.space()).value_or(empty_space)};
+sim::Facing Arguments::Facing(const std::string& field, int32_t degrees) {
+  return static_cast<sim::Facing>((Between(field, degrees, -360, 360) + 360) % 360);
 }
 
-watch::Area Arguments::Area(const v1::Area& area) {
-  if (area.has_circle()) return Circle(area.circle());
-  if (area.has_box()) return Box(area.box());
-  if (area.has_npcs()) return NamedNpcs(area.npcs());
-  Require(area.has_everything(), "area", "must be a circle, a box, npcs or everything");
-  return watch::Everything();
+watch::Interest Arguments::Area(const std::string& field, const v1::Area& area) {
+  if (area.has_circle())
+    return {Circle(field + ".circle", area.circle()), area.circle().center().space()};
+  if (area.has_box()) return {Box(field + ".box", area.box()), area.box().min().space()};
+  if (area.has_npcs()) return {sim::NamedNpcs{NpcIds(field + ".npcs.ids", area.npcs().ids())}};
+  Require(area.has_everything(), field, "must be a circle, a box, npcs or everything");
+  return {sim::Everything()};
 }
 
-watch::WatchOptions Arguments::Watch(const v1::WatchRequest& request) {
-  watch::WatchOptions options{.area = Area(request.area())};
+watch::WatchOptions Arguments::Watch(const v1::WatchRequest& request, const sim::Roster& roster) {
+  watch::WatchOptions options{.interest = Area("area", request.area())};
   const double hz = request.positions_hz();
   Require(hz == 0 || (hz >= 0.1 && hz <= 20), "positions_hz", "must be 0, or from 0.1 to 20");
-  Require(request.held_npc_ids_size() <= kMaxNamedNpcs, "held_npc_ids", "must be at most 10,000");
+  Require(std::cmp_less_equal(request.held_npc_ids_size(), kMaxListed), "held_npc_ids",
+          "must be at most 10,000");
   if (!ok()) return options;
   if (hz > 0) {
     options.positions_every = duration_cast<sim::RealDuration>(std::chrono::seconds(1) / hz);
   }
-  options.held = KnownNpcs(world_, request.held_npc_ids());
+  for (const std::string& id : request.held_npc_ids()) {
+    if (const std::optional<sim::NpcIndex> npc = roster.Find(id)) options.held.push_back(*npc);
+  }
   return options;
 }
 
@@ -125,41 +190,38 @@ double Arguments::Rate(double rate) {
   return rate;
 }
 
-int Arguments::PageSize(int32_t size) {
-  Require(size >= 0, "page_size", "must not be negative");
-  return size > 0 ? std::min(size, watch::kMaxItemsPerMessage) : watch::kMaxItemsPerMessage;
+// A player may well look around an interior that no NPC ever enters.
+sim::Point Arguments::PointInAnySpace(const std::string& field, const v1::Point& point) {
+  for (const int64_t mm : {point.x_mm(), point.y_mm(), point.z_mm()}) {
+    Require(std::abs(mm) <= content::kMaxCoordinate, field, "must be within 500 km of the origin");
+  }
+  return {point.x_mm(), point.y_mm(), point.z_mm(),
+          world_.FindSpace(point.space()).value_or(watch::kNowhere)};
 }
 
-std::string Arguments::PageStart(const std::string& token) {
-  if (token.starts_with(kPageTokenPrefix)) return token.substr(kPageTokenPrefix.size());
-  Require(token.empty(), "page_token", "must be the next_page_token of an earlier reply");
-  return "";
-}
-
-watch::Circle Arguments::Circle(const v1::Circle& circle) {
-  Require(circle.radius_mm() >= 1 && circle.radius_mm() <= kMaxRadiusMm, "area.circle.radius_mm",
+sim::Circle Arguments::Circle(const std::string& field, const v1::Circle& circle) {
+  Require(circle.radius_mm() >= 1 && circle.radius_mm() <= kMaxRadiusMm, field + ".radius_mm",
           "must be from 1 mm to 1,500 km");
-  return {PointInAnySpace("area.circle.center", circle.center()), circle.radius_mm()};
+  return {PointInAnySpace(field + ".center", circle.center()), circle.radius_mm()};
 }
 
-sim::Box Arguments::Box(const v1::Box& box) {
-  const sim::Point min = PointInAnySpace("area.box.min", box.min());
-  const sim::Point max = PointInAnySpace("area.box.max", box.max());
-  Require(box.min().space() == box.max().space(), "area.box",
-          "must have both corners in one space");
-  Require(min.x <= max.x && min.y <= max.y, "area.box", "must not have its min beyond its max");
+sim::Box Arguments::Box(const std::string& field, const v1::Box& box) {
+  const sim::Point min = PointInAnySpace(field + ".min", box.min());
+  const sim::Point max = PointInAnySpace(field + ".max", box.max());
+  Require(box.min().space() == box.max().space(), field, "must have both corners in one space");
+  Require(min.x <= max.x && min.y <= max.y, field, "must not have its min beyond its max");
   return sim::BoxAround(min, max);
 }
 
-watch::NamedNpcs Arguments::NamedNpcs(const v1::Area::Npcs& npcs) {
-  Require(npcs.ids_size() >= 1 && npcs.ids_size() <= kMaxNamedNpcs, "area.npcs.ids",
-          "must name from 1 to 10,000 NPCs");
-  watch::NamedNpcs named;
-  if (ok()) named.sorted = KnownNpcs(world_, npcs.ids());
-  std::ranges::sort(named.sorted);
-  return named;
+absl::Status CheckText(const std::string& field, const std::string& text) {
+  if (text.size() > kMaxTextBytes) return InvalidField(field, "must be at most 128 bytes long");
+  if (content::Printable(text) != text)
+    return InvalidField(field, "must not hold control characters");
+  return absl::OkStatus();
 }
 
-std::string PageToken(const std::string& start) { return std::string(kPageTokenPrefix) + start; }
+std::string Item(const std::string& field, int index) {
+  return absl::StrCat(field, "[", index, "]");
+}
 
 }  // namespace belfry::shard

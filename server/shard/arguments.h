@@ -2,54 +2,87 @@
 
 #include <absl/status/status.h>
 
+#include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "belfry/v1/geometry.pb.h"
 #include "belfry/v1/watch.pb.h"
-#include "sim/types.h"
+#include "sim/roster.h"
 #include "watch/watcher.h"
 
 namespace belfry::shard {
+
+using Strings = google::protobuf::RepeatedPtrField<std::string>;
 
 // Reads a request's fields into the simulation's types, and keeps the first fault. After a fault
 // the values mean nothing, so read every field, then check ok(), and only then use them.
 class Arguments {
  public:
+  // Gives what is wrong with some text, or nothing.
+  using Rule = std::string (*)(std::string_view);
+
   explicit Arguments(const sim::World& world) : world_(world) {}
 
+  const sim::World& world() const { return world_; }
   bool ok() const { return status_.ok(); }
   const absl::Status& status() const { return status_; }
 
   void Require(bool condition, const std::string& field, const std::string& problem);
+  int64_t Between(const std::string& field, int64_t value, int64_t least, int64_t most);
+  void Count(const std::string& field, size_t count, size_t least, size_t most);
 
   // A name chosen by the caller: short, and safe to print.
   std::string Text(const std::string& field, const std::string& text);
   std::string OptionalText(const std::string& field, const std::string& text);
 
-  sim::NpcIndex Npc(const std::string& field, const std::string& id);
+  // Text that content could hold.
+  std::string Name(const std::string& field, const std::string& text, Rule rule);
+  std::vector<std::string> Names(const std::string& field, const Strings& texts, size_t most,
+                                 Rule rule);
+  std::string Data(const std::string& field, const std::string& json);
+
+  // Things that must exist.
+  sim::NpcIndex Npc(const std::string& field, const std::string& id, const sim::Roster& roster);
   sim::MarkerIndex Marker(const std::string& field, const std::string& id);
+  sim::RoutineIndex Routine(const std::string& field, const std::string& id);
+  sim::FlagIndex Flag(const std::string& field, const std::string& name);
+  sim::SpaceIndex Space(const std::string& field, const std::string& name);
+  uint32_t OneOf(const std::string& field, const std::string& name, const char* what,
+                 const std::vector<std::string>& valid);
+
+  // From 1 to 10,000, which need not exist. Sorted, and each only once.
+  std::vector<std::string> NpcIds(const std::string& field, const Strings& ids);
+
   sim::Point Point(const std::string& field, const v1::Point& point);
-  watch::Area Area(const v1::Area& area);
-  watch::WatchOptions Watch(const v1::WatchRequest& request);
+  sim::Facing Facing(const std::string& field, int32_t degrees);
+  watch::Interest Area(const std::string& field, const v1::Area& area);
+  watch::WatchOptions Watch(const v1::WatchRequest& request, const sim::Roster& roster);
 
   int64_t Millis(const std::string& field, int64_t ms);
   sim::GameDuration Hour(double hour);
   double Rate(double rate);
 
-  int PageSize(int32_t size);
-  // The key at which the page starts, as given to PageToken. Empty for the first.
-  std::string PageStart(const std::string& token);
-
  private:
+  template <typename Range>
+  uint32_t Known(const std::string& field, const std::string& name, const char* what,
+                 std::optional<uint32_t> found, Range&& valid);
   sim::Point PointInAnySpace(const std::string& field, const v1::Point& point);
-  watch::Circle Circle(const v1::Circle& circle);
-  sim::Box Box(const v1::Box& box);
-  watch::NamedNpcs NamedNpcs(const v1::Area::Npcs& npcs);
+  sim::Circle Circle(const std::string& field, const v1::Circle& circle);
+  sim::Box Box(const std::string& field, const v1::Box& box);
 
   const sim::World& world_;
   absl::Status status_;
 };
 
-std::string PageToken(const std::string& start);
+// The most NPCs or markers that a request may list.
+inline constexpr size_t kMaxListed = 10'000;
+
+// Whether text chosen by the caller is short, and safe to print.
+absl::Status CheckText(const std::string& field, const std::string& text);
+
+// The name of a list's item: "order.plans[2]".
+std::string Item(const std::string& field, int index);
 
 }  // namespace belfry::shard

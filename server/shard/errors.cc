@@ -17,10 +17,18 @@ absl::StatusCode CodeOf(v1::ErrorReason reason) {
     case v1::ERROR_REASON_UNKNOWN_NPC:
     case v1::ERROR_REASON_UNKNOWN_TALK:
     case v1::ERROR_REASON_UNKNOWN_WATCH:
+    case v1::ERROR_REASON_UNKNOWN_ORDER:
+    case v1::ERROR_REASON_UNKNOWN_RAID:
+    case v1::ERROR_REASON_UNKNOWN_CONTROL:
       return absl::StatusCode::kNotFound;
+    case v1::ERROR_REASON_NPC_EXISTS:
+      return absl::StatusCode::kAlreadyExists;
     case v1::ERROR_REASON_NPC_DOES_NOT_TALK:
     case v1::ERROR_REASON_NPC_BUSY:
     case v1::ERROR_REASON_NPC_KEPT_TOO_LONG:
+    case v1::ERROR_REASON_NPC_IN_RAID:
+    case v1::ERROR_REASON_NPC_CONTROLLED:
+    case v1::ERROR_REASON_BAD_CONTENT:
       return absl::StatusCode::kFailedPrecondition;
     case v1::ERROR_REASON_STEP_OUT_OF_RANGE:
       return absl::StatusCode::kOutOfRange;

@@ -34,4 +34,11 @@ class Loop {
   std::unique_ptr<State> state_;
 };
 
+// Where a shard's work is done.
+struct Loops {
+  Loop& shard;
+  Loop& disk;    // SQLite.
+  Loop& reader;  // Content, for a reload.
+};
+
 }  // namespace belfry::shard

@@ -5,7 +5,10 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <string>
+#include <vector>
 
+#include "content/load.h"
 #include "sim/types.h"
 
 namespace belfry::shard {
@@ -25,13 +28,22 @@ struct RealClocks {
   }
 };
 
+// A span of real time as the API gives it: rounded up, and never negative.
+inline std::chrono::milliseconds InMillis(sim::RealDuration duration) {
+  return std::chrono::ceil<std::chrono::milliseconds>(std::max(duration, sim::RealDuration(0)));
+}
+
 struct Options {
   std::filesystem::path database;
   Downtime downtime = Downtime::kWait;
   bool start_paused = false;
   std::optional<sim::GameTime> start;  // Of a new world, in place of the content's.
   sim::RealDuration talk_lease = std::chrono::seconds(10);
+  size_t event_history = 100'000;  // At least 1.
   RealClocks clocks;
+
+  // Reads the content for a reload, as content::LoadWorld does. It is called on the reader's loop.
+  std::function<content::LoadResult(const std::vector<std::string>& spaces)> read_content;
 };
 
 }  // namespace belfry::shard

@@ -1,95 +1,182 @@
 #include "shard/queries.h"
 
 #include <algorithm>
+#include <ranges>
 
-#include "shard/arguments.h"
+#include "shard/page.h"
 #include "watch/describe.h"
 
 namespace belfry::shard {
 namespace {
 
-// So that a filter which matches nothing does not hold up the loop.
-constexpr size_t kMostReadPerPage = 100'000;
+using Added = std::optional<size_t>;
 
-// Goes through `sorted` from the id `start` until a page is full, and returns the next page's
-// token. `add` is given an index, and returns the message that it added for it, or null.
-template <typename Record, typename Add>
-std::string FillPage(const std::vector<Record>& sorted, const std::string& start, int page_size,
-                     Add add) {
-  size_t index = std::ranges::lower_bound(sorted, start, {}, &Record::id) - sorted.begin();
-  const size_t end = std::min(sorted.size(), index + kMostReadPerPage);
-  for (size_t bytes = 0; index < end && page_size > 0 && bytes < watch::kMaxBytesPerMessage;) {
-    if (const google::protobuf::Message* added = add(index++)) {
-      bytes += added->ByteSizeLong();
-      --page_size;
-    }
+// The items of a sorted list from `start` on.
+template <typename Range, typename Key>
+auto From(const Range& sorted, const std::string& start, Key key) {
+  return std::ranges::subrange(std::ranges::lower_bound(sorted, start, {}, key), sorted.end());
+}
+
+const std::string& IdOf(const Ledger::Record& record) { return record.key.id; }
+
+size_t AddMarker(const sim::Setting& setting, sim::MarkerIndex index, v1::GetMapResponse& map) {
+  const sim::World& world = setting.world();
+  const content::Marker& marker = world.markers[index];
+  v1::Marker& out = *map.add_markers();
+  out.set_id(marker.id);
+  watch::Describe(world, marker.at, *out.mutable_position());
+  out.set_facing_deg(marker.facing);
+  out.set_data_json(marker.data);
+  for (const content::Seat& seat : marker.seats) {
+    v1::Seat& described = *out.add_seats();
+    watch::Describe(world, seat.at, *described.mutable_position());
+    described.set_facing_deg(seat.facing);
   }
-  return index < sorted.size() ? PageToken(sorted[index].id) : "";
+  watch::Fill(out.mutable_animals(), setting.AnimalsAt(index));
+  return out.ByteSizeLong();
+}
+
+size_t AddRoadsFrom(const sim::World& world, sim::MarkerIndex index, v1::GetMapResponse& map) {
+  size_t bytes = 0;
+  for (const content::Road& road :
+       std::ranges::equal_range(world.roads, index, {}, &content::Road::from)) {
+    v1::Road& out = *map.add_roads();
+    out.set_from(world.markers[road.from].id);
+    out.set_to(world.markers[road.to].id);
+    for (const sim::Point& point : road.via) watch::Describe(world, point, *out.add_via());
+    out.set_one_way(road.one_way);
+    out.set_door(road.door);
+    out.set_data_json(road.data);
+    bytes += out.ByteSizeLong();
+  }
+  return bytes;
 }
 
 }  // namespace
 
-absl::StatusOr<v1::GetMapResponse> GetMap(const sim::World& world,
-                                          const v1::GetMapRequest& request) {
+v1::GetClockResponse Queries::GetClock() const {
+  v1::GetClockResponse response;
+  *response.mutable_clock() = timekeeper_.Describe();
+  watch::Describe(simulation_.world().calendar, simulation_.now(), *response.mutable_date());
+  return response;
+}
+
+absl::StatusOr<v1::GetMapResponse> Queries::GetMap(const v1::GetMapRequest& request) const {
+  const sim::World& world = simulation_.world();
   Arguments read(world);
-  const int page_size = read.PageSize(request.page_size());
-  const std::string start = read.PageStart(request.page_token());
+  Page page(read, request);
   if (!read.ok()) return read.status();
 
   v1::GetMapResponse response;
   response.set_world_id(world.id);
   response.set_data_json(world.data);
-  response.set_next_page_token(FillPage(world.markers, start, page_size, [&](size_t index) {
-    const content::Marker& marker = world.markers[index];
-    v1::Marker* out = response.add_markers();
-    out->set_id(marker.id);
-    watch::Describe(world, marker.at, *out->mutable_position());
-    out->set_facing_deg(marker.facing);
-    out->set_data_json(marker.data);
-    return out;
-  }));
+  v1::Calendar& calendar = *response.mutable_calendar();
+  watch::Fill(calendar.mutable_seasons(), world.calendar.seasons);
+  calendar.set_days_per_season(world.calendar.days_per_season);
+  watch::Fill(calendar.mutable_weekdays(), world.calendar.weekdays);
+  const auto id = &content::Marker::id;
+  response.set_next_page_token(
+      page.Fill(From(world.markers, page.start(), id), id, [&](const content::Marker& marker) {
+        const sim::MarkerIndex index = &marker - world.markers.data();
+        return AddMarker(simulation_.setting(), index, response) +
+               AddRoadsFrom(world, index, response);
+      }));
   return response;
 }
 
-absl::StatusOr<v1::GetNpcResponse> GetNpc(const sim::Simulation& simulation, const v1::Clock& clock,
-                                          const v1::GetNpcRequest& request) {
-  Arguments read(simulation.world());
-  const sim::NpcIndex npc = read.Npc("npc_id", request.npc_id());
+absl::StatusOr<v1::GetNpcResponse> Queries::GetNpc(const v1::GetNpcRequest& request) const {
+  Arguments read(simulation_.world());
+  const sim::NpcIndex npc = read.Npc("npc_id", request.npc_id(), simulation_.roster());
   if (!read.ok()) return read.status();
 
   v1::GetNpcResponse response;
-  watch::Describe(simulation, npc, *response.mutable_npc());
-  *response.mutable_clock() = clock;
-  if (const std::optional<sim::GameTime> set_off = simulation.SetOffTime(npc)) {
+  watch::Describe(simulation_, npc, *response.mutable_npc());
+  *response.mutable_clock() = timekeeper_.Describe();
+  if (const std::optional<sim::GameTime> set_off = simulation_.SetOffTime(npc)) {
     response.set_set_off_ms(content::ToMillis(*set_off));
   }
+  response.set_routine_id(simulation_.world().routines[simulation_.npc(npc).routine].id);
   return response;
 }
 
-absl::StatusOr<v1::ListNpcsResponse> ListNpcs(const sim::Simulation& simulation,
-                                              const v1::Clock& clock,
-                                              const v1::ListNpcsRequest& request) {
-  const sim::World& world = simulation.world();
-  Arguments read(world);
-  const int page_size = read.PageSize(request.page_size());
-  const std::string start = read.PageStart(request.page_token());
+absl::StatusOr<v1::ListNpcsResponse> Queries::ListNpcs(const v1::ListNpcsRequest& request) const {
+  Arguments read(simulation_.world());
+  Page page(read, request);
   read.Require(v1::NpcState_IsValid(request.state()), "state", "is not a known state");
+  read.Require(v1::Driver_IsValid(request.driver()), "driver", "is not a known driver");
   const bool any_state = request.state() == v1::NPC_STATE_UNSPECIFIED;
+  const bool any_driver = request.driver() == v1::DRIVER_UNSPECIFIED;
   const bool any_place = request.place().empty();
   const sim::MarkerIndex place = any_place ? 0 : read.Marker("place", request.place());
   if (!read.ok()) return read.status();
 
   v1::ListNpcsResponse response;
-  *response.mutable_clock() = clock;
+  *response.mutable_clock() = timekeeper_.Describe();
+  const sim::Roster& roster = simulation_.roster();
+  const auto id = [&](sim::NpcIndex index) -> auto& { return roster.IdOf(index); };
   response.set_next_page_token(
-      FillPage(world.npcs, start, page_size, [&](sim::NpcIndex index) -> v1::Npc* {
-        const sim::Npc& npc = simulation.npc(index);
-        if (!any_state && watch::Describe(npc.state) != request.state()) return nullptr;
-        if (!any_place && npc.place.marker != place) return nullptr;
-        v1::Npc* out = response.add_npcs();
-        watch::Describe(simulation, index, *out);
-        return out;
+      page.Fill(From(roster.by_id(), page.start(), id), id, [&](sim::NpcIndex index) -> Added {
+        const sim::Npc& npc = simulation_.npc(index);
+        if (!any_state && watch::Describe(npc.state) != request.state()) return std::nullopt;
+        if (!any_driver && watch::Describe(npc.driver) != request.driver()) return std::nullopt;
+        if (!any_place && npc.place.marker != place) return std::nullopt;
+        v1::Npc& out = *response.add_npcs();
+        watch::Describe(simulation_, index, out);
+        return out.ByteSizeLong();
       }));
+  return response;
+}
+
+absl::StatusOr<v1::ListFlagsResponse> Queries::ListFlags(
+    const v1::ListFlagsRequest& request) const {
+  const std::vector<std::string>& flags = simulation_.world().flags;
+  Arguments read(simulation_.world());
+  Page page(read, request);
+  if (!read.ok()) return read.status();
+
+  v1::ListFlagsResponse response;
+  response.set_next_page_token(page.Fill(
+      From(flags, page.start(), std::identity()), std::identity(), [&](const std::string& name) {
+        v1::Flag& flag = *response.add_flags();
+        flag.set_name(name);
+        flag.set_on(simulation_.setting().IsOn(&name - flags.data()));
+        return name.size();
+      }));
+  return response;
+}
+
+absl::StatusOr<v1::ListOrdersResponse> Queries::ListOrders(
+    const v1::ListOrdersRequest& request) const {
+  Arguments read(simulation_.world());
+  Page page(read, request);
+  const std::string npc_id = read.OptionalText("npc_id", request.npc_id());
+  if (!read.ok()) return read.status();
+
+  v1::ListOrdersResponse response;
+  response.set_next_page_token(page.Fill(ledger_.From(Ledger::Kind::kOrder, page.start()), IdOf,
+                                         [&](const Ledger::Record& record) -> Added {
+                                           auto order = BodyOf<v1::Order>(record);
+                                           if (!npc_id.empty() &&
+                                               std::ranges::count(order.npc_ids(), npc_id) == 0)
+                                             return std::nullopt;
+                                           *response.add_orders() = std::move(order);
+                                           return record.body.size();
+                                         }));
+  return response;
+}
+
+absl::StatusOr<v1::ListRaidsResponse> Queries::ListRaids(
+    const v1::ListRaidsRequest& request) const {
+  Arguments read(simulation_.world());
+  Page page(read, request);
+  if (!read.ok()) return read.status();
+
+  v1::ListRaidsResponse response;
+  response.set_next_page_token(page.Fill(ledger_.From(Ledger::Kind::kRaid, page.start()), IdOf,
+                                         [&](const Ledger::Record& record) {
+                                           *response.add_raids() = BodyOf<v1::Raid>(record);
+                                           return record.body.size();
+                                         }));
   return response;
 }
 

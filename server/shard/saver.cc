@@ -5,131 +5,207 @@
 #include <algorithm>
 #include <utility>
 
+#include "shard/places.h"
+
 namespace belfry::shard {
 namespace {
 
 constexpr std::chrono::milliseconds kSavePeriod{500};
 constexpr std::chrono::seconds kSweepPeriod{30};
 constexpr size_t kSweptPerSave = 5'000;
+constexpr size_t kMostDivertedPerSave = 20'000;
 constexpr size_t kPlacesPerFinalWrite = 50'000;
-
-store::Coordinates ToCoordinates(const sim::Point& point) { return {point.x, point.y, point.z}; }
 
 bool SameClock(store::ClockRecord a, const store::ClockRecord& b) {
   a.saved_at_unix_ms = b.saved_at_unix_ms;
   return a == b;
 }
 
+// Whether it stays where it is, whatever the clock does.
+bool IsHeld(const sim::Npc& npc) {
+  return npc.state == sim::State::kTalking || npc.driver == sim::Driver::kGame;
+}
+
 }  // namespace
 
 void Saver::OnTransition(const sim::Transition& transition) {
-  if (transition.to == sim::State::kTalking) delayed_.insert(transition.npc);
+  if (transition.cause == sim::Cause::kRemoved) {
+    delayed_.erase(transition.npc);
+  } else if (IsHeld(simulation_.npc(transition.npc))) {
+    delayed_.insert(transition.npc);
+  }
 }
 
-void Saver::Tick(const store::ClockRecord& clock, sim::RealTime now) {
-  if (saving_ || now < save_due_) return;
+void Saver::OnNotice(sim::NpcIndex npc, sim::Notice notice) {
+  if (notice != sim::Notice::kDiverted) return;
+  if (owed_.diverted.size() < kMostDivertedPerSave) {
+    owed_.diverted.insert(npc);
+  } else {
+    SweepNow();
+  }
+}
+
+void Saver::Tick(const store::ClockRecord& clock) {
+  const sim::RealTime now = clocks_.monotonic();
+  if (saving_ || (now < save_due_ && (owed_.urgent == 0 || !status_.ok()))) return;
   save_due_ = now + kSavePeriod;
 
   store::Batch batch{.clock = clock};
-  for (const sim::NpcIndex npc : delayed_) {
-    batch.places.push_back(PlaceOf(npc, clock));
-    if (simulation_.npc(npc).state == sim::State::kAtPlace) settled_.push_back(npc);
+  Owed owed = Gather(batch);
+  if (owed.urgent == 0) Sweep(now, batch);
+  if (batch.places.empty() && batch.expired.empty() && saved_clock_ &&
+      SameClock(*saved_clock_, clock)) {
+    return;
   }
-  for (const sim::NpcIndex npc : settled_) delayed_.erase(npc);
-  Sweep(now, batch);
-  if (batch.places.empty() && saved_clock_ && SameClock(*saved_clock_, clock)) return;
 
   saving_ = true;
   saved_clock_ = clock;
-  Write(std::move(batch), [this](const absl::Status& status) { OnSaved(status); });
+  Write(std::move(batch), [this, owed = std::move(owed)](const absl::Status& status) {
+    if (!status.ok()) OweAgain(owed);
+    OnSaved(status);
+  });
 }
 
-void Saver::SaveChange(std::string request_id, std::optional<store::Batch> change,
-                       std::function<void(absl::StatusOr<Earlier>)> done) {
-  if (change) {
-    // Talkers stay where they are while the clock moves, which the rules alone would not reproduce.
-    for (const sim::NpcIndex npc : delayed_) {
-      if (simulation_.npc(npc).state != sim::State::kTalking) continue;
-      change->places.push_back(PlaceOf(npc, change->clock));
-    }
+void Saver::SaveOwed(const store::ClockRecord& clock, std::function<void()> then) {
+  if (owed_.diverted.empty()) {
+    // A background save may have them.
+    saving_ ? AfterWrites(std::move(then)) : then();
+    return;
+  }
+  store::Batch batch{.clock = clock};
+  Owed owed = Gather(batch);
+  Write(std::move(batch),
+        [this, owed = std::move(owed), then = std::move(then)](const absl::Status& status) {
+          if (!status.ok()) OweAgain(owed);
+          then();
+        });
+}
+
+void Saver::SaveChange(const store::ClockRecord& clock, store::RequestRecord request,
+                       const Change* change, std::function<void(absl::StatusOr<Earlier>)> done) {
+  std::optional<store::Batch> batch;
+  Owed owed;
+  if (change != nullptr) {
+    batch = {.clock = clock};
+    if (change->rereads) SweepNow();
+    owed = Gather(*batch);
+    AddChange(*change, *batch);
+    if (!request.id.empty()) batch->request = request;
     saved_clock_.reset();
   }
-  disk_.Post(
-      [this, id = std::move(request_id), change = std::move(change), done = std::move(done)] {
-        absl::StatusOr<Earlier> result = id.empty() ? Earlier() : database_.FindRequest(id);
-        if (result.ok() && !result->has_value() && change) {
-          if (const absl::Status status = database_.Commit(*change); !status.ok()) result = status;
-        }
-        loop_.Post([done, result] { done(result); });
-      });
+  loops_.disk.Post([this, id = std::move(request.id), batch = std::move(batch),
+                    owed = std::move(owed), done = std::move(done)] {
+    absl::StatusOr<Earlier> result = id.empty() ? Earlier() : database_.FindRequest(id);
+    if (result.ok() && !result->has_value() && batch) {
+      if (const absl::Status status = database_.Commit(*batch); !status.ok()) result = status;
+    }
+    loops_.shard.Post([this, owed, done, result] {
+      if (!result.ok() || result->has_value()) OweAgain(owed);
+      done(result);
+    });
+  });
 }
 
 void Saver::AfterWrites(std::function<void()> then) {
-  disk_.Post([this, then = std::move(then)] { loop_.Post(then); });
+  loops_.disk.Post([this, then = std::move(then)] { loops_.shard.Post(then); });
 }
 
-store::PlaceRecord Saver::PlaceOf(sim::NpcIndex npc, const store::ClockRecord& clock) const {
-  const sim::World& world = simulation_.world();
-  const sim::SavedPlace saved = simulation_.Save(npc);
-  store::PlaceRecord row{
-      .npc_id = world.npcs[npc].id,
-      .generation = clock.generation,
-      .as_of_ms = clock.time_ms,
-      .marker_id = world.markers[saved.place.marker].id,
-      .space = world.spaces[saved.at.space],
-      .spot_mm = ToCoordinates(saved.place.point),
-  };
-  if (saved.at != saved.place.point) row.point_mm = ToCoordinates(saved.at);
-  if (saved.on_time_arrival) row.on_time_arrival_ms = content::ToMillis(*saved.on_time_arrival);
-  return row;
+// Adds all that must not be older than the batch's clock, and returns what that pays off.
+Saver::Owed Saver::Gather(store::Batch& batch) {
+  Owed owed{std::exchange(owed_.diverted, {}), std::exchange(owed_.expired, {})};
+  for (const sim::NpcIndex npc : delayed_) owed.diverted.insert(npc);
+  absl::erase_if(delayed_, [&](sim::NpcIndex npc) {
+    return simulation_.npc(npc).state == sim::State::kAtPlace && !IsHeld(simulation_.npc(npc));
+  });
+  for (const sim::NpcIndex npc : owed.diverted) {
+    if (simulation_.roster().Has(npc))
+      batch.places.push_back(PlaceOf(simulation_, npc, batch.clock));
+  }
+  batch.expired = owed.expired;
+  owed.urgent = std::min(owed_.urgent, kSweptPerSave);
+  owed_.urgent -= owed.urgent;
+  SweepNext(owed.urgent, false, batch);
+  return owed;
 }
 
-// Adds the next few places in key order, which SQLite writes twenty times as fast as any other.
-// Walkers are passed over: their older rows reproduce their walks exactly, and new ones might not.
+void Saver::OweAgain(const Owed& owed) {
+  owed_.diverted.insert(owed.diverted.begin(), owed.diverted.end());
+  owed_.expired.insert(owed_.expired.end(), owed.expired.begin(), owed.expired.end());
+  if (owed.urgent > 0) SweepNow();
+}
+
+// Walkers are passed over, and so is everyone in the instant of a jump: what is saved already
+// reproduces them exactly, and new rows might not.
 void Saver::Sweep(sim::RealTime now, store::Batch& batch) {
-  if (sweep_next_ == 0) {
+  const size_t everyone = simulation_.roster().by_id().size();
+
+  if (batch.clock.time_ms == batch.clock.last_jump_ms) return;
+  if (sweep_next_ == 0 || sweep_next_ >= everyone) {
     if (now < sweep_due_ || swept_at_ == simulation_.now()) return;
+    sweep_next_ = 0;
     sweep_due_ = now + kSweepPeriod;
     swept_at_ = simulation_.now();
   }
-  const size_t end = std::min(sweep_next_ + kSweptPerSave, simulation_.npc_count());
-  for (; sweep_next_ < end; ++sweep_next_) {
-    if (simulation_.npc(sweep_next_).state != sim::State::kAtPlace) continue;
-    batch.places.push_back(PlaceOf(sweep_next_, batch.clock));
+  SweepNext(std::min(everyone - sweep_next_, kSweptPerSave), true, batch);
+}
+
+// Adds the next places in key order, which SQLite writes twenty times as fast as any other.
+void Saver::SweepNext(size_t count, bool standers_only, store::Batch& batch) {
+  const std::vector<sim::NpcIndex>& everyone = simulation_.roster().by_id();
+  for (size_t i = 0; i < std::min(count, everyone.size()); ++i) {
+    if (sweep_next_ >= everyone.size()) sweep_next_ = 0;
+    const sim::NpcIndex npc = everyone[sweep_next_++];
+    if (standers_only && simulation_.npc(npc).state != sim::State::kAtPlace) continue;
+    batch.places.push_back(PlaceOf(simulation_, npc, batch.clock));
   }
-  if (sweep_next_ == simulation_.npc_count()) sweep_next_ = 0;
+}
+
+// Adds the change, and the places from which a load can make it again.
+void Saver::AddChange(const Change& change, store::Batch& batch) {
+  batch.edits = change.edits;
+  if (change.rereads) {
+    for (store::PlaceRecord& place : batch.places) place.excused = true;
+  }
+  if (!change.clock) return;
+  batch.clock = *change.clock;
+  for (const sim::NpcIndex npc : delayed_) {
+    if (IsHeld(simulation_.npc(npc)))
+      batch.places.push_back(PlaceOf(simulation_, npc, batch.clock));
+  }
 }
 
 void Saver::OnSaved(const absl::Status& status) {
   if (!status.ok()) {
     if (status_.ok()) spdlog::error("saving fails: {}", std::string(status.message()));
-    delayed_.insert(settled_.begin(), settled_.end());
     saved_clock_.reset();
   } else if (!status_.ok()) {
     spdlog::info("saving works again");
   }
-  settled_.clear();
   saving_ = false;
   status_ = status;
 }
 
 // In several writes, so that a large world is never in memory twice.
-void Saver::SaveFrom(sim::NpcIndex first, const store::ClockRecord& clock, Done done) {
-  const size_t end = std::min(first + kPlacesPerFinalWrite, simulation_.npc_count());
-  store::Batch batch{.clock = clock};
-  for (sim::NpcIndex npc = first; npc < end; ++npc) batch.places.push_back(PlaceOf(npc, clock));
-  Write(std::move(batch), [this, end, clock, done = std::move(done)](const absl::Status& status) {
-    if (status.ok() && end < simulation_.npc_count()) {
-      SaveFrom(end, clock, done);
-    } else {
-      done(status);
-    }
-  });
+void Saver::SaveFrom(size_t first, const store::ClockRecord& clock, Done done) {
+  const std::vector<sim::NpcIndex>& everyone = simulation_.roster().by_id();
+  const size_t end = std::min(first + kPlacesPerFinalWrite, everyone.size());
+  store::Batch batch{.clock = clock, .expired = std::exchange(owed_.expired, {})};
+  for (size_t i = first; i < end; ++i)
+    batch.places.push_back(PlaceOf(simulation_, everyone[i], clock));
+  const bool is_last = end == everyone.size();
+  Write(std::move(batch),
+        [this, end, is_last, clock, done = std::move(done)](const absl::Status& status) {
+          if (status.ok() && !is_last) {
+            SaveFrom(end, clock, done);
+          } else {
+            done(status);
+          }
+        });
 }
 
 void Saver::Write(store::Batch batch, Done done) {
-  disk_.Post([this, batch = std::move(batch), done = std::move(done)] {
-    loop_.Post([done, status = database_.Commit(batch)] { done(status); });
+  loops_.disk.Post([this, batch = std::move(batch), done = std::move(done)] {
+    loops_.shard.Post([done, status = database_.Commit(batch)] { done(status); });
   });
 }
 

@@ -1,47 +1,82 @@
 #include "shard/shard.h"
 
-#include <utility>
-
 #include "shard/arguments.h"
-#include "shard/queries.h"
 #include "shard/secret.h"
+#include "watch/describe.h"
 
 namespace belfry::shard {
+namespace {
 
-absl::StatusOr<std::unique_ptr<Shard>> Shard::Open(std::shared_ptr<const sim::World> world,
-                                                   Options options, Loop& loop, Loop& disk) {
-  absl::StatusOr<Loaded> loaded = Load(*world, options);
-  if (!loaded.ok()) return loaded.status();
-  return std::unique_ptr<Shard>(
-      new Shard(std::move(world), std::move(options), *std::move(loaded), loop, disk));
+// The count of starts alone would come again with a new database, or with one from a backup.
+uint64_t EpochOfEvents(const Loaded& loaded) {
+  return loaded.clock.saved_at_unix_ms + loaded.epoch;
 }
 
-Shard::Shard(std::shared_ptr<const sim::World> world, Options options, Loaded loaded, Loop& loop,
-             Loop& disk)
-    : world_(std::move(world)),
-      options_(std::move(options)),
+watch::EventFilter ReadFilter(Arguments& read, const v1::EventFilter& filter) {
+  for (const int kind : filter.kinds()) {
+    read.Require(v1::EventKind_IsValid(kind) && kind != v1::EVENT_KIND_UNSPECIFIED, "filter.kinds",
+                 "has one that is not a known kind");
+  }
+  read.Count("filter.npc_ids", filter.npc_ids_size(), 0, kMaxListed);
+  read.Count("filter.markers", filter.markers_size(), 0, kMaxListed);
+  for (const std::string& id : filter.markers()) read.Text("filter.markers", id);
+  if (!read.ok()) return {};
+  return {{filter.kinds().begin(), filter.kinds().end()},
+          {filter.npc_ids().begin(), filter.npc_ids().end()},
+          {filter.markers().begin(), filter.markers().end()}};
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Shard>> Shard::Open(const std::shared_ptr<const sim::World>& world,
+                                                   Options options, Loops loops) {
+  absl::StatusOr<Loaded> loaded = Load(world, options);
+  if (!loaded.ok()) return loaded.status();
+  return std::unique_ptr<Shard>(new Shard(std::move(options), *std::move(loaded), loops));
+}
+
+Shard::Shard(Options options, Loaded loaded, Loops loops)
+    : options_(std::move(options)),
       loaded_(std::move(loaded)),
       simulation_(*loaded_.simulation),
-      talk_locks_(simulation_, options_.talk_lease),
+      events_(simulation_, EpochOfEvents(loaded_), options_.event_history),
+      event_readers_(events_),
       watchers_(simulation_),
-      saver_(simulation_, *loaded_.database, loop, disk),
-      timekeeper_(simulation_, saver_, options_.clocks, loaded_.saved.clock),
-      talk_desk_(simulation_, talk_locks_, options_.clocks, loaded_.saved.shard.epoch),
+      talk_locks_(simulation_, options_.talk_lease,
+                  [this](const sim::Talk& talk) { events_.Add(talk); }),
+      control_leases_(simulation_),
+      saver_(simulation_, *loaded_.database, options_.clocks, loops),
+      timekeeper_(simulation_, events_, options_.clocks, loaded_.clock),
+      changes_(timekeeper_, saver_, loaded_.ledger),
+      director_(simulation_, loaded_.ledger, events_, loaded_.epoch),
+      reloader_({simulation_, loaded_.ledger, changes_, events_, options_, loops,
+                 [this] { OnReloaded(); }}),
+      queries_(simulation_, loaded_.ledger, timekeeper_),
+      talk_desk_(simulation_, talk_locks_, options_.clocks, loaded_.epoch),
+      control_desk_(simulation_, control_leases_, options_.clocks, loaded_.epoch),
       started_(options_.clocks.monotonic()) {
-  simulation_.set_listener([this](const sim::Transition& transition) {
-    talk_locks_.OnTransition(transition);
-    watchers_.NoteChange(transition.npc);
-    saver_.OnTransition(transition);
+  simulation_.set_listeners({
+      .transition = [this](const sim::Transition& transition) { OnTransition(transition); },
+      .notice =
+          [this](sim::NpcIndex npc, sim::Notice notice) {
+            watchers_.OnNotice(npc, notice);
+            saver_.OnNotice(npc, notice);
+          },
+      .expiry = [this](sim::Serial serial) { OnExpiry(serial); },
   });
+  for (Ledger::Record& record : std::exchange(loaded_.expired, {}))
+    saver_.OnExpired(std::move(record));
+  if (loaded_.places_outdated) saver_.SweepNow();
 }
 
 void Shard::Tick() {
   if (!Admit().ok()) return;
   const sim::RealTime now = options_.clocks.monotonic();
   talk_locks_.Expire(now);
+  control_leases_.Expire(now);
   Flush();
-  // A save of the present clock must not follow that of a change which is still to be applied.
-  if (!timekeeper_.changing()) saver_.Tick(timekeeper_.Record(), now);
+  // A save of the present world must not follow that of a change which is still to be applied.
+  if (!timekeeper_.held()) saver_.Tick(timekeeper_.Record());
 }
 
 absl::Status Shard::Admit() {
@@ -51,54 +86,48 @@ absl::Status Shard::Admit() {
 
 void Shard::Stop(Saver::Done done) {
   timekeeper_.CatchUp();
+  event_readers_.Flush(options_.clocks.monotonic());
   serving_ = Refusal(v1::ERROR_REASON_NOT_SERVING, "the shard is stopping");
-  timekeeper_.RefuseWaiting(serving_);
+  reloader_.RefuseWaiting(serving_);
+  changes_.RefuseWaiting(serving_);
   watchers_.CloseAll(serving_);
+  event_readers_.CloseAll(serving_);
   saver_.AfterWrites(
       [this, done = std::move(done)] { saver_.SaveAll(timekeeper_.Record(), done); });
-}
-
-absl::StatusOr<v1::GetMapResponse> Shard::GetMap(const v1::GetMapRequest& request) const {
-  return shard::GetMap(*world_, request);
-}
-
-absl::StatusOr<v1::GetNpcResponse> Shard::GetNpc(const v1::GetNpcRequest& request) const {
-  return shard::GetNpc(simulation_, timekeeper_.Describe(), request);
-}
-
-absl::StatusOr<v1::ListNpcsResponse> Shard::ListNpcs(const v1::ListNpcsRequest& request) const {
-  return shard::ListNpcs(simulation_, timekeeper_.Describe(), request);
-}
-
-v1::GetClockResponse Shard::GetClock() const {
-  v1::GetClockResponse response;
-  *response.mutable_clock() = timekeeper_.Describe();
-  return response;
 }
 
 v1::GetStatusResponse Shard::GetStatus() const {
   v1::GetStatusResponse status;
   status.set_version(BELFRY_VERSION);
-  status.set_world_id(world_->id);
+  status.set_world_id(simulation_.world().id);
   *status.mutable_clock() = timekeeper_.Describe();
-  status.set_epoch(loaded_.saved.shard.epoch);
+  watch::Describe(simulation_.world().calendar, simulation_.now(), *status.mutable_date());
+  status.set_epoch(loaded_.epoch);
   status.set_uptime_ms((options_.clocks.monotonic() - started_) / std::chrono::milliseconds(1));
-  status.set_npc_count(simulation_.npc_count());
+  status.set_npc_count(simulation_.roster().by_id().size());
   status.set_at_place_count(simulation_.CountIn(sim::State::kAtPlace));
   status.set_walking_count(simulation_.CountIn(sim::State::kWalking));
   status.set_hurrying_count(simulation_.CountIn(sim::State::kHurrying));
   status.set_talking_count(simulation_.CountIn(sim::State::kTalking));
   status.set_talk_count(talk_locks_.live_count());
+  status.set_order_count(loaded_.ledger.Count(Ledger::Kind::kOrder));
+  status.set_raid_count(loaded_.ledger.Count(Ledger::Kind::kRaid));
+  status.set_control_count(control_leases_.live().size());
   status.set_watcher_count(watchers_.size());
+  status.set_event_watcher_count(event_readers_.size());
   status.set_save_error(std::string(saver_.status().message()));
+  status.set_reload_error(reloader_.error());
   return status;
 }
 
 void Shard::SetClock(const v1::SetClockRequest& request, Reply<v1::SetClockResponse> reply) {
-  timekeeper_.Set(request, [this, reply = std::move(reply)](auto response) {
+  const Reply<v1::SetClockResponse> tell_all = [this, reply = std::move(reply)](auto response) {
     // At once, since until clients hear of it their clocks run on as before.
     if (response.ok()) Flush();
     reply(std::move(response));
+  };
+  changes_.Make(request, tell_all, [this](const auto& waited, auto& response) {
+    return timekeeper_.Prepare(waited, response);
   });
 }
 
@@ -106,28 +135,78 @@ absl::StatusOr<v1::FollowClockResponse> Shard::FollowClock(const v1::FollowClock
   return timekeeper_.Follow(request);
 }
 
+void Shard::Reload(const v1::ReloadRequest& request, Reply<v1::ReloadResponse> reply) {
+  reloader_.Reload(request, std::move(reply));
+}
+
 absl::Status Shard::Watch(const v1::WatchRequest& request, watch::Stream& stream) {
-  Arguments read(*world_);
-  watch::WatchOptions options = read.Watch(request);
+  Arguments read(simulation_.world());
+  watch::WatchOptions options = read.Watch(request, simulation_.roster());
   if (read.ok()) watchers_.Add(stream, NewSecret(), std::move(options));
   return read.status();
 }
 
+absl::Status Shard::Watch(const v1::WatchEventsRequest& request, watch::EventStream& stream) {
+  Arguments read(simulation_.world());
+  watch::EventFilter filter = ReadFilter(read, request.filter());
+  const v1::Cursor& after = request.after();
+  read.Require(after.epoch() != events_.epoch() || after.revision() <= events_.latest(),
+               "after.revision", "is beyond the last event of this epoch");
+  if (!read.ok()) return read.status();
+  event_readers_.Add(stream, std::move(filter),
+                     request.has_after() ? std::optional(after) : std::nullopt);
+  return absl::OkStatus();
+}
+
 absl::StatusOr<v1::MoveWatchResponse> Shard::MoveWatch(const v1::MoveWatchRequest& request) {
-  Arguments read(*world_);
+  Arguments read(simulation_.world());
   const std::string id = read.Text("watch_id", request.watch_id());
   read.Require(request.sequence() > 0, "sequence", "must be at least 1");
-  watch::Area area = read.Area(request.area());
+  watch::Interest interest = read.Area("area", request.area());
   if (!read.ok()) return read.status();
-  if (watchers_.Move(id, request.sequence(), std::move(area))) return v1::MoveWatchResponse();
+  if (watchers_.Move(id, request.sequence(), std::move(interest))) return v1::MoveWatchResponse();
   return Refusal(v1::ERROR_REASON_UNKNOWN_WATCH, "no running watch has this watch_id");
 }
 
 void Shard::OnWritten(const watch::Stream& stream) {
   if (!watchers_.OnWritten(stream) || !Admit().ok()) return;
-  watchers_.Flush(stream, timekeeper_.News(), options_.clocks.monotonic());
+  watchers_.Flush(stream, News(), options_.clocks.monotonic());
 }
 
-void Shard::Flush() { watchers_.Flush(timekeeper_.News(), options_.clocks.monotonic()); }
+void Shard::OnWritten(watch::EventStream& stream) {
+  event_readers_.OnWritten(stream, options_.clocks.monotonic());
+}
+
+void Shard::OnTransition(const sim::Transition& transition) {
+  talk_locks_.OnTransition(transition);
+  control_leases_.OnTransition(transition);
+  events_.Add(transition);
+  watchers_.OnTransition(transition);
+  saver_.OnTransition(transition);
+}
+
+void Shard::OnExpiry(sim::Serial serial) {
+  Ledger::Record record = loaded_.ledger.TakeExpired(simulation_.drivers().IdOf(serial), serial);
+  const bool is_order = record.key.kind == Ledger::Kind::kOrder;
+  events_.Add(is_order ? v1::EVENT_KIND_ORDER_EXPIRED : v1::EVENT_KIND_RAID_EXPIRED, record.key.id);
+  saver_.OnExpired(std::move(record));
+}
+
+void Shard::OnReloaded() {
+  ++reloads_;
+  watchers_.OnReload();
+  timekeeper_.OnReload();
+}
+
+watch::News Shard::News() {
+  watch::News news = timekeeper_.News();
+  news.map_revision = reloads_ + director_.map_revision();
+  return news;
+}
+
+void Shard::Flush() {
+  watchers_.Flush(News(), options_.clocks.monotonic());
+  event_readers_.Flush(options_.clocks.monotonic());
+}
 
 }  // namespace belfry::shard

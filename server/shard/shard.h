@@ -4,14 +4,20 @@
 
 #include <chrono>
 #include <memory>
+#include <utility>
 
-#include "belfry/v1/map.pb.h"
+#include "shard/changes.h"
+#include "shard/control_desk.h"
+#include "shard/director.h"
 #include "shard/load.h"
 #include "shard/loop.h"
 #include "shard/options.h"
+#include "shard/queries.h"
+#include "shard/reloader.h"
 #include "shard/saver.h"
 #include "shard/talk_desk.h"
 #include "shard/timekeeper.h"
+#include "watch/event_readers.h"
 #include "watch/watchers.h"
 
 namespace belfry::shard {
@@ -20,13 +26,13 @@ namespace belfry::shard {
 inline constexpr std::chrono::milliseconds kFlushPeriod{50};
 
 // One running world: its clock, NPCs, talks, watchers and database, behind the API's messages. It
-// has no sockets and no threads of its own. Not thread-safe: call it on `loop`, and call Admit
+// has no sockets and no threads of its own. Not thread-safe: call it on its loop, and call Admit
 // before each request.
 class Shard {
  public:
-  // SQLite is used on `disk` from then on. Both loops must be idle when the shard is destroyed.
-  static absl::StatusOr<std::unique_ptr<Shard>> Open(std::shared_ptr<const sim::World> world,
-                                                     Options options, Loop& loop, Loop& disk);
+  // The loops must be idle when the shard is destroyed.
+  static absl::StatusOr<std::unique_ptr<Shard>> Open(const std::shared_ptr<const sim::World>& world,
+                                                     Options options, Loops loops);
 
   // Lets time pass, ends leases, tells watchers, and saves in the background.
   void Tick();
@@ -34,42 +40,62 @@ class Shard {
   // Brings the world up to the present for a request, or says why it cannot be served.
   absl::Status Admit();
 
-  // Refuses all from now on, ends every watch, and saves everything.
+  // Refuses all from now on, ends every stream, and saves everything.
   void Stop(Saver::Done done);
 
+  const Queries& queries() const { return queries_; }
   TalkDesk& talks() { return talk_desk_; }
-
-  absl::StatusOr<v1::GetMapResponse> GetMap(const v1::GetMapRequest& request) const;
-  absl::StatusOr<v1::GetNpcResponse> GetNpc(const v1::GetNpcRequest& request) const;
-  absl::StatusOr<v1::ListNpcsResponse> ListNpcs(const v1::ListNpcsRequest& request) const;
-  v1::GetClockResponse GetClock() const;
+  ControlDesk& controls() { return control_desk_; }
   v1::GetStatusResponse GetStatus() const;
 
   void SetClock(const v1::SetClockRequest& request, Reply<v1::SetClockResponse> reply);
   absl::StatusOr<v1::FollowClockResponse> FollowClock(const v1::FollowClockRequest& request);
+  void Reload(const v1::ReloadRequest& request, Reply<v1::ReloadResponse> reply);
 
-  // If this succeeds, `stream` must last until it is closed or given to EndWatch.
+  // Makes any of the Director's changes.
+  template <typename Response, typename Request>
+  void Direct(const Request& request, Reply<Response> reply) {
+    changes_.Make(request, std::move(reply), [this](const Request& waited, Response& response) {
+      return director_.Prepare(waited, response);
+    });
+  }
+
+  // If one of these succeeds, `stream` must last until it is closed or given to EndWatch.
   absl::Status Watch(const v1::WatchRequest& request, watch::Stream& stream);
+  absl::Status Watch(const v1::WatchEventsRequest& request, watch::EventStream& stream);
   absl::StatusOr<v1::MoveWatchResponse> MoveWatch(const v1::MoveWatchRequest& request);
   void OnWritten(const watch::Stream& stream);
+  void OnWritten(watch::EventStream& stream);
   void EndWatch(const watch::Stream& stream) { watchers_.Remove(stream); }
+  void EndWatch(watch::EventStream& stream) { event_readers_.Remove(stream); }
 
  private:
-  Shard(std::shared_ptr<const sim::World> world, Options options, Loaded loaded, Loop& loop,
-        Loop& disk);
+  Shard(Options options, Loaded loaded, Loops loops);
 
+  void OnTransition(const sim::Transition& transition);
+  void OnExpiry(sim::Serial serial);
+  void OnReloaded();
+  watch::News News();
   void Flush();
 
-  std::shared_ptr<const sim::World> world_;
   Options options_;
   Loaded loaded_;
   sim::Simulation& simulation_;
-  sim::TalkLocks talk_locks_;
+  watch::EventLog events_;
+  watch::EventReaders event_readers_;
   watch::Watchers watchers_;
+  sim::TalkLocks talk_locks_;
+  sim::ControlLeases control_leases_;
   Saver saver_;
   Timekeeper timekeeper_;
+  Changes changes_;
+  Director director_;
+  Reloader reloader_;
+  Queries queries_;
   TalkDesk talk_desk_;
+  ControlDesk control_desk_;
   sim::RealTime started_;
+  uint64_t reloads_ = 0;
   absl::Status serving_;
 };
 

@@ -3,9 +3,9 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "shard/errors.h"
+#include "shard/page.h"
 #include "shard/secret.h"
 #include "watch/describe.h"
 
@@ -13,37 +13,6 @@ namespace belfry::shard {
 namespace {
 
 constexpr size_t kBreakingsRemembered = 10'000;
-
-// A token starts with the epoch, so that one from before a restart is known for what it is.
-std::string NewToken(int64_t epoch) { return absl::StrCat(epoch, "-", NewSecret()); }
-
-bool IsFromEarlierRun(const std::string& token, int64_t epoch) {
-  int64_t its_epoch = 0;
-  const char* rest = std::from_chars(token.data(), token.data() + token.size(), its_epoch).ptr;
-  return *rest == '-' && its_epoch >= 1 && its_epoch < epoch;
-}
-
-std::chrono::milliseconds InMillis(sim::RealDuration duration) {
-  return std::chrono::ceil<std::chrono::milliseconds>(std::max(duration, sim::RealDuration(0)));
-}
-
-v1::TalkEnd DescribeEnd(sim::TalkEnd end) {
-  switch (end) {
-    case sim::TalkEnd::kReleased:
-      return v1::TALK_END_RELEASED;
-    case sim::TalkEnd::kExpired:
-      return v1::TALK_END_EXPIRED;
-    case sim::TalkEnd::kTooLong:
-      return v1::TALK_END_TOO_LONG;
-    case sim::TalkEnd::kClosingTime:
-      return v1::TALK_END_CLOSING_TIME;
-    case sim::TalkEnd::kBroken:
-      return v1::TALK_END_BROKEN;
-    case sim::TalkEnd::kReplaced:
-      return v1::TALK_END_REPLACED;
-  }
-  return v1::TALK_END_UNSPECIFIED;
-}
 
 }  // namespace
 
@@ -68,7 +37,8 @@ absl::StatusOr<Response> TalkDesk::Answer(const std::string& token, const sim::T
 template <typename Request>
 std::vector<const sim::Talk*> TalkDesk::Matching(const Request& request, Arguments& read) const {
   const bool any_npc = request.npc_id().empty();
-  const sim::NpcIndex npc = any_npc ? 0 : read.Npc("npc_id", request.npc_id());
+  const sim::NpcIndex npc =
+      any_npc ? 0 : read.Npc("npc_id", request.npc_id(), simulation_.roster());
   const std::string player = read.OptionalText("player_id", request.player_id());
   std::vector<const sim::Talk*> talks = locks_.Live();
   std::erase_if(talks, [&](const sim::Talk* talk) {
@@ -83,7 +53,7 @@ absl::StatusOr<v1::BeginTalkResponse> TalkDesk::Begin(const v1::BeginTalkRequest
       .token = NewToken(epoch_),
       .request_id = read.OptionalText("request_id", request.request_id()),
       .player = read.Text("player_id", request.player_id()),
-      .npc = read.Npc("npc_id", request.npc_id()),
+      .npc = read.Npc("npc_id", request.npc_id(), simulation_.roster()),
       .player_at = read.Point("player_position", request.player_position()),
   };
   read.Require(request.has_player_position(), "player_position", "is required");
@@ -144,18 +114,16 @@ absl::StatusOr<v1::BreakTalksResponse> TalkDesk::BreakAll(const v1::BreakTalksRe
 
 absl::StatusOr<v1::ListTalksResponse> TalkDesk::List(const v1::ListTalksRequest& request) const {
   Arguments read(simulation_.world());
-  const int page_size = read.PageSize(request.page_size());
-  const std::string start = read.PageStart(request.page_token());
+  Page page(read, request);
   std::vector<const sim::Talk*> talks = Matching(request, read);
   if (!read.ok()) return read.status();
 
+  std::erase_if(talks, [&](const sim::Talk* talk) { return talk->token < page.start(); });
   std::ranges::sort(talks, {}, &sim::Talk::token);
   v1::ListTalksResponse response;
-  auto next = std::ranges::lower_bound(talks, start, {}, &sim::Talk::token);
-  for (; next != talks.end() && response.talks_size() < page_size; ++next) {
-    *response.add_talks() = Describe(**next);
-  }
-  if (next != talks.end()) response.set_next_page_token(PageToken((*next)->token));
+  response.set_next_page_token(page.Fill(talks, &sim::Talk::token, [&](const sim::Talk* talk) {
+    return (*response.add_talks() = Describe(*talk)).ByteSizeLong();
+  }));
   return response;
 }
 
@@ -163,14 +131,14 @@ v1::Talk TalkDesk::Describe(const sim::Talk& talk) const {
   const sim::World& world = simulation_.world();
   v1::Talk out;
   out.set_token(talk.token);
-  out.set_npc_id(world.npcs[talk.npc].id);
+  out.set_npc_id(talk.npc_id);
   out.set_player_id(talk.player);
   watch::Describe(world, talk.player_at, *out.mutable_player_position());
   if (talk.end) {
-    out.set_end(DescribeEnd(*talk.end));
+    out.set_end(watch::Describe(*talk.end));
     return out;
   }
-  watch::Describe(world, simulation_.npc(talk.npc).at, *out.mutable_npc_position());
+  watch::Describe(world, simulation_.npc(talk.npc).at.point, *out.mutable_npc_position());
   if (const std::optional<sim::GameTime> set_off = simulation_.SetOffTime(talk.npc)) {
     out.set_set_off_ms(content::ToMillis(*set_off));
   }
@@ -182,22 +150,30 @@ v1::Talk TalkDesk::Describe(const sim::Talk& talk) const {
 }
 
 absl::Status TalkDesk::Describe(const sim::TalkRefusal& refusal, sim::NpcIndex npc) const {
-  const std::string& id = simulation_.world().npcs[npc].id;
-  if (refusal.reason == sim::TalkRefusal::Reason::kBusy) {
+  using enum sim::TalkRefusal::Reason;
+  const std::string& id = simulation_.roster().IdOf(npc);
+  if (refusal.reason == kControlled)
+    return Refusal(v1::ERROR_REASON_NPC_CONTROLLED, id + " is under the game's control");
+  if (refusal.reason == kBusy) {
     const auto delay = InMillis(std::get<sim::RealTime>(refusal.retry_at) - clocks_.monotonic());
     const std::string message = absl::StrCat(id, " is talking to someone else; try again in ",
                                              ceil<std::chrono::seconds>(delay).count(), " s");
     return WithRetryDelay(Refusal(v1::ERROR_REASON_NPC_BUSY, message), delay);
   }
   if (std::holds_alternative<std::monostate>(refusal.retry_at)) {
-    return Refusal(v1::ERROR_REASON_NPC_DOES_NOT_TALK, id + " never talks");
+    return Refusal(v1::ERROR_REASON_NPC_DOES_NOT_TALK, id + " will not talk for at least a week");
   }
   const sim::GameTime time = std::get<sim::GameTime>(refusal.retry_at);
-  const bool kept = refusal.reason == sim::TalkRefusal::Reason::kKeptTooLong;
-  return Refusal(kept ? v1::ERROR_REASON_NPC_KEPT_TOO_LONG : v1::ERROR_REASON_NPC_DOES_NOT_TALK,
-                 absl::StrCat(id, kept ? " has been kept too long to stop" : " does not talk now",
-                              "; try again at ", content::FormatTime(time)),
-                 {{"retry_at_ms", absl::StrCat(content::ToMillis(time))}});
+  const auto until_then = [&](v1::ErrorReason reason, const char* why) {
+    return Refusal(reason, absl::StrCat(id, why, "; try again at ", content::FormatTime(time)),
+                   {{"retry_at_ms", absl::StrCat(content::ToMillis(time))}});
+  };
+  if (refusal.reason == kInRaid)
+    return until_then(v1::ERROR_REASON_NPC_IN_RAID, " is caught in a raid");
+  if (refusal.reason == kKeptTooLong) {
+    return until_then(v1::ERROR_REASON_NPC_KEPT_TOO_LONG, " has been kept too long to stop");
+  }
+  return until_then(v1::ERROR_REASON_NPC_DOES_NOT_TALK, " does not talk now");
 }
 
 }  // namespace belfry::shard

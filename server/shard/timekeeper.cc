@@ -32,15 +32,6 @@ absl::Status CheckStep(sim::GameTime from, sim::GameTime to, v1::Step step) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<v1::SetClockResponse> AnswerAgain(const v1::SetClockRequest& request,
-                                                 const store::RequestRecord& earlier) {
-  v1::SetClockResponse response;
-  if (earlier.request == request.SerializeAsString() && response.ParseFromString(earlier.reply)) {
-    return response;
-  }
-  return RequestIdReused();
-}
-
 }  // namespace
 
 void Timekeeper::Reading::StepTo(sim::GameTime new_time, bool jump) {
@@ -50,10 +41,10 @@ void Timekeeper::Reading::StepTo(sim::GameTime new_time, bool jump) {
   ++generation;
 }
 
-Timekeeper::Timekeeper(sim::Simulation& simulation, Saver& saver, const RealClocks& clocks,
-                       const store::ClockRecord& saved)
+Timekeeper::Timekeeper(sim::Simulation& simulation, watch::EventLog& events,
+                       const RealClocks& clocks, const store::ClockRecord& saved)
     : simulation_(simulation),
-      saver_(saver),
+      events_(events),
       clocks_(clocks),
       reading_{
           .time = simulation.now(),
@@ -67,7 +58,7 @@ Timekeeper::Timekeeper(sim::Simulation& simulation, Saver& saver, const RealCloc
       clock_(reading_.time, reading_.pace, caught_up_at_) {}
 
 void Timekeeper::CatchUp() {
-  if (changing_) return;
+  if (held_) return;
   caught_up_at_ = clocks_.monotonic();
   const sim::GameTime present = clock_.At(caught_up_at_);
   while (simulation_.now() < present) {
@@ -79,9 +70,33 @@ void Timekeeper::CatchUp() {
   lagging_ = lagging;
 }
 
-void Timekeeper::Set(const v1::SetClockRequest& request, Reply<v1::SetClockResponse> reply) {
-  waiting_.push_back({request, std::move(reply)});
-  BeginNextChange();
+void Timekeeper::Hold() {
+  CatchUp();
+  held_ = true;
+}
+
+void Timekeeper::Release() {
+  held_ = false;
+  CatchUp();
+  if (const std::optional<Report> report = std::exchange(report_, std::nullopt)) {
+    TakeReport(*report);
+  }
+}
+
+absl::StatusOr<Change> Timekeeper::Prepare(const v1::SetClockRequest& request,
+                                           v1::SetClockResponse& response) {
+  const absl::StatusOr<Reading> reading = After(request);
+  if (!reading.ok()) return reading.status();
+  const bool jumps = reading->generation != reading_.generation;
+  *response.mutable_clock() = Describe(*reading);
+  response.set_jumped(jumps);
+  return Change{.clock = Record(*reading), .apply = [this, after = *reading, jumps] {
+                  if (after.time != simulation_.now()) follower_.NoteSet(clocks_.monotonic());
+                  Apply(after);
+                  spdlog::info("clock set: {}, rate {}{}{}", content::FormatTime(after.time),
+                               after.pace.rate, after.pace.paused ? ", paused" : "",
+                               jumps ? ", a jump" : "");
+                }};
 }
 
 absl::StatusOr<v1::FollowClockResponse> Timekeeper::Follow(const v1::FollowClockRequest& request) {
@@ -101,7 +116,7 @@ absl::StatusOr<v1::FollowClockResponse> Timekeeper::Follow(const v1::FollowClock
   v1::FollowClockResponse response;
   if (follower_.IsStale(request.source(), request.sequence())) {
     response.set_stale(true);
-  } else if (changing_) {
+  } else if (held_) {
     report_ = {time, request.rate()};
   } else {
     response.set_stale(!TakeReport({time, request.rate()}));
@@ -110,11 +125,13 @@ absl::StatusOr<v1::FollowClockResponse> Timekeeper::Follow(const v1::FollowClock
   return response;
 }
 
-void Timekeeper::RefuseWaiting(const absl::Status& why) {
-  for (const Waiting& waiting : std::exchange(waiting_, {})) waiting.reply(why);
+void Timekeeper::OnReload() {
+  Reading after = Present();
+  if (!after.own_rate) after.pace.rate = simulation_.world().rate;
+  if (after.pace != reading_.pace) Apply(after);
 }
 
-watch::ClockNews Timekeeper::News() {
+watch::News Timekeeper::News() {
   const sim::Pace& pace = reading_.pace;
   const bool foreseen = announced_ && announced_->pace().paused == pace.paused &&
                         std::abs(announced_->pace().rate / pace.rate - 1) <= kUnnoticedRateChange &&
@@ -154,36 +171,11 @@ store::ClockRecord Timekeeper::Record(const Reading& reading) const {
   };
 }
 
-void Timekeeper::BeginNextChange() {
-  if (changing_ || waiting_.empty()) return;
-  CatchUp();
-  changing_ = true;
-  Waiting next = std::move(waiting_.front());
-  waiting_.pop_front();
-
-  // Even a request that is wrong now is looked up, since it may be the retry of one that was right.
-  const absl::StatusOr<Reading> after = After(next.request);
-  const std::string id = next.request.request_id();
-  std::optional<store::Batch> batch;
-  if (after.ok()) {
-    batch = {.clock = Record(*after)};
-    if (!id.empty()) {
-      batch->request = {id, next.request.SerializeAsString(),
-                        ResponseTo(*after).SerializeAsString()};
-    }
-  }
-  saver_.SaveChange(id, std::move(batch),
-                    [this, after, next = std::move(next)](const auto& earlier) {
-                      next.reply(EndChange(next.request, after, earlier));
-                      BeginNextChange();
-                    });
-}
-
 // The clock as `request` would leave it.
 absl::StatusOr<Timekeeper::Reading> Timekeeper::After(const v1::SetClockRequest& request) const {
   Reading after = Present();
   Arguments read(simulation_.world());
-  read.OptionalText("request_id", request.request_id());
+
   std::optional<sim::GameTime> time;
   if (request.has_time_ms()) {
     time = content::FromMillis(read.Millis("time_ms", request.time_ms()));
@@ -209,39 +201,6 @@ absl::StatusOr<Timekeeper::Reading> Timekeeper::After(const v1::SetClockRequest&
   return after;
 }
 
-v1::SetClockResponse Timekeeper::ResponseTo(const Reading& after) const {
-  v1::SetClockResponse response;
-  *response.mutable_clock() = Describe(after);
-  response.set_jumped(after.generation != reading_.generation);
-  return response;
-}
-
-absl::StatusOr<v1::SetClockResponse> Timekeeper::EndChange(
-    const v1::SetClockRequest& request, const absl::StatusOr<Reading>& after,
-    const absl::StatusOr<Saver::Earlier>& earlier) {
-  absl::StatusOr<v1::SetClockResponse> response;
-  if (!earlier.ok()) {
-    response = Refusal(v1::ERROR_REASON_NOT_SAVED,
-                       "the clock is unchanged: " + std::string(earlier.status().message()));
-  } else if (const Saver::Earlier& first = *earlier) {
-    response = AnswerAgain(request, *first);
-  } else if (!after.ok()) {
-    response = after.status();
-  } else {
-    response = ResponseTo(*after);
-    if (after->time != simulation_.now()) follower_.NoteSet(clocks_.monotonic());
-    Apply(*after);
-    spdlog::info("clock set: {}, rate {}{}{}", content::FormatTime(after->time), after->pace.rate,
-                 after->pace.paused ? ", paused" : "", response->jumped() ? ", a jump" : "");
-  }
-  changing_ = false;
-  CatchUp();
-  if (const std::optional<Report> report = std::exchange(report_, std::nullopt)) {
-    TakeReport(*report);
-  }
-  return response;
-}
-
 bool Timekeeper::TakeReport(const Report& report) {
   Reading after = Present();
   after.following = true;
@@ -264,6 +223,7 @@ bool Timekeeper::TakeReport(const Report& report) {
 // Makes `reading` the clock's, as of the moment that the simulation has reached.
 void Timekeeper::Apply(const Reading& reading) {
   if (reading.generation != reading_.generation) {
+    events_.AddJump(reading.time);
     simulation_.JumpTo(reading.time);
   } else {
     simulation_.RunTo(reading.time);

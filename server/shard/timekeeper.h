@@ -1,27 +1,24 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 
 #include "belfry/v1/clock.pb.h"
+#include "shard/change.h"
 #include "shard/errors.h"
 #include "shard/options.h"
-#include "shard/saver.h"
+
 #include "sim/clock.h"
 #include "sim/follower.h"
+#include "watch/event_log.h"
 #include "watch/watcher.h"
 
 namespace belfry::shard {
 
 // Owns the clock, and is the only one to move the simulation through time.
-//
-// Changes are made one at a time: worked out, saved, and only then applied. For the moment that the
-// save takes the simulation waits, so that what is applied is exactly what was saved; it then makes
-// up the time.
 // Not thread-safe: the shard's loop owns it.
 class Timekeeper {
  public:
-  Timekeeper(sim::Simulation& simulation, Saver& saver, const RealClocks& clocks,
+  Timekeeper(sim::Simulation& simulation, watch::EventLog& events, const RealClocks& clocks,
              const store::ClockRecord& saved);
 
   // Runs the simulation up to the present. If that is more work than the machine can do promptly,
@@ -29,16 +26,22 @@ class Timekeeper {
   // answered.
   void CatchUp();
 
-  void Set(const v1::SetClockRequest& request, Reply<v1::SetClockResponse> reply);
+  // Between these two the simulation waits, for a change to be saved. It then makes up the time.
+  void Hold();
+  void Release();
+  bool held() const { return held_; }
+
+  // What the request would do. Call it while the clock is held, and apply it before the release.
+  absl::StatusOr<Change> Prepare(const v1::SetClockRequest& request,
+                                 v1::SetClockResponse& response);
   absl::StatusOr<v1::FollowClockResponse> Follow(const v1::FollowClockRequest& request);
 
-  // Refuses the changes that wait their turn. One that is being saved still completes.
-  void RefuseWaiting(const absl::Status& why);
+  // Takes up the new content's rate, unless the game has set one.
+  void OnReload();
 
-  bool changing() const { return changing_; }
   v1::Clock Describe() const { return Describe(Present()); }
   store::ClockRecord Record() const { return Record(Present()); }
-  watch::ClockNews News();
+  watch::News News();
 
  private:
   // The clock at one moment.
@@ -56,37 +59,27 @@ class Timekeeper {
     sim::GameTime time;
     double rate;
   };
-  struct Waiting {
-    v1::SetClockRequest request;
-    Reply<v1::SetClockResponse> reply;
-  };
 
   Reading Present() const;
   static v1::Clock Describe(const Reading& reading);
   store::ClockRecord Record(const Reading& reading) const;
 
-  void BeginNextChange();
   absl::StatusOr<Reading> After(const v1::SetClockRequest& request) const;
-  v1::SetClockResponse ResponseTo(const Reading& after) const;
-  absl::StatusOr<v1::SetClockResponse> EndChange(const v1::SetClockRequest& request,
-                                                 const absl::StatusOr<Reading>& after,
-                                                 const absl::StatusOr<Saver::Earlier>& earlier);
   bool TakeReport(const Report& report);  // Returns false if it came too late.
   void Apply(const Reading& reading);
 
   sim::Simulation& simulation_;
-  Saver& saver_;
+  watch::EventLog& events_;
   const RealClocks& clocks_;
 
   Reading reading_;  // Its time is that of the last change; the simulation has the present one.
   sim::RealTime caught_up_at_;
   sim::Clock clock_;
 
-  std::deque<Waiting> waiting_;
-  bool changing_ = false;
+  bool held_ = false;
   bool lagging_ = false;
   sim::Follower follower_;
-  std::optional<Report> report_;  // The last that came during a change.
+  std::optional<Report> report_;  // The last that came while it was held.
 
   std::optional<sim::Clock> announced_;  // What watchers expect. Unset if they are in for news.
   uint64_t revision_ = 0;

@@ -1,4 +1,8 @@
 belfry_part(
-  SOURCES clock.cc follower.cc geometry.cc grid.cc npc.cc simulation.cc talk_locks.cc timetable.cc
-          timing_wheel.cc
-  PUBLIC belfry::content absl::btree absl::flat_hash_map absl::function_ref)
+  SOURCES
+    agenda.cc area.cc clock.cc company.cc control_leases.cc drivers.cc follower.cc geometry.cc
+    grid.cc npc.cc patrol.cc planner.cc roster.cc router.cc scatter.cc seats.cc setting.cc
+    shortest_routes.cc simulation.cc simulation_commands.cc simulation_queries.cc
+    simulation_reload.cc simulation_restore.cc talk_locks.cc timetable.cc timing_wheel.cc walk.cc
+  PUBLIC belfry::content absl::btree absl::flat_hash_map absl::flat_hash_set absl::function_ref
+  PRIVATE absl::int128)

@@ -1,5 +1,7 @@
 #include "sim/geometry.h"
 
+#include <absl/numeric/int128.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -8,6 +10,11 @@ namespace belfry::sim {
 
 Box BoxAround(const Point& a, const Point& b) {
   return {a.space, std::min(a.x, b.x), std::min(a.y, b.y), std::max(a.x, b.x), std::max(a.y, b.y)};
+}
+
+Box Joined(const Box& box, const Point& point) {
+  return {box.space, std::min(box.min_x, point.x), std::min(box.min_y, point.y),
+          std::max(box.max_x, point.x), std::max(box.max_y, point.y)};
 }
 
 Box Grown(const Box& box, int32_t margin_mm) {
@@ -34,6 +41,23 @@ Point Between(const Point& from, const Point& to, GameDuration elapsed, GameDura
     return a + static_cast<int32_t>(scaled / static_cast<double>(total.count()));
   };
   return {along(from.x, to.x), along(from.y, to.y), along(from.z, to.z), from.space};
+}
+
+Point NearestBetween(const Point& a, const Point& b, const Point& point) {
+  const auto along = [&](const Point& p) {
+    return (int64_t{p.x} - a.x) * (b.x - a.x) + (int64_t{p.y} - a.y) * (b.y - a.y) +
+           (int64_t{p.z} - a.z) * (b.z - a.z);
+  };
+  return Between(a, b, GameDuration(std::max<int64_t>(0, along(point))), GameDuration(along(b)));
+}
+
+GameDuration ShareRoundedDown(GameDuration time, int64_t parts, int64_t whole) {
+  return GameDuration(static_cast<int64_t>(absl::int128(time.count()) * parts / whole));
+}
+
+GameDuration ShareRoundedUp(GameDuration time, int64_t parts, int64_t whole) {
+  return GameDuration(
+      static_cast<int64_t>((absl::int128(time.count()) * parts + whole - 1) / whole));
 }
 
 std::optional<Facing> Heading(const Point& from, const Point& to) {

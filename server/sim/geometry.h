@@ -19,6 +19,7 @@ struct Box {
 };
 
 Box BoxAround(const Point& a, const Point& b);
+Box Joined(const Box& box, const Point& point);
 Box Grown(const Box& box, int32_t margin_mm);
 bool Overlap(const Box& a, const Box& b);
 
@@ -28,6 +29,13 @@ int64_t Distance(const Point& a, const Point& b);
 // The point reached after `elapsed` of a straight walk that takes `total`. Clients work it out with
 // the same operations, so that all agree to the millimetre.
 Point Between(const Point& from, const Point& to, GameDuration elapsed, GameDuration total);
+
+// The point of the straight line from `a` to `b` that is nearest to `point`.
+Point NearestBetween(const Point& a, const Point& b, const Point& point);
+
+// `time` × `parts` ÷ `whole`, without overflow.
+GameDuration ShareRoundedDown(GameDuration time, int64_t parts, int64_t whole);
+GameDuration ShareRoundedUp(GameDuration time, int64_t parts, int64_t whole);
 
 // The direction from one point to another, unless one is right above the other.
 std::optional<Facing> Heading(const Point& from, const Point& to);

@@ -25,7 +25,7 @@ void Grid::Put(Id id, const Box& box) {
 }
 
 void Grid::Remove(Id id) {
-  if (id >= items_.size() || !items_[id].present) return;
+  if (!BoxOf(id)) return;
   Item& item = items_[id];
   item.present = false;
   --size_;
@@ -40,6 +40,11 @@ void Grid::Remove(Id id) {
   } else {
     first_in_[level][CellOf(item.box, level)] = item.next;
   }
+}
+
+std::optional<Box> Grid::BoxOf(Id id) const {
+  if (id >= items_.size() || !items_[id].present) return std::nullopt;
+  return items_[id].box;
 }
 
 void Grid::ForEachOverlapping(const Box& box, absl::FunctionRef<void(Id)> visit) const {

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "sim/geometry.h"
@@ -23,7 +24,7 @@ class Grid {
   void Remove(Id id);
 
   bool empty() const { return size_ == 0; }
-  const Box& BoxOf(Id id) const { return items_[id].box; }
+  std::optional<Box> BoxOf(Id id) const;
 
   // `visit` must not change the grid.
   void ForEachOverlapping(const Box& box, absl::FunctionRef<void(Id)> visit) const;

@@ -3,6 +3,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "sim/walk.h"
+
 namespace belfry::sim {
 
 void Enter(Npc& npc, State state) {
@@ -14,20 +16,17 @@ void Enter(Npc& npc, State state) {
 }
 
 Point PositionAt(const Npc& npc, GameTime time) {
-  if (!npc.moving()) return npc.at;
-  return Between(npc.at, npc.goal.point, time - npc.departed, npc.next_event - npc.departed);
-}
-
-Facing FacingOf(const Npc& npc, const World& world) {
-  if (npc.state == State::kTalking) return npc.talk_facing;
-  const Facing at_goal = npc.plan->facing.value_or(world.markers[npc.goal.marker].facing);
-  return Heading(npc.at, npc.goal.point).value_or(at_goal);
+  return npc.moving() ? Walk(npc).PositionAt(time) : npc.at.point;
 }
 
 TalkPolicy TalkPolicyOf(const Npc& npc) {
-  return npc.at_goal() ? npc.plan->talk : TalkPolicy::kHold;
+  if (npc.driver == Driver::kRaid) return TalkPolicy::kNone;
+  if (npc.driver == Driver::kGame && !npc.sociable) return TalkPolicy::kNone;
+  return npc.at_goal() ? npc.act->talk : TalkPolicy::kHold;
 }
 
-Box Reach(const Npc& npc) { return BoxAround(npc.at, npc.moving() ? npc.goal.point : npc.at); }
+Box Reach(const Npc& npc, GameTime time) {
+  return npc.moving() ? Walk(npc).ReachFrom(time) : BoxAround(npc.at.point, npc.at.point);
+}
 
 }  // namespace belfry::sim

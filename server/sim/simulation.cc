@@ -1,7 +1,10 @@
 #include "sim/simulation.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
+
+#include "sim/walk.h"
 
 namespace belfry::sim {
 namespace {
@@ -16,60 +19,87 @@ int64_t SpeedPermille(State pace, const content::Tuning& tuning) {
   return pace == State::kHurrying ? tuning.hurry_permille : 1000;
 }
 
-void PlanWalk(Npc& npc, const Appointment& due, GameDuration walk) {
-  npc.plan = due.plan;
-  npc.goal = due.spot;
-  npc.deadline = due.start;
-  npc.walk_left = walk;
+// How much of a moving NPC's `walk_left` is behind it.
+GameDuration NormalTimeCovered(const Npc& npc, GameTime now, const content::Tuning& tuning) {
+  const int64_t speed = SpeedPermille(npc.state, tuning);
+  const GameDuration elapsed = now - npc.departed;
+  const GameDuration whole = npc.arrival - npc.departed;
+  if (ShareRoundedUp(npc.walk_left, 1000, speed) == whole) {
+    return ShareRoundedDown(elapsed, speed, 1000);
+  }
+  // A reload has changed the hurry factor since it set off.
+  return ShareRoundedDown(npc.walk_left, elapsed.count(), whole.count());
 }
 
-// Whether an onlooker could tell two plans for the same spot apart.
-bool LookAlike(const Plan& a, const Plan& b) {
-  return &a == &b ||
-         (a.mode == b.mode && a.talk == b.talk && a.facing == b.facing && a.data == b.data);
+void DropWalk(Npc& npc) {
+  npc.walk_left = {};
+  npc.route.reset();
 }
 
-GameTime EarliestOf(GameTime last_jump, std::span<const std::optional<SavedPlace>> places) {
-  GameTime earliest = kNever;
-  for (const auto& saved : places) earliest = std::min(earliest, saved ? saved->as_of : last_jump);
-  return earliest;
+// In a large world an event would otherwise spend half its time waiting for memory. GCC drops the
+// calls of a function that only prefetches, unless it is inlined.
+[[gnu::always_inline]] inline void PrefetchUpcoming(const TimingWheel& wheel,
+                                                    std::span<const Npc> npcs,
+                                                    const Roster& roster) {
+  if (const std::optional<NpcIndex> later = wheel.Upcoming(1)) {
+    roster.Prefetch(*later);
+    __builtin_prefetch(&npcs[*later].act);
+    __builtin_prefetch(&npcs[*later].at);
+    __builtin_prefetch(&npcs[*later].next_event);
+  }
+  if (const std::optional<NpcIndex> next = wheel.Upcoming(0); next && roster.Has(*next)) {
+    __builtin_prefetch(&roster.CharacterOf(*next).routine);
+    __builtin_prefetch(&roster.CharacterOf(*next).id);
+  }
+}
+
+bool MaySitAt(const Task& task, MarkerIndex marker) {
+  return std::ranges::any_of(task.plans, [&](const Plan& plan) {
+    return plan.act->mode == Mode::kSit && plan.places.front().marker == marker;
+  });
 }
 
 }  // namespace
 
-Simulation::Simulation(const World& world, GameTime now)
-    : world_(world), now_(now), npcs_(world.npcs.size()), census_{npcs_.size()}, wheel_(now) {
-  for (NpcIndex index = 0; index < npcs_.size(); ++index) Land(index);
+Simulation::Simulation(std::shared_ptr<const World> world, GameTime now)
+    : setting_(std::move(world)),
+      now_(now),
+      npcs_(roster().index_limit()),
+      census_{npcs_.size()},
+      wheel_(now) {
+  Land(roster().by_id(), Cause::kSpawned);
 }
 
-Simulation::Simulation(const World& world, GameTime now, GameTime last_jump,
-                       std::span<const std::optional<SavedPlace>> places)
-    : world_(world),
-      npcs_(world.npcs.size()),
-      census_{npcs_.size()},
-      wheel_(std::min(now, EarliestOf(last_jump, places))) {
-  for (NpcIndex index = 0; index < npcs_.size(); ++index) {
-    if (const std::optional<SavedPlace>& saved = places[index]) {
-      now_ = saved->as_of;
-      Restore(index, *saved);
-    } else {
-      now_ = last_jump;
-      Land(index);
-      if (last_jump == now) TurnToDueEntry(index);
-    }
-  }
-  RunTo(now);
+Simulation Simulation::Twin() const {
+  Simulation twin = *this;
+  twin.listeners_ = {};
+  return twin;
 }
 
 bool Simulation::IsJump(GameTime time) const {
-  return time < now_ || time - now_ > world_.tuning.skip;
+  return time < now_ || time - now_ > world().tuning.skip;
 }
 
+// Within one millisecond the NPCs' own events come first, then orders and raids expire, and then
+// seats are dealt.
 void Simulation::RunTo(GameTime time) {
-  while (const std::optional<TimingWheel::Event> event = wheel_.Next(time)) {
-    if (npcs_[event->npc].next_event != event->time) continue;  // A talk got in the way.
-    now_ = event->time;
-    HandleEvent(event->npc);
+  while (true) {
+    const auto expiry = replaying_ ? std::nullopt : drivers_.FirstExpiry();
+    const bool expires = expiry && expiry->first <= time;
+    const GameTime until = !asking_.empty() ? now_ : expires ? expiry->first : time;
+    if (const std::optional<TimingWheel::Event> event = wheel_.Next(until)) {
+      PrefetchUpcoming(wheel_, npcs_, roster());
+      if (npcs_[event->npc].next_event != event->time) continue;  // Something got in the way.
+      now_ = event->time;
+      HandleEvent(event->npc);
+    } else if (expires && expiry->first <= until) {
+      now_ = std::max(now_, expiry->first);
+      ReconsiderAll(RemoveExpired());
+    } else if (!asking_.empty()) {
+      DealSeats();
+    } else {
+      break;
+    }
   }
   now_ = time;
 }
@@ -77,162 +107,320 @@ void Simulation::RunTo(GameTime time) {
 void Simulation::JumpTo(GameTime time) {
   now_ = time;
   wheel_ = TimingWheel(time);
-  for (NpcIndex index = 0; index < npcs_.size(); ++index) {
+  RemoveExpired();
+  seats_.Clear([&](NpcIndex index) { return npcs_[index].state == State::kTalking; });
+
+  std::vector<NpcIndex> landing;
+  for (const NpcIndex index : roster().by_id()) {
     Npc& npc = npcs_[index];
     npc.next_event = kNever;
-    if (npc.state != State::kTalking) {
-      Land(index);
-      continue;
-    }
-    ScheduleEvent(index, now_ + kInstant);  // It may be closing time.
-    if (npc.has_walk()) {
-      npc.walk_left = GameDuration(0);
-      Announce(index, State::kTalking);
+    if (npc.driver == Driver::kGame) continue;
+    if (npc.state == State::kTalking) {
+      JumpWhileTalking(index);
+    } else {
+      landing.push_back(index);
     }
   }
+  Land(landing, Cause::kJump);
 }
 
-void Simulation::BeginTalk(NpcIndex index, const Point& talker) {
-  Npc& npc = npcs_[index];
-  const Point here = PositionAt(npc, now_);
-  const std::optional<Facing> toward_talker =
-      here.space == talker.space ? Heading(here, talker) : std::nullopt;
-  const Facing facing = toward_talker.value_or(FacingOf(npc, world_));
-  if (npc.state == State::kTalking && npc.talk_facing == facing) return;
-  if (npc.moving()) {
-    npc.walk_left -= (now_ - npc.departed) * SpeedPermille(npc.state, world_.tuning) / 1000;
-    npc.at = here;
+Slot Simulation::SlotAt(NpcIndex index, GameTime time, Reading reading) const {
+  const Driver driver = npcs_[index].driver;
+  if (driver == Driver::kOrder || driver == Driver::kRaid) {
+    return drivers_.SlotOf(drivers_.DutyOf(index), SubjectOf(index));
   }
-  npc.talk_facing = facing;
-  Announce(index, State::kTalking);
+  return Timetable(setting_, index).SlotAt(time, reading);
 }
 
-void Simulation::EndTalk(NpcIndex index) {
-  if (npcs_[index].has_walk()) {
-    SetOff(index);
-  } else {
-    TurnToDueEntry(index);
-  }
+Simulation::Decision Simulation::Decide(NpcIndex index, GameTime time, Reading reading) const {
+  const Slot slot = SlotAt(index, time, reading);
+  Decision decision{.task_start = slot.task.start};
+  const auto find_seat = [&](MarkerIndex marker) {
+    decision.contested |= !seats_.IsSettled(index, marker, decision.task_start);
+    const std::optional<SeatIndex> seat =
+        seats_.Offer(index, marker, world().markers[marker].seats.size(), decision.task_start);
+    if (!seat) decision.refused_at.push_back(marker);
+    return seat;
+  };
+  decision.appointment = Timetable(setting_, index).Resolve(slot, time, reading, find_seat);
+  return decision;
 }
 
-bool Simulation::IsKept(NpcIndex index) const {
-  const Npc& npc = npcs_[index];
-  return npc.has_walk() || npc.at != npc.place.point ||
-         Timetable(world_, index).DueAt(now_).spot != npc.place;
-}
-
-std::optional<GameTime> Simulation::SetOffTime(NpcIndex index) const {
-  if (IsKept(index)) return now_;
-  return Timetable(world_, index).FirstDue(now_, [&](const Appointment& due) {
-    return due.spot != npcs_[index].place;
-  });
-}
-
-std::optional<GameTime> Simulation::EndOfSilence(NpcIndex index) const {
-  // Right after a jump the next entry may be due already, but it is taken up only at the next
-  // event.
-  const Npc& npc = npcs_[index];
-  return Timetable(world_, index).FirstDue(npc.next_event, [&](const Appointment& due) {
-    return due.spot != npc.place || due.plan->talk != TalkPolicy::kNone;
-  });
-}
-
-SavedPlace Simulation::Save(NpcIndex index) const {
-  const Npc& npc = npcs_[index];
-  SavedPlace saved{now_, npc.place, PositionAt(npc, now_)};
-  if (npc.state == State::kWalking && npc.next_event <= npc.deadline) {
-    saved.on_time_arrival = npc.next_event;
-  }
-  return saved;
+Trip Simulation::TripTo(NpcIndex index, const Spot& spot) const {
+  return Planner(setting_, index).TripTo(spot, npcs_[index].place, npcs_[index].at);
 }
 
 void Simulation::HandleEvent(NpcIndex index) {
   Npc& npc = npcs_[index];
   npc.next_event = kNever;
-  if (npc.state == State::kTalking) {
-    if (TalkPolicyOf(npc) != TalkPolicy::kServe) return;  // The entry waits for the talk to end.
-    const Appointment due = Timetable(world_, index).DueAt(now_);
-    if (due.spot == npc.place && due.plan->talk == TalkPolicy::kServe) {
-      Stand(index, due.spot, *due.plan, State::kTalking);
-      ScheduleEvent(index, due.next_set_off);
-      return;
-    }
-  } else if (npc.moving()) {
-    Stand(index, npc.goal, *npc.plan, State::kAtPlace);
+  if (npc.moving() && Walk(npc).DoorFrom(now_) == now_) Announce(index, npc.state, Cause::kCrossed);
+  if (npc.moving() && npc.arrival == now_) {
+    npc.place = npc.goal;
+    npc.at = npc.FootingAtGoal();
+    DropWalk(npc);
+    Announce(index, State::kAtPlace, Cause::kArrived);
   }
-  TurnToDueEntry(index);
+  Reconsider(index);
 }
 
-void Simulation::Land(NpcIndex index) {
-  const Appointment in_force = Timetable(world_, index).InForceAt(now_);
-  Stand(index, in_force.spot, *in_force.plan, State::kAtPlace);
-  ScheduleEvent(index, std::max(in_force.next_set_off, now_ + kInstant));
-}
-
-void Simulation::Restore(NpcIndex index, const SavedPlace& saved) {
-  Npc& npc = npcs_[index];
-  npc.place = saved.place;
-  npc.at = saved.at;
-  const Appointment due = Timetable(world_, index).DueAt(now_);
-  if (saved.on_time_arrival && now_ < *saved.on_time_arrival &&
-      *saved.on_time_arrival <= due.start) {
-    PlanWalk(npc, due, *saved.on_time_arrival - now_);
-    SetOff(index);
+// Does whatever the NPC should do now, which may be nothing, and sets its next event.
+void Simulation::Reconsider(NpcIndex index) {
+  const Npc& npc = npcs_[index];
+  ReviewDriver(index, OutlookOf(npc, now_));
+  if (npc.moving()) {
+    Wake(index, std::min(npc.arrival, Walk(npc).DoorFrom(now_ + kInstant)));
+  } else if (npc.driver == Driver::kGame ||
+             (npc.state == State::kTalking && TalkPolicyOf(npc) != TalkPolicy::kServe)) {
+    Wake(index, kNever);
   } else {
-    TurnToDueEntry(index, saved.timetable_changed);
+    TurnToDueEntry(index);
   }
 }
 
-// An NPC that stands anywhere but at the due entry's spot sets off for it. One that is `excused`
-// has until it would arrive at normal speed.
-void Simulation::TurnToDueEntry(NpcIndex index, bool excused) {
+// Returns whether the driver has changed.
+bool Simulation::ReviewDriver(NpcIndex index, const Outlook& outlook) {
+  const Driver driver = npcs_[index].driver;
+  if (replaying_ || driver == Driver::kGame) return false;
+  if (driver == Driver::kTimetable && drivers_.empty()) return false;
+  if (drivers_.Catch(SubjectOf(index))) Notify(index, Notice::kDiverted);
+  const Duty duty = drivers_.Strongest(SubjectOf(index), outlook);
+  if (duty.IsSameAs(drivers_.DutyOf(index))) return false;
+  ChangeDriver(index, duty);
+  return true;
+}
+
+// The NPC drops its walk and stands where it is. Only a raid or the game ends its talk.
+void Simulation::ChangeDriver(NpcIndex index, Duty duty) {
   Npc& npc = npcs_[index];
-  const Timetable timetable(world_, index);
-  const Appointment due = timetable.DueAt(now_);
-  const GameDuration walk = timetable.WalkingTime(npc.place, npc.at, due.spot);
-  if (walk == GameDuration(0)) {
-    Stand(index, due.spot, *due.plan, State::kAtPlace);
-    ScheduleEvent(index, due.next_set_off);
+  Halt(index);
+  DropWalk(npc);
+  npc.driver = duty.driver;
+  npc.excused = true;
+  npc.asking = false;
+  seats_.ForgetRefusals(index);
+  duty.start = drivers_.StartOf(duty, SubjectOf(index));
+  drivers_.Assign(index, duty);
+  const bool talks_on = npc.state == State::kTalking && duty.driver < Driver::kRaid;
+  Announce(index, talks_on ? State::kTalking : State::kAtPlace, Cause::kDriver);
+  Notify(index, Notice::kDiverted);
+}
+
+// Ends all that expires by now together, so that nobody turns from one of them to another. Returns
+// the NPCs that they applied to.
+std::vector<NpcIndex> Simulation::RemoveExpired() {
+  std::vector<NpcIndex> npcs;
+  while (const auto expiry = drivers_.FirstExpiry()) {
+    if (expiry->first > now_) break;
+    if (listeners_.expiry) listeners_.expiry(expiry->second);
+    std::ranges::copy(drivers_.Remove(expiry->second, roster()), std::back_inserter(npcs));
+  }
+  return npcs;
+}
+
+void Simulation::ReconsiderAll(std::vector<NpcIndex> npcs) {
+  std::ranges::sort(npcs);
+  npcs.erase(std::ranges::unique(npcs).begin(), npcs.end());
+  for (const NpcIndex index : npcs) Reconsider(index);
+}
+
+void Simulation::TurnToDueEntry(NpcIndex index) {
+  const Decision decision = Decide(index, now_, Reading::kDue);
+  if (!decision.contested) {
+    Follow(index, decision);
     return;
   }
-  PlanWalk(npc, due, walk);
-  if (excused) npc.deadline = std::max(npc.deadline, now_ + walk);
+  const std::optional<HeldSeat> seat = seats_.SeatOf(index);
+  if (seat && !MaySitAt(SlotAt(index, now_, Reading::kDue).task, seat->marker)) {
+    seats_.Hold(index, std::nullopt);
+  }
+  npcs_[index].next_event = kNever;
+  npcs_[index].asking = true;
+  asking_.push_back(index);
+}
+
+void Simulation::DealSeats() {
+  std::vector<NpcIndex> asking = std::exchange(asking_, {});
+  std::ranges::sort(asking, {}, [&](NpcIndex index) -> auto& { return roster().IdOf(index); });
+  asking.erase(std::ranges::unique(asking).begin(), asking.end());
+  for (const NpcIndex index : asking) {
+    if (npcs_[index].asking) Follow(index, Decide(index, now_, Reading::kDue));
+  }
+}
+
+// One that serves talks on for as long as it is due to serve there.
+void Simulation::Follow(NpcIndex index, const Decision& decision) {
+  const Npc& npc = npcs_[index];
+  const Appointment& due = decision.appointment;
+  if (npc.state == State::kTalking && due.stop.spot == npc.place &&
+      due.plan->act->talk == TalkPolicy::kServe) {
+    Stand(index, decision, State::kTalking);
+    Wake(index, due.next_set_off);
+  } else {
+    ActOn(index, decision, TripTo(index, due.stop.spot));
+  }
+}
+
+// An NPC that stands anywhere but at the spot that is due sets off for it. Any talk is over.
+void Simulation::ActOn(NpcIndex index, const Decision& decision, Trip trip) {
+  Npc& npc = npcs_[index];
+  const Appointment& due = decision.appointment;
+  if (trip.time == GameDuration(0)) {
+    Stand(index, decision, State::kAtPlace);
+    Wake(index, due.next_set_off);
+    return;
+  }
+  if (ReviewDriver(index, {trip.time, due.stop.spot, On(due.stop.spot)})) {
+    // The walk would have made it late for an order.
+    if (npc.state == State::kTalking) Announce(index, State::kAtPlace, Cause::kStayed);
+    TurnToDueEntry(index);
+    return;
+  }
+  const GameTime arrival = now_ + trip.time;
+  npc.deadline = npc.excused ? std::max(due.start, arrival) : due.start;
+  if (arrival > due.hurry_after) npc.deadline = kLongAgo;
+  TakeUp(index, decision);
+  npc.walk_left = trip.time;
+  npc.route = std::move(trip.way.route);
   SetOff(index);
 }
 
 // Starts, or goes on with, the NPC's walk, at a pace that it keeps until it stops.
 void Simulation::SetOff(NpcIndex index) {
   Npc& npc = npcs_[index];
-  const State pace = IsBehind(now_, npc, world_.tuning) ? State::kHurrying : State::kWalking;
-  const int64_t speed = SpeedPermille(pace, world_.tuning);
+  const State pace = IsBehind(now_, npc, world().tuning) ? State::kHurrying : State::kWalking;
   npc.departed = now_;
-  ScheduleEvent(index, now_ + (npc.walk_left * 1000 + GameDuration(speed - 1)) / speed);
-  Announce(index, pace);
+  npc.arrival = now_ + ShareRoundedUp(npc.walk_left, 1000, SpeedPermille(pace, world().tuning));
+  Announce(index, pace, Cause::kSetOff);
+  Wake(index, std::min(npc.arrival, Walk(npc).DoorFrom(now_)));
 }
 
-// Puts the NPC on a plan's spot, and says so unless that changes nothing that can be seen.
-void Simulation::Stand(NpcIndex index, const Spot& spot, const Plan& plan, State state) {
+// Makes the present point the beginning of what is left of a moving NPC's walk. The caller must
+// then give it a state in which it stands.
+void Simulation::Halt(NpcIndex index) {
   Npc& npc = npcs_[index];
-  const bool unchanged = npc.plan != nullptr && npc.state == state && npc.at_goal() &&
-                         npc.goal == spot && LookAlike(*npc.plan, plan);
-  npc.plan = &plan;
-  npc.goal = spot;
+  if (!npc.moving()) return;
+  const Walk walk(npc);
+  const Footing here = walk.FootingAt(now_);
+  npc.walk_left -= NormalTimeCovered(npc, now_, world().tuning);
+  npc.route = walk.RouteAfter(now_);
+  npc.at = here;
+}
+
+// Puts NPCs, given in order of id, at the spots in force. Seats go by entry start, and then by id.
+void Simulation::Land(std::span<const NpcIndex> npcs, Cause cause) {
+  const auto put = [&](NpcIndex index, const Decision& decision) {
+    Stand(index, decision, State::kAtPlace, cause);
+    const GameTime next = std::min(decision.appointment.next_set_off,
+                                   replaying_ ? kNever : drivers_.NextChange(SubjectOf(index)));
+    Schedule(index, std::max(next, now_ + kInstant));
+  };
+  std::vector<std::pair<GameTime, NpcIndex>> contesting;
+  for (const NpcIndex index : npcs) {
+    const Duty duty = replaying_ ? Duty() : drivers_.InForce(SubjectOf(index));
+    const bool new_driver = !duty.IsSameAs(drivers_.DutyOf(index));
+    drivers_.Assign(index, duty);
+    npcs_[index].driver = duty.driver;
+    if (new_driver) Notify(index, Notice::kLook);
+    if (new_driver || duty.driver != Driver::kTimetable) Notify(index, Notice::kDiverted);
+    const Decision decision = Decide(index, now_, Reading::kInForce);
+    if (decision.contested) {
+      contesting.emplace_back(decision.task_start, index);
+    } else {
+      put(index, decision);
+    }
+  }
+  std::ranges::stable_sort(contesting, {}, &std::pair<GameTime, NpcIndex>::first);
+  for (const auto& [start, index] : contesting) put(index, Decide(index, now_, Reading::kInForce));
+}
+
+void Simulation::JumpWhileTalking(NpcIndex index) {
+  Npc& npc = npcs_[index];
+  const Duty duty = drivers_.InForce(SubjectOf(index));
+  const bool new_driver = !duty.IsSameAs(drivers_.DutyOf(index));
+  const bool had_walk = npc.has_walk();
+  drivers_.Assign(index, duty);
+  npc.driver = duty.driver;
+  npc.excused = npc.excused || new_driver;
+  DropWalk(npc);
+  Schedule(index, now_ + kInstant);  // It may be closing time.
+  if (had_walk || new_driver) Announce(index, State::kTalking, Cause::kJump);
+  Notify(index, Notice::kDiverted);
+}
+
+// Puts the NPC on the spot that it has chosen, and says so unless nothing that can be seen changes.
+void Simulation::Stand(NpcIndex index, const Decision& decision, State state,
+                       std::optional<Cause> cause) {
+  Npc& npc = npcs_[index];
+  const Spot& spot = decision.appointment.stop.spot;
+  const bool was_there = npc.place == spot && npc.at.point == spot.point;
+  const bool was_settled = was_there && npc.state == state && npc.at_goal();
+  const bool plan_changed = TakeUp(index, decision);
   npc.place = spot;
-  npc.at = spot.point;
-  npc.walk_left = GameDuration(0);
-  if (!unchanged) Announce(index, state);
+  npc.at = On(spot);
+  DropWalk(npc);
+  if (was_settled && !plan_changed) return;
+  Announce(index, state, cause.value_or(was_there ? Cause::kStayed : Cause::kArrived));
 }
 
-void Simulation::ScheduleEvent(NpcIndex index, GameTime time) {
-  if (std::exchange(npcs_[index].next_event, time) != time) wheel_.Schedule({time, index});
+// Makes what the NPC has chosen its goal, and returns whether an onlooker could tell.
+bool Simulation::TakeUp(NpcIndex index, const Decision& decision) {
+  Npc& npc = npcs_[index];
+  const auto& [plan, routine, stop, start, next_set_off, hurry_after] = decision.appointment;
+  std::optional<HeldSeat> seat;
+  if (stop.seat) seat = HeldSeat{stop.spot.marker, *stop.seat};
+  const bool seat_changed = seats_.Hold(index, seat);
+  seats_.ForgetRefusalsBesides(index, decision.task_start);
+  for (const MarkerIndex marker : decision.refused_at) {
+    seats_.TurnAway(index, marker, decision.task_start);
+  }
+  if (seat_changed || decision.contested) Notify(index, Notice::kDiverted);
+  if (npc.routine != routine &&
+      !HaveSameHabits(world().routines[npc.routine], world().routines[routine])) {
+    Notify(index, Notice::kProfile);
+  }
+
+  const bool same_act = npc.act == plan->act || (npc.act != nullptr && *npc.act == *plan->act);
+  const bool changed =
+      seat_changed || !same_act || npc.goal != stop.spot || npc.facing != stop.facing;
+  npc.act = plan->act;
+  npc.routine = routine;
+  npc.goal = stop.spot;
+  npc.facing = stop.facing;
+  npc.excused = false;
+  npc.goal_strayed = false;
+  npc.asking = false;
+  return changed;
 }
 
-void Simulation::Announce(NpcIndex index, State state) {
+// The NPC's next event is at `time`, or sooner if its driver may change.
+void Simulation::Wake(NpcIndex index, GameTime time) {
+  if (!drivers_.empty() && !replaying_) {
+    time = std::min(time, std::max(now_, drivers_.NextChange(SubjectOf(index))));
+  }
+  Schedule(index, time);
+}
+
+void Simulation::Schedule(NpcIndex index, GameTime time) {
+  const bool is_new = std::exchange(npcs_[index].next_event, time) != time;
+  if (is_new && time != kNever) wheel_.Schedule({time, index});
+}
+
+void Simulation::Announce(NpcIndex index, State state, Cause cause) {
   const State from = npcs_[index].state;
   Enter(npcs_[index], state);
   --census_[static_cast<size_t>(from)];
   ++census_[static_cast<size_t>(state)];
-  if (listener_) listener_({now_, index, from, state});
+  if (listeners_.transition) listeners_.transition({now_, index, from, state, cause});
+  ReviewCompany(index);
+}
+
+void Simulation::ReviewCompany(NpcIndex index) {
+  company_.OnTransition(roster(), npcs_, index,
+                        [&](NpcIndex other) { Notify(other, Notice::kLook); });
+}
+
+void Simulation::Notify(NpcIndex index, Notice notice) const {
+  if (listeners_.notice) listeners_.notice(index, notice);
 }
 
 }  // namespace belfry::sim

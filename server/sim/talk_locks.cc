@@ -12,6 +12,13 @@ RealTime EndTimeOf(const Talk& talk) {
   return std::min(talk.expires, talk.limit.value_or(RealTime::max()));
 }
 
+// Why an NPC has left its talkers of its own accord.
+TalkEnd EndOfTalks(Cause cause, Driver driver) {
+  if (cause == Cause::kRemoved) return TalkEnd::kRemoved;
+  if (driver == Driver::kRaid) return TalkEnd::kRaid;
+  return driver == Driver::kGame ? TalkEnd::kTaken : TalkEnd::kClosingTime;
+}
+
 // This Abseil has a string_view of its own.
 absl::string_view Key(std::string_view token) { return {token.data(), token.size()}; }
 
@@ -20,7 +27,8 @@ absl::string_view Key(std::string_view token) { return {token.data(), token.size
 std::variant<const Talk*, TalkRefusal> TalkLocks::Begin(Talk wanted, RealTime now) {
   const NpcIndex npc = wanted.npc;
   Review(npc, now);
-  const RequestKey request{wanted.player, npc, wanted.request_id};
+  wanted.npc_id = simulation_.roster().IdOf(npc);
+  const RequestKey request{wanted.player, wanted.npc_id, wanted.request_id};
   if (const auto seen = token_of_request_.find(request); seen != token_of_request_.end()) {
     return Renew(seen->second, now);
   }
@@ -34,13 +42,15 @@ std::variant<const Talk*, TalkRefusal> TalkLocks::Begin(Talk wanted, RealTime no
   } else if (const std::optional<TalkRefusal> refusal = Refusal(npc)) {
     return *refusal;
   } else if (TalkPolicyOf(simulation_.npc(npc)) != TalkPolicy::kServe) {
-    wanted.limit = now + simulation_.world().TraitsOf(npc).max_talk;
+    wanted.limit = now + simulation_.roster().TraitsOf(npc).max_talk;
   }
 
   const std::string token = wanted.token;
   if (!wanted.request_id.empty()) token_of_request_[request] = token;
   holds_[npc].tokens.push_back(token);
   talks_[token] = std::move(wanted);
+  simulation_.BeginTalk(npc, talks_.at(holds_[npc].tokens.front()).player_at);
+  if (listener_ && !talks_.at(token).end) listener_(talks_.at(token));
   Review(npc, now);
   return &talks_.at(token);
 }
@@ -69,7 +79,7 @@ void TalkLocks::Expire(RealTime now) {
 
   for (; ended_.size() > kEndedTalksRemembered; ended_.pop_front()) {
     const Talk talk = std::move(talks_.extract(ended_.front()).mapped());
-    token_of_request_.erase(RequestKey{talk.player, talk.npc, talk.request_id});
+    token_of_request_.erase(RequestKey{talk.player, talk.npc_id, talk.request_id});
   }
 }
 
@@ -77,9 +87,9 @@ void TalkLocks::OnTransition(const Transition& transition) {
   if (holds_.empty() || transition.to == State::kTalking) return;
   const auto found = holds_.find(transition.npc);
   if (found == holds_.end()) return;
-  // An NPC walks away from its talkers only at closing time.
+  const TalkEnd why = EndOfTalks(transition.cause, simulation_.npc(transition.npc).driver);
   for (const std::string& token : std::exchange(found->second.tokens, {})) {
-    Close(talks_.at(token), TalkEnd::kClosingTime);
+    Close(talks_.at(token), why);
   }
   if (transition.to == State::kAtPlace) holds_.erase(found);
 }
@@ -96,7 +106,14 @@ std::optional<TalkRefusal> TalkLocks::Refusal(NpcIndex npc) const {
   using enum TalkRefusal::Reason;
   const Npc& record = simulation_.npc(npc);
   const TalkPolicy policy = TalkPolicyOf(record);
+  if (record.driver == Driver::kRaid) {
+    const Drivers& drivers = simulation_.drivers();
+    GameTime free = kLongAgo;
+    for (const Serial raid : drivers.RaidsOf(npc)) free = std::max(free, drivers.EndOf(raid));
+    return TalkRefusal{kInRaid, free};
+  }
   if (policy == TalkPolicy::kNone) {
+    if (record.driver == Driver::kGame) return TalkRefusal{kControlled};
     const std::optional<GameTime> end = simulation_.EndOfSilence(npc);
     return end ? TalkRefusal{kDoesNotTalk, *end} : TalkRefusal{kDoesNotTalk};
   }
@@ -104,8 +121,8 @@ std::optional<TalkRefusal> TalkLocks::Refusal(NpcIndex npc) const {
   const auto found = holds_.find(npc);
   if (policy == TalkPolicy::kServe || found == holds_.end()) return std::nullopt;
   const Hold& hold = found->second;
-  const content::Traits& traits = simulation_.world().TraitsOf(npc);
-  if (hold.kept >= traits.max_talk) return TalkRefusal{kKeptTooLong, record.next_event};
+  const content::Traits& traits = simulation_.roster().TraitsOf(npc);
+  if (hold.kept >= traits.max_talk) return TalkRefusal{kKeptTooLong, record.arrival};
   if (hold.tokens.size() < traits.max_talkers) return std::nullopt;
 
   RealTime first_free = RealTime::max();
@@ -128,7 +145,7 @@ Talk* TalkLocks::LiveTalk(NpcIndex npc, std::string_view player) {
 Talk* TalkLocks::Reviewed(std::string_view token, RealTime now) {
   const auto found = talks_.find(Key(token));
   if (found == talks_.end()) return nullptr;
-  Review(found->second.npc, now);
+  if (!found->second.end) Review(found->second.npc, now);
   return &found->second;
 }
 
@@ -141,7 +158,7 @@ void TalkLocks::Review(NpcIndex npc, RealTime now) {
     hold.kept += now - *since;
   }
 
-  const bool kept_too_long = hold.kept >= simulation_.world().TraitsOf(npc).max_talk;
+  const bool kept_too_long = hold.kept >= simulation_.roster().TraitsOf(npc).max_talk;
   for (size_t i = hold.tokens.size(); i-- > 0;) {
     Talk& talk = talks_.at(hold.tokens[i]);
     if (now >= EndTimeOf(talk)) {
@@ -152,8 +169,9 @@ void TalkLocks::Review(NpcIndex npc, RealTime now) {
   }
 
   if (!hold.tokens.empty()) {
-    simulation_.BeginTalk(npc, talks_.at(hold.tokens.front()).player_at);
-    if (talks_.at(hold.tokens.front()).limit && simulation_.IsKept(npc)) hold.kept_since = now;
+    const Talk& oldest = talks_.at(hold.tokens.front());
+    if (oldest.limit && simulation_.IsKept(npc)) hold.kept_since = now;
+    simulation_.BeginTalk(npc, oldest.player_at);
   } else if (simulation_.npc(npc).state == State::kTalking) {
     simulation_.EndTalk(npc);
   }
@@ -163,6 +181,7 @@ void TalkLocks::Close(Talk& talk, TalkEnd why) {
   talk.end = why;
   std::erase(holds_.at(talk.npc).tokens, talk.token);
   ended_.push_back(talk.token);
+  if (listener_) listener_(talk);
 }
 
 }  // namespace belfry::sim

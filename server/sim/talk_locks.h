@@ -4,10 +4,12 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -15,15 +17,27 @@
 
 namespace belfry::sim {
 
-enum class TalkEnd : uint8_t { kReleased, kExpired, kTooLong, kClosingTime, kBroken, kReplaced };
+enum class TalkEnd : uint8_t {
+  kReleased,
+  kExpired,
+  kTooLong,
+  kClosingTime,
+  kBroken,
+  kReplaced,
+  kRaid,
+  kTaken,
+  kRemoved
+};
 
 // One player's lease on one NPC.
 struct Talk {
   std::string token;
   std::string request_id;
   std::string player;
-  NpcIndex npc = 0;
+  NpcIndex npc = 0;  // Once the talk has ended, the NPC may be gone.
   Point player_at;
+
+  std::string npc_id;
 
   RealTime began;
   RealTime expires;               // Unless it is renewed.
@@ -32,10 +46,10 @@ struct Talk {
 };
 
 struct TalkRefusal {
-  enum class Reason : uint8_t { kDoesNotTalk, kBusy, kKeptTooLong };
+  enum class Reason : uint8_t { kDoesNotTalk, kBusy, kKeptTooLong, kInRaid, kControlled };
 
   Reason reason;
-  std::variant<std::monostate, RealTime, GameTime> retry_at;  // Empty if it never talks.
+  std::variant<std::monostate, RealTime, GameTime> retry_at;  // Empty if there is no telling.
 };
 
 // The talk locks of one shard. Leases run on real time, since the game clock may pause or jump.
@@ -44,7 +58,10 @@ struct TalkRefusal {
 // Not thread-safe: the shard's loop owns it.
 class TalkLocks {
  public:
-  TalkLocks(Simulation& simulation, RealDuration lease) : simulation_(simulation), lease_(lease) {}
+  // `listener`, if given, is told of each talk once it has begun, and again once it has ended.
+  TalkLocks(Simulation& simulation, RealDuration lease,
+            std::function<void(const Talk&)> listener = {})
+      : simulation_(simulation), lease_(lease), listener_(std::move(listener)) {}
 
   // Takes the lock that the first five fields of `wanted` describe; its token must be new. A
   // repeated request gets its first talk again, ended or not. Another request from a player who is
@@ -72,7 +89,7 @@ class TalkLocks {
     RealDuration kept{};              // From walking.
     std::optional<RealTime> kept_since;
   };
-  using RequestKey = std::tuple<std::string, NpcIndex, std::string>;
+  using RequestKey = std::tuple<std::string, std::string, std::string>;
 
   std::optional<TalkRefusal> Refusal(NpcIndex npc) const;
   Talk* LiveTalk(NpcIndex npc, std::string_view player);
@@ -82,6 +99,7 @@ class TalkLocks {
 
   Simulation& simulation_;
   RealDuration lease_;
+  std::function<void(const Talk&)> listener_;
   absl::flat_hash_map<std::string, Talk> talks_;
   absl::flat_hash_map<RequestKey, std::string> token_of_request_;
   absl::btree_map<NpcIndex, Hold> holds_;

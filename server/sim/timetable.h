@@ -1,55 +1,52 @@
 #pragma once
 
-#include <absl/functional/function_ref.h>
-
-#include <optional>
-
-#include "sim/types.h"
+#include "sim/planner.h"
 
 namespace belfry::sim {
 
-// One entry on one day, as it is for one NPC.
+// A task in its place in the day.
+struct Slot {
+  Task task;
+  Choice first_choice;             // With every seat free.
+  GameTime next_set_off = kNever;  // When the entry after this one falls due,
+  Spot next_spot;                  // and where that is.
+  GameTime hurry_after = kNever;   // Whoever would walk in later than this is told to hurry.
+};
+
+// Where an NPC should be, and until when: an entry, or one stop of a patrol.
 struct Appointment {
   const Plan* plan = nullptr;
-  Spot spot;
+  RoutineIndex routine = 0;
+  Stop stop;
   GameTime start;
-  GameTime next_set_off;  // When the entry after this one falls due.
+  GameTime next_set_off;
+  GameTime hurry_after = kNever;
+};
+
+enum class Reading : uint8_t {
+  kInForce,  // The last that has started.
+  kDue,      // The last whose set-off time has come: the one in force, or the one after it.
 };
 
 // What the content asks of one NPC, at any time. It holds no state and costs nothing to make.
 class Timetable {
  public:
-  Timetable(const World& world, NpcIndex npc);
+  Timetable(const Setting& setting, NpcIndex npc) : agenda_(setting, npc), planner_(setting, npc) {}
 
-  // The last entry that has started, which before the day's first is last night's.
-  Appointment InForceAt(GameTime time) const;
+  const Agenda& agenda() const { return agenda_; }
+  const Planner& planner() const { return planner_; }
 
-  // The last entry whose set-off time has come: the one in force, or the one after it.
-  Appointment DueAt(GameTime time) const;
+  Slot SlotAt(GameTime time, Reading reading) const;
 
-  // The first time, from `time` on, at which the entry due is a `wanted` one. Unset if none is.
-  std::optional<GameTime> FirstDue(GameTime time,
-                                   absl::FunctionRef<bool(const Appointment&)> wanted) const;
-
-  // How long it takes at normal speed from `here` to `goal`, having last stood at `place`.
-  GameDuration WalkingTime(const Spot& place, const Point& here, const Spot& goal) const;
+  // What a slot comes to at `time`, with the seats that can be had.
+  Appointment Resolve(const Slot& slot, GameTime time, Reading reading, SeatFinder find_seat) const;
 
  private:
-  // An entry of the routine, on the day that starts at `midnight`.
-  struct Turn {
-    GameTime midnight;
-    size_t entry;
-  };
+  Slot SlotOf(const Turn& turn, const Turn& next) const;
+  void Link(Slot& slot, const Slot& next) const;
 
-  Turn TurnInForceAt(GameTime time) const;
-  Turn After(Turn turn) const;
-  GameTime StartOf(Turn turn) const { return turn.midnight + entries_[turn.entry].start; }
-  Appointment AppointmentOf(Turn turn) const;
-  Spot SpotOf(const Plan& plan) const;
-
-  const World& world_;
-  const content::Character& character_;
-  const std::vector<content::Entry>& entries_;
+  Agenda agenda_;
+  Planner planner_;
 };
 
 }  // namespace belfry::sim

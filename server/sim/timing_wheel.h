@@ -28,6 +28,12 @@ class TimingWheel {
   // Removes and returns the earliest event, if it is at or before `until`.
   std::optional<Event> Next(GameTime until);
 
+  // Whose event is likely to come `later` events after the next. It is only a hint.
+  std::optional<NpcIndex> Upcoming(size_t later) const {
+    if (later >= open_.size()) return std::nullopt;
+    return open_[open_.size() - 1 - later].npc;
+  }
+
  private:
   static int64_t TickOf(GameTime time);
   std::vector<Event>& SlotOf(int64_t tick);

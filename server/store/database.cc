@@ -97,6 +97,8 @@ absl::Status Database::Commit(const Batch& batch) {
     Transaction transaction(connection_);
     WriteClock(connection_, batch.clock);
     WritePlaces(connection_, batch.places);
+    EraseExpired(connection_, batch.expired);
+    WriteEdits(connection_, batch.edits);
     if (batch.request) WriteRequest(connection_, *batch.request, batch.clock.saved_at_unix_ms);
     transaction.Commit();
     return absl::OkStatus();
@@ -150,7 +152,7 @@ absl::Status Database::Load(Loader load) {
     const std::optional<ShardRecord> shard = ReadShard(connection_);
     const std::optional<ClockRecord> clock = ReadClock(connection_);
     if (!shard || !clock) return Damaged("its world or its clock is missing");
-    before = Saved{*shard, *clock};
+    before = Saved{*shard, *clock, ReadDirections(connection_), ReadMarkers(connection_)};
     CheckRequestsTable(connection_);
   }
   const absl::StatusOr<Saved> now =
@@ -158,12 +160,9 @@ absl::Status Database::Load(Loader load) {
   if (absl::IsDataLoss(now.status())) return Damaged(std::string(now.status().message()));
   if (!now.ok()) return now.status();
 
-  // An arrival time means nothing once the walk may lead somewhere else.
-  if (before && before->shard.content_digest != now->shard.content_digest) {
-    ForgetArrivals(connection_);
-  }
   WriteShard(connection_, now->shard);
   WriteClock(connection_, now->clock);
+  WriteMarkers(connection_, now->markers);
   transaction.Commit();
   connection_.Execute("PRAGMA cache_spill = ON");
   return absl::OkStatus();

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "store/records.h"
 #include "store/sqlite.h"
@@ -17,14 +18,16 @@ namespace belfry::store {
 struct Saved {
   ShardRecord shard;
   ClockRecord clock;
+  std::vector<DirectionRecord> directions;
+  std::vector<MarkerRecord> markers;
 };
 
 // A shard's SQLite file, which no other process can open while this has it. Every error names the
 // file and the cause. Use it from one thread at a time.
 class Database {
  public:
-  // Given what is saved (nothing, in a new database) and its places one by one, returns the first
-  // records of this run, or the reason why the database is of no use.
+  // Given what is saved (nothing, in a new database) and its places one by one, returns the shard,
+  // the clock and any new markers of this run, or the reason why the database is of no use.
   using Places = absl::FunctionRef<void(absl::FunctionRef<void(const PlaceRecord&)>)>;
   using Loader = absl::FunctionRef<absl::StatusOr<Saved>(const std::optional<Saved>&, Places)>;
 

@@ -26,19 +26,71 @@ struct ClockRecord {
   bool operator==(const ClockRecord&) const = default;
 };
 
-using Coordinates = std::array<int64_t, 3>;
+struct PointRecord {
+  std::string space;
+  std::array<int64_t, 3> mm{};
+
+  bool operator==(const PointRecord&) const = default;
+};
+
+struct MarkerRecord {
+  std::string id;
+  PointRecord at;
+  int64_t content_digest = 0;
+
+  bool operator==(const MarkerRecord&) const = default;
+};
 
 struct PlaceRecord {
   std::string npc_id;
   int64_t generation = 0;
   int64_t as_of_ms = 0;
   std::string marker_id;
-  std::string space;
-  Coordinates spot_mm{};
-  std::optional<Coordinates> point_mm;
+  PointRecord spot;
+  bool excused = false;
+
+  // Empty text stands for NULL, and so do the numbers that go with it.
+  std::optional<PointRecord> point;
+  std::string yard_marker_id;
   std::optional<int64_t> on_time_arrival_ms;
+  int64_t length_left_mm = 0;
+  std::string seat_marker_id;
+  int64_t seat = 0;
+  std::string refused_at;
+  int64_t refused_for_ms = 0;
+  std::string driver;
+  int64_t driver_serial = 0;
+  int64_t driver_start_ms = 0;
+  std::string raids;
 
   bool operator==(const PlaceRecord&) const = default;
+};
+
+enum class DirectionKind : uint8_t { kFlag, kAnimals, kOrder, kRaid, kSpawned, kRemoved };
+
+struct DirectionKey {
+  DirectionKind kind{};
+  std::string id;
+
+  auto operator<=>(const DirectionKey&) const = default;
+};
+
+struct DirectionRecord {
+  DirectionKey key;
+  int64_t serial = 0;
+  int64_t given_ms = 0;
+  std::string body;
+
+  bool operator==(const DirectionRecord&) const = default;
+};
+
+// What a change does to the database, besides setting the clock.
+struct Edits {
+  std::vector<DirectionKey> erase;
+  std::vector<DirectionRecord> put;
+  std::vector<std::string> forget_places;  // By NPC id.
+  std::optional<int64_t> content_digest;
+  std::vector<MarkerRecord> markers;
 };
 
 struct RequestRecord {
@@ -52,6 +104,8 @@ struct Batch {
   ClockRecord clock;
   std::vector<PlaceRecord> places;
   std::optional<RequestRecord> request;
+  std::vector<DirectionRecord> expired;  // Erased, unless another serial has the key by now.
+  Edits edits;
 };
 
 }  // namespace belfry::store

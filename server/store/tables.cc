@@ -7,9 +7,23 @@ namespace {
 
 constexpr std::chrono::milliseconds kRequestsKeptFor = std::chrono::days(1);
 
-Coordinates ReadCoordinates(const Statement& row, int first) {
-  return {row.Integer(first), row.Integer(first + 1), row.Integer(first + 2)};
+constexpr std::array<std::string_view, 6> kKindNames = {"flag", "animals", "order",
+                                                        "raid", "spawned", "removed"};
+
+std::string_view NameOf(DirectionKind kind) { return kKindNames.at(static_cast<size_t>(kind)); }
+
+PointRecord ReadPoint(const Statement& row, int first) {
+  return {std::string(row.Bytes(first)),
+          {row.Integer(first + 1), row.Integer(first + 2), row.Integer(first + 3)}};
 }
+
+// The value, or else NULL.
+template <typename Value>
+std::optional<Value> If(bool condition, Value value) {
+  return condition ? std::optional(value) : std::nullopt;
+}
+
+std::optional<std::string_view> IfAny(std::string_view text) { return If(!text.empty(), text); }
 
 }  // namespace
 
@@ -49,39 +63,115 @@ void WriteClock(Connection& connection, const ClockRecord& clock) {
 
 void ReadPlaces(Connection& connection, absl::FunctionRef<void(const PlaceRecord&)> visit) {
   Statement row(connection,
-                "SELECT npc_id, generation, as_of_ms, marker_id, space, spot_x_mm, spot_y_mm,"
-                " spot_z_mm, point_x_mm, point_y_mm, point_z_mm, on_time_arrival_ms FROM places");
+                "SELECT npc_id, generation, as_of_ms, marker_id, spot_space, spot_x_mm, spot_y_mm,"
+                " spot_z_mm, excused, point_space, point_x_mm, point_y_mm, point_z_mm,"
+                " yard_marker_id, on_time_arrival_ms, length_left_mm, seat_marker_id, seat,"
+                " refused_at, refused_for_ms, driver, driver_serial, driver_start_ms, raids"
+                " FROM places");
   PlaceRecord place;
   while (row.Step()) {
     place.npc_id = row.Bytes(0);
     place.generation = row.Integer(1);
     place.as_of_ms = row.Integer(2);
     place.marker_id = row.Bytes(3);
-    place.space = row.Bytes(4);
-    place.spot_mm = ReadCoordinates(row, 5);
-    place.point_mm = row.IsNull(8) ? std::nullopt : std::optional(ReadCoordinates(row, 8));
-    place.on_time_arrival_ms = row.IsNull(11) ? std::nullopt : std::optional(row.Integer(11));
+    place.spot = ReadPoint(row, 4);
+    place.excused = row.Integer(8) != 0;
+    place.point = row.IsNull(9) ? std::nullopt : std::optional(ReadPoint(row, 9));
+    place.yard_marker_id = row.Bytes(13);
+    place.on_time_arrival_ms = row.IsNull(14) ? std::nullopt : std::optional(row.Integer(14));
+    place.length_left_mm = row.Integer(15);
+    place.seat_marker_id = row.Bytes(16);
+    place.seat = row.Integer(17);
+    place.refused_at = row.Bytes(18);
+    place.refused_for_ms = row.Integer(19);
+    place.driver = row.Bytes(20);
+    place.driver_serial = row.Integer(21);
+    place.driver_start_ms = row.Integer(22);
+    place.raids = row.Bytes(23);
     visit(place);
   }
 }
 
 void WritePlaces(Connection& connection, std::span<const PlaceRecord> places) {
-  Statement write(connection, "REPLACE INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  Statement write(
+      connection,
+      "REPLACE INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
+      " ?, ?, ?, ?, ?, ?)");
+  const PointRecord no_point;
   for (const PlaceRecord& place : places) {
-    const auto point = [&](int axis) {
-      return place.point_mm ? std::optional((*place.point_mm)[axis]) : std::nullopt;
-    };
+    const bool between = place.point.has_value();
+    const PointRecord& point = place.point ? *place.point : no_point;
+    const bool driven = !place.driver.empty();
     write
-        .Bind(place.npc_id, place.generation, place.as_of_ms, place.marker_id, place.space,
-              place.spot_mm[0], place.spot_mm[1], place.spot_mm[2], point(0), point(1), point(2),
-              place.on_time_arrival_ms)
+        .Bind(place.npc_id, place.generation, place.as_of_ms, place.marker_id, place.spot.space,
+              place.spot.mm[0], place.spot.mm[1], place.spot.mm[2], int64_t{place.excused},
+              If(between, std::string_view(point.space)), If(between, point.mm[0]),
+              If(between, point.mm[1]), If(between, point.mm[2]), IfAny(place.yard_marker_id),
+              place.on_time_arrival_ms,
+              If(place.on_time_arrival_ms.has_value(), place.length_left_mm),
+              IfAny(place.seat_marker_id), If(!place.seat_marker_id.empty(), place.seat),
+              IfAny(place.refused_at), If(!place.refused_at.empty(), place.refused_for_ms),
+              IfAny(place.driver), If(driven, place.driver_serial),
+              If(driven, place.driver_start_ms), IfAny(place.raids))
         .Step();
   }
 }
 
-void ForgetArrivals(Connection& connection) {
-  connection.Execute(
-      "UPDATE places SET on_time_arrival_ms = NULL WHERE on_time_arrival_ms IS NOT NULL");
+std::vector<MarkerRecord> ReadMarkers(Connection& connection) {
+  std::vector<MarkerRecord> markers;
+  Statement row(connection, "SELECT id, space, x_mm, y_mm, z_mm, content_digest FROM markers");
+  while (row.Step())
+    markers.push_back({std::string(row.Bytes(0)), ReadPoint(row, 1), row.Integer(5)});
+  return markers;
+}
+
+void WriteMarkers(Connection& connection, std::span<const MarkerRecord> markers) {
+  if (markers.empty()) return;
+  Statement write(connection, "REPLACE INTO markers VALUES (?, ?, ?, ?, ?, ?)");
+  for (const auto& [id, at, digest] : markers)
+    write.Bind(id, at.space, at.mm[0], at.mm[1], at.mm[2], digest).Step();
+}
+
+std::vector<DirectionRecord> ReadDirections(Connection& connection) {
+  std::vector<DirectionRecord> directions;
+  for (size_t kind = 0; kind < kKindNames.size(); ++kind) {
+    Statement row(connection, "SELECT id, serial, given_ms, body FROM directions WHERE kind = ?");
+    for (row.Bind(kKindNames[kind]); row.Step();) {
+      directions.push_back({{static_cast<DirectionKind>(kind), std::string(row.Bytes(0))},
+                            row.Integer(1),
+                            row.Integer(2),
+                            std::string(row.Bytes(3))});
+    }
+  }
+  return directions;
+}
+
+void EraseExpired(Connection& connection, std::span<const DirectionRecord> expired) {
+  for (const DirectionRecord& direction : expired) {
+    Statement(connection, "DELETE FROM directions WHERE kind = ? AND id = ? AND serial = ?")
+        .Bind(NameOf(direction.key.kind), direction.key.id, direction.serial)
+        .Step();
+  }
+}
+
+void WriteEdits(Connection& connection, const Edits& edits) {
+  for (const auto& [kind, id] : edits.erase) {
+    Statement(connection, "DELETE FROM directions WHERE kind = ? AND id = ?")
+        .Bind(NameOf(kind), id)
+        .Step();
+  }
+  for (const auto& [key, serial, given_ms, body] : edits.put) {
+    Statement(connection, "REPLACE INTO directions VALUES (?, ?, ?, ?, ?)")
+        .Bind(NameOf(key.kind), key.id, serial, given_ms, Blob{body})
+        .Step();
+  }
+  for (const std::string& npc_id : edits.forget_places) {
+    Statement(connection, "DELETE FROM places WHERE npc_id = ?").Bind(npc_id).Step();
+  }
+  WriteMarkers(connection, edits.markers);
+  if (edits.content_digest) {
+    Statement(connection, "UPDATE shard SET content_digest = ?").Bind(*edits.content_digest).Step();
+  }
 }
 
 std::optional<RequestRecord> ReadRequest(Connection& connection, const std::string& id) {

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "store/records.h"
 #include "store/sqlite.h"
@@ -19,7 +20,14 @@ void WriteClock(Connection& connection, const ClockRecord& clock);
 
 void ReadPlaces(Connection& connection, absl::FunctionRef<void(const PlaceRecord&)> visit);
 void WritePlaces(Connection& connection, std::span<const PlaceRecord> places);
-void ForgetArrivals(Connection& connection);
+
+std::vector<MarkerRecord> ReadMarkers(Connection& connection);
+void WriteMarkers(Connection& connection, std::span<const MarkerRecord> markers);
+
+std::vector<DirectionRecord> ReadDirections(Connection& connection);
+void EraseExpired(Connection& connection, std::span<const DirectionRecord> expired);
+
+void WriteEdits(Connection& connection, const Edits& edits);
 
 std::optional<RequestRecord> ReadRequest(Connection& connection, const std::string& id);
 // Also drops the requests that are more than a day old.

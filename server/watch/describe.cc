@@ -1,60 +1,68 @@
 #include "watch/describe.h"
 
+#include <array>
+
+#include "sim/walk.h"
+
 namespace belfry::watch {
 namespace {
 
-v1::Mode Describe(content::Mode mode) {
-  switch (mode) {
-    case content::Mode::kHome:
-      return v1::MODE_HOME;
-    case content::Mode::kSleep:
-      return v1::MODE_SLEEP;
-    case content::Mode::kWork:
-      return v1::MODE_WORK;
-    case content::Mode::kVisit:
-      return v1::MODE_VISIT;
-    case content::Mode::kChat:
-      return v1::MODE_CHAT;
-    case content::Mode::kSit:
-      return v1::MODE_SIT;
-  }
-  return v1::MODE_UNSPECIFIED;
-}
-
-v1::TalkPolicy Describe(sim::TalkPolicy policy) {
-  switch (policy) {
-    case sim::TalkPolicy::kHold:
-      return v1::TALK_POLICY_HOLD;
-    case sim::TalkPolicy::kNone:
-      return v1::TALK_POLICY_NONE;
-    case sim::TalkPolicy::kServe:
-      return v1::TALK_POLICY_SERVE;
-  }
-  return v1::TALK_POLICY_UNSPECIFIED;
+// `names` has the API's name for each value of an enum, in its order.
+template <typename Name, size_t Count, typename Enum>
+Name NameOf(const std::array<Name, Count>& names, Enum value) {
+  return names.at(static_cast<size_t>(value));
 }
 
 void DescribeWalk(const sim::World& world, const sim::Npc& npc, v1::Walk& out) {
+  const sim::Walk walk(npc);
   out.set_start_ms(content::ToMillis(npc.departed));
-  watch::Describe(world, npc.at, *out.add_waypoints()->mutable_position());
-  v1::Waypoint& arrival = *out.add_waypoints();
-  watch::Describe(world, npc.goal.point, *arrival.mutable_position());
-  arrival.set_offset_ms((npc.next_event - npc.departed).count());
+  for (size_t i = 0; i < walk.size(); ++i) {
+    const bool is_repeat =
+        i > 0 && walk.PointOf(i) == walk.PointOf(i - 1) && walk.TimeOf(i) == walk.TimeOf(i - 1);
+    if (is_repeat) continue;
+    v1::Waypoint& waypoint = *out.add_waypoints();
+    Describe(world, walk.PointOf(i), *waypoint.mutable_position());
+    waypoint.set_offset_ms((walk.TimeOf(i) - npc.departed).count());
+  }
+}
+
+void DescribeHabits(const content::Routine& routine, v1::Habits& out) {
+  Fill(out.mutable_idle(), routine.idle);
+  Fill(out.mutable_topics(), routine.topics);
+  out.set_defends(routine.defends);
+  out.set_data_json(routine.data);
 }
 
 }  // namespace
 
 v1::NpcState Describe(sim::State state) {
-  switch (state) {
-    case sim::State::kAtPlace:
-      return v1::NPC_STATE_AT_PLACE;
-    case sim::State::kWalking:
-      return v1::NPC_STATE_WALKING;
-    case sim::State::kHurrying:
-      return v1::NPC_STATE_HURRYING;
-    case sim::State::kTalking:
-      return v1::NPC_STATE_TALKING;
-  }
-  return v1::NPC_STATE_UNSPECIFIED;
+  return NameOf(std::array{v1::NPC_STATE_AT_PLACE, v1::NPC_STATE_WALKING, v1::NPC_STATE_HURRYING,
+                           v1::NPC_STATE_TALKING},
+                state);
+}
+
+v1::Driver Describe(sim::Driver driver) {
+  return NameOf(
+      std::array{v1::DRIVER_TIMETABLE, v1::DRIVER_ORDER, v1::DRIVER_RAID, v1::DRIVER_GAME}, driver);
+}
+
+v1::Mode Describe(sim::Mode mode) {
+  return NameOf(
+      std::array{v1::MODE_HOME, v1::MODE_SLEEP, v1::MODE_WORK, v1::MODE_VISIT, v1::MODE_CHAT,
+                 v1::MODE_SIT, v1::MODE_PET, v1::MODE_PATROL, v1::MODE_DEFEND},
+      mode);
+}
+
+v1::TalkPolicy Describe(sim::TalkPolicy policy) {
+  return NameOf(std::array{v1::TALK_POLICY_HOLD, v1::TALK_POLICY_NONE, v1::TALK_POLICY_SERVE},
+                policy);
+}
+
+v1::TalkEnd Describe(sim::TalkEnd end) {
+  return NameOf(std::array{v1::TALK_END_RELEASED, v1::TALK_END_EXPIRED, v1::TALK_END_TOO_LONG,
+                           v1::TALK_END_CLOSING_TIME, v1::TALK_END_BROKEN, v1::TALK_END_REPLACED,
+                           v1::TALK_END_RAID, v1::TALK_END_NPC_TAKEN, v1::TALK_END_NPC_REMOVED},
+                end);
 }
 
 void Describe(const sim::World& world, const sim::Point& point, v1::Point& out) {
@@ -64,27 +72,54 @@ void Describe(const sim::World& world, const sim::Point& point, v1::Point& out) 
   if (point.space != 0) out.set_space(world.spaces[point.space]);
 }
 
+void Describe(const content::Calendar& calendar, sim::GameTime time, v1::Date& out) {
+  const content::Date date = calendar.DateOf(time);
+  out.set_season(calendar.seasons[date.season]);
+  out.set_day(date.day);
+  out.set_weekday(calendar.weekdays[date.weekday]);
+}
+
 void Describe(const sim::Simulation& simulation, sim::NpcIndex index, v1::Activity& out) {
   const sim::World& world = simulation.world();
   const sim::Npc& npc = simulation.npc(index);
   out.set_state(Describe(npc.state));
-  out.set_driver(v1::DRIVER_TIMETABLE);
-  out.set_mode(Describe(npc.plan->mode));
+  out.set_driver(Describe(npc.driver));
+  if (const std::string_view id = DriverIdOf(simulation, index); !id.empty()) {
+    out.set_driver_id(std::string(id));
+  }
   out.set_place(world.markers[npc.place.marker].id);
   if (npc.has_walk()) out.set_to(world.markers[npc.goal.marker].id);
   Describe(world, PositionAt(npc, simulation.now()), *out.mutable_position());
-  out.set_facing_deg(FacingOf(npc, world));
+  out.set_facing_deg(simulation.FacingOf(index));
   if (npc.moving()) DescribeWalk(world, npc, *out.mutable_walk());
   out.set_talk(Describe(TalkPolicyOf(npc)));
-  if (!npc.plan->data.empty()) out.set_plan_data_json(npc.plan->data);
+
+  const sim::Act& act = *npc.act;
+  out.set_mode(Describe(act.mode));
+  if (!act.data.empty()) out.set_plan_data_json(act.data);
+  Fill(out.mutable_animations(), act.animations);
+  Fill(out.mutable_topics(), act.topics);
+  Fill(out.mutable_animals(), act.animals);
+  for (const sim::Partner& partner : simulation.PartnersOf(index)) {
+    out.add_partners(simulation.roster().IdOf(partner.npc));
+  }
+  if (const auto seat = simulation.seats().NumberOf(index)) out.set_seat(*seat);
 }
 
 void Describe(const sim::Simulation& simulation, sim::NpcIndex index, v1::Npc& out) {
-  const sim::World& world = simulation.world();
-  out.set_id(world.npcs[index].id);
-  out.set_name(world.npcs[index].name);
-  out.set_data_json(world.TraitsOf(index).data);
+  const sim::Roster& roster = simulation.roster();
+  out.set_id(roster.IdOf(index));
+  out.set_name(roster.CharacterOf(index).name);
+  out.set_data_json(roster.TraitsOf(index).data);
   Describe(simulation, index, *out.mutable_activity());
+  DescribeHabits(simulation.world().routines[simulation.npc(index).routine], *out.mutable_habits());
+}
+
+std::string_view DriverIdOf(const sim::Simulation& simulation, sim::NpcIndex index) {
+  if (simulation.npc(index).driver == sim::Driver::kTimetable) return {};
+  const sim::Drivers& drivers = simulation.drivers();
+  const sim::Serial serial = drivers.DutyOf(index).serial;
+  return drivers.Has(serial) ? drivers.IdOf(serial) : std::string_view();
 }
 
 }  // namespace belfry::watch

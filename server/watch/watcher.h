@@ -4,25 +4,48 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <deque>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "belfry/v1/watch.pb.h"
+#include "sim/area.h"
 #include "sim/grid.h"
 #include "sim/simulation.h"
-#include "watch/area.h"
 
 namespace belfry::watch {
 
-// The clock as watchers should hear of it.
-struct ClockNews {
+// What every watcher should hear of.
+struct News {
   v1::Clock clock;
   uint64_t revision = 0;  // Grows when the clock does something that a client could not foresee.
+  uint64_t map_revision = 0;
+};
+
+// The space of an area whose own is not in the world, or not yet.
+inline constexpr sim::SpaceIndex kNowhere = std::numeric_limits<sim::SpaceIndex>::max();
+
+// Which NPCs a watcher wants.
+struct Interest {
+  sim::Area area;
+  std::string space;  // Of a circle or a box.
+};
+
+// Tells a watcher that the NPC at an index is not what it was told of, however long ago that was.
+struct Edition {
+  uint32_t life = 0;     // Grows when the NPC is removed.
+  uint32_t profile = 0;  // Grows when more than its activity changes.
+};
+
+// What all watchers know of the NPCs.
+struct Census {
+  sim::Grid reach;
+  std::vector<Edition> editions;
 };
 
 struct WatchOptions {
-  Area area;
+  Interest interest;
   std::optional<sim::RealDuration> positions_every;
   std::vector<sim::NpcIndex> held;  // In view before a reconnection.
 };
@@ -32,20 +55,25 @@ struct WatchOptions {
 // message holds the latest state.
 class Watcher {
  public:
-  // `npcs` holds the Reach of every NPC.
-  Watcher(std::string id, const sim::Simulation& simulation, const sim::Grid& npcs,
+  Watcher(std::string id, const sim::Simulation& simulation, const Census& census,
           WatchOptions options);
 
   const std::string& id() const { return id_; }
-  const Area& area() const { return area_; }
+
+  // The ground outside which no NPC is in view. Unset if position does not matter.
+  std::optional<sim::Box> Bounds() const;
 
   // Does nothing if a later move has come already.
-  void Move(uint64_t sequence, Area area);
+  void Move(uint64_t sequence, Interest interest);
+
+  // The world may have gained the area's space.
+  void NoteReload();
 
   void NoteChange(sim::NpcIndex npc);
+  void NoteSpawn(sim::NpcIndex npc);
 
   // Fills an empty `message` and returns true, unless there is nothing to say.
-  bool Compose(const ClockNews& news, sim::RealTime now, v1::WatchResponse& message);
+  bool Compose(const News& news, sim::RealTime now, v1::WatchResponse& message);
 
   // Whether the last message was too full for all that was owed.
   bool overflowed() const { return overflowed_; }
@@ -58,23 +86,27 @@ class Watcher {
     bool held = false;
   };
 
+  bool Belongs(sim::NpcIndex npc, bool in_view) const;
   void QueueArea();
   void QueueWalkers(sim::RealTime now);
   Owed& Queue(sim::NpcIndex npc);
   size_t Settle(sim::NpcIndex npc, Owed owed, v1::WatchResponse& message);
-  bool AddClock(const ClockNews& news, sim::RealTime now, v1::WatchResponse& message);
+  size_t Update(sim::NpcIndex npc, Owed owed, Edition& told, v1::WatchResponse& message);
+  bool AddClock(const News& news, sim::RealTime now, v1::WatchResponse& message);
 
   std::string id_;
   const sim::Simulation& simulation_;
-  const sim::Grid& npcs_;
-  Area area_;
+  const Census& census_;
+  Interest interest_;
   uint64_t area_sequence_ = 0;
 
-  absl::flat_hash_set<sim::NpcIndex> in_view_;
+  absl::flat_hash_map<sim::NpcIndex, Edition> in_view_;
+  absl::flat_hash_set<sim::NpcIndex> named_;    // Those that an area of names may hold.
   absl::flat_hash_set<sim::NpcIndex> walkers_;  // Those that may cross the edge, or owe positions.
   std::deque<sim::NpcIndex> queue_;
   absl::flat_hash_map<sim::NpcIndex, Owed> owed_;
-  std::optional<size_t> until_synced_;  // How many of the queue.
+  std::vector<sim::NpcIndex> successors_;  // Of those that leave in the message being composed.
+  std::optional<size_t> until_synced_;     // How many of the queue.
   bool overflowed_ = false;
 
   std::optional<sim::RealDuration> positions_every_;
@@ -87,6 +119,7 @@ class Watcher {
     sim::RealTime at;
   };
   std::optional<ClockTold> clock_told_;
+  std::optional<uint64_t> map_told_;
 };
 
 }  // namespace belfry::watch

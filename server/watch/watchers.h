@@ -10,19 +10,12 @@
 
 #include "sim/grid.h"
 #include "sim/simulation.h"
+#include "watch/outlet.h"
 #include "watch/watcher.h"
 
 namespace belfry::watch {
 
-// The way to one client. It takes one message at a time: after a Write, nothing more is written
-// until Watchers::OnWritten.
-class Stream {
- public:
-  virtual ~Stream() = default;
-
-  virtual void Write(v1::WatchResponse message) = 0;
-  virtual void Close(const absl::Status& status) = 0;
-};
+using Stream = Outlet<v1::WatchResponse>;
 
 // Every watcher of a shard, and which of them each change concerns. It only reads the simulation.
 // Not thread-safe: the shard's loop owns it.
@@ -37,18 +30,20 @@ class Watchers {
   size_t size() const { return slot_of_stream_.size(); }
 
   // Returns false if there is no such watcher.
-  bool Move(const std::string& id, uint64_t sequence, Area area);
+  bool Move(const std::string& id, uint64_t sequence, Interest interest);
 
-  // Must be told of every transition. The work is left for the next Flush.
-  void NoteChange(sim::NpcIndex npc);
+  // Must be told of all these. The work is left for the next Flush.
+  void OnTransition(const sim::Transition& transition);
+  void OnNotice(sim::NpcIndex npc, sim::Notice notice);
+  void OnReload();
 
   // Sends at most one message to each watcher whose stream is free and who has something to hear.
-  void Flush(const ClockNews& news, sim::RealTime now);
+  void Flush(const News& news, sim::RealTime now);
 
   // The stream is free again. Returns whether it has a backlog, such as the rest of a large
   // snapshot, which should be flushed without waiting for the others.
   bool OnWritten(const Stream& stream);
-  void Flush(const Stream& stream, const ClockNews& news, sim::RealTime now);
+  void Flush(const Stream& stream, const News& news, sim::RealTime now);
 
  private:
   using Slot = sim::Grid::Id;
@@ -59,13 +54,14 @@ class Watchers {
     bool writing = false;
   };
 
+  void NoteChange(sim::NpcIndex npc);
   void Index(Slot slot);
   void Unindex(Slot slot);
   void DealOutChanges();
-  static void Send(Subscription& subscription, const ClockNews& news, sim::RealTime now);
+  static void Send(Subscription& subscription, const News& news, sim::RealTime now);
 
   const sim::Simulation& simulation_;
-  sim::Grid npcs_;  // The Reach of each, apart from the changes below.
+  Census census_;  // Its Reach of each NPC is from before the changes below.
   std::vector<sim::NpcIndex> changes_;
   std::vector<bool> changed_;
 

@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 #include <malloc.h>
 
+#include <memory>
 #include <random>
 #include <set>
 
@@ -20,6 +21,7 @@ World MakeWorld() {
   std::mt19937 random(1);
   const auto below = [&](uint32_t limit) { return static_cast<uint32_t>(random() % limit); };
   const auto coordinate = [&] { return static_cast<int32_t>(below(10'000'000)); };
+  const auto act = std::make_shared<const Act>();
   World world;
   world.traits.emplace_back();
   for (int i = 0; i < 10'000; ++i) {
@@ -30,7 +32,8 @@ World MakeWorld() {
     for (const size_t count = 6 + below(7); minutes.size() < count;) minutes.insert(below(1440));
     content::Routine& routine = world.routines.emplace_back();
     for (const uint32_t minute : minutes) {
-      routine.entries.push_back({minute * 1min, {.marker = below(10'000), .radius = 3000}});
+      const Plan plan{.act = act, .places = {{.marker = below(10'000), .radius = 3000}}};
+      routine.entries.push_back({.start = minute * 1min, .plans = {plan}});
     }
   }
   for (int i = 0; i < kNpcs; ++i) {
@@ -39,8 +42,8 @@ World MakeWorld() {
   return world;
 }
 
-const World& TheWorld() {
-  static const World world = MakeWorld();
+std::shared_ptr<const World> TheWorld() {
+  static const auto world = std::make_shared<const World>(MakeWorld());
   return world;
 }
 
@@ -50,7 +53,7 @@ double HeapBytes() {
 }
 
 void Start(benchmark::State& state) {
-  const World& world = TheWorld();
+  const std::shared_ptr<const World> world = TheWorld();
   for ([[maybe_unused]] auto iteration : state) {
     const double before = HeapBytes();
     const Simulation simulation(world, GameTime(6h));
@@ -67,7 +70,7 @@ void Jump(benchmark::State& state) {
 void WholeDay(benchmark::State& state) {
   Simulation simulation(TheWorld(), GameTime(6h));
   double transitions = 0;
-  simulation.set_listener([&](const Transition&) { ++transitions; });
+  simulation.set_listeners({.transition = [&](const Transition&) { ++transitions; }});
   for ([[maybe_unused]] auto iteration : state) simulation.RunTo(simulation.now() + 24h);
   state.counters["transitions"] = {transitions, benchmark::Counter::kAvgIterations};
   state.counters["per_transition"] = {transitions,

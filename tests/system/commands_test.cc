@@ -9,6 +9,7 @@ namespace belfry::test {
 namespace {
 
 using testing::HasSubstr;
+using testing::StartsWith;
 
 class Command : public testing::Test {
  protected:
@@ -16,22 +17,25 @@ class Command : public testing::Test {
 };
 
 TEST_F(Command, ClockShowsAndChangesTheClock) {
-  EXPECT_EQ(shard.Run({"clock"}).out, "d1 11:00, paused, rate 60\n");
-  EXPECT_EQ(shard.Run({"clock", "set", "d3", "6:40"}).out, "jumped to d3 06:40, paused, rate 60\n");
-  EXPECT_EQ(shard.Run({"clock", "set", "07:00"}).out, "d3 07:00, paused, rate 60\n");
+  EXPECT_EQ(shard.Run({"clock"}).out, "d1 11:00, paused, rate 60 (mon, day 1 of core:spring)\n");
+  EXPECT_EQ(shard.Run({"clock", "set", "d3", "6:40"}).out,
+            "jumped to d3 06:40, paused, rate 60 (wed, day 3 of core:spring)\n");
+  EXPECT_THAT(shard.Run({"clock", "set", "07:00"}).out, StartsWith("d3 07:00, paused"));
   EXPECT_EQ(shard.Run({"clock", "hour", "1.5", "--json"}).Json()["time"], "d4 01:30");
-  EXPECT_EQ(shard.Run({"clock", "rate", "2.5"}).out, "d4 01:30, paused, rate 2.5\n");
-  EXPECT_EQ(shard.Run({"clock", "resume"}).out, "d4 01:30, running, rate 2.5\n");
+  EXPECT_EQ(shard.Run({"clock", "--json"}).Json()["date"],
+            shard.Run({"status", "--json"}).Json()["date"]);
+  EXPECT_THAT(shard.Run({"clock", "rate", "2.5"}).out, StartsWith("d4 01:30, paused, rate 2.5 ("));
+  EXPECT_THAT(shard.Run({"clock", "resume"}).out, StartsWith("d4 01:30, running, rate 2.5 ("));
   EXPECT_THAT(shard.Run({"clock", "pause"}).out, HasSubstr("paused"));
 }
 
 TEST_F(Command, NpcsIsATableForPeopleAndJsonForScripts) {
   ASSERT_EQ(shard.Run({"clock", "set", "11:50"}).status, 0);
   EXPECT_EQ(shard.Run({"npcs"}).out,
-            "ID        NAME    STATE     MODE   PLACE  TO    POSITION (mm)\n"
-            "v:grocer  Grocer  at_place  work   shop   -     0,50000\n"
-            "v:hermit  Hermit  at_place  home   cave   -     90000,0 in hill\n"
-            "v:miller  Miller  walking   visit  mill   well  120000,0\n");
+            "ID        NAME    STATE     DRIVER     MODE   PLACE  TO    POSITION (mm)\n"
+            "v:grocer  Grocer  at_place  timetable  work   shop   -     0,50000\n"
+            "v:hermit  Hermit  at_place  timetable  home   cave   -     90000,0 in hill\n"
+            "v:miller  Miller  walking   timetable  visit  mill   well  120000,0\n");
   const Json::Value walkers = shard.Run({"npcs", "--state", "walking", "--json"}).Json()["npcs"];
   ASSERT_EQ(walkers.size(), 1);
   EXPECT_EQ(walkers[0], shard.Run({"npc", "v:miller", "--json"}).Json()["npc"]);
@@ -85,8 +89,26 @@ TEST_F(Command, WatchRefusesAMisspeltNpc) {
 
 TEST_F(Command, EachSaysSoWhenThereIsNoShard) {
   shard.Stop(SIGTERM);
-  for (const Arguments& command : std::vector<Arguments>{
-           {"status"}, {"clock"}, {"npcs"}, {"npc", "a"}, {"watch"}, {"talk", "a"}, {"talks"}}) {
+  for (const Arguments& command : std::vector<Arguments>{{"status"},
+                                                         {"clock"},
+                                                         {"npcs"},
+                                                         {"npc", "a"},
+                                                         {"watch"},
+                                                         {"talk", "a"},
+                                                         {"talks"},
+                                                         {"flags"},
+                                                         {"flag", "a", "on"},
+                                                         {"animals"},
+                                                         {"orders"},
+                                                         {"order", "cancel", "a"},
+                                                         {"raids"},
+                                                         {"raid", "end", "a"},
+                                                         {"controls"},
+                                                         {"control", "take", "a"},
+                                                         {"spawn", "a"},
+                                                         {"remove", "a"},
+                                                         {"reload"},
+                                                         {"events"}}) {
     const Finished run = shard.Run(command);
     EXPECT_EQ(run.status, 1) << command[0];
     EXPECT_THAT(run.err, HasSubstr("no answer from the shard at " + shard.address()));
@@ -101,6 +123,20 @@ TEST_F(Command, AWrongCommandLineExitsWithTwoAndSaysWhy) {
            {shard.Command({"clock", "rate", "0"}), "rate must be from"},
            {shard.Command({"clock", "set", "6:00", "--request-id", "a"}), "name the day"},
            {shard.Command({"talks", "break"}), "with --npc or --player"},
+           {shard.Command({"npcs", "--driver", "riad"}), R"((did you mean "raid"?))"},
+           {shard.Command({"events", "--kind", "arived"}), R"((did you mean "arrived"?))"},
+           {shard.Command({"events", "--after", "7"}), "write EPOCH:REVISION"},
+           {shard.Command({"flag", "rain", "yes"}), "is neither on nor off"},
+           {shard.Command({"order", "give", "v:miller", "vist", "well"}), R"(no mode "vist")"},
+           {shard.Command({"order", "give", "v:miller", "home", "else"}), "a plan is missing"},
+           {shard.Command({"order", "give", "v:miller", "home", "--for", "2"}), "is no duration"},
+           {shard.Command({"order", "give", "v:miller", "visit", "wel"}), R"("well"?)"},
+           {shard.Command({"raid", "start"}), "a raid must end"},
+           {shard.Command({"raid", "start", "--for", "1h", "--until", "13:00"}), "not both"},
+           {shard.Command({"watch", "--circle", "1,2"}), "write X,Y,RADIUS"},
+           {shard.Command({"watch", "--space", "hill"}), "space needs a circle or a box"},
+           {shard.Command({"animals", "wel"}), R"(no marker "wel" (did you mean "well"?))"},
+           {{"serve", shard.world(), "--event-history", "0"}, "--event-history: must be from"},
            {{"serve", shard.world(), "--listen", "99999"}, "is no address to listen on"},
        }) {
     const Finished run = Belfry(command);
@@ -127,6 +163,19 @@ TEST(Check, ReportsEveryErrorWithItsPlaceAndTheNearestName) {
       check.err,
       HasSubstr(file + R"(:2:13: error: no routine "v:miling" (did you mean "v:milling"?))"));
   EXPECT_EQ(Belfry({"check", folder.path(), "--json"}).Json()["errors"][1]["line"], 2);
+}
+
+TEST(Check, WarnsWithoutFailingAndSoDoesServe) {
+  LiveShard shard(Village("", R"(, {"kind": "routine", "id": "v:waiting", "home": "cottage",
+      "entries": [{"at": "08:00", "plans": [{"mode": "chat", "place": "well", "with": ["v:godot"]}]}]})"));
+  const Finished check = Belfry({"check", shard.world()});
+  EXPECT_EQ(check.status, 0);
+  EXPECT_THAT(check.out, HasSubstr("3 NPCs, 1 warning"));
+  EXPECT_THAT(check.err, testing::ContainsRegex(": warning: .*v:godot"));
+  const Json::Value report = Belfry({"check", shard.world(), "--json"}).Json();
+  EXPECT_EQ(report["ok"], true);
+  EXPECT_THAT(report["warnings"][0]["message"].asString(), HasSubstr("v:godot"));
+  EXPECT_TRUE(shard.program().Logs("v:godot"));
 }
 
 }  // namespace

@@ -95,13 +95,26 @@ TEST(EndToEnd, AViewHearsOfWhatHappenedWhileItWasAway) {
   EXPECT_THAT(game.heard, ElementsAre("jumped", "v:miller left", "v:grocer at_place"));
 }
 
-TEST(EndToEnd, TheExampleStopsAVillagerOfTheDemoTown) {
-  const ScratchFolder folder;
-  const std::string town = BELFRY_SOURCE_DIR "/worlds/bellwick";
-  Program shard({"serve", town, "--listen", "0", "--db", folder.path() / "demo.db"});
-  const std::string address = LoggedAddress(shard);
+class DemoTown : public testing::Test {
+ protected:
+  ScratchFolder folder;
+  std::string town = BELFRY_SOURCE_DIR "/worlds/bellwick";
+  Program shard{{"serve", town, "--listen", "0", "--db", folder.path() / "demo.db"}};
+  std::string address = LoggedAddress(shard);
+};
+
+TEST_F(DemoTown, TheFairExampleGathersAFeastAndEndsIt) {
+  ASSERT_EQ(Belfry({"clock", "rate", "600", "--server", address}).status, 0);
+  Program example({address}, {}, BELFRY_TOWN_FAIR);
+  EXPECT_EQ(example.Wait(), 0) << example.err();
+  EXPECT_THAT(example.out(), HasSubstr("bellwick:marta has come to the feast."));
+  EXPECT_EQ(Belfry({"flags", "--json", "--server", address}).Json()["flags"]["rain"], true);
+  EXPECT_EQ(Belfry({"status", "--json", "--server", address}).Json()["orders"], 0);
+}
+
+TEST_F(DemoTown, TheWalkExampleStopsAVillager) {
   Program watch({"watch", "--server", address});
-  Program example({address}, {}, BELFRY_EXAMPLE);
+  Program example({address}, {}, BELFRY_TOWN_WALK);
   EXPECT_EQ(example.Wait(), 0) << example.err();
   EXPECT_THAT(example.out(), HasSubstr(" is talking"));
   EXPECT_THAT(example.out(), HasSubstr("You say goodbye."));

@@ -20,6 +20,7 @@ struct Game {
     return Eventually([&] {
       const Changes changes = view->Poll();
       if (changes.jumped) heard.emplace_back("jumped");
+      if (changes.map_changed) ++map_changes;
       for (const Npc& npc : changes.entered) heard.push_back(npc.id + " entered");
       for (const Npc& npc : changes.left) heard.push_back(npc.id + " left");
       for (const auto& [before, npc] : changes.changed) {
@@ -45,6 +46,7 @@ struct Game {
   std::unique_ptr<Client> client;
   std::unique_ptr<View> view;
   std::vector<std::string> heard;
+  int map_changes = 0;
 };
 
 }  // namespace belfry::test

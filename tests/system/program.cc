@@ -80,6 +80,10 @@ bool Program::Prints(const std::string& text) const {
   return Eventually([&] { return out().find(text) != std::string::npos; });
 }
 
+bool Program::Logs(const std::string& text) const {
+  return Eventually([&] { return err().find(text) != std::string::npos; });
+}
+
 Json::Value Finished::Json() const {
   Json::Value json;
   std::istringstream(out) >> json;
@@ -93,7 +97,7 @@ Finished Belfry(const Arguments& arguments) {
 }
 
 LiveShard::LiveShard(const std::string& content, Arguments flags) : flags_(std::move(flags)) {
-  folder_.Write("world/world.json", content);
+  Edit(content);
   Start();
 }
 

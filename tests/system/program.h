@@ -41,6 +41,9 @@ class Program {
   // Waits until its standard output holds `text`.
   [[nodiscard]] bool Prints(const std::string& text) const;
 
+  // The same for its standard error.
+  [[nodiscard]] bool Logs(const std::string& text) const;
+
  private:
   ScratchFolder folder_;
   pid_t pid_;
@@ -66,6 +69,9 @@ class LiveShard {
 
   void Start();
   int Stop(int signal);
+
+  // Replaces the text of the world's one file.
+  void Edit(const std::string& content) const { folder_.Write("world/world.json", content); }
 
   const std::string& address() const { return address_; }
   std::string world() const { return folder_.path() / "world"; }

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "system/hamlet.h"
 #include "system/program.h"
 
 namespace belfry::test {
@@ -12,6 +13,9 @@ class Simulate : public testing::Test {
  protected:
   Finished Run(const std::string& text, const Arguments& flags = {}) {
     folder.Write("my village/world.json", Village());
+    folder.Write("hamlet/world.json", Hamlet());
+    folder.Write("edited/world.json", EditedHamlet());
+    folder.Write("broken/world.json", BrokenHamlet());
     Arguments arguments = {"simulate", folder.Write("a.scenario", text)};
     arguments.insert(arguments.end(), flags.begin(), flags.end());
     return Belfry(arguments);
@@ -58,11 +62,110 @@ TEST_F(Simulate, ABadFileExitsWithTwoAndSaysWhy) {
            {start + "expect v:miller state=walkin\n", R"((did you mean "walking"?))"},
            {start + "expect v:miller near=1\n", "is no point"},
            {start + "end-talk v:miller\n", "has no talk with v:miller"},
+           {start + "expect v:miller to=well to=mill\n", "to is given twice"},
+           {start + "expect v:miller space=hil\n", R"(no space "hil" (did you mean "hill"?))"},
+           {start + "expect v:miller partners=v:nobody\n", R"(no NPC "v:nobody")"},
+           {start + "expect-absent v:miler\n", R"((did you mean "v:miller"?))"},
+           {start + "expect-talk v:miller raided\n", R"(no outcome "raided")"},
+           {start + "order v:miller home untill=13:00\n", R"((did you mean "until"?))"},
+           {start + "order v:nobody home\n", R"(no NPC "v:nobody")"},
+           {start + "cancel-order\n", "there has been no order"},
+           {start + "raid npcs=v:nobody for=1h\n", R"(no NPC "v:nobody")"},
+           {start + "move v:miller 0,0\n", "has no control of v:miller"},
+           {start + "refused NPC_BUSSY talk v:miller\n", R"((did you mean "NPC_BUSY"?))"},
+           {start + "refused NPC_BUSY talk v:miler\n", R"((did you mean "v:miller"?))"},
+           {start + "refused NPC_BUSY look\n", R"(no step that can be refused "look")"},
+           {"world hamlet\nflag rian on\n", R"((did you mean "rain"?))"},
+           {"world hamlet\nanimals pan h:pig\n", R"((did you mean "pen"?))"},
+           {"world hamlet\nreload broken\n", "gaet"},
+           {"world hamlet\nrestart broken\n", "gaet"},
        }) {
     const Finished run = Run(text);
     EXPECT_EQ(run.status, 2) << text;
     EXPECT_THAT(run.err, HasSubstr(message));
   }
+}
+
+TEST_F(Simulate, AWrongRefusalFateOrPresenceExitsWithOneAndTheFileGoesOn) {
+  const Finished run = Run(start +
+                           "refused NPC_BUSY talk v:miller\n"
+                           "refused NPC_IN_RAID talk v:miller bo\n"
+                           "expect-talk v:miller raid\n"
+                           "expect-absent v:miller\n"
+                           "remove v:miller\n"
+                           "expect v:miller state=talking\n"
+                           "talk v:miller\n");
+  EXPECT_EQ(run.status, 1);
+  for (const char* message : {
+           ":3: error: at d1 11:00, the refusal: expected NPC_BUSY, found none",
+           ":4: error: at d1 11:00, the refusal: expected NPC_IN_RAID, found NPC_BUSY (",
+           ":5: error: at d1 11:00, the talk of player with v:miller: expected raid, found on",
+           ":6: error: at d1 11:00, v:miller: expected absent, found present",
+           ":8: error: at d1 11:00, v:miller: expected present, found absent",
+           ":9: error: v:miller has been removed",
+       }) {
+    EXPECT_THAT(run.err, HasSubstr(message));
+  }
+}
+
+TEST_F(Simulate, DirectsAWorldOfItsOwnOrALiveOne) {
+  const std::string script = R"(world hamlet
+    expect h:ann partners=h:bo facing=-90 animations=nod,wave topics=bread seat= space=
+    expect h:herd animals=h:goose routine=h:tend driver=timetable talk=hold
+    animals pen
+    expect h:herd to=gate
+    reset-animals pen
+    flag rain on
+    run 11:30
+    expect h:ann space=inn seat=0 partners=
+    order h:bo sit inn else visit porch offset=0,2000 until=d1 13:00 hurry=on id=drink
+    run 12:00
+    expect h:bo driver=order driver-id=drink place=porch near=120000,2000
+    talk h:bo
+    expect-talk h:bo on
+    raid circle=120000,0,5000 for=1h
+    expect-talk h:bo player raid
+    refused npc_in_raid talk h:bo
+    control h:bo
+    move h:bo 1000,0 inn facing=10
+    expect h:bo driver=game space=inn near=1000,0 facing=10
+    expect-control h:bo on
+    refused NPC_CONTROLLED control h:bo
+    end-raid
+    cancel-order drink
+    refused UNKNOWN_ORDER cancel-order
+    release h:bo
+    expect h:bo driver=timetable state=walking
+    spawn h:cy routine=h:tend variant h:watch flags=rain
+    expect h:cy place=gate
+    control h:cy
+    remove h:cy h:herd
+    expect-control h:cy npc_removed
+    expect-absent h:cy
+    spawn h:herd
+    reload
+    expect h:herd place=pen)";
+  const LiveShard shard(Hamlet(), {"--paused"});
+  for (const Arguments& flags : {Arguments(), Arguments{"--server", shard.address()}}) {
+    const Finished run = Run(script, flags);
+    EXPECT_EQ(run.status, 0) << run.err;
+  }
+}
+
+TEST_F(Simulate, ChangesOverToOtherContentByReloadOrRestart) {
+  const Finished run = Run(R"(world hamlet
+    refused BAD_CONTENT reload broken
+    reload
+    reload edited
+    expect h:guard state=walking to=porch
+    expect-absent h:herd
+    restart
+    expect h:cy place=pen
+    run 12:00
+    restart hamlet
+    expect h:guard state=walking place=porch to=gate
+    expect-absent h:cy)");
+  EXPECT_EQ(run.status, 0) << run.err;
 }
 
 TEST_F(Simulate, ReadsAFileSavedOnWindowsAndRunsForManyDays) {
@@ -83,6 +186,7 @@ TEST_F(Simulate, AgainstALiveShardNeedsNoWorldAndCannotRestart) {
   const LiveShard shard;
   const Arguments live = {"--server", shard.address()};
   EXPECT_EQ(Run("set d7 09:00\nrestart\n", live).status, 2);
+  EXPECT_EQ(Run("set d7 09:00\nreload edited\n", live).status, 2);
   EXPECT_EQ(shard.Run({"clock", "--json"}).Json()["paused"], false);
 
   EXPECT_EQ(Run("set d7 09:00\ntalk v:miller\nexpect v:miller state=talking\n", live).status, 0);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "belfry/director.h"
+#include "belfry/map.h"
 #include "belfry/result.h"
 #include "belfry/talk.h"
 #include "belfry/types.h"
@@ -16,7 +17,7 @@ namespace belfry {
 struct ClientOptions {
   std::string address = "127.0.0.1:7420";
 
-  // How long a call keeps trying while the shard is out of reach. Views try for ever.
+  // How long a call keeps trying while the shard is out of reach. Streams try for ever.
   std::chrono::milliseconds retry_for = std::chrono::seconds(5);
 
   // How long each try waits for an answer.
@@ -28,11 +29,12 @@ struct NpcReport {
   Npc npc;
   Clock clock;
   std::optional<GameTime> set_off;  // When it should next be on its way. Unset if it never is.
+  std::string routine_id;           // Of the entry that it last set off for or took up.
 };
 
 // A connection to one shard, with a thread of its own that never calls the game's code. No method
-// blocks, and all are thread-safe. Views and talks may outlive it; whichever of them is destroyed
-// last waits up to a second for calls under way, so that talks are ended and not left to expire.
+// blocks, and all are thread-safe. What it makes may outlive it; whichever of them is destroyed
+// last waits up to a second for calls under way, so that leases are ended and not left to expire.
 class Client {
  public:
   // Connects in the background, and again whenever the connection is lost.
@@ -42,6 +44,7 @@ class Client {
   [[nodiscard]] std::unique_ptr<Talk> BeginTalk(const TalkRequest& request);
 
   Pending<Map> GetMap();
+  Pending<Calendar> GetCalendar();  // The map's, without the rest of it.
   Pending<Clock> GetClock();
   Pending<NpcReport> GetNpc(const std::string& id);
 

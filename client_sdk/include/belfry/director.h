@@ -6,7 +6,12 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
+#include "belfry/control.h"
+#include "belfry/events.h"
+#include "belfry/order.h"
+#include "belfry/plan.h"
 #include "belfry/result.h"
 #include "belfry/types.h"
 
@@ -32,8 +37,6 @@ struct ClockChange {
   Step step = Step::kByLength;
   std::optional<double> rate;
   std::optional<bool> paused;
-
-  // The SDK's own retries never make a change twice. Give an id to have that hold for yours too.
   std::string request_id;
 };
 
@@ -48,11 +51,21 @@ struct TalkFilter {
   std::string player_id;
 };
 
+// Something that a `when` can ask about, such as the weather or a step of a quest.
+struct Flag {
+  std::string name;
+  bool on = false;
+
+  bool operator==(const Flag&) const = default;
+};
+
 // The calls of the game's own servers. Calls that are under way together may take effect in any
 // order; wait for one before making another that depends on it. Thread-safe.
+//
+// A call with a request id is on the shard's disk by the time its result is ready. The SDK makes up
+// an id, so its own retries never make a change twice. Give one to have that hold for yours too.
 class Director {
  public:
-  // The change is on the shard's disk by the time the result is.
   Pending<ClockSet> SetClock(const ClockChange& change);
 
   // Reports the game's own day-night cycle, as often as every frame. `rate` is in game seconds a
@@ -61,6 +74,43 @@ class Director {
 
   // The result is how many there were.
   Pending<int> BreakTalks(const TalkFilter& filter);
+
+  // The flags change together. The result is whether any had the other value.
+  Pending<bool> SetFlags(const std::vector<Flag>& flags, const std::string& request_id = "");
+  Pending<bool> SetFlag(const std::string& name, bool on) { return SetFlags({{name, on}}); }
+  Pending<std::vector<Flag>> ListFlags();
+
+  // Says which animals a marker has, for `pet` plans, or goes back to the content's. The result is
+  // what it has now.
+  Pending<std::vector<std::string>> SetAnimals(const std::string& marker,
+                                               const std::vector<std::string>& animals,
+                                               const std::string& request_id = "");
+  Pending<std::vector<std::string>> ResetAnimals(const std::string& marker,
+                                                 const std::string& request_id = "");
+
+  // The result has the order's id. Without an NPC, the list is of everyone's.
+  Pending<Order> GiveOrder(const Order& order, const std::string& request_id = "");
+  Pending<Done> CancelOrder(const std::string& order_id, const std::string& request_id = "");
+  Pending<std::vector<Order>> ListOrders(const std::string& npc_id = "");
+
+  Pending<Raid> StartRaid(const Raid& raid, const std::string& request_id = "");
+  Pending<Done> EndRaid(const std::string& raid_id, const std::string& request_id = "");
+  Pending<std::vector<Raid>> ListRaids();
+
+  // Takes an NPC for a chase, a cutscene or a companion.
+  [[nodiscard]] std::unique_ptr<Control> TakeControl(const ControlRequest& request);
+  Pending<std::vector<ControlLease>> ListControls(const std::string& npc_id = "");
+  // Ends a listed lease, whoever holds it.
+  Pending<ControlEnd> ReleaseControl(const std::string& token);
+
+  // Up to 1,000 at a time, all or none. One that is removed stays away until it is spawned again.
+  Pending<Done> SpawnNpcs(const std::vector<Newcomer>& npcs, const std::string& request_id = "");
+  Pending<Done> RemoveNpcs(const std::vector<std::string>& npc_ids,
+                           const std::string& request_id = "");
+
+  // The events that pass `filter`, after a cursor or else from now.
+  [[nodiscard]] std::unique_ptr<EventStream> WatchEvents(const EventFilter& filter = {},
+                                                         std::optional<Cursor> after = {});
 
  private:
   friend class Client;

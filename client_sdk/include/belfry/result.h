@@ -14,7 +14,8 @@ namespace belfry {
 enum class ErrorCode {
   kInvalid,      // The request is wrong, and would be wrong again.
   kNotFound,     // It names something that the shard does not have.
-  kRefused,      // Not now: the NPC is busy, asleep or late.
+  kRefused,      // Not now: the NPC is busy, asleep, late, in a raid or taken.
+  kExists,       // It would add what the shard already has.
   kUnavailable,  // No answer from the shard, or it cannot serve. A change may still have been made.
   kOther,
 };
@@ -24,10 +25,13 @@ struct Error {
   std::string reason;   // For programs, such as "NPC_BUSY". Empty if the shard gave no answer.
   std::string message;  // For people.
 
-  // When a refused talk is worth trying again: after a real delay, or at a game time.
+  // When a refused talk or control is worth trying again: after a real delay, or at a game time.
   std::optional<std::chrono::milliseconds> retry_after;
   std::optional<GameTime> retry_at;
 };
+
+// The value of a call that has nothing to tell but that it worked.
+struct Done {};
 
 // A value, or why there is none. Check ok() before reading either. As with std::optional, what ->
 // gives lasts only as long as the result does.

@@ -34,6 +34,9 @@ enum class TalkEnd {
   kBroken,       // By the game or an admin.
   kReplaced,     // The same player began another talk with the NPC.
   kShardRestarted,
+  kRaid,        // A raid caught the NPC.
+  kNpcTaken,    // The game took control of it.
+  kNpcRemoved,  // By the game or by a reload.
 };
 
 std::string_view NameOf(TalkEnd end);
@@ -58,12 +61,12 @@ class Talk {
 
  private:
   friend class Client;
-  class Lease;
+  class Lock;
 
   Talk(std::shared_ptr<Connection> connection, const TalkRequest& request);
 
   std::shared_ptr<Connection> connection_;
-  std::shared_ptr<Lease> lease_;
+  std::shared_ptr<Lock> lock_;
 };
 
 }  // namespace belfry

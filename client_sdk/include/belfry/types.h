@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -33,8 +34,8 @@ consteval int32_t operator""_m(unsigned long long metres) {
 }
 }  // namespace literals
 
-// Which NPCs to watch. Circles and boxes reach to any height. An NPC enters one at its edge, and
-// leaves 2 m beyond it.
+// Some of the world's NPCs. Circles and boxes reach to any height. An NPC enters the view of one at
+// its edge, and leaves 2 m beyond it.
 struct Circle {
   Point center;
   int32_t radius_mm = 0;
@@ -56,8 +57,8 @@ using Area = std::variant<Circle, Box, NamedNpcs, Everything>;
 
 // kUnknown stands for a value that is newer than this SDK.
 enum class State { kUnknown, kAtPlace, kWalking, kHurrying, kTalking };
-enum class Driver { kUnknown, kTimetable };
-enum class Mode { kUnknown, kHome, kSleep, kWork, kVisit, kChat, kSit };
+enum class Driver { kUnknown, kTimetable, kOrder, kRaid, kGame };  // Weakest first.
+enum class Mode { kUnknown, kHome, kSleep, kWork, kVisit, kChat, kSit, kPet, kPatrol, kDefend };
 enum class TalkPolicy { kUnknown, kHold, kNone, kServe };
 
 // As content and scenario files spell them: "at_place".
@@ -73,25 +74,52 @@ struct Waypoint {
   bool operator==(const Waypoint&) const = default;
 };
 
+// What an NPC's routine of the day says of it, whatever it is doing.
+struct Habits {
+  std::vector<std::string> idle;  // Clips to play between activities.
+  std::vector<std::string> topics;
+  bool defends = false;
+  std::string data_json;  // The routine's `data`, or empty.
+
+  bool operator==(const Habits&) const = default;
+};
+
 struct Npc {
   std::string id;
   std::string name;
   std::string data_json;  // The content's `data`, or empty.
+  Habits habits;
 
   State state = State::kUnknown;
   Driver driver = Driver::kUnknown;
-  Mode mode = Mode::kUnknown;  // Of the plan that it last set off for or took up.
-  std::string plan_data_json;
-  std::string place;       // The last marker that it stood at.
-  std::string to;          // The marker that it is going to, also during a talk. Otherwise empty.
-  int32_t facing_deg = 0;  // Anticlockwise from +x, 0 to 359.
+  std::string driver_id;  // Of the order or the raid that drives it. Otherwise empty.
+  std::string place;      // The last marker that it stood at.
+  std::string to;         // The marker that it is going to, also during a talk. Otherwise empty.
   TalkPolicy talk = TalkPolicy::kUnknown;  // What a talk begun now would be like.
 
-  Point last_position;         // When the shard last told of it. To draw it, use PositionAt.
-  std::vector<Waypoint> walk;  // Empty unless it is walking or hurrying. The last is the arrival.
+  // Of the plan that it last set off for or took up.
+  Mode mode = Mode::kUnknown;
+  std::vector<std::string> animations;
+  std::vector<std::string> topics;
+  std::vector<std::string> animals;
+  std::string plan_data_json;
+
+  std::vector<std::string> partners;  // Those of its plan's `with` who are there with it.
+  std::optional<uint32_t> seat;       // Which of the marker's it holds, also on its way there.
+
+  // When the shard last told of it. To draw it, use PositionAt and FacingAt.
+  Point last_position;
+  int32_t facing_deg = 0;
+
+  // Empty unless it is walking or hurrying. The last is the arrival. Two with the same time are the
+  // sides of a door.
+  std::vector<Waypoint> walk;
 
   // Where it is at `time`, to the same millimetre as on the shard and on every other client.
   Point PositionAt(GameTime time) const;
+
+  // Degrees anticlockwise from +x, 0 to 359. On a walk it turns at each waypoint.
+  int32_t FacingAt(GameTime time) const;
 };
 
 struct Clock {
@@ -100,19 +128,6 @@ struct Clock {
   bool paused = false;
   bool following = false;   // The game's own cycle was the last to tell it the time.
   uint64_t generation = 0;  // Grows by one with every jump.
-};
-
-struct Marker {
-  std::string id;
-  Point position;
-  int32_t facing_deg = 0;
-  std::string data_json;
-};
-
-struct Map {
-  std::string world_id;
-  std::string data_json;
-  std::vector<Marker> markers;  // In order of id.
 };
 
 }  // namespace belfry

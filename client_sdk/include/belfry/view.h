@@ -26,7 +26,13 @@ struct Changes {
   std::vector<Npc> left;
   bool jumped = false;  // The clock has jumped: snap to the new positions, do not blend.
 
-  bool empty() const { return entered.empty() && changed.empty() && left.empty() && !jumped; }
+  // GetMap may now give another answer. It is also set once a shard that was out of reach is
+  // back, since a change may have been missed.
+  bool map_changed = false;
+
+  bool empty() const {
+    return entered.empty() && changed.empty() && left.empty() && !jumped && !map_changed;
+  }
 };
 
 // A local copy of the NPCs in an area, and of the clock. It changes only in Poll, so it holds still

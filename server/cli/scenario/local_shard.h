@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -15,20 +16,24 @@ namespace belfry::cli::scenario {
 // lasts as long as this object.
 class LocalShard {
  public:
-  LocalShard(std::shared_ptr<const content::World> world, std::optional<content::GameTime> start);
+  explicit LocalShard(std::optional<content::GameTime> start);
   LocalShard(const LocalShard&) = delete;
   LocalShard& operator=(const LocalShard&) = delete;
   ~LocalShard();
 
   // Stops it cleanly if it is running, and starts it from its database. The address changes.
-  absl::Status Boot();
+  absl::Status Boot(const std::shared_ptr<const content::World>& world);
+
+  // Where a reload finds the content.
+  void ReadFrom(const std::filesystem::path& world_folder);
 
   std::string address() const { return server_->address().ToString(); }
 
  private:
-  std::shared_ptr<const content::World> world_;
   std::optional<content::GameTime> start_;
   std::filesystem::path folder_;
+  std::mutex mutex_;  // Guards the one below, which the shard reads on a thread of its own.
+  std::filesystem::path world_folder_;
   std::unique_ptr<rpc::Server> server_;
 };
 

@@ -1,79 +1,87 @@
 #include "cli/scenario/runner.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
-#include <stdexcept>
 #include <utility>
 
-#include "cli/remote.h"
-#include "cli/scenario/local_shard.h"
+#include "cli/scenario/halt.h"
+#include "cli/scenario/holdings.h"
+#include "cli/scenario/stage.h"
 #include "cli/words.h"
-#include "content/load.h"
-#include "content/spelling.h"
 #include "wire.h"
 
 namespace belfry::cli::scenario {
 namespace {
 
 using content::FormatTime;
-using content::Quoted;
 
-constexpr double kNearMm = 100;
-
-// Why a scenario cannot go on. It never leaves Run.
-struct Halt : std::runtime_error {
-  Halt(Exit status, const std::string& message) : runtime_error(message), status(status) {}
-  Exit status;
-};
-
-template <typename Value>
-Value Must(const Result<Value>& result) {
-  if (result.ok()) return *result;
-  const ErrorCode code = result.error().code;
-  const bool files_fault = code == ErrorCode::kInvalid || code == ErrorCode::kNotFound;
-  throw Halt(files_fault ? Exit::kBadInput : Exit::kFailed, result.error().message);
+// Why a step needs a shard of the scenario's own, or null.
+const char* WhyNotLive(const Action& action) {
+  if (std::holds_alternative<Restart>(action)) return "a live shard cannot be restarted";
+  const auto* reload = std::get_if<Reload>(&action);
+  return reload != nullptr && reload->folder ? "a live shard keeps to its own folder" : nullptr;
 }
 
 class Runner {
  public:
   Runner(const Script& script, std::optional<std::string> server)
-      : script_(script), server_(std::move(server)) {}
+      : script_(script), stage_(std::move(server), outcome_.errors) {}
 
   Outcome Run() && {
     try {
-      RefuseLiveRestart();
+      if (stage_.is_live()) RequireLiveSteps();
       for (const scenario::Step& step : script_.steps) {
         line_ = step.line;
-        std::visit([this](const auto& action) { Do(action); }, step.action);
+        step.refusal.empty() ? Take(step.action) : ExpectRefusal(step);
       }
     } catch (const Halt& halt) {
       Report(halt.status, halt.what());
     }
-    EndAllTalks();
+    holdings_.EndAll();
     return std::move(outcome_);
   }
 
  private:
-  void Do(const UseWorld& step) {
-    if (server_) return;
-    if (world_ != nullptr) throw Halt(Exit::kBadInput, "the world is named twice");
-    const auto folder = std::filesystem::path(script_.file).parent_path() / step.folder;
-    content::LoadResult loaded = content::LoadWorld(folder);
-    outcome_.errors = std::move(loaded.errors);
-    world_ = std::move(loaded.world);
-    if (world_ == nullptr) throw Halt(Exit::kBadInput, "the world does not load");
-  }
-
-  void Do(const Start& step) {
-    const GameTime time = step.time.On(GameTime());
-    EndAllTalks();
-    if (server_) {
-      SetClock({.time = time, .step = belfry::Step::kJump});
-    } else {
-      NewWorld(time);
+  // Before any step, so that a live shard is not left half-way through.
+  void RequireLiveSteps() {
+    for (const scenario::Step& step : script_.steps) {
+      line_ = step.line;
+      if (const char* why = WhyNotLive(step.action)) {
+        throw Halt(Exit::kBadInput, std::string(why) + "; run this without --server");
+      }
     }
   }
+
+  void Take(const Action& action) {
+    std::visit([this](const auto& step) { Do(step); }, action);
+  }
+
+  void ExpectRefusal(const scenario::Step& step) {
+    ++outcome_.expectations;
+    try {
+      Take(step.action);
+      Mismatch("the refusal", step.refusal, "");
+    } catch (const Halt& halt) {
+      if (halt.reason == step.refusal) return;
+      if (halt.reason.empty() || halt.status == Exit::kBadInput) throw;
+      Mismatch("the refusal", step.refusal, halt.reason + " (" + halt.what() + ")");
+    }
+  }
+
+  void Do(const UseWorld& step) { stage_.UseWorld(step.folder); }
+
+  void Do(const Start& step) {
+    holdings_.EndAll();
+    stage_.Start(step.time.On(GameTime()));
+  }
+
+  // The leases are dropped only afterwards, so that the shard stops with them still going on.
+  void Do(const Restart& step) {
+    stage_.Restart(step.folder);
+    holdings_.Forget();
+  }
+
+  void Do(const Reload& step) { stage_.Reload(step.folder); }
 
   void Do(const RunTo& step) {
     GameTime now = Now();
@@ -84,65 +92,94 @@ class Runner {
     }
     while (now < until) {
       now = std::min(until, now + content::kDay);
-      SetClock({.time = now, .step = belfry::Step::kRun});
+      Must(director().SetClock({.time = now, .step = belfry::Step::kRun}));
     }
   }
 
-  void Do(const SetTime& step) { SetClock({.time = step.time.On(Now())}); }
-
-  void Do(const SetHour& step) { SetClock({.time = Hour{step.hour}}); }
-
-  void Do(const BeginTalk& step) {
-    const auto placed = players_.find(step.player);
-    const Point position = placed != players_.end() ? placed->second : Beside(Get(step.npc));
-    std::unique_ptr<Talk> talk = shard().BeginTalk({step.npc, step.player, position});
-    Must(talk->started().Wait());
-    talks_[{step.npc, step.player}] = std::move(talk);
-  }
-
-  void Do(const EndTalk& step) {
-    Get(step.npc);
-    const auto talk = talks_.extract({step.npc, step.player});
-    if (talk.empty()) {
-      throw Halt(Exit::kBadInput, Quoted(step.player) + " has no talk with " + step.npc);
-    }
-    talk.mapped()->End();
-    Must(talk.mapped()->ended().Wait());
-  }
+  void Do(const SetTime& step) { Must(director().SetClock({.time = step.time.On(Now())})); }
+  void Do(const SetHour& step) { Must(director().SetClock({.time = Hour{step.hour}})); }
 
   void Do(const PlacePlayer& step) { players_[step.player] = step.position; }
 
-  // The talks are dropped only afterwards, so that the shard stops with them still going on.
-  void Do(const Restart&) {
-    shard();
-    Boot();
-    talks_.clear();
+  void Do(const BeginTalk& step) {
+    const Point beside = Beside(stage_.GetNpc(step.npc));
+    const auto placed = players_.find(step.player);
+    holdings_.BeginTalk(
+        {step.npc, step.player, placed != players_.end() ? placed->second : beside});
+  }
+
+  void Do(const EndTalk& step) { holdings_.EndTalk(step.npc, step.player); }
+
+  void Do(const Flag& flag) { Must(director().SetFlags({flag})); }
+  void Do(const SetAnimals& step) { Must(director().SetAnimals(step.marker, step.animals)); }
+  void Do(const ResetAnimals& step) { Must(director().ResetAnimals(step.marker)); }
+
+  void Do(const GiveOrder& step) {
+    const Order order = step.order(Now());
+    for (const std::string& npc : order.npc_ids) stage_.GetNpc(npc);
+    last_order_ = Must(director().GiveOrder(order)).id;
+  }
+
+  void Do(const CancelOrder& step) {
+    Must(director().CancelOrder(NamedOrLast("order", step.id, last_order_)));
+  }
+
+  void Do(const StartRaid& step) {
+    const Raid raid = step.raid(Now());
+    if (const auto* named = std::get_if<NamedNpcs>(&raid.area)) {
+      for (const std::string& npc : named->ids) stage_.FindNpc(npc);
+    }
+    last_raid_ = Must(director().StartRaid(raid)).id;
+  }
+
+  void Do(const EndRaid& step) {
+    Must(director().EndRaid(NamedOrLast("raid", step.id, last_raid_)));
+  }
+
+  void Do(const ControlRequest& request) { holdings_.TakeControl(request); }
+
+  void Do(const Move& step) { holdings_.Move(step.npc, step.to.position, step.to.facing_deg); }
+
+  void Do(const Release& step) { holdings_.Release(step.npc); }
+
+  void Do(const Newcomer& npc) {
+    Must(director().SpawnNpcs({npc}));
+    stage_.Remember(npc.id);
+  }
+
+  void Do(const Remove& step) {
+    for (const std::string& npc : step.npcs) stage_.Remember(stage_.GetNpc(npc).id);
+    Must(director().RemoveNpcs(step.npcs));
   }
 
   void Do(const Expect& step) {
-    for (const auto& marker : {step.place, step.to}) {
-      if (marker && !marker->empty()) RequireMarker(*marker);
-    }
-    const Npc npc = Get(step.npc);
-    const auto compare = [&](const char* key, const auto& wanted, std::string_view found) {
-      if (wanted && *wanted != found) Mismatch(npc.id + " " + key, *wanted, std::string(found));
-    };
+    for (const Fact& fact : step.facts) RequireNames(fact);
+    const std::optional<NpcReport> report = stage_.FindNpc(step.npc);
     ++outcome_.expectations;
-    compare("state", step.state, NameOf(npc.state));
-    compare("place", step.place, npc.place);
-    compare("to", step.to, npc.to);
-    compare("mode", step.mode, NameOf(npc.mode));
-    const Point& at = npc.last_position;
-    if (step.near && std::hypot(1.0 * at.x - step.near->x, 1.0 * at.y - step.near->y) > kNearMm) {
-      Mismatch(npc.id + " near", InWords(*step.near), InWords(at));
+    if (!report) return Mismatch(step.npc, "present", "absent");
+    for (const Fact& fact : step.facts) {
+      if (fact.HoldsOf(*report)) continue;
+      Mismatch(step.npc + " " + fact.key->name, fact.value, fact.key->find(*report));
     }
   }
 
+  void Do(const ExpectAbsent& step) {
+    const bool present = stage_.FindNpc(step.npc, /*may_be_unknown=*/true).has_value();
+    Compare(step.npc, "absent", present ? "present" : "absent");
+  }
+
+  void Do(const ExpectTalk& step) {
+    Compare("the talk of " + step.player + " with " + step.npc, step.fate,
+            holdings_.FateOfTalk(step.npc, step.player));
+  }
+
+  void Do(const ExpectControl& step) {
+    Compare("the control of " + step.npc, step.fate, holdings_.FateOfControl(step.npc));
+  }
+
   void Do(const ExpectTime& step) {
-    ++outcome_.expectations;
     const GameTime now = Now();
-    const GameTime wanted = step.time.On(now);
-    if (wanted != now) Mismatch("the time", FormatTime(wanted), FormatTime(now));
+    Compare("the time", FormatTime(step.time.On(now)), FormatTime(now));
   }
 
   void Do(const Look& step) {
@@ -151,64 +188,32 @@ class Runner {
       outcome_.looks.push_back(time + "  " + npc.id + " is " + InWords(npc) + ", at " +
                                InWords(npc.last_position));
     };
-    if (!step.npc.empty()) return look(Get(step.npc));
-    const v1::ListNpcsResponse everyone = Must(Admin(address()).ListNpcs({}));
+    if (!step.npc.empty()) return look(stage_.GetNpc(step.npc));
+    const v1::ListNpcsResponse everyone = Must(stage_.admin().ListNpcs({}));
     for (const v1::Npc& npc : everyone.npcs()) look(FromWire(npc));
   }
 
-  // Before any step, so that a live shard is not left half-way through.
-  void RefuseLiveRestart() {
-    for (const scenario::Step& step : script_.steps) {
-      if (!server_ || !std::holds_alternative<Restart>(step.action)) continue;
-      line_ = step.line;
-      throw Halt(Exit::kBadInput, "a live shard cannot be restarted; run this without --server");
+  Director& director() { return stage_.director(); }
+  GameTime Now() { return Must(stage_.shard().GetClock()).time; }
+
+  static std::string NamedOrLast(const std::string& what, const std::string& id,
+                                 const std::string& last) {
+    if (id.empty() && last.empty()) throw Halt(Exit::kBadInput, "there has been no " + what);
+    return id.empty() ? last : id;
+  }
+
+  void RequireNames(const Fact& fact) {
+    if (fact.value.empty()) return;
+    if (fact.key->names == Fact::Names::kMarker) stage_.RequireMarker(fact.value);
+    if (fact.key->names == Fact::Names::kSpace) stage_.RequireSpace(fact.value);
+    if (fact.key->names == Fact::Names::kNpcs) {
+      for (const std::string& npc : ReadList(fact.value)) stage_.FindNpc(npc);
     }
   }
 
-  // Ready for use, with its clock paused.
-  Client& shard() {
-    if (client_ != nullptr) return *client_;
-    if (server_) {
-      client_ = Connect(*server_);
-      Must(client_->director().SetClock({.paused = true}).Wait());
-    } else {
-      NewWorld(std::nullopt);
-    }
-    return *client_;
-  }
-
-  std::string address() const { return server_ ? *server_ : local_->address(); }
-
-  void NewWorld(std::optional<GameTime> start) {
-    if (world_ == nullptr) throw Halt(Exit::kBadInput, "name the world first: world DIR");
-    client_.reset();
-    local_ = std::make_unique<LocalShard>(world_, start);
-    Boot();
-  }
-
-  void Boot() {
-    const absl::Status booted = local_->Boot();
-    if (!booted.ok()) throw Halt(Exit::kFailed, std::string(booted.message()));
-    client_ = Connect(address());
-  }
-
-  void EndAllTalks() {
-    for (const auto& [who, talk] : std::exchange(talks_, {})) {
-      talk->End();
-      talk->ended().WaitFor(std::chrono::seconds(10));
-    }
-  }
-
-  GameTime Now() { return Must(shard().GetClock().Wait()).time; }
-  Npc Get(const std::string& id) { return Must(shard().GetNpc(id).Wait()).npc; }
-  void SetClock(const ClockChange& change) { Must(shard().director().SetClock(change).Wait()); }
-
-  void RequireMarker(const std::string& id) {
-    if (markers_.empty()) markers_ = Must(shard().GetMap().Wait()).markers;
-    if (std::ranges::binary_search(markers_, id, {}, &Marker::id)) return;
-    content::NearestName nearest(id);
-    for (const Marker& marker : markers_) nearest.Consider(marker.id);
-    throw Halt(Exit::kBadInput, "no marker " + Quoted(id) + nearest.Hint());
+  void Compare(const std::string& what, const std::string& wanted, const std::string& found) {
+    ++outcome_.expectations;
+    if (wanted != found) Mismatch(what, wanted, found);
   }
 
   void Mismatch(const std::string& what, const std::string& wanted, const std::string& found) {
@@ -223,16 +228,14 @@ class Runner {
   }
 
   const Script& script_;
-  const std::optional<std::string> server_;
   Outcome outcome_;
   int line_ = 0;
 
-  std::shared_ptr<const content::World> world_;
-  std::unique_ptr<LocalShard> local_;
-  std::unique_ptr<Client> client_;
-  std::vector<Marker> markers_;
+  Stage stage_;
+  Holdings holdings_{stage_};
   std::map<std::string, Point> players_;
-  std::map<std::pair<std::string, std::string>, std::unique_ptr<Talk>> talks_;  // NPC, player.
+  std::string last_order_;
+  std::string last_raid_;
 };
 
 }  // namespace

@@ -1,109 +1,85 @@
 #include "cli/scenario/script.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
 
-#include <algorithm>
-#include <array>
-#include <span>
-#include <stdexcept>
-
+#include "belfry/v1/errors.pb.h"
 #include "content/spelling.h"
 
 namespace belfry::cli::scenario {
 namespace {
 
-using content::Quoted;
-using Words = std::span<const std::string>;
+constexpr const char* kDefaultPlayer = "player";
 
-// What is wrong with one line. It never leaves ParseScript.
-struct BadLine : std::runtime_error {
-  using runtime_error::runtime_error;
+// The words after a step's name, and the folder that paths in them start from.
+struct Line {
+  Words words;
+  std::filesystem::path folder;
+
+  std::vector<std::string> From(size_t first) const {
+    const Words rest = words.subspan(first);
+    return {rest.begin(), rest.end()};
+  }
+  std::filesystem::path Path() const { return folder / absl::StrJoin(words, " "); }
 };
 
-[[noreturn]] void NoSuch(const std::string& what, const std::string& word,
-                         const std::vector<std::string>& valid) {
-  content::NearestName nearest(word);
-  for (const std::string& name : valid) nearest.Consider(name);
-  const std::string hint = nearest.Hint();
-  throw BadLine("no " + what + " " + Quoted(word) +
-                (hint.empty() ? "; there are " + absl::StrJoin(valid, ", ") : hint));
+template <typename Step>
+Action ReadTimed(const Line& line) {
+  return Step{ReadTime(absl::StrJoin(line.words, " "))};
 }
 
-// `word`, if it is the name of a value of the enumeration.
-template <typename Enum>
-std::string ReadName(const std::string& what, const std::string& word) {
-  std::vector<std::string> names;
-  for (int i = 1; NameOf(Enum{i}) != NameOf(Enum::kUnknown); ++i)
-    names.emplace_back(NameOf(Enum{i}));
-  if (std::ranges::find(names, word) == names.end()) NoSuch(what, word, names);
-  return word;
+template <typename Step>
+Action ReadNamed(const Line& line) {
+  return Step{line.words.empty() ? "" : line.words[0]};
 }
 
-content::WrittenTime ReadTime(Words words) {
-  const std::string text = absl::StrJoin(words, " ");
-  if (const std::optional<content::WrittenTime> time = content::ParseTime(text)) return *time;
-  throw BadLine(Quoted(text) + " is no time: write " + std::string(content::kTimeSyntax));
+template <typename Step>
+Action ReadTalk(const Line& line) {
+  return Step{line.words[0], line.words.size() > 1 ? line.words[1] : kDefaultPlayer};
 }
 
-Action ReadHour(Words words) {
+template <typename Step>
+Action ReadOtherWorld(const Line& line) {
+  return line.words.empty() ? Step() : Step{line.Path()};
+}
+
+Action ReadHour(const Line& line) {
   double hour = 0;
-  if (absl::SimpleAtod(words[0], &hour) && hour >= 0 && hour <= 24) return SetHour{hour};
-  throw BadLine(Quoted(words[0]) + " is no hour: write a number from 0 to 24");
+  if (absl::SimpleAtod(line.words[0], &hour) && hour >= 0 && hour <= 24) return SetHour{hour};
+  throw BadWords(content::Quoted(line.words[0]) + " is no hour: write a number from 0 to 24");
 }
 
-Point ReadPoint(const std::string& word, size_t most_parts) {
-  const std::vector<std::string> parts = absl::StrSplit(word, ',');
-  std::array<int32_t, 3> mm{};
-  bool ok = parts.size() >= 2 && parts.size() <= most_parts;
-  for (size_t i = 0; ok && i < parts.size(); ++i) ok = absl::SimpleAtoi(parts[i], &mm[i]);
-  if (!ok) throw BadLine(Quoted(word) + " is no point: write X,Y in whole millimetres");
-  return {mm[0], mm[1], mm[2]};
+Action ReadControl(const Line& line) {
+  ControlRequest request{line.words[0]};
+  Phrase phrase(line.words.subspan(1));
+  phrase.Take("allow-talks", request.allow_talks, ReadSwitch);
+  phrase.Finish();
+  return request;
 }
 
-Action ReadPlayer(Words words) {
-  PlacePlayer step{words[0], ReadPoint(words[1], 3)};
-  if (words.size() > 2) step.position.space = words[2];
-  return step;
+template <typename End>
+std::string ReadFate(const std::string& word) {
+  std::vector<std::string> fates = NamesOf<End>();
+  fates.insert(fates.begin(), kGoingOn);
+  return fates[ReadChoice("outcome", word, fates)];
 }
 
-template <typename Value>
-void SetOnce(const std::string& key, std::optional<Value>& field, Value value) {
-  if (field) throw BadLine(key + " is given twice");
-  field = std::move(value);
+Action ReadExpectTalk(const Line& line) {
+  const Words words = line.words;
+  return ExpectTalk{words[0], words.size() > 2 ? words[1] : kDefaultPlayer,
+                    ReadFate<TalkEnd>(words.back())};
 }
 
-Action ReadExpect(Words words) {
-  Expect step{words[0]};
-  for (const std::string& word : words.subspan(1)) {
-    const size_t equals = word.find('=');
-    if (equals == std::string::npos) throw BadLine(Quoted(word) + " is not KEY=VALUE");
-    const std::string key = word.substr(0, equals);
-    const std::string value = word.substr(equals + 1);
-    if (key == "state") {
-      SetOnce(key, step.state, ReadName<State>("state", value));
-    } else if (key == "mode") {
-      SetOnce(key, step.mode, ReadName<Mode>("mode", value));
-    } else if (key == "place" || key == "to") {
-      SetOnce(key, key == "to" ? step.to : step.place, value);
-    } else if (key == "near") {
-      SetOnce(key, step.near, ReadPoint(value, 2));
-    } else {
-      NoSuch("key", key, {"state", "place", "to", "mode", "near"});
-    }
+std::string ReadReason(const std::string& word) {
+  std::vector<std::string> reasons;
+  for (int number = 1; v1::ErrorReason_IsValid(number); ++number) {
+    reasons.emplace_back(absl::StripPrefix(v1::ErrorReason_Name(number), "ERROR_REASON_"));
   }
-  return step;
-}
-
-template <typename Step>
-Action ReadTimed(Words words) {
-  return Step{ReadTime(words)};
-}
-
-template <typename Step>
-Action ReadTalk(Words words) {
-  return Step{words[0], words.size() > 1 ? words[1] : "player"};
+  reasons.emplace_back("CONTROL_ENDED");
+  return reasons[ReadChoice("reason", absl::AsciiStrToUpper(word), reasons)];
 }
 
 struct Syntax {
@@ -111,34 +87,88 @@ struct Syntax {
   const char* arguments;
   size_t fewest;
   size_t most;
-  Action (*read)(Words);
+  Action (*read)(const Line&);
 };
 
-constexpr Syntax kSteps[] = {
-    {"world", "DIR", 1, SIZE_MAX,
-     [](Words w) -> Action { return UseWorld{absl::StrJoin(w, " ")}; }},
-    {"start", "TIME", 1, 2, ReadTimed<Start>},
+constexpr size_t kAny = SIZE_MAX;
+
+// Those that ask the shard for a change, which it may refuse.
+constexpr Syntax kRequests[] = {
     {"run", "TIME", 1, 2, ReadTimed<RunTo>},
     {"set", "TIME", 1, 2, ReadTimed<SetTime>},
     {"hour", "HOUR", 1, 1, ReadHour},
     {"talk", "NPC [PLAYER]", 1, 2, ReadTalk<BeginTalk>},
     {"end-talk", "NPC [PLAYER]", 1, 2, ReadTalk<EndTalk>},
-    {"player", "NAME X,Y[,Z] [SPACE]", 2, 3, ReadPlayer},
-    {"restart", "alone", 0, 0, [](Words) -> Action { return Restart{}; }},
-    {"expect", "NPC KEY=VALUE...", 2, SIZE_MAX, ReadExpect},
-    {"expect-time", "TIME", 1, 2, ReadTimed<ExpectTime>},
-    {"look", "[NPC]", 0, 1, [](Words w) -> Action { return Look{w.empty() ? "" : w[0]}; }},
+    {"flag", "NAME on|off", 2, 2,
+     [](const Line& line) -> Action { return Flag{line.words[0], ReadSwitch(line.words[1])}; }},
+    {"animals", "MARKER [ANIMAL...]", 1, kAny,
+     [](const Line& line) -> Action { return SetAnimals{line.words[0], line.From(1)}; }},
+    {"reset-animals", "MARKER", 1, 1, ReadNamed<ResetAnimals>},
+    {"order", "NPC[,NPC...] MODE [MARKER...] [KEY=VALUE...] [else ...]", 2, kAny,
+     [](const Line& line) -> Action { return GiveOrder{ReadOrder(line.words)}; }},
+    {"cancel-order", "[ID]", 0, 1, ReadNamed<CancelOrder>},
+    {"raid", "KEY=VALUE...", 1, kAny,
+     [](const Line& line) -> Action { return StartRaid{ReadRaid(line.words)}; }},
+    {"end-raid", "[ID]", 0, 1, ReadNamed<EndRaid>},
+    {"control", "NPC [allow-talks=on]", 1, 2, ReadControl},
+    {"move", "NPC X,Y[,Z] [SPACE] [facing=DEGREES]", 2, 4,
+     [](const Line& line) -> Action { return Move{line.words[0], ReadPose(line.From(1))}; }},
+    {"release", "NPC", 1, 1, ReadNamed<Release>},
+    {"spawn", "NPC [KEY=VALUE...]", 1, kAny,
+     [](const Line& line) -> Action { return ReadNewcomer(line.words); }},
+    {"remove", "NPC...", 1, kAny, [](const Line& line) -> Action { return Remove{line.From(0)}; }},
+    {"reload", "[DIR]", 0, kAny, ReadOtherWorld<Reload>},
 };
 
-Action ReadStep(const std::string& name, Words words) {
-  std::vector<std::string> names;
-  for (const Syntax& step : kSteps) {
-    names.emplace_back(step.name);
-    if (name != step.name) continue;
-    if (words.size() >= step.fewest && words.size() <= step.most) return step.read(words);
-    throw BadLine("write " + name + " " + step.arguments);
+constexpr Syntax kOtherSteps[] = {
+    {"world", "DIR", 1, kAny, [](const Line& line) -> Action { return UseWorld{line.Path()}; }},
+    {"start", "TIME", 1, 2, ReadTimed<Start>},
+    {"restart", "[DIR]", 0, kAny, ReadOtherWorld<Restart>},
+    {"player", "NAME X,Y[,Z] [SPACE]", 2, 3,
+     [](const Line& line) -> Action {
+       return PlacePlayer{line.words[0], ReadPoint(line.From(1))};
+     }},
+    {"expect", "NPC KEY=VALUE...", 2, kAny,
+     [](const Line& line) -> Action { return Expect{line.words[0], ReadFacts(line.From(1))}; }},
+    {"expect-absent", "NPC", 1, 1, ReadNamed<ExpectAbsent>},
+    {"expect-talk", "NPC [PLAYER] on|REASON", 2, 3, ReadExpectTalk},
+    {"expect-control", "NPC on|REASON", 2, 2,
+     [](const Line& line) -> Action {
+       return ExpectControl{line.words[0], ReadFate<ControlEnd>(line.words[1])};
+     }},
+    {"expect-time", "TIME", 1, 2, ReadTimed<ExpectTime>},
+    {"look", "[NPC]", 0, 1, ReadNamed<Look>},
+};
+
+// Reads the step if it is one of `steps`, whose names are otherwise added to `tried`.
+std::optional<Action> ReadOneOf(std::span<const Syntax> steps, const Line& whole,
+                                std::vector<std::string>& tried) {
+  const Line line{whole.words.subspan(1), whole.folder};
+  for (const Syntax& step : steps) {
+    tried.emplace_back(step.name);
+    if (whole.words[0] != step.name) continue;
+    if (line.words.size() >= step.fewest && line.words.size() <= step.most) return step.read(line);
+    throw BadWords("write " + whole.words[0] + " " + step.arguments);
   }
-  NoSuch("step", name, names);
+  return std::nullopt;
+}
+
+Step ReadRefusedStep(int number, const Line& line) {
+  if (line.words.size() < 3) throw BadWords("write refused REASON STEP...");
+  const std::string reason = ReadReason(line.words[1]);
+  std::vector<std::string> tried;
+  if (auto action = ReadOneOf(kRequests, {line.words.subspan(2), line.folder}, tried)) {
+    return {number, *std::move(action), reason};
+  }
+  NoSuch("step that can be refused", line.words[2], tried);
+}
+
+Step ReadStep(int number, const Line& line) {
+  std::vector<std::string> tried = {"refused"};
+  if (line.words[0] == tried[0]) return ReadRefusedStep(number, line);
+  if (auto action = ReadOneOf(kRequests, line, tried)) return {number, *std::move(action)};
+  if (auto action = ReadOneOf(kOtherSteps, line, tried)) return {number, *std::move(action)};
+  NoSuch("step", line.words[0], tried);
 }
 
 }  // namespace
@@ -155,12 +185,11 @@ Script ParseScript(const std::string& file, std::string_view text) {
   int number = 0;
   for (const std::string& line : lines) {
     ++number;
-    const std::vector<std::string> words =
-        absl::StrSplit(line.substr(0, line.find('#')), absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
+    const std::vector<std::string> words = SplitIntoWords(line.substr(0, line.find('#')));
     if (words.empty()) continue;
     try {
-      script.steps.push_back({number, ReadStep(words[0], Words(words).subspan(1))});
-    } catch (const BadLine& fault) {
+      script.steps.push_back(ReadStep(number, {words, std::filesystem::path(file).parent_path()}));
+    } catch (const BadWords& fault) {
       script.errors.push_back({file, number, 0, fault.what()});
     }
   }

@@ -1,20 +1,26 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
-#include "belfry/types.h"
+#include "belfry/director.h"
+#include "cli/directions.h"
+#include "cli/scenario/facts.h"
 #include "content/diagnostic.h"
 #include "content/time.h"
 
 // A scenario file, parsed. docs/scenarios.md says what each step means.
 namespace belfry::cli::scenario {
 
+// The fate of a talk or of control that has not ended.
+inline constexpr const char* kGoingOn = "on";
+
 struct UseWorld {
-  std::string folder;
+  std::filesystem::path folder;
 };
 struct Start {
   content::WrittenTime time;
@@ -40,14 +46,56 @@ struct PlacePlayer {
   std::string player;
   Point position;
 };
-struct Restart {};
+struct Restart {
+  std::optional<std::filesystem::path> folder;
+};
+struct Reload {
+  std::optional<std::filesystem::path> folder;
+};
+struct SetAnimals {
+  std::string marker;
+  std::vector<std::string> animals;
+};
+struct ResetAnimals {
+  std::string marker;
+};
+struct GiveOrder {
+  Undated<Order> order;
+};
+struct CancelOrder {
+  std::string id;  // Empty: the last one given.
+};
+struct StartRaid {
+  Undated<Raid> raid;
+};
+struct EndRaid {
+  std::string id;  // Empty: the last one started.
+};
+struct Move {
+  std::string npc;
+  Pose to;
+};
+struct Release {
+  std::string npc;
+};
+struct Remove {
+  std::vector<std::string> npcs;
+};
 struct Expect {
   std::string npc;
-  std::optional<std::string> state;
-  std::optional<std::string> place;
-  std::optional<std::string> to;
-  std::optional<std::string> mode;
-  std::optional<Point> near;
+  std::vector<Fact> facts;
+};
+struct ExpectAbsent {
+  std::string npc;
+};
+struct ExpectTalk {
+  std::string npc;
+  std::string player;
+  std::string fate;
+};
+struct ExpectControl {
+  std::string npc;
+  std::string fate;
 };
 struct ExpectTime {
   content::WrittenTime time;
@@ -56,12 +104,16 @@ struct Look {
   std::string npc;  // Empty: everyone.
 };
 
-using Action = std::variant<UseWorld, Start, RunTo, SetTime, SetHour, BeginTalk, EndTalk,
-                            PlacePlayer, Restart, Expect, ExpectTime, Look>;
+using Action =
+    std::variant<UseWorld, Start, RunTo, SetTime, SetHour, BeginTalk, EndTalk, PlacePlayer, Restart,
+                 Reload, Flag, SetAnimals, ResetAnimals, GiveOrder, CancelOrder, StartRaid, EndRaid,
+                 ControlRequest, Move, Release, Newcomer, Remove, Expect, ExpectAbsent, ExpectTalk,
+                 ExpectControl, ExpectTime, Look>;
 
 struct Step {
   int line;
   Action action;
+  std::string refusal;  // The reason for which the shard should refuse it, or empty.
 };
 
 struct Script {

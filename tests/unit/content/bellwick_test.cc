@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <vector>
 
 #include "small_town.h"
@@ -10,68 +11,147 @@ namespace belfry::content {
 namespace {
 
 using namespace std::chrono_literals;
+using testing::IsEmpty;
 
-// A walk between two markers, offsets and scatter aside.
+// Millimetres from each marker to each other.
+using Distances = std::vector<std::vector<double>>;
+
+double LengthOf(const Road& road, const World& world) {
+  if (road.door) return 0;
+  std::vector<Point> points = road.via;
+  points.push_back(world.markers[road.to].at);
+  double length = 0;
+  Point last = world.markers[road.from].at;
+  for (const Point& point : points) {
+    length += std::hypot(point.x - last.x, point.y - last.y);
+    last = point;
+  }
+  return length;
+}
+
+Distances ByRoad(const World& world) {
+  const size_t count = world.markers.size();
+  Distances mm(count, std::vector(count, std::numeric_limits<double>::infinity()));
+  for (const Road& road : world.roads) {
+    mm[road.from][road.to] = LengthOf(road, world);
+    if (!road.one_way) mm[road.to][road.from] = mm[road.from][road.to];
+  }
+  for (size_t via = 0; via < count; ++via) {
+    mm[via][via] = 0;
+    for (std::vector<double>& from : mm) {
+      for (size_t to = 0; to < count; ++to) from[to] = std::min(from[to], from[via] + mm[via][to]);
+    }
+  }
+  return mm;
+}
+
+// How far from its marker a spot of `place` can be.
+double Spread(const Place& place) {
+  return std::hypot(place.offset.x, place.offset.y) + place.radius;
+}
+
+// A walk from one entry to the next that starts later.
 struct Walk {
+  std::string npc;
   GameDuration previous_start;
-  GameDuration set_off;
+  GameDuration start;
+  GameDuration longest;  // Whichever of their plans are taken.
 };
 
 class Bellwick : public testing::Test {
  protected:
-  std::vector<Walk> WalksOf(NpcIndex npc) const {
-    const auto place = [&](const Entry& entry) {
-      return town.markers[entry.plan.marker.value_or(town.npcs[npc].home)].at;
-    };
-    const auto speed = static_cast<double>(town.TraitsOf(npc).walk_mm_per_minute.value_or(1));
-    const std::vector<Entry>& entries = town.routines[town.npcs[npc].routine].entries;
-    std::vector<Walk> walks;
-    Entry previous = entries.back();
-    previous.start -= kDay;
-    for (const Entry& entry : entries) {
-      const Point from = place(previous);
-      const Point to = place(entry);
-      const GameDuration time = FromHours(std::hypot(to.x - from.x, to.y - from.y) / speed / 60);
-      if (from != to) walks.push_back({previous.start, entry.start - time});
-      previous = entry;
-    }
-    return walks;
+  bool MayFail(const Plan& plan) const {
+    const std::optional<MarkerIndex> marker = plan.places.front().marker;
+    return !plan.when.empty() || (marker && !town.markers[*marker].when.empty());
   }
 
-  const World town = Loaded(LoadWorld(BELFRY_SOURCE_DIR "/worlds/bellwick"));
+  // Everywhere that `entry` may send an NPC. Only the first stop of a patrol has a time to keep.
+  std::vector<Place> PlacesOf(const Entry& entry, bool first_stops) const {
+    std::vector<Place> places;
+    for (const Plan& plan : entry.plans) {
+      places.insert(places.end(), plan.places.begin(),
+                    first_stops ? plan.places.begin() + 1 : plan.places.end());
+    }
+    if (MayFail(entry.plans.back())) places.emplace_back();
+    return places;
+  }
+
+  GameDuration LongestWalk(const Character& npc, const Entry& from, const Entry& to) const {
+    const MarkerIndex home = npc.home.value_or(town.routines[npc.routine].home.value_or(0));
+    double mm = 0;
+    for (const Place& a : PlacesOf(from, /*first_stops=*/false)) {
+      for (const Place& b : PlacesOf(to, /*first_stops=*/true)) {
+        const double road = distances[a.marker.value_or(home)][b.marker.value_or(home)];
+        mm = std::max(mm, Spread(a) + road + Spread(b));
+      }
+    }
+    const auto speed = static_cast<double>(town.traits[npc.traits].walk_mm_per_minute.value_or(1));
+    return FromHours(mm / speed / 60);
+  }
+
+  void AddWalks(const Character& npc, RoutineIndex routine, std::vector<Walk>& walks) const {
+    const std::vector<Entry>& entries = town.routines[routine].entries;
+    for (const Entry& from : entries) {
+      const auto later = std::ranges::upper_bound(entries, from.start, {}, &Entry::start);
+      const GameDuration next = (later == entries.end() ? entries.front() : *later).start;
+      const GameDuration previous = next > from.start ? from.start : from.start - kDay;
+      for (const Entry& to : std::ranges::equal_range(entries, next, {}, &Entry::start)) {
+        walks.push_back({npc.id, previous, next, LongestWalk(npc, from, to)});
+      }
+    }
+  }
+
+  const LoadResult result = LoadWorld(BELFRY_SOURCE_DIR "/worlds/bellwick");
+  const World town = Loaded(result);
+  const Distances distances = ByRoad(town);
 };
+
+TEST_F(Bellwick, LoadsWithoutAWarning) { EXPECT_THAT(Warnings(result), IsEmpty()); }
 
 TEST_F(Bellwick, HasThirtyVillagersAroundItsSquare) {
   EXPECT_EQ(town.id, "bellwick:town");
   EXPECT_EQ(town.npcs.size(), 30);
-  EXPECT_EQ(town.markers.at(town.FindMarker("square").value_or(-1)).at, Point());
+  EXPECT_EQ(MarkerOf(town, "square").at, Point());
+}
+
+TEST_F(Bellwick, HasAWayFromEveryMarkerToEveryOther) {
+  for (const Marker& marker : town.markers) {
+    EXPECT_EQ(marker.region, town.markers.front().region) << marker.id;
+  }
 }
 
 TEST_F(Bellwick, StartsWithMartaServingInHerBakeryUntilEleven) {
   const Character& marta = town.npcs.at(town.FindNpc("bellwick:marta").value_or(-1));
   const std::vector<Entry>& entries = town.routines[marta.routine].entries;
   const auto next = std::ranges::upper_bound(entries, GameDuration(6h), {}, &Entry::start);
-  EXPECT_EQ(std::prev(next)->plan.marker, town.FindMarker("bakery"));
-  EXPECT_EQ(std::prev(next)->plan.talk, TalkPolicy::kServe);
+  const Plan& plan = std::prev(next)->plans.front();
+  EXPECT_EQ(plan.places.front().marker, town.FindMarker("bakery"));
+  EXPECT_EQ(plan.act->talk, TalkPolicy::kServe);
   EXPECT_GE(next->start, 11h);
 }
 
 TEST_F(Bellwick, LeavesEveryoneTimeForEveryWalk) {
-  for (NpcIndex npc = 0; npc < town.npcs.size(); ++npc) {
-    for (const Walk& walk : WalksOf(npc)) {
-      EXPECT_GT(walk.set_off, walk.previous_start + 5min) << town.npcs[npc].id;
+  std::vector<Walk> walks;
+  for (const Character& npc : town.npcs) {
+    AddWalks(npc, npc.routine, walks);
+    for (const Variant& variant : town.traits[npc.traits].variants) {
+      AddWalks(npc, variant.routine, walks);
     }
+  }
+  for (const Walk& walk : walks) {
+    EXPECT_GT(walk.start - walk.longest, walk.previous_start + 5min)
+        << walk.npc << " at " << FormatTime(GameTime(walk.start));
   }
 }
 
-TEST_F(Bellwick, HasSomeoneSetOffEveryFewMinutesOfTheDay) {
-  std::vector<GameDuration> set_offs;
-  for (NpcIndex npc = 0; npc < town.npcs.size(); ++npc) {
-    for (const Walk& walk : WalksOf(npc)) set_offs.push_back(walk.set_off);
-  }
+TEST_F(Bellwick, HasSomeoneArriveEveryFewMinutesOfTheDay) {
+  std::vector<Walk> walks;
+  for (const Character& npc : town.npcs) AddWalks(npc, npc.routine, walks);
   for (GameDuration now = 6h; now < 20h; now += 1min) {
-    const auto soon = [&](GameDuration time) { return time >= now && time < now + 7min; };
-    EXPECT_TRUE(std::ranges::any_of(set_offs, soon)) << FormatTime(GameTime(now));
+    const auto soon = [&](const Walk& walk) {
+      return walk.start >= now && walk.start < now + 10min;
+    };
+    EXPECT_TRUE(std::ranges::any_of(walks, soon)) << FormatTime(GameTime(now));
   }
 }
 

@@ -1,8 +1,6 @@
 #include <gmock/gmock.h>
 
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "small_town.h"
 
@@ -11,11 +9,6 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-// Each text, loaded in the small town, must give its error and no other.
-void ExpectErrors(const std::vector<std::pair<std::string, std::string>>& cases) {
-  for (const auto& [text, error] : cases) EXPECT_THAT(Errors(ParseTown(text)), OneError(error));
-}
 
 TEST(ContentErrors, ComeAllAtOnceInOrderWithPositionCauseAndNearestName) {
   EXPECT_THAT(
@@ -49,8 +42,8 @@ TEST(ContentErrors, SayWhatIsMissing) {
   ExpectErrors({
       {"{}", R"(needs "kind")"},
       {MarkerWith(""), R"(this marker needs "at_mm")"},
-      {RoutineOf(""), "at least one"},
-      {RoutineDoing(""), "at least one"},
+      {RoutineOf(""), "a list of 1 to 1440, not an empty list"},
+      {RoutineDoing(""), "a list of 1 to 64, not an empty list"},
       {RoutineOf(R"({"plans": [{"mode": "home"}]})"), R"(needs "at" or "minute")"},
       {RoutineDoing(R"({"mode": "work"})"), R"(this plan needs "place")"},
       {R"([{"kind": "npc", "id": "t:ann", "routine": "t:day"},)" +
@@ -86,41 +79,41 @@ TEST(ContentErrors, SayWhatAValueMustBe) {
   }
 }
 
-TEST(ContentErrors, RefuseTwoEntriesAtOneMinute) {
-  ExpectErrors({{RoutineOf(R"({"at": "06:00", "plans": [{"mode": "home"}]},
-                              {"minute": 360, "plans": [{"mode": "sleep"}]})"),
-                 "two entries start at 06:00; the other is at a.json:1:48"}});
-}
-
 TEST(ContentErrors, RefuseASpotBeyondTheEdgeOfTheMap) {
   ExpectErrors({{RoutineDoing(R"({"mode": "work", "place": {
                      "marker": "bakery", "offset_mm": [499970000, 0], "radius_mm": 1}})"),
                  "reaches 500000001 mm"}});
 }
 
-TEST(ContentErrors, RefuseAnNpcThatWouldChangeSpace) {
-  const std::string cave = "[" + MarkerWith(R"("at_mm": [0, 0], "space": "cave")") + ",";
-  ExpectErrors({
-      {cave + RoutineOf(R"({"minute": 0, "plans": [{"mode": "work", "place": "bakery"}]},
-                           {"minute": 9, "plans": [{"mode": "work", "place": "well"}]})") +
-           "]",
-       R"(marker "well" is in space "cave")"},
-      {cave + RoutineDoing(R"({"mode": "work", "place": "well"})") +
-           R"(, {"kind": "npc", "id": "t:ann", "routine": "t:day", "home": "home"}])",
-       R"(marker "home" is in the unnamed space)"},
-  });
-}
-
 TEST(ContentErrors, RefuseWhatThisVersionDoesNotSupport) {
   ExpectErrors({
-      {R"({"kind": "road", "from": "home", "to": "bakery"})", R"(not support the kind "road")"},
-      {RoutineDoing(R"({"mode": "pet", "place": "home"})"), R"(not support the mode "pet")"},
-      {RoutineDoing(R"({"mode": "home"}, {"mode": "sleep"})"), "not support fallback plans"},
-      {MarkerWith(R"("at_mm": [0, 0], "seats": [{}])"), R"(not support "seats" in this marker)"},
-      {RoutineOf(R"({"minute": 0, "plans": [{"mode": "home"}]},
-                    {"minute": 0, "plans": [{"mode": "home"}], "seasons": ["core:winter"]})"),
-       R"(not support "seasons" in this entry)"},
+      {R"({"kind": "room", "id": "t:hall"})", R"(not support the kind "room")"},
+      {R"({"kind": "interaction"})", R"(not support the kind "interaction")"},
+      {R"({"kind": "demeanour"})", R"(not support the kind "demeanour")"},
+      {MarkerWith(R"("at_mm": [0, 0], "zone": "east")"), R"(not support "zone" in this marker)"},
+      {NpcWith(R"("relationship": {"trust": 1})"), R"(not support "relationship" in this npc)"},
+      {RoutineOf(R"({"minute": 0, "plans": [{"mode": "home"}], "data": 1})"),
+       R"(not support "data" in this entry)"},
+      {RoutineDoing(R"({"mode": "work", "place": {"marker": "home", "data": 1}})"),
+       R"(not support "data" in this place)"},
   });
+  EXPECT_THAT(Errors(ParseTown("[]", WorldWith(R"("earshot_mm": 1)"))), OneError("not support"));
+}
+
+TEST(ContentErrors, NameTheLineAndTheNearestNameWhereverAMarkerIsMisspelt) {
+  const std::string typo = "\n\"bakry\"";
+  for (const std::string& text : {
+           RoutineDoing(R"({"mode": "patrol", "places": ["home", )" + typo + "]}"),
+           RoutineDoing(R"({"mode": "patrol", "places": ["home", {"marker": )" + typo + "}]}"),
+           RoutineDoing(R"({"mode": "home"}, {"mode": "work", "place": )" + typo + "}"),
+           RoutineWith(R"("home": )" + typo),
+           NpcWith(R"("home": )" + typo),
+           RoadWith(R"("to": "home", "from": )" + typo),
+           RoadWith(R"("from": "home", "to": )" + typo),
+       }) {
+    EXPECT_THAT(Errors(ParseTown(text)),
+                ElementsAre(R"(a.json:2:1: error: no marker "bakry" (did you mean "bakery"?))"));
+  }
 }
 
 TEST(ContentErrors, BlameOnlyTheBrokenMarkerAndNotItsUses) {

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <set>
 
 #include "small_town.h"
 #include "support/scratch_folder.h"
@@ -17,6 +18,7 @@ class Folder : public testing::Test {
  protected:
   fs::path Path(const fs::path& name) const { return folder.path() / name; }
   LoadResult Load() const { return LoadWorld(folder.path()); }
+  uint64_t Stamp() const { return StampOf(folder.path()); }
 
   test::ScratchFolder folder;
 };
@@ -81,6 +83,51 @@ TEST_F(Folder, SaysSoWhenItMayNotBeRead) {
   fs::permissions(folder.path(), fs::perms::none);
   EXPECT_THAT(Errors(load_unprivileged()), OneError("cannot read this folder: Permission denied"));
   fs::permissions(folder.path(), fs::perms::owner_all);
+}
+
+TEST_F(Folder, KeepsItsStampWhileNoContentChanges) {
+  folder.Write("world.json", kWorld);
+  const uint64_t stamp = Stamp();
+  EXPECT_TRUE(Load().world);
+  folder.Write("notes.txt", "Not content.");
+  folder.Write(".world.json", "An editor's copy.");
+  EXPECT_EQ(Stamp(), stamp);
+}
+
+TEST_F(Folder, GetsANewStampWhenAFileIsAddedWrittenRenamedOrRemoved) {
+  std::set<uint64_t> stamps = {Stamp()};
+  const auto is_new = [&] { return stamps.insert(Stamp()).second; };
+  folder.Write("world.json", kWorld);
+  folder.Write("map/a.json", "[]");
+  EXPECT_TRUE(is_new());
+  folder.Write("map/a.json", "[ ]");
+  EXPECT_TRUE(is_new());
+  fs::last_write_time(Path("map/a.json"), fs::file_time_type::clock::now() - std::chrono::hours(1));
+  EXPECT_TRUE(is_new());
+  fs::rename(Path("map/a.json"), Path("map/b.json"));
+  EXPECT_TRUE(is_new());
+  fs::remove(Path("map/b.json"));
+  EXPECT_TRUE(is_new());
+}
+
+TEST_F(Folder, GetsANewStampWhenAFileIsReplacedByOneOfTheSameSizeAndAge) {
+  const fs::path file = folder.Write("a.json", "[1]");
+  const fs::path next = folder.Write(".a.json.tmp", "[2]");
+  fs::last_write_time(next, fs::last_write_time(file));
+  const uint64_t stamp = Stamp();
+  fs::rename(next, file);
+  EXPECT_NE(Stamp(), stamp);
+}
+
+TEST_F(Folder, GetsANewStampWhenKubernetesSwapsItsDataLink) {
+  const fs::path before = folder.Write("..2031_01_01/a.json", "[1]");
+  fs::last_write_time(folder.Write("..2031_01_02/a.json", "[2]"), fs::last_write_time(before));
+  fs::create_directory_symlink("..2031_01_01", Path("..data"));
+  fs::create_directory_symlink("..2031_01_02", Path("..data_tmp"));
+  fs::create_symlink("..data/a.json", Path("a.json"));
+  const uint64_t stamp = Stamp();
+  fs::rename(Path("..data_tmp"), Path("..data"));
+  EXPECT_NE(Stamp(), stamp);
 }
 
 }  // namespace

@@ -9,7 +9,10 @@ namespace {
 
 using namespace std::chrono_literals;
 using testing::ElementsAre;
-using testing::Field;
+
+const Traits& TraitsOf(const World& world, NpcIndex npc) {
+  return world.traits.at(world.npcs.at(npc).traits);
+}
 
 TEST(Load, GivesAWorldItsDefaults) {
   const World world = Loaded(ParseTown(NpcWith("")));
@@ -17,7 +20,7 @@ TEST(Load, GivesAWorldItsDefaults) {
   EXPECT_EQ(FormatTime(world.start), "d1 06:00");
   EXPECT_EQ(world.rate, 60);
   EXPECT_EQ(world.npcs.at(0).name, "t:ann");
-  EXPECT_EQ(world.TraitsOf(0), Traits());
+  EXPECT_EQ(TraitsOf(world, 0), Traits());
 }
 
 TEST(Load, ReadsEverySettingOfAWorld) {
@@ -30,8 +33,9 @@ TEST(Load, ReadsEverySettingOfAWorld) {
   EXPECT_EQ(world.tuning.skip, 3h);
   EXPECT_EQ(world.tuning.late_after, 30s);
   EXPECT_EQ(world.data, "7");
-  EXPECT_EQ(world.TraitsOf(0),
+  EXPECT_EQ(TraitsOf(world, 0),
             (Traits{.travel = 6min, .walk_mm_per_minute = 900, .max_talk = 250ms}));
+  EXPECT_EQ(world.default_traits, TraitsOf(world, 0));
 }
 
 TEST(Load, SortsMarkersByIdAndNumbersTheirSpaces) {
@@ -48,19 +52,35 @@ TEST(Load, SortsMarkersByIdAndNumbersTheirSpaces) {
 TEST(Load, LetsAnNpcsOwnTravelHoursBeatTheWorldsSpeed) {
   const World world =
       Loaded(ParseTown(NpcWith(R"("travel_hours": 1)"), WorldWith(R"("walk_mm_per_minute": 900)")));
-  EXPECT_EQ(world.TraitsOf(0), Traits{.travel = 1h});
+  EXPECT_EQ(TraitsOf(world, 0), Traits{.travel = 1h});
 }
 
 TEST(Load, LetsAnNpcsOwnSpeedBeatItsTravelHours) {
   const World world = Loaded(ParseTown(NpcWith(R"("travel_hours": 1, "walk_mm_per_minute": 50)")));
-  EXPECT_EQ(world.TraitsOf(0).walk_mm_per_minute, 50);
+  EXPECT_EQ(TraitsOf(world, 0).walk_mm_per_minute, 50);
 }
 
-TEST(Load, LetsAnNpcsHomeBeatItsRoutines) {
+TEST(Load, GivesAnNpcNoHomeButItsOwn) {
   const World inherited = Loaded(ParseTown(NpcWith("")));
   const World own = Loaded(ParseTown(NpcWith(R"("home": "bakery")")));
-  EXPECT_EQ(inherited.npcs.at(0).home, inherited.FindMarker("home"));
+  EXPECT_EQ(inherited.npcs.at(0).home, std::nullopt);
+  EXPECT_EQ(inherited.routines.at(0).home, inherited.FindMarker("home"));
   EXPECT_EQ(own.npcs.at(0).home, own.FindMarker("bakery"));
+}
+
+TEST(Load, KeepsVariantsInTheOrderWritten) {
+  const World world = Loaded(ParseTown(ListOf({RoutineWith(""), NpcWith(R"("variants": [
+      {"when": {"days": [3]}, "routine": "t:rest"}, {"when": {}, "routine": "t:day"}])")})));
+  EXPECT_THAT(TraitsOf(world, 0).variants,
+              ElementsAre(Variant{.when = {.days = {3}}, .routine = 1}, Variant{.routine = 0}));
+}
+
+TEST(Load, RefusesAVariantWithNoRoutine) {
+  ExpectErrors({
+      {NpcWith(R"("variants": [{"when": {}}])"), R"(this variant needs "routine")"},
+      {NpcWith(R"("variants": [{"routine": "t:rst"}])"), R"(did you mean "t:rest"?)"},
+      {NpcWith(R"("variants": )" + Repeated(1001, R"({"routine": "t:rest"})")), "at most 1000"},
+  });
 }
 
 TEST(Load, SortsNpcsByIdAndSharesEqualTraits) {
@@ -71,49 +91,14 @@ TEST(Load, SortsNpcsByIdAndSharesEqualTraits) {
   EXPECT_EQ(world.FindNpc("t:cy"), 2);
   EXPECT_EQ(world.npcs[2].name, "Zoë 🔔");
   EXPECT_EQ(world.traits.size(), 2);
-  EXPECT_EQ(world.TraitsOf(1).max_talkers, 3);
-}
-
-TEST(Load, ReadsEveryPartOfAPlan) {
-  const World world = Loaded(ParseTown(RoutineDoing(R"({
-      "mode": "sit", "talk": "serve", "data": [1],
-      "place": {"marker": "bakery", "offset_mm": [1, 2, 3], "radius_mm": 4, "facing_deg": 360}})")));
-  EXPECT_EQ(
-      world.routines[0].entries.at(0).plan,
-      (Plan{Mode::kSit, TalkPolicy::kServe, world.FindMarker("bakery"), 1, 2, 3, 4, 0, "[1]"}));
-}
-
-TEST(Load, TakesAMarkersIdAsAPlace) {
-  const World world = Loaded(ParseTown(RoutineDoing(R"({"mode": "work", "place": "bakery"})")));
-  EXPECT_EQ(world.routines[0].entries.at(0).plan,
-            (Plan{.mode = Mode::kWork, .marker = world.FindMarker("bakery")}));
-}
-
-TEST(Load, SortsEntriesAndFoldsThosePastMidnightIntoTheDay) {
-  const World world = Loaded(ParseTown(RoutineOf(R"(
-      {"at": "6:40", "plans": [{"mode": "home"}]},
-      {"at": "29:59", "plans": [{"mode": "home"}]},
-      {"minute": 360.0, "plans": [{"mode": "home"}]})")));
-  EXPECT_THAT(world.routines[0].entries,
-              ElementsAre(Field(&Entry::start, 5h + 59min), Field(&Entry::start, 6h),
-                          Field(&Entry::start, 6h + 40min)));
-}
-
-TEST(Load, LetsTheLaterDaysEntryWinATieAcrossMidnight) {
-  const std::string late = R"({"at": "25:00", "plans": [{"mode": "home"}]})";
-  const std::string early = R"({"at": "01:00", "plans": [{"mode": "sleep"}]})";
-  const std::vector orders = {late + "," + early, early + "," + late};
-  for (const std::string& entries : orders) {
-    EXPECT_THAT(Loaded(ParseTown(RoutineOf(entries))).routines[0].entries,
-                ElementsAre(Field(&Entry::plan, Plan{.mode = Mode::kSleep})));
-  }
+  EXPECT_EQ(TraitsOf(world, 1).max_talkers, 3);
 }
 
 TEST(Load, PassesDataThroughAsItWasWritten) {
   const World world = Loaded(ParseTown(NpcWith(R"("data": {
       "z": [0.1, 123456789012345678901234567890, ],  // A comment.
       "$a": "b \" // ,] \\", })")));
-  EXPECT_EQ(world.TraitsOf(0).data,
+  EXPECT_EQ(TraitsOf(world, 0).data,
             R"({"z":[0.1,123456789012345678901234567890],"$a":"b \" // ,] \\"})");
 }
 
@@ -122,10 +107,7 @@ TEST(Load, IgnoresFieldsThatStartWithADollar) {
 }
 
 TEST(Load, AcceptsUnsupportedFieldsThatAskForNothing) {
-  EXPECT_TRUE(ParseTown(R"({"kind": "routine", "id": "t:day", "defends": false, "shifts": [],
-      "entries": [{"minute": 0, "seasons": [],
-                   "plans": [{"mode": "home", "with": [], "wait_minutes": 0}]}]})")
-                  .world);
+  EXPECT_TRUE(ParseTown(NpcWith(R"("relationship": [])"), WorldWith(R"("earshot_mm": 0)")).world);
 }
 
 TEST(Load, GivesADigestThatFollowsTheBytesAlone) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <absl/strings/str_join.h>
 #include <gmock/gmock.h>
 
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "content/load.h"
@@ -24,12 +26,20 @@ inline LoadResult ParseTown(const std::string& text, const std::string& world = 
   return ParseWorld({{"a.json", text}, {"places.json", kPlaces}, {"world.json", world}});
 }
 
+inline std::vector<std::string> AsLines(const std::vector<Diagnostic>& diagnostics) {
+  std::vector<std::string> lines;
+  lines.reserve(diagnostics.size());
+  for (const Diagnostic& diagnostic : diagnostics) lines.push_back(diagnostic.ToString());
+  return lines;
+}
+
 inline std::vector<std::string> Errors(const LoadResult& result) {
   EXPECT_EQ(result.world == nullptr, !result.errors.empty());
-  std::vector<std::string> errors;
-  errors.reserve(result.errors.size());
-  for (const Diagnostic& error : result.errors) errors.push_back(error.ToString());
-  return errors;
+  return AsLines(result.errors);
+}
+
+inline std::vector<std::string> Warnings(const LoadResult& result) {
+  return AsLines(result.warnings);
 }
 
 inline World Loaded(const LoadResult& result) {
@@ -37,9 +47,28 @@ inline World Loaded(const LoadResult& result) {
   return *result.world;
 }
 
+inline const Marker& MarkerOf(const World& world, std::string_view id) {
+  return world.markers.at(world.FindMarker(id).value_or(-1));
+}
+
 // Matches errors that are exactly one, which contains `text`.
 inline auto OneError(const std::string& text) {
   return testing::ElementsAre(testing::HasSubstr(text));
+}
+
+// Each text, loaded in the small town, must give its error and no other.
+inline void ExpectErrors(const std::vector<std::pair<std::string, std::string>>& cases,
+                         const std::string& world = kWorld) {
+  for (const auto& [text, error] : cases) {
+    EXPECT_THAT(Errors(ParseTown(text, world)), OneError(error)) << text;
+  }
+}
+
+inline std::string ListOf(const std::vector<std::string>& items) {
+  return "[" + absl::StrJoin(items, ", ") + "]";
+}
+inline std::string Repeated(size_t count, const std::string& item) {
+  return ListOf(std::vector(count, item));
 }
 
 // Documents with the given fields added. The routine's id puts it first in a World.
@@ -51,6 +80,14 @@ inline std::string MarkerWith(const std::string& fields) {
 }
 inline std::string NpcWith(const std::string& fields) {
   return R"({"kind": "npc", "id": "t:ann", "routine": "t:rest", )" + fields + "}";
+}
+inline std::string RoadWith(const std::string& fields) {
+  return R"({"kind": "road", )" + fields + "}";
+}
+inline std::string RoutineWith(const std::string& fields) {
+  return R"({"kind": "routine", "id": "t:day", )"
+         R"("entries": [{"minute": 0, "plans": [{"mode": "home"}]}], )" +
+         fields + "}";
 }
 inline std::string RoutineOf(const std::string& entries) {
   return R"({"kind": "routine", "id": "t:day", "entries": [)" + entries + "]}";

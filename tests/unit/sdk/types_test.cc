@@ -7,6 +7,7 @@
 #include <random>
 #include <regex>
 
+#include "content/calendar.h"
 #include "sim/geometry.h"
 #include "support/scratch_folder.h"
 #include "wire.h"
@@ -41,6 +42,38 @@ TEST(PositionAt, FollowsEachLegAndWaitsAtBothEnds) {
   EXPECT_EQ(npc.PositionAt(GameTime(99s)), (Point{100, 50}));
 }
 
+const Npc kThroughADoor{.facing_deg = 7,
+                        .walk = {{{0, 0}, GameTime(10s)},
+                                 {{0, 100}, GameTime(20s)},
+                                 {{500, 500, 0, "inn"}, GameTime(20s)},
+                                 {{400, 500, 0, "inn"}, GameTime(30s)},
+                                 {{400, 500, 90, "inn"}, GameTime(40s)}}};
+
+TEST(PositionAt, ChangesSpaceInTheMillisecondOfTheDoor) {
+  EXPECT_EQ(kThroughADoor.PositionAt(GameTime(19999ms)), (Point{0, 99}));
+  EXPECT_EQ(kThroughADoor.PositionAt(GameTime(20s)), (Point{500, 500, 0, "inn"}));
+  EXPECT_EQ(kThroughADoor.PositionAt(GameTime(25s)), (Point{450, 500, 0, "inn"}));
+}
+
+TEST(FacingAt, TurnsAtEachWaypointButNotForADoorOrALadder) {
+  EXPECT_EQ(kThroughADoor.FacingAt(GameTime(0s)), 90);
+  EXPECT_EQ(kThroughADoor.FacingAt(GameTime(19999ms)), 90);
+  EXPECT_EQ(kThroughADoor.FacingAt(GameTime(20s)), 180);
+  EXPECT_EQ(kThroughADoor.FacingAt(GameTime(35s)), 180);
+  EXPECT_EQ(kThroughADoor.FacingAt(GameTime(99s)), 180);
+  EXPECT_EQ(Npc{.facing_deg = 7}.FacingAt(GameTime(0s)), 7);
+}
+
+TEST(DateOf, AgreesWithTheShardInBothDirections) {
+  const content::Calendar shards{{"a:dry", "a:wet", "a:cold"}, 5, {"one", "two", "three", "four"}};
+  const Calendar ours{shards.seasons, shards.days_per_season, shards.weekdays};
+  for (GameTime time(-2000h); time < GameTime(2000h); time += 12h) {
+    const auto [season, day, weekday] = shards.DateOf(time);
+    ASSERT_EQ(ours.DateOf(time), (Date{shards.seasons[season], day, shards.weekdays[weekday]}));
+  }
+  EXPECT_EQ(Calendar().DateOf(GameTime(99h)), Date());
+}
+
 TEST(HourOf, WrapsAtMidnightOnAnyDay) {
   EXPECT_EQ(HourOf(GameTime(54h + 30min)), 6.5);
   EXPECT_EQ(HourOf(GameTime(-1h)), 23);
@@ -61,12 +94,34 @@ TEST(Enumerations, AreNumberedAsTheApisAre) {
   ExpectSameNames<Mode>(*v1::Mode_descriptor(), "MODE_");
   ExpectSameNames<TalkPolicy>(*v1::TalkPolicy_descriptor(), "TALK_POLICY_");
   ExpectSameNames<TalkEnd>(*v1::TalkEnd_descriptor(), "TALK_END_");
+  ExpectSameNames<ControlEnd>(*v1::ControlEnd_descriptor(), "CONTROL_END_");
+  ExpectSameNames<EventKind>(*v1::EventKind_descriptor(), "EVENT_KIND_");
+  ExpectSameNames<Gap>(*v1::Gap_descriptor(), "GAP_");
 }
 
 TEST(Enumerations, AValueFromANewerShardIsUnknown) {
   v1::Npc npc;
   npc.mutable_activity()->set_mode(static_cast<v1::Mode>(99));
   EXPECT_EQ(FromWire(npc).mode, Mode::kUnknown);
+}
+
+TEST(Wire, ANewcomerIsSentWhole) {
+  const Newcomer cy{"a:cy", "Cy", "a:day", {{{.days = {3}}, "a:fair"}}, "hut", 2, 1min,
+                    500,    9s,   "1"};
+  EXPECT_EQ(
+      ToWire(cy).ShortDebugString(),
+      R"(id: "a:cy" name: "Cy" routine: "a:day" variants { when { days: 3 } routine: "a:fair" } )"
+      R"(home: "hut" max_talkers: 2 travel_ms: 60000 walk_mm_per_minute: 500 max_talk_ms: 9000 )"
+      R"(data_json: "1")");
+  EXPECT_EQ(ToWire(Newcomer{"a:cy"}).ShortDebugString(), R"(id: "a:cy")");
+}
+
+TEST(Wire, ARaidOnAnyAreaComesBackAsItWent) {
+  for (const Area& area : {Area(Circle{{1, 2, 3, "inn"}, 4}), Area(Box{{1, 2}, {3, 4}}),
+                           Area(NamedNpcs{{"a:cy"}}), Area(Everything())}) {
+    const Raid raid{"wolves", area, Place{"gate", {1, 2, 3}, 4, 0}, 1h};
+    EXPECT_EQ(FromWire(ToWire(raid)), raid);
+  }
 }
 
 TEST(PublicHeaders, IncludeOnlyTheStandardLibraryAndEachOther) {

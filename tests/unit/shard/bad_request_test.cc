@@ -118,12 +118,12 @@ TEST_F(BadRequest, ForAList) {
            {"state: 77", "state is not a known state"},
            {"place: 'wel'", "\"wel\" is no marker (did you mean \"well\"?)"},
        }) {
-    ExpectInvalid(rig.shard().ListNpcs(Text{request}).status(), message);
+    ExpectInvalid(rig.shard().queries().ListNpcs(Text{request}).status(), message);
   }
 }
 
 TEST_F(BadRequest, ForAnNpcThatDoesNotExistNamesTheNearest) {
-  const absl::Status status = rig.shard().GetNpc(Text{"npc_id: 'v:miler'"}).status();
+  const absl::Status status = rig.shard().queries().GetNpc(Text{"npc_id: 'v:miler'"}).status();
   EXPECT_EQ(status.code(), absl::StatusCode::kNotFound);
   EXPECT_EQ(ReasonOf(status), "UNKNOWN_NPC");
   EXPECT_EQ(status.message(), R"(no NPC "v:miler" (did you mean "v:miller"?))");

@@ -5,12 +5,13 @@ namespace {
 
 TEST(Map, ComesInPagesWithEachMarkersSpaceFacingAndData) {
   Rig rig;
-  const v1::GetMapResponse first = rig.shard().GetMap(Text{"page_size: 2"}).value();
+  const v1::GetMapResponse first = rig.shard().queries().GetMap(Text{"page_size: 2"}).value();
   EXPECT_EQ(first.world_id(), "v:village");
   ASSERT_EQ(first.markers_size(), 2);
   EXPECT_EQ(first.markers(0).position().space(), "hill");
 
-  const auto rest = rig.shard().GetMap(Text{"page_token: '" + first.next_page_token() + "'"});
+  const auto rest =
+      rig.shard().queries().GetMap(Text{"page_token: '" + first.next_page_token() + "'"});
   ASSERT_EQ(rest->markers_size(), 3);
   EXPECT_EQ(rest->markers(0).facing_deg(), 90);
   EXPECT_EQ(rest->markers(0).data_json(), R"({"sails":4})");
@@ -32,7 +33,7 @@ TEST(NpcList, CanBeFilteredByStateAndPlace) {
   Rig rig;
   rig.SetTime("11:50");
   const auto only = [&](const char* filter) {
-    const v1::ListNpcsResponse list = rig.shard().ListNpcs(Text{filter}).value();
+    const v1::ListNpcsResponse list = rig.shard().queries().ListNpcs(Text{filter}).value();
     return list.npcs_size() == 1 ? list.npcs(0).id() : "not one";
   };
   EXPECT_EQ(only("state: NPC_STATE_WALKING"), "v:miller");
@@ -41,7 +42,7 @@ TEST(NpcList, CanBeFilteredByStateAndPlace) {
 
 TEST(NpcList, APageStaysSmallWhenNpcsHaveMuchData) {
   Rig rig(Village("", Millers(400, 16'000)));
-  EXPECT_LT(rig.shard().ListNpcs({})->ByteSizeLong(), 1 << 20);
+  EXPECT_LT(rig.shard().queries().ListNpcs({})->ByteSizeLong(), 1 << 20);
   EXPECT_EQ(rig.Everyone().size(), 403);
 }
 
@@ -56,7 +57,8 @@ TEST(Status, CountsStatesTalksWatchersAndStarts) {
   status.clear_version();
   EXPECT_EQ(status.ShortDebugString(),
             "world_id: \"v:village\" epoch: 2 uptime_ms: 50 npc_count: 3 at_place_count: 1 "
-            "walking_count: 1 talking_count: 1 talk_count: 1 watcher_count: 1");
+            "walking_count: 1 talking_count: 1 talk_count: 1 watcher_count: 1 "
+            R"(date { season: "core:spring" day: 1 weekday: "mon" })");
 }
 
 }  // namespace

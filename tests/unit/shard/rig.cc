@@ -1,5 +1,6 @@
 #include "unit/shard/rig.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/cord.h>
 #include <spdlog/spdlog.h>
 
@@ -24,7 +25,13 @@ void Viewer::Write(v1::WatchResponse message) {
     EXPECT_TRUE(npcs.emplace(entered.handle(), entered.npc()).second);
   }
   for (const auto& changed : message.changed()) {
-    *npcs.at(changed.handle()).mutable_activity() = changed.activity();
+    v1::Npc& npc = npcs.at(changed.handle());
+    if (changed.has_npc()) {
+      EXPECT_EQ(changed.npc().id(), npc.id());
+      npc = changed.npc();
+    } else {
+      *npc.mutable_activity() = changed.activity();
+    }
   }
   for (const auto& moved : message.moved()) EXPECT_TRUE(npcs.contains(moved.handle()));
   for (const uint32_t handle : message.left()) EXPECT_EQ(npcs.erase(handle), 1);
@@ -35,7 +42,47 @@ std::vector<std::string> Viewer::Ids() const {
   std::vector<std::string> ids;
   ids.reserve(npcs.size());
   for (const auto& [handle, npc] : npcs) ids.push_back(npc.id());
+  std::ranges::sort(ids);
   return ids;
+}
+
+void Reader::Write(v1::WatchEventsResponse message) {
+  EXPECT_FALSE(std::exchange(write_in_flight, true));
+  for (const v1::Event& event : message.events()) {
+    EXPECT_GT(event.cursor().revision(), events.empty() ? 0 : events.back().cursor().revision());
+    EXPECT_LE(event.cursor().revision(), message.cursor().revision());
+    events.push_back(event);
+  }
+  messages.push_back(std::move(message));
+}
+
+std::vector<std::string> Reader::TakeStory() {
+  std::vector<std::string> story;
+  for (; told_ < events.size(); ++told_) {
+    const v1::Event& event = events[told_];
+    const std::string about = event.npc().id() + event.subject();
+    story.push_back(absl::StrCat(content::FormatTime(content::FromMillis(event.time_ms())), " ",
+                                 EventKind_Name(event.kind()).substr(std::size("EVENT_KIND")),
+                                 about.empty() ? "" : " ", about));
+  }
+  return story;
+}
+
+int64_t ArrivalOf(const v1::Activity& activity) {
+  if (!activity.has_walk()) return -1;
+  return activity.walk().start_ms() + activity.walk().waypoints().rbegin()->offset_ms();
+}
+
+std::string Doing(const v1::Activity& activity) {
+  if (activity.state() == v1::NPC_STATE_AT_PLACE) return "at " + activity.place();
+  const std::string state =
+      absl::AsciiStrToLower(NpcState_Name(activity.state()).substr(std::size("NPC_STATE")));
+  return activity.has_walk() ? state + " to " + activity.to() : state;
+}
+
+std::string Where(const v1::Activity& activity) {
+  const v1::Point& at = activity.position();
+  return absl::StrCat(at.x_mm(), ",", at.y_mm(), at.space().empty() ? "" : " ", at.space());
 }
 
 Rig::Rig(const std::string& content) {
@@ -45,18 +92,23 @@ Rig::Rig(const std::string& content) {
   options.clocks.wall = [this] {
     return std::chrono::system_clock::time_point(1000h + real_time_ + wall_clock_error);
   };
+  options.read_content = [this](const std::vector<std::string>& spaces) {
+    return content::ParseWorld({{"world.json", content_}}, spaces);
+  };
   EXPECT_EQ(Open(content), absl::OkStatus());
 }
 
 absl::Status Rig::Open(const std::string& content) {
   shard_.reset();
   viewers_.clear();
+  readers_.clear();
+  reader_ = std::make_unique<shard::Loop>();
   loop_ = std::make_unique<shard::Loop>();
   disk_ = std::make_unique<shard::Loop>();
   content_ = content;
   const content::LoadResult loaded = content::ParseWorld({{"world.json", content}});
   if (!loaded.errors.empty()) return absl::InvalidArgumentError(loaded.errors[0].ToString());
-  auto opened = shard::Shard::Open(loaded.world, options, *loop_, *disk_);
+  auto opened = shard::Shard::Open(loaded.world, options, {*loop_, *disk_, *reader_});
   if (!opened.ok()) return opened.status();
   shard_ = *std::move(opened);
   return absl::OkStatus();
@@ -68,6 +120,11 @@ void Rig::Stop() {
   Settle();
   EXPECT_EQ(saved, absl::OkStatus());
   shard_.reset();
+}
+
+void Rig::Restart() {
+  Stop();
+  Reopen();
 }
 
 shard::Shard& Rig::shard() {
@@ -86,12 +143,15 @@ void Rig::Pass(std::chrono::milliseconds time) {
 }
 
 void Rig::Settle() {
-  while (disk_->RunPosted() || loop_->RunPosted()) continue;
-  for (const std::unique_ptr<Viewer>& viewer : viewers_) {
-    while (viewer->reading && std::exchange(viewer->write_in_flight, false)) {
-      shard_->OnWritten(*viewer);
+  while (reader_->RunPosted() || disk_->RunPosted() || loop_->RunPosted()) continue;
+  const auto drain = [&](auto& clients) {
+    for (const auto& client : clients) {
+      while (client->reading && std::exchange(client->write_in_flight, false))
+        shard_->OnWritten(*client);
     }
-  }
+  };
+  drain(viewers_);
+  drain(readers_);
 }
 
 absl::StatusOr<v1::SetClockResponse> Rig::SetClock(const v1::SetClockRequest& request) {
@@ -106,15 +166,21 @@ void Rig::SetTime(const std::string& time) {
             absl::OkStatus());
 }
 
+void Rig::RunTo(const std::string& time) {
+  EXPECT_EQ(
+      SetClock(Text{absl::StrCat("paused: true step: STEP_RUN time_ms: ", Ms(time))}).status(),
+      absl::OkStatus());
+}
+
 v1::Activity Rig::Npc(const std::string& id) {
-  return shard().GetNpc(Text{"npc_id: '" + id + "'"}).value().npc().activity();
+  return shard().queries().GetNpc(Text{"npc_id: '" + id + "'"}).value().npc().activity();
 }
 
 std::vector<v1::Npc> Rig::Everyone() {
   std::vector<v1::Npc> npcs;
   v1::ListNpcsRequest request;
   do {
-    const v1::ListNpcsResponse page = shard().ListNpcs(request).value();
+    const v1::ListNpcsResponse page = shard().queries().ListNpcs(request).value();
     npcs.insert(npcs.end(), page.npcs().begin(), page.npcs().end());
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());
@@ -141,6 +207,83 @@ Viewer& Rig::Watch(const v1::WatchRequest& request) {
   viewer.end = shard().Watch(request, viewer);
   Pass(shard::kFlushPeriod);
   return viewer;
+}
+
+Reader& Rig::Read(const v1::WatchEventsRequest& request) {
+  Reader& reader = *readers_.emplace_back(std::make_unique<Reader>());
+  reader.end = shard().Watch(request, reader);
+  Pass(shard::kFlushPeriod);
+  return reader;
+}
+
+absl::Status Rig::SetFlag(const std::string& name, bool on) {
+  const v1::SetFlagsRequest request =
+      Text{absl::StrCat("flags { name: '", name, "' on: ", on, "}")};
+  return Direct<v1::SetFlagsResponse>(request).status();
+}
+
+absl::Status Rig::SetAnimals(const std::string& request) {
+  return Direct<v1::SetAnimalsResponse, v1::SetAnimalsRequest>(Text{request}).status();
+}
+
+absl::StatusOr<v1::Order> Rig::Order(const std::string& order) {
+  const auto response =
+      Direct<v1::GiveOrderResponse, v1::GiveOrderRequest>(Text{"order {" + order + "}"});
+  if (!response.ok()) return response.status();
+  return response->order();
+}
+
+absl::Status Rig::Cancel(const std::string& order_id) {
+  return Direct<v1::CancelOrderResponse, v1::CancelOrderRequest>(
+             Text{"order_id: '" + order_id + "'"})
+      .status();
+}
+
+absl::StatusOr<v1::Raid> Rig::Raid(const std::string& raid) {
+  const auto response =
+      Direct<v1::StartRaidResponse, v1::StartRaidRequest>(Text{"raid {" + raid + "}"});
+  if (!response.ok()) return response.status();
+  return response->raid();
+}
+
+absl::Status Rig::EndRaid(const std::string& raid_id) {
+  return Direct<v1::EndRaidResponse, v1::EndRaidRequest>(Text{"raid_id: '" + raid_id + "'"})
+      .status();
+}
+
+absl::Status Rig::Spawn(const std::string& newcomer) {
+  return Direct<v1::SpawnNpcsResponse, v1::SpawnNpcsRequest>(Text{"npcs {" + newcomer + "}"})
+      .status();
+}
+
+absl::Status Rig::Remove(const std::string& npc_id) {
+  return Direct<v1::RemoveNpcsResponse, v1::RemoveNpcsRequest>(Text{"npc_ids: '" + npc_id + "'"})
+      .status();
+}
+
+absl::StatusOr<v1::Control> Rig::Take(const std::string& npc_id, const std::string& more) {
+  const auto response = shard().controls().Take(Text{"npc_id: '" + npc_id + "' " + more});
+  if (!response.ok()) return response.status();
+  return response->control();
+}
+
+absl::StatusOr<v1::Control> Rig::Report(const std::string& token, const std::string& more) {
+  const auto response = shard().controls().Report(Text{"token: '" + token + "' " + more});
+  if (!response.ok()) return response.status();
+  return response->control();
+}
+
+v1::Control Rig::Release(const std::string& token) {
+  return shard().controls().Release(Text{"token: '" + token + "'"}).value().control();
+}
+
+absl::StatusOr<v1::ReloadResponse> Rig::Reload(const std::string& content,
+                                               const std::string& request) {
+  content_ = content;
+  absl::StatusOr<v1::ReloadResponse> response;
+  shard().Reload(Text{request}, [&](auto result) { response = std::move(result); });
+  Settle();
+  return response;
 }
 
 }  // namespace belfry::test

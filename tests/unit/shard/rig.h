@@ -11,10 +11,19 @@
 #include "shard/shard.h"
 #include "support/scratch_folder.h"
 #include "support/village.h"
+#include "unit/shard/hamlet.h"
 
 namespace belfry::test {
 
 using namespace std::chrono_literals;  // NOLINT(google-build-using-namespace)
+
+#define ASSERT_OK(outcome) ASSERT_EQ(::belfry::test::StatusOf(outcome), absl::OkStatus())
+
+inline absl::Status StatusOf(const absl::Status& status) { return status; }
+template <typename Value>
+absl::Status StatusOf(const absl::StatusOr<Value>& outcome) {
+  return outcome.status();
+}
 
 // The reason in an error's ErrorInfo, or "OK".
 std::string ReasonOf(const absl::Status& status);
@@ -33,6 +42,34 @@ class Viewer : public watch::Stream {
   std::map<uint32_t, v1::Npc> npcs;
   absl::Status end;
 };
+
+// A client's end of the event log. It fails the test if an event comes twice or out of order.
+class Reader : public watch::EventStream {
+ public:
+  void Write(v1::WatchEventsResponse message) override;
+  void Close(const absl::Status& status) override { end = status; }
+
+  // The events since the last call: "d1 11:35 SET_OFF h:ann".
+  std::vector<std::string> TakeStory();
+
+  bool reading = true;
+  bool write_in_flight = false;
+  std::vector<v1::WatchEventsResponse> messages;
+  std::vector<v1::Event> events;
+  absl::Status end;
+
+ private:
+  size_t told_ = 0;
+};
+
+// When the walk ends, or -1 if there is none.
+int64_t ArrivalOf(const v1::Activity& activity);
+
+// "walking to square", "at inn", "talking".
+std::string Doing(const v1::Activity& activity);
+
+// "60000,0", with the space after it if there is one.
+std::string Where(const v1::Activity& activity);
 
 // A shard on a real SQLite file, with no sockets or threads. Real time passes only in Pass, and the
 // disk works only in Pass and Settle.
@@ -57,7 +94,8 @@ class Rig {
 
   absl::StatusOr<v1::SetClockResponse> SetClock(const v1::SetClockRequest& request);
   void SetTime(const std::string& time);  // And pauses.
-  v1::Clock Clock() { return shard().GetClock().clock(); }
+  void RunTo(const std::string& time);    // The same, but never a jump.
+  v1::Clock Clock() { return shard().queries().GetClock().clock(); }
   v1::Activity Npc(const std::string& id = "v:miller");
   std::vector<v1::Npc> Everyone();
   absl::StatusOr<v1::Talk> Talk(const std::string& npc = "v:miller",
@@ -65,6 +103,35 @@ class Rig {
   v1::Talk Renew(const std::string& token);
   v1::Talk End(const std::string& token);
   Viewer& Watch(const v1::WatchRequest& request);
+  Reader& Read(const v1::WatchEventsRequest& request = {});
+
+  // Makes one of the director's changes, and waits for the disk.
+  template <typename Response, typename Request>
+  absl::StatusOr<Response> Direct(const Request& request) {
+    absl::StatusOr<Response> response;
+    shard().Direct<Response>(request, [&](auto result) { response = std::move(result); });
+    Settle();
+    return response;
+  }
+
+  // These take the request, or its main part, in text format.
+  absl::Status SetFlag(const std::string& name, bool on);
+  absl::Status SetAnimals(const std::string& request);
+  absl::StatusOr<v1::Order> Order(const std::string& order);
+  absl::Status Cancel(const std::string& order_id);
+  absl::StatusOr<v1::Raid> Raid(const std::string& raid);
+  absl::Status EndRaid(const std::string& raid_id);
+  absl::Status Spawn(const std::string& newcomer);
+  absl::Status Remove(const std::string& npc_id);
+  absl::StatusOr<v1::Control> Take(const std::string& npc_id, const std::string& more = "");
+  absl::StatusOr<v1::Control> Report(const std::string& token, const std::string& more = "");
+  v1::Control Release(const std::string& token);
+
+  // Puts `content` in the world's folder, for this reload and any later Reopen.
+  absl::StatusOr<v1::ReloadResponse> Reload(const std::string& content,
+                                            const std::string& request = "");
+
+  void Restart();  // Cleanly.
 
   ScratchFolder folder;
   shard::Options options;
@@ -75,7 +142,9 @@ class Rig {
   std::chrono::milliseconds real_time_{1000};
   std::unique_ptr<shard::Loop> loop_;
   std::unique_ptr<shard::Loop> disk_;
+  std::unique_ptr<shard::Loop> reader_;
   std::vector<std::unique_ptr<Viewer>> viewers_;
+  std::vector<std::unique_ptr<Reader>> readers_;
   std::unique_ptr<shard::Shard> shard_;
 };
 

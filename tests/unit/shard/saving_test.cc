@@ -9,11 +9,6 @@ namespace {
 
 using testing::HasSubstr;
 
-int64_t ArrivalOf(const v1::Activity& activity) {
-  if (!activity.has_walk()) return -1;
-  return activity.walk().start_ms() + activity.walk().waypoints().rbegin()->offset_ms();
-}
-
 // What must survive a restart. A rebuilt walk starts from further along, but ends as it would have.
 std::vector<std::string> Facts(const std::vector<v1::Npc>& npcs) {
   std::vector<std::string> facts;

@@ -51,7 +51,7 @@ TEST(TalkCall, AnNpcThatNeverTalksNamesNoTimeToTryAgain) {
   Rig rig(Village("", R"(, {"kind": "npc", "id": "v:statue", "routine": "v:posing"},
     {"kind": "routine", "id": "v:posing", "home": "well",
      "entries": [{"at": "06:00", "plans": [{"mode": "home", "talk": "none"}]}]})"));
-  EXPECT_EQ(rig.Talk("v:statue").status().message(), "v:statue never talks");
+  EXPECT_EQ(rig.Talk("v:statue").status().message(), "v:statue will not talk for at least a week");
 }
 
 TEST(TalkCall, AnNpcKeptTooLongWalksOffAndTakesNoTalkUntilItArrives) {

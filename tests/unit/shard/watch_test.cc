@@ -228,8 +228,8 @@ TEST(Watch, EveryViewStaysTrueAndWatchersChangeNothing) {
         if (observer.viewer->reading) ExpectTrueView(observer, everyone);
       }
     }
-    EXPECT_EQ(watched.shard().ListNpcs({})->DebugString(),
-              alone.shard().ListNpcs({})->DebugString());
+    EXPECT_EQ(watched.shard().queries().ListNpcs({})->DebugString(),
+              alone.shard().queries().ListNpcs({})->DebugString());
   }
 }
 

@@ -38,7 +38,7 @@ TEST(Simulation, GivesTheSameTransitionsHoweverARunIsCutIntoSteps) {
       Apply(command, cut);
     }
     ASSERT_EQ(Log(cut), Log(whole)) << "seed " << seed;
-    ASSERT_EQ(cut.TakeDiary(), whole.TakeDiary()) << "seed " << seed;
+    ASSERT_EQ(cut.diary(), whole.diary()) << "seed " << seed;
   }
 }
 
@@ -91,7 +91,7 @@ TEST(Simulation, CountsTheNpcsInEachState) {
     for (const Command& command : story.commands) {
       Apply(command, town);
       std::array<size_t, 4> census{};
-      for (NpcIndex index = 0; index < story.world.npcs.size(); ++index) {
+      for (NpcIndex index = 0; index < story.world->npcs.size(); ++index) {
         ++census.at(static_cast<size_t>(town.npc(index).state));
       }
       for (size_t state = 0; state < census.size(); ++state) {
@@ -116,7 +116,7 @@ TEST(Simulation, ReportsANewActivityOnTheSameSpot) {
             {.entries = {Entry("06:00", "work", "bakery"), Entry("12:00", "sit", "bakery")}});
   town.Run("13:00");
   EXPECT_THAT(town.TakeDiary(), testing::ElementsAre("d1 12:00 at bakery"));
-  EXPECT_EQ(town.npc().plan->mode, content::Mode::kSit);
+  EXPECT_EQ(town.npc().act->mode, Mode::kSit);
 }
 
 }  // namespace

@@ -24,16 +24,18 @@ int32_t Blend(int32_t from, int32_t to, int64_t part, int64_t whole) {
 }  // namespace
 
 Villager::Villager(const content::World& world, content::NpcIndex npc, int64_t now)
-    : tuning_(world.tuning), traits_(world.TraitsOf(npc)) {
+    : tuning_(world.tuning), traits_(world.traits[world.npcs[npc].traits]) {
   const content::Character& character = world.npcs[npc];
   for (int day = -kDays - 2; day <= kDays + 1; ++day) {
     for (const content::Entry& entry : world.routines[character.routine].entries) {
-      Line line{.plan = &entry.plan, .start = day * kDay + entry.start.count()};
-      line.spot.marker = entry.plan.marker.value_or(character.home);
+      const content::Plan& plan = entry.plans.front();
+      const content::Place& place = plan.places.front();
+      Line line{.plan = plan.act.get(), .start = day * kDay + entry.start.count()};
+      line.spot.marker = place.marker.value_or(character.home.value_or(0));
       line.spot.point = world.markers[line.spot.marker].at;
-      line.spot.point.x += entry.plan.offset_x;
-      line.spot.point.y += entry.plan.offset_y;
-      line.spot.point.z += entry.plan.offset_z;
+      line.spot.point.x += place.offset.x;
+      line.spot.point.y += place.offset.y;
+      line.spot.point.z += place.offset.z;
       const Line before = timetable_.empty() ? line : timetable_.back();
       const int64_t walk = WalkingTime(before.spot, before.spot.point, line.spot);
       line.set_off = std::max(line.start - walk, before.start);

@@ -13,7 +13,8 @@ using content::Point;
 
 // The rules for one NPC, written as plainly as possible and sharing no code with the simulation.
 // It has no events: it lives through every millisecond, and searches its timetable in each.
-// Times are milliseconds since d1 00:00, within kDays days of it. Scatter is not covered.
+// Times are milliseconds since d1 00:00, within kDays days of it. It covers days that are all
+// alike, with one plan an entry, and no scatter, seats or roads.
 class Villager {
  public:
   static constexpr int kDays = 3;
@@ -42,7 +43,7 @@ class Villager {
 
   // One entry on one day.
   struct Line {
-    const content::Plan* plan = nullptr;
+    const content::Act* plan = nullptr;
     Spot spot;
     int64_t start = 0;
     int64_t set_off = 0;
@@ -77,7 +78,7 @@ class Villager {
   bool talking_ = false;
   Point position_;
   Spot place_;
-  const content::Plan* plan_ = nullptr;
+  const content::Act* plan_ = nullptr;
   std::optional<Walk> walk_;
   bool at_plans_spot_ = false;
 };

@@ -24,7 +24,7 @@ Look LookAt(const Villager& villager) {
 Look LookAt(const Town& town, NpcIndex index) {
   const Npc& npc = town.npc(index);
   const auto to = npc.has_walk() ? std::optional(npc.goal.marker) : std::nullopt;
-  return {NameOf(npc.state), npc.place.marker, to, static_cast<int>(npc.plan->mode),
+  return {NameOf(npc.state), npc.place.marker, to, static_cast<int>(npc.act->mode),
           town.Position(index)};
 }
 
@@ -40,9 +40,9 @@ void Apply(const Command& command, NpcIndex index, Villager& villager) {
 void Compare(const Story& story) {
   Town town(story.world, story.start);
   std::vector<Villager> villagers;
-  villagers.reserve(story.world.npcs.size());
-  for (NpcIndex index = 0; index < story.world.npcs.size(); ++index) {
-    villagers.emplace_back(story.world, index, ToMillis(story.start));
+  villagers.reserve(story.world->npcs.size());
+  for (NpcIndex index = 0; index < story.world->npcs.size(); ++index) {
+    villagers.emplace_back(*story.world, index, ToMillis(story.start));
   }
   for (const Command& command : story.commands) {
     Apply(command, town);

@@ -26,14 +26,13 @@ GameDuration Beats(Dice& dice, int64_t low, int64_t high, GameDuration beat) {
 
 Plan RandomPlan(Dice& dice) {
   using enum TalkPolicy;
-  Plan plan{.mode = dice.Roll<content::Mode>(0, 5), .talk = dice.Pick({kHold, kNone, kServe})};
-  if (!dice.OneIn(5)) plan.marker = dice.Roll<MarkerIndex>(0, kMarkers - 1);
+  const Act act{.mode = dice.Roll<Mode>(0, 5), .talk = dice.Pick({kHold, kNone, kServe})};
+  content::Place place;
+  if (!dice.OneIn(5)) place.marker = dice.Roll<MarkerIndex>(0, kMarkers - 1);
   if (dice.OneIn(3)) {
-    plan.offset_x = dice.Pick({-1500, 0, 700});
-    plan.offset_y = dice.Pick({0, 2100});
-    plan.offset_z = dice.Pick({0, 0, 300});
+    place.offset = {dice.Pick({-1500, 0, 700}), dice.Pick({0, 2100}), dice.Pick({0, 0, 300})};
   }
-  return plan;
+  return {.act = std::make_shared<const Act>(act), .places = {place}};
 }
 
 content::Routine RandomRoutine(Dice& dice, GameDuration beat) {
@@ -43,7 +42,9 @@ content::Routine RandomRoutine(Dice& dice, GameDuration beat) {
     starts.insert((kDay + Beats(dice, -span, span, beat)) % kDay);
   }
   content::Routine routine;
-  for (const GameDuration start : starts) routine.entries.push_back({start, RandomPlan(dice)});
+  for (const GameDuration start : starts) {
+    routine.entries.push_back({.start = start, .plans = {RandomPlan(dice)}});
+  }
   return routine;
 }
 
@@ -53,7 +54,7 @@ content::Traits RandomTraits(Dice& dice, GameDuration beat) {
   return traits;
 }
 
-World RandomWorld(Dice& dice, GameDuration beat) {
+std::shared_ptr<const World> RandomWorld(Dice& dice, GameDuration beat) {
   World world;
   world.tuning = {.hurry_permille = dice.Pick<int64_t>({1000, 1001, 1337, 2000, 2000, 7919}),
                   .skip = beat + Beats(dice, 50, 500, beat),
@@ -72,7 +73,7 @@ World RandomWorld(Dice& dice, GameDuration beat) {
                           .home = dice.Roll<MarkerIndex>(0, kMarkers - 1),
                           .traits = i});
   }
-  return world;
+  return std::make_shared<const World>(std::move(world));
 }
 
 GameTime NearAMidnight(Dice& dice, GameDuration beat) {
@@ -103,7 +104,7 @@ Story RandomStory(uint64_t seed, GameDuration beat) {
   Story story{.world = RandomWorld(dice, beat), .start = NearAMidnight(dice, beat)};
   GameTime now = story.start;
   for (int i = 0; i < kCommands; ++i) {
-    story.commands.push_back(RandomCommand(dice, now, story.world.tuning.skip, beat));
+    story.commands.push_back(RandomCommand(dice, now, story.world->tuning.skip, beat));
     now = story.commands.back().time;
   }
   return story;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -16,9 +17,9 @@ struct Command {
   GameTime time;  // What the clock shows afterwards.
 };
 
-// A world, and what is done to it.
+// A world as plain as the model needs, and what is done to it.
 struct Story {
-  World world;
+  std::shared_ptr<const World> world;
   GameTime start;
   std::vector<Command> commands;
 };

@@ -1,8 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <array>
-#include <optional>
-
 #include "unit/sim/town.h"
 
 namespace belfry::sim {
@@ -38,18 +35,19 @@ TEST(Restart, BringsASavedPlaceForwardByTheRules) {
   EXPECT_EQ(town.Position(), TowardTheSquare(30));
 }
 
+Simulation LoadedUnsaved(std::string_view last_jump, std::string_view now) {
+  const Past past{.last_jump = At(last_jump), .places = {std::nullopt}};
+  return {Setting(Load(Bakery().Documents())), {}, past, At(now)};
+}
+
 TEST(Restart, BringsAnUnsavedNpcForwardFromTheLastJump) {
-  const World world = Bakery().Load();
-  const std::array<std::optional<SavedPlace>, 1> unsaved;
-  const Simulation loaded(world, At("11:58:00.001"), At("11:56"), unsaved);
+  const Simulation loaded = LoadedUnsaved("11:56", "11:58:00.001");
   EXPECT_EQ(loaded.npc(kBaker).state, State::kHurrying);
   EXPECT_EQ(PositionAt(loaded.npc(kBaker), loaded.now()), TowardTheSquare(24));
 }
 
 TEST(Restart, DoesNotWaitTheMillisecondThatFollowsAJump) {
-  const World world = Bakery().Load();
-  const std::array<std::optional<SavedPlace>, 1> unsaved;
-  const Simulation loaded(world, At("11:56"), At("11:56"), unsaved);
+  const Simulation loaded = LoadedUnsaved("11:56", "11:56");
   EXPECT_EQ(loaded.npc(kBaker).state, State::kHurrying);
 }
 

@@ -161,7 +161,7 @@ TEST(Serve, GoesOnIntoAnEntryThatServesOnTheSameSpotButNotIntoAnyOther) {
   const std::string ann = town.Begin("ann");
   town.Run("11:59");
   EXPECT_EQ(town.Renew(ann), std::nullopt);
-  EXPECT_EQ(town.npc().plan->mode, content::Mode::kChat);
+  EXPECT_EQ(town.npc().act->mode, Mode::kChat);
   town.Run("12:00");
   EXPECT_EQ(town.Renew(ann), kClosingTime);
   EXPECT_EQ(town.Doing(), "at bakery");

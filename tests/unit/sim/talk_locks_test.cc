@@ -147,15 +147,15 @@ TEST(Talk, OutlastsJumpsInBothDirections) {
 
 TEST(Talk, TurnsTheNpcToItsOldestTalkerAndThenBackToItsWay) {
   TalkingTown town("11:00", ForTwo());
-  const auto facing = [&] { return FacingOf(town.npc(), town.world()); };
   town.Run("11:50");
   const std::string north = town.Begin("ann", "", {30'000, 800});
   const std::string south_west = town.Begin("bob", "", {29'500, -500});
-  EXPECT_EQ(facing(), 90);
+  EXPECT_EQ(town.Faces(), 90);
   town.Release(north);
-  EXPECT_EQ(facing(), 225);
+  EXPECT_EQ(town.Faces(), 225);
+  EXPECT_EQ(town.TakeNoticed(Notice::kLook), std::vector{kBaker});
   town.Release(south_west);
-  EXPECT_EQ(facing(), 0);
+  EXPECT_EQ(town.Faces(), 0);
 }
 
 TEST(Talk, LeavesTheFacingAloneForATalkerOnTheSamePointOrInAnotherSpace) {
@@ -164,7 +164,7 @@ TEST(Talk, LeavesTheFacingAloneForATalkerOnTheSamePointOrInAnotherSpace) {
   for (const Point& at : {kBakery, Point{.x = 800, .space = 1}}) {
     TalkingTown town("07:00", bakery);
     town.Begin("ann", "", at);
-    EXPECT_EQ(FacingOf(town.npc(), town.world()), 135);
+    EXPECT_EQ(town.Faces(), 135);
   }
 }
 

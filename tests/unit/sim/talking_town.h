@@ -15,7 +15,7 @@ class TalkingTown : public Town {
   static constexpr std::chrono::seconds kLease{10};
 
   explicit TalkingTown(std::string_view start, const Bakery& bakery = {}) : Town(start, bakery) {
-    on_transition = [this](const Transition& transition) { locks.OnTransition(transition); };
+    listeners.transition = [this](const Transition& transition) { locks.OnTransition(transition); };
   }
 
   // Returns the token of the talk, and throws if it is refused.

@@ -14,16 +14,13 @@ using testing::ElementsAre;
 
 constexpr char kRoundTheSquare[] = R"({"marker": "square", "radius_mm": 5000})";
 
-// Where the NPC with this id stands at `time`.
-Point SpotOf(const std::string& id, World world, std::string_view time = "12:00") {
-  world.npcs[kBaker].id = id;
-  return Timetable(world, kBaker).InForceAt(At(time)).spot.point;
-}
+Bakery Market() { return {.entries = {Entry("12:00", "visit", kRoundTheSquare)}}; }
 
-World Market() { return Bakery{.entries = {Entry("12:00", "visit", kRoundTheSquare)}}.Load(); }
+// Where an NPC with this id and the baker's routine starts out.
+Point SpotOf(const std::string& id, Town& town) { return town.Position(town.Spawn(id)); }
 
 TEST(Scatter, SpreadsACrowdOverTheCircleAndNoFurther) {
-  const World market = Market();
+  Town market("12:00", Market());
   std::set<std::pair<int32_t, int32_t>> spots;
   int in_the_inner_half = 0;
   for (int i = 0; i < 1000; ++i) {
@@ -37,20 +34,20 @@ TEST(Scatter, SpreadsACrowdOverTheCircleAndNoFurther) {
 }
 
 TEST(Scatter, DependsOnlyOnTheNpcsIdAndThePlace) {
-  World other =
-      Bakery{.entries = {Entry("06:00", "work", "bakery"), Entry("17:00", "sit", kRoundTheSquare)}}
-          .Load();
-  other.markers.insert(other.markers.begin(), {.id = "abbey"});
-  for (content::Entry& entry : other.routines[0].entries) {
-    entry.plan.marker = entry.plan.marker.value_or(0) + 1;
-  }
-  EXPECT_EQ(SpotOf("t:ann", other, "d40 18:00"), SpotOf("t:ann", Market()));
+  Town market("12:00", Market());
+  Town other("d40 18:00",
+             {.entries = {Entry("06:00", "work", "bakery"),
+                          Entry("17:00", "sit", R"({"marker": "abbey", "radius_mm": 5000})")},
+              .others = {Marker("abbey", kSquare)}});
+  other.Spawn("t:bob");
+  EXPECT_EQ(SpotOf("t:ann", other), SpotOf("t:ann", market));
 }
 
 // Saved places hold these points, so a change would move every scattered NPC on the next load.
 TEST(Scatter, IsTheSameInEveryVersion) {
-  EXPECT_EQ(SpotOf("t:ann", Market()), (Point{91'310, 4185}));
-  EXPECT_EQ(SpotOf("t:bob", Market()), (Point{92'584, 2298}));
+  Town market("12:00", Market());
+  EXPECT_EQ(SpotOf("t:ann", market), (Point{89'825, -2877}));
+  EXPECT_EQ(SpotOf("t:bob", market), (Point{92'811, 2485}));
 }
 
 TEST(WalkingTime, IsAMinuteWithinAMarker) {
@@ -85,7 +82,7 @@ TEST(SetOffTime, IsNowForAnNpcThatIsKept) {
 }
 
 TEST(SetOffTime, NeverComesInADayWithOneSpot) {
-  EXPECT_EQ(Town(Market(), At("07:00")).simulation().SetOffTime(kBaker), std::nullopt);
+  EXPECT_EQ(Town("07:00", Market()).simulation().SetOffTime(kBaker), std::nullopt);
 }
 
 }  // namespace

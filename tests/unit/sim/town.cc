@@ -1,19 +1,16 @@
 #include "unit/sim/town.h"
 
-#include <absl/strings/str_join.h>
-
+#include <algorithm>
 #include <array>
-#include <optional>
 #include <stdexcept>
 #include <utility>
 
-#include "content/load.h"
 #include "sim/clock.h"
 
 namespace belfry::content {
 
 void PrintTo(const Point& point, std::ostream* out) {
-  *out << '[' << point.x << ", " << point.y << ", " << point.z << ']';
+  *out << '[' << point.x << ", " << point.y << ", " << point.z << "] in " << point.space;
 }
 
 }  // namespace belfry::content
@@ -21,89 +18,193 @@ void PrintTo(const Point& point, std::ostream* out) {
 namespace belfry::sim {
 namespace {
 
-std::string Field(std::string_view name, std::string_view text) {
-  return '"' + std::string(name) + "\": \"" + std::string(text) + "\", ";
+template <typename T>
+T Found(const std::optional<T>& found, std::string_view name) {
+  if (!found) throw std::invalid_argument("there is no " + std::string(name));
+  return *found;
 }
 
-std::string Marker(std::string_view id, const Point& at) {
-  return "{" + Field("kind", "marker") + Field("id", id) + "\"at_mm\": [" + std::to_string(at.x) +
-         ", " + std::to_string(at.y) + "]}";
+// Empty if a marker is gone.
+std::vector<Plan> Translated(std::vector<Plan> plans, const World& before, const World& after) {
+  for (Plan& plan : plans) {
+    for (content::Place& place : plan.places) {
+      if (!place.marker) continue;
+      place.marker = after.FindMarker(before.markers[*place.marker].id);
+      if (!place.marker) return {};
+    }
+  }
+  return plans;
+}
+
+// The two worlds have the same flags, and the routines of all newcomers.
+Directions Translated(Directions directions, const World& before, const World& after) {
+  for (const auto& [marker, animals] : std::exchange(directions.animals, {})) {
+    const std::optional<MarkerIndex> same = after.FindMarker(before.markers[marker].id);
+    if (same) directions.animals[*same] = animals;
+  }
+  for (Order& order : directions.orders) {
+    order.plans = Translated(order.plans, before, after);
+    if (order.plans.empty()) order.npc_ids.clear();
+  }
+  for (Raid& raid : directions.raids) raid.defence = Translated(raid.defence, before, after);
+  for (std::shared_ptr<const Newcomer>& spawned : directions.spawned) {
+    Newcomer newcomer{spawned->character, after.default_traits};
+    const std::string& routine = before.routines[newcomer.character.routine].id;
+    newcomer.character.routine = Found(after.FindRoutine(routine), routine);
+    spawned = std::make_shared<const Newcomer>(std::move(newcomer));
+  }
+  return directions;
 }
 
 }  // namespace
 
-GameTime At(std::string_view time) {
-  const std::optional<content::WrittenTime> written = content::ParseTime(time);
-  if (!written) throw std::invalid_argument("not a time: " + std::string(time));
-  return written->On(GameTime());
-}
+GameTime At(std::string_view time) { return Found(content::ParseTime(time), time).On(GameTime()); }
 
 std::string_view NameOf(State state) {
   constexpr std::array kNames = {"at_place", "walking", "hurrying", "talking"};
   return kNames.at(static_cast<size_t>(state));
 }
 
-std::string Entry(std::string_view at, std::string_view mode, std::string_view place,
-                  std::string_view more) {
-  const std::string where =
-      place.starts_with('{') ? "\"place\": " + std::string(place) + ", " : Field("place", place);
-  return "{" + Field("at", at) + "\"plans\": [{" + Field("mode", mode) + where + std::string(more) +
-         "}]}";
-}
-
-World Bakery::Load() const {
-  const std::vector<std::string> documents = {
-      R"({"kind": "world", "id": "t:town", )" + world_fields + "}",
-      R"({"kind": "npc", "id": "t:baker", "routine": "t:day", )" + baker_fields + "}",
-      R"({"kind": "routine", "id": "t:day", "home": "home", "entries": [)" +
-          absl::StrJoin(entries, ",") + "]}",
-      Marker("home", kHome),
-      Marker("bakery", kBakery),
-      Marker("square", kSquare),
-      Marker("tavern", kTavern)};
-  const content::LoadResult result =
-      content::ParseWorld({{"town.json", "[" + absl::StrJoin(documents, ",\n") + "]"}});
-  if (!result.world) throw std::invalid_argument(result.errors.at(0).ToString());
-  return *result.world;
-}
-
-Town::Town(World world, GameTime start)
-    : world_(std::move(world)), simulation_(std::make_unique<Simulation>(world_, start)) {
+Town::Town(std::shared_ptr<const World> world, GameTime start)
+    : simulation_(std::move(world), start) {
   Listen();
 }
 
+NpcIndex Town::Find(std::string_view npc_id) const {
+  return Found(simulation_.roster().Find(npc_id), npc_id);
+}
+
+MarkerIndex Town::MarkerNamed(std::string_view id) const {
+  return Found(world().FindMarker(id), id);
+}
+
 void Town::Set(GameTime time) {
-  if (simulation_->IsJump(time)) {
-    simulation_->JumpTo(time);
+  if (simulation_.IsJump(time)) {
+    simulation_.JumpTo(time);
   } else {
-    simulation_->RunTo(time);
+    simulation_.RunTo(time);
   }
 }
 
 void Town::SetHour(double hour) { Set(TimeOfHour(now(), content::FromHours(hour))); }
 
+void Town::Toggle(std::string_view flag) {
+  const FlagIndex index = Found(world().FindFlag(flag), flag);
+  if (std::erase(directions_.flags_on, index) == 0) directions_.flags_on.push_back(index);
+  simulation_.ToggleFlags({&index, 1});
+}
+
+void Town::SetAnimals(std::string_view marker, std::optional<std::vector<std::string>> animals) {
+  const MarkerIndex index = MarkerNamed(marker);
+  directions_.animals.erase(index);
+  if (animals) directions_.animals[index] = *animals;
+  simulation_.SetAnimals(index, std::move(animals));
+}
+
+Serial Town::Give(Order order, std::optional<Serial> replaced) {
+  if (order.npc_ids.empty()) order.npc_ids = {"t:baker"};
+  order.serial = ++last_serial_;
+  order.given = now();
+  directions_.orders.push_back(order);
+  simulation_.GiveOrder(std::move(order), replaced);
+  return last_serial_;
+}
+
+Serial Town::Start(Raid raid) {
+  raid.serial = ++last_serial_;
+  directions_.raids.push_back(raid);
+  simulation_.StartRaid(raid);
+  return last_serial_;
+}
+
+Plan Town::PlanTo(Mode mode, std::string_view marker) const {
+  return {.act = std::make_shared<const Act>(Act{mode}), .places = {{MarkerNamed(marker)}}};
+}
+
+NpcIndex Town::Spawn(const std::string& id, std::string_view routine) {
+  if (const std::optional<NpcIndex> written = world().FindNpc(id)) {
+    directions_.removed.erase(id);
+    simulation_.Spawn(std::array{Recruit(world(), world().npcs[*written])});
+  } else {
+    const content::Character character{id, id, Found(world().FindRoutine(routine), routine)};
+    directions_.spawned.push_back(
+        std::make_shared<const Newcomer>(Newcomer{character, world().default_traits}));
+    simulation_.Spawn(std::array{Recruit(directions_.spawned.back())});
+  }
+  return Find(id);
+}
+
+void Town::Remove(NpcIndex index) {
+  const std::string id = simulation_.roster().IdOf(index);
+  std::erase_if(directions_.spawned, [&](const auto& each) { return each->character.id == id; });
+  if (world().FindNpc(id)) directions_.removed.insert(id);
+  simulation_.Remove({&index, 1});
+}
+
+ReloadReport Town::Reload(const std::vector<std::string>& documents) {
+  const std::shared_ptr<const World> edited = Load(documents, world().spaces);
+  directions_ = Translated(directions(), world(), *edited);
+  return simulation_.Reload(edited, directions_);
+}
+
 void Town::Restart(GameDuration downtime) {
-  std::vector<std::optional<SavedPlace>> places(world_.npcs.size());
-  for (NpcIndex index = 0; index < places.size(); ++index) places[index] = simulation_->Save(index);
-  simulation_ = std::make_unique<Simulation>(world_, now() + downtime, now(), places);
+  Past past{.last_jump = kLongAgo};
+  for (const NpcIndex index : simulation_.roster().by_id()) {
+    past.ties[past.places.size()] = simulation_.TiesOf(index);
+    past.places.emplace_back(simulation_.Save(index));
+  }
+  directions_ = directions();
+  simulation_ = Simulation(Setting(simulation_.setting().shared_world(), directions_), directions_,
+                           past, now() + downtime);
   Listen();
+}
+
+Directions Town::directions() const {
+  Directions lasting = directions_;
+  const auto is_over = [&](const auto& each) { return !simulation_.drivers().Has(each.serial); };
+  std::erase_if(lasting.orders, is_over);
+  std::erase_if(lasting.raids, is_over);
+  return lasting;
 }
 
 std::string Town::Doing(NpcIndex index) const {
   const Npc& record = npc(index);
   if (record.state == State::kTalking) return "talking";
-  if (record.state == State::kAtPlace) return "at " + world_.markers[record.place.marker].id;
-  return std::string(NameOf(record.state)) + " to " + world_.markers[record.goal.marker].id;
+  if (record.state == State::kAtPlace) return "at " + world().markers[record.place.marker].id;
+  return std::string(NameOf(record.state)) + " to " + world().markers[record.goal.marker].id;
 }
 
-std::vector<std::string> Town::TakeDiary() { return std::exchange(diary_, {}); }
+std::vector<std::string> Town::TakeDiary(NpcIndex index) {
+  std::vector<std::string> lines;
+  for (const auto& [npc, line] : std::exchange(diary_, {})) {
+    if (npc == index) lines.push_back(line);
+  }
+  return lines;
+}
+
+std::vector<NpcIndex> Town::TakeNoticed(Notice notice) {
+  std::vector<NpcIndex> npcs;
+  for (const auto& [npc, kind] : std::exchange(notices_, {})) {
+    if (kind == notice && std::ranges::count(npcs, npc) == 0) npcs.push_back(npc);
+  }
+  return npcs;
+}
 
 void Town::Listen() {
-  simulation_->set_listener([this](const Transition& transition) {
+  const auto on_transition = [this](const Transition& transition) {
     transitions_.push_back(transition);
-    diary_.push_back(content::FormatTime(transition.time) + " " + Doing(transition.npc));
-    if (on_transition) on_transition(transition);
-  });
+    diary_.emplace_back(transition.npc,
+                        content::FormatTime(transition.time) + " " + Doing(transition.npc));
+    if (listeners.transition) listeners.transition(transition);
+  };
+  const auto on_notice = [this](NpcIndex index, Notice notice) {
+    notices_.emplace_back(index, notice);
+    if (listeners.notice) listeners.notice(index, notice);
+  };
+  const auto on_expiry = [this](Serial serial) {
+    if (listeners.expiry) listeners.expiry(serial);
+  };
+  simulation_.set_listeners({on_transition, on_notice, on_expiry});
 }
 
 }  // namespace belfry::sim

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "sim/simulation.h"
+#include "unit/sim/bakery.h"
 
 namespace belfry::content {
 
@@ -21,73 +24,84 @@ GameTime At(std::string_view time);
 
 std::string_view NameOf(State state);
 
-// An entry of a routine, as JSON. `more` holds further fields of its plan.
-std::string Entry(std::string_view at, std::string_view mode, std::string_view place,
-                  std::string_view more = "");
-
-// A world of one baker and four markers. The walk from the bakery to the square is 90 m along x,
-// which by default makes 6 m a minute.
-struct Bakery {
-  std::string world_fields;
-  std::string baker_fields;
-  std::vector<std::string> entries = {
-      Entry("06:00", "work", "bakery"), Entry("12:00", "visit", "square"),
-      Entry("14:00", "work", "bakery"), Entry("19:00", "chat", "tavern"),
-      Entry("23:00", "sleep", "home")};
-
-  World Load() const;
-};
-
-inline constexpr NpcIndex kBaker = 0;
-inline constexpr Point kHome{0, -45'000};
-inline constexpr Point kBakery{0, 0};
-inline constexpr Point kSquare{90'000, 0};
-inline constexpr Point kTavern{0, 60'000};
-
-constexpr Point TowardTheSquare(int32_t metres) { return {metres * 1000, 0}; }
-
-// A simulation with its world, and a log of its transitions.
+// A simulation, with what a shard keeps beside it, and a log of what it tells.
 class Town {
  public:
-  Town(World world, GameTime start);
+  Town(std::shared_ptr<const World> world, GameTime start);
   explicit Town(std::string_view start, const Bakery& bakery = {})
-      : Town(bakery.Load(), At(start)) {}
+      : Town(Load(bakery.Documents()), At(start)) {}
   Town(const Town&) = delete;
   Town& operator=(const Town&) = delete;
 
-  Simulation& simulation() { return *simulation_; }
-  const Simulation& simulation() const { return *simulation_; }
-  const World& world() const { return world_; }
-  const Npc& npc(NpcIndex index = kBaker) const { return simulation().npc(index); }
-  GameTime now() const { return simulation().now(); }
+  Simulation& simulation() { return simulation_; }
+  const Simulation& simulation() const { return simulation_; }
+  const World& world() const { return simulation_.world(); }
+  const Npc& npc(NpcIndex index = kBaker) const { return simulation_.npc(index); }
+  GameTime now() const { return simulation_.now(); }
+  NpcIndex Find(std::string_view npc_id) const;
+  MarkerIndex MarkerNamed(std::string_view id) const;
 
-  void Run(std::string_view time) { simulation().RunTo(At(time)); }
+  void Run(std::string_view time) { simulation_.RunTo(At(time)); }
   void Set(GameTime time);  // In one step, which may be a jump.
   void Set(std::string_view time) { Set(At(time)); }
   void SetHour(double hour);
-  void Talk(NpcIndex index = kBaker) { simulation().BeginTalk(index, {1, 1}); }
-  void EndTalk(NpcIndex index = kBaker) { simulation().EndTalk(index); }
+  void Talk(NpcIndex index = kBaker) { simulation_.BeginTalk(index, {1, 1}); }
+  void EndTalk(NpcIndex index = kBaker) { simulation_.EndTalk(index); }
+
+  void Toggle(std::string_view flag);
+  void SetAnimals(std::string_view marker, std::optional<std::vector<std::string>> animals);
+
+  // These fill in the serial, and an order's time of giving. An order that names nobody is for the
+  // baker.
+  Serial Give(Order order, std::optional<Serial> replaced = {});
+  Serial Start(Raid raid);
+  void Cancel(Serial serial) { simulation_.Cancel(serial); }
+  Plan PlanTo(Mode mode, std::string_view marker) const;
+
+  void Take(NpcIndex index = kBaker) { simulation_.TakeControl(index, /*allow_talks=*/false); }
+  void Move(const Point& to, NpcIndex index = kBaker) { simulation_.MoveControlled(index, to, {}); }
+  void LetGo(NpcIndex index = kBaker) { simulation_.ReleaseControl(index); }
+
+  // Brings back an NPC of the content, or else makes one with this routine.
+  NpcIndex Spawn(const std::string& id, std::string_view routine = "t:day");
+  void Remove(NpcIndex index);
+
+  // What names a marker that the new world lacks is given up.
+  ReloadReport Reload(const std::vector<std::string>& documents);
+
+  // Numbers the NPCs afresh, in order of id.
   void Restart(GameDuration downtime = {});
+
+  // What the game has set, as far as it lasts.
+  Directions directions() const;
 
   // "at bakery", "walking to square", "hurrying to square" or "talking".
   std::string Doing(NpcIndex index = kBaker) const;
   Point Position(NpcIndex index = kBaker) const { return PositionAt(npc(index), now()); }
+  Facing Faces(NpcIndex index = kBaker) const { return simulation_.FacingOf(index); }
 
   const std::vector<Transition>& transitions() const { return transitions_; }
+  const std::vector<std::pair<NpcIndex, std::string>>& diary() const { return diary_; }
 
-  // What was done after each transition since the last call: "d1 11:45 walking to square".
-  std::vector<std::string> TakeDiary();
+  // What one NPC did after each of its transitions since the last call, which forgets everyone's:
+  // "d1 11:45 walking to square".
+  std::vector<std::string> TakeDiary(NpcIndex index = kBaker);
 
-  // Told of each transition, once it is logged.
-  Simulation::Listener on_transition;
+  // The NPCs that have had this notice since the last call, which forgets every kind.
+  std::vector<NpcIndex> TakeNoticed(Notice notice);
+
+  // Told of everything, once it is logged.
+  Listeners listeners;
 
  private:
   void Listen();
 
-  World world_;
-  std::unique_ptr<Simulation> simulation_;
+  Simulation simulation_;
+  Directions directions_;
+  Serial last_serial_ = 0;
   std::vector<Transition> transitions_;
-  std::vector<std::string> diary_;
+  std::vector<std::pair<NpcIndex, std::string>> diary_;
+  std::vector<std::pair<NpcIndex, Notice>> notices_;
 };
 
 }  // namespace belfry::sim

@@ -67,14 +67,54 @@ class DatabaseFile : public testing::Test {
 
 TEST_F(DatabaseFile, GivesBackWhatWasCommittedEvenAfterACrash) {
   const ClockRecord clock{5000, 2.5, true, 3, -40, 99};
-  const PlaceRecord standing{"a:ann", 3, 10, "mill", "", {1, -2, 3}};
-  const PlaceRecord walking{"a:bo", 3, 20, "well", "hill", {4, 5, 6}, {{7, 8, -9}}, 6000};
+  const PlaceRecord standing{"a:ann", 3, 10, "mill", {"", {1, -2, 3}}};
+  const PlaceRecord walking{.npc_id = "a:bo",
+                            .generation = 3,
+                            .as_of_ms = 20,
+                            .marker_id = "well",
+                            .spot = {"hill", {4, 5, 6}},
+                            .excused = true,
+                            .point = {{"", {7, 8, -9}}},
+                            .yard_marker_id = "mill",
+                            .on_time_arrival_ms = 6000,
+                            .length_left_mm = 11,
+                            .seat_marker_id = "inn",
+                            .seat = 2,
+                            .refused_at = "pub bar",
+                            .refused_for_ms = 12,
+                            .driver = "raid",
+                            .driver_serial = 13,
+                            .driver_start_ms = 14,
+                            .raids = "9 13"};
   CrashAfter({clock, {walking, standing}});
   EXPECT_FALSE(found);
 
   ASSERT_TRUE(Open().ok());
   EXPECT_EQ(found.value_or(Saved()).clock, clock);
   EXPECT_THAT(places, ElementsAre(standing, walking));
+}
+
+TEST_F(DatabaseFile, KeepsWhatTheGameSetUntilItIsErasedOrExpires) {
+  using enum DirectionKind;
+  const DirectionRecord rain{{kFlag, "rain"}};
+  const DirectionRecord first{{kOrder, "feast"}, 1, 100, "first"};
+  const DirectionRecord second{{kOrder, "feast"}, 2, 200, "second"};
+  const DirectionRecord raid{{kRaid, "feast"}, 3, 300, "raid"};
+  const MarkerRecord mill{"mill", {"hill", {1, 2, 3}}, 8};
+  CrashAfter(
+      {.places = {{.npc_id = "a:ann"}}, .edits = {.put = {{{kFlag, "fog"}}, rain, second, raid}}});
+  CrashAfter({.expired = {first, raid},
+              .edits = {.erase = {{kFlag, "fog"}},
+                        .forget_places = {"a:ann"},
+                        .content_digest = 8,
+                        .markers = {mill}}});
+
+  ASSERT_TRUE(Open().ok());
+  const Saved saved = found.value_or(Saved());
+  EXPECT_THAT(saved.directions, ElementsAre(rain, second));
+  EXPECT_THAT(saved.markers, ElementsAre(mill));
+  EXPECT_EQ(saved.shard.content_digest, 8);
+  EXPECT_TRUE(places.empty());
 }
 
 TEST_F(DatabaseFile, CommitsAllOfABatchOrNone) {

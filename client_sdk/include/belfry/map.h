@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "belfry/types.h"
+
+namespace belfry {
+
+// A day's place in the calendar.
+struct Date {
+  std::string season;
+  int32_t day = 1;  // Of the season, from 1.
+  std::string weekday;
+
+  bool operator==(const Date&) const = default;
+};
+
+// It repeats in both directions from d1, the first day of the first season and the first weekday.
+struct Calendar {
+  std::vector<std::string> seasons;
+  int32_t days_per_season = 1;
+  std::vector<std::string> weekdays;
+
+  // Cheap enough for every frame. A calendar that no shard has filled in gives empty names.
+  Date DateOf(GameTime time) const;
+};
+
+struct Seat {
+  Point position;
+  int32_t facing_deg = 0;
+};
+
+struct Marker {
+  std::string id;
+  Point position;
+  int32_t facing_deg = 0;
+  std::string data_json;
+  std::vector<Seat> seats;
+  std::vector<std::string> animals;  // Those that the game has set, or else the content's.
+};
+
+// A way from one marker to another.
+struct Road {
+  std::string from;
+  std::string to;
+  std::vector<Point> via;
+  bool one_way = false;
+  bool door = false;  // It is crossed in no time, and may lead to another space.
+  std::string data_json;
+};
+
+struct Map {
+  std::string world_id;
+  std::string data_json;
+  std::vector<Marker> markers;  // In order of id.
+  std::vector<Road> roads;
+  Calendar calendar;
+};
+
+}  // namespace belfry

@@ -1,0 +1,131 @@
+#include "cli/options/command_line.h"
+
+#include <absl/strings/str_join.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <iomanip>
+#include <iostream>
+#include <utility>
+
+#include "content/spelling.h"
+
+namespace belfry::cli {
+
+CommandLine::CommandLine() {
+  app_.set_version_flag("--version", "belfry " BELFRY_VERSION);
+  app_.require_subcommand(0, 1);
+  AddServe();
+  AddSimulate();
+  AddCheck();
+  AddClient("status", "Show how a shard is doing", ShowStatus);
+  AddReload();
+  AddClock();
+  AddNpcs();
+  AddWatch();
+  AddEvents();
+  AddTalks();
+  AddFlags();
+  AddAnimals();
+  AddOrders();
+  AddRaids();
+  AddControl();
+  AddSpawning();
+}
+
+Exit CommandLine::Run(int argc, char** argv) {
+  if (argc > 1 && argv[1][0] != '-' && !IsCommand(argv[1])) return Exit::kBadInput;
+  try {
+    app_.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app_.exit(error) == 0 ? Exit::kOk : Exit::kBadInput;
+  }
+  if (command_) return command_();
+  std::cerr << app_.help();
+  return Exit::kBadInput;
+}
+
+bool CommandLine::IsCommand(const std::string& name) {
+  content::NearestName nearest(name);
+  for (const CLI::App* command : app_.get_subcommands({})) {
+    if (command->get_name() == name) return true;
+    nearest.Consider(command->get_name());
+  }
+  std::cerr << "error: no command " << content::Quoted(name) << nearest.Hint() << "\n";
+  return false;
+}
+
+CLI::App& CommandLine::Add(CLI::App& parent, const char* name, const char* help,
+                           std::function<Exit()> run) {
+  // CLI11 calls back the innermost command first.
+  return *parent.add_subcommand(name, help)->callback([this, run = std::move(run)] {
+    if (!command_) command_ = run;
+  });
+}
+
+CLI::App& CommandLine::AddClient(const char* name, const char* help,
+                                 Exit (*run)(const ClientFlags&)) {
+  CLI::App& app = Add(app_, name, help, [this, run] { return run(client_); });
+  AddClientOptions(app);
+  return app;
+}
+
+CLI::App& CommandLine::AddNoun(const char* name, const char* help) {
+  CLI::App& app = Add(app_, name, help, nullptr);
+  AddClientOptions(app);
+  return *app.require_subcommand(0, 1)->fallthrough();
+}
+
+void CommandLine::AddClientOptions(CLI::App& app) {
+  app.add_option("--server", client_.server, "The shard's HOST:PORT")
+      ->envname("BELFRY_SERVER")
+      ->capture_default_str();
+  AddJson(app, client_.json);
+}
+
+void CommandLine::AddRequestId(CLI::App& app) {
+  app.add_option("--request-id", client_.request_id, "Make a change once, however often it is run");
+}
+
+void CommandLine::AddJson(CLI::App& app, bool& json) {
+  app.add_flag("--json", json, "Print JSON, for scripts");
+}
+
+void CommandLine::AddSeconds(CLI::App& app, std::optional<double>& seconds) {
+  app.add_option("--for", seconds, "Stop after so many real seconds, not at Ctrl-C")
+      ->check(Within(0, 1e8));
+}
+
+// Unlike CLI::Range, this refuses NaN, and says what it wants in plain words.
+CLI::Validator CommandLine::Within(double min, double max) {
+  const auto check = [=](const std::string& text) {
+    const double value = std::strtod(text.c_str(), nullptr);
+    std::ostringstream problem;
+    if (std::isnan(value) || value < min || value > max) {
+      problem << std::setprecision(10) << "must be from " << min << " to " << max;
+    }
+    return problem.str();
+  };
+  return {check, ""};
+}
+
+void CommandLine::AddKey(CLI::App& app, std::vector<std::string>& words, const std::string& key,
+                         const char* value, const char* help) {
+  const auto add = [&words, key](const std::string& text) { words.push_back(key + "=" + text); };
+  app.add_option("--" + key)->description(help)->type_name(value)->each(add);
+}
+
+void CommandLine::AddArea(CLI::App& app, std::vector<std::string>& words) {
+  AddKey(app, words, "circle", "X,Y,RADIUS", "A circle, in millimetres");
+  AddKey(app, words, "box", "X1,Y1,X2,Y2", "A box, in millimetres");
+  AddKey(app, words, "space", "NAME", "The space of the circle or box");
+  const auto add = [&words](const std::vector<std::string>& ids) {
+    words.push_back("npcs=" + absl::StrJoin(ids, ","));
+  };
+  app.add_option_function<std::vector<std::string>>("--npc", add, "These NPCs, wherever they go")
+      ->type_name("ID");
+}
+
+Exit RunCommandLine(int argc, char** argv) { return CommandLine().Run(argc, argv); }
+
+}  // namespace belfry::cli

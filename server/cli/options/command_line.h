@@ -1,0 +1,97 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/commands.h"
+
+// Every command's name, flags and help. CLI11 is slow to compile, so only this folder includes it.
+namespace belfry::cli {
+
+class CommandLine {
+ public:
+  CommandLine();
+
+  // Runs the command that the arguments name.
+  Exit Run(int argc, char** argv);
+
+ private:
+  // A command being declared: its options go on `app`, and fill in `flags`.
+  template <typename Flags>
+  struct Declared {
+    CLI::App& app;
+    Flags& flags;
+  };
+
+  // In shard_options.cc.
+  void AddServe();
+  void AddSimulate();
+  void AddCheck();
+  void AddReload();
+  void AddClock();
+  void AddNpcs();
+  void AddWatch();
+  void AddEvents();
+  void AddTalks();
+
+  // In director_options.cc.
+  void AddFlags();
+  void AddAnimals();
+  void AddOrders();
+  void AddRaids();
+  void AddControl();
+  void AddSpawning();
+
+  // A command of `parent`. If one of its own subcommands is given, that runs in its place.
+  CLI::App& Add(CLI::App& parent, const char* name, const char* help, std::function<Exit()> run);
+
+  template <typename Flags>
+  Declared<Flags> Add(const char* name, const char* help, Exit (*run)(const Flags&)) {
+    const auto flags = std::make_shared<Flags>();
+    return {Add(app_, name, help, [=] { return run(*flags); }), *flags};
+  }
+
+  // A client of a running shard. It takes --server and --json.
+  CLI::App& AddClient(const char* name, const char* help, Exit (*run)(const ClientFlags&));
+
+  template <typename Flags>
+  Declared<Flags> AddClient(const char* name, const char* help,
+                            Exit (*run)(const ClientFlags&, const Flags&)) {
+    const Declared<Flags> command = AddVerb(app_, name, help, run);
+    AddClientOptions(command.app);
+    return command;
+  }
+
+  // A client, such as `order`, that needs one of the verbs that are then added to it.
+  CLI::App& AddNoun(const char* name, const char* help);
+
+  template <typename Flags>
+  Declared<Flags> AddVerb(CLI::App& noun, const char* name, const char* help,
+                          Exit (*run)(const ClientFlags&, const Flags&)) {
+    const auto flags = std::make_shared<Flags>();
+    return {Add(noun, name, help, [=, this] { return run(client_, *flags); }), *flags};
+  }
+
+  void AddClientOptions(CLI::App& app);
+  void AddRequestId(CLI::App& app);
+  static void AddJson(CLI::App& app, bool& json);
+  static void AddSeconds(CLI::App& app, std::optional<double>& seconds);
+  static CLI::Validator Within(double min, double max);
+
+  // `--KEY VALUE`, which adds KEY=VALUE to `words`. Add the positional words first.
+  static void AddKey(CLI::App& app, std::vector<std::string>& words, const std::string& key,
+                     const char* value, const char* help);
+  static void AddArea(CLI::App& app, std::vector<std::string>& words);
+
+  bool IsCommand(const std::string& name);
+
+  CLI::App app_{"Belfry: an authoritative NPC schedule server", "belfry"};
+  ClientFlags client_;
+  std::function<Exit()> command_;
+};
+
+}  // namespace belfry::cli

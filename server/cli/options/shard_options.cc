@@ -1,0 +1,118 @@
+// The commands that run a shard, look at one, or look after it.
+
+#include "cli/options/command_line.h"
+
+namespace belfry::cli {
+
+void CommandLine::AddServe() {
+  const auto [app, flags] = Add("serve", "Run a shard", Serve);
+  app.option_defaults()->always_capture_default();
+  app.add_option("world", flags.world, "The world's folder")->envname("BELFRY_WORLD")->required();
+  app.add_option("--db", flags.db, "The SQLite file; made if missing")->envname("BELFRY_DB");
+  app.add_option("--listen", flags.listen, "HOST:PORT for gRPC")->envname("BELFRY_LISTEN");
+  app.add_option("--http", flags.http, "HOST:PORT for HTTP; none is opened without this")
+      ->envname("BELFRY_HTTP");
+  app.add_option("--downtime", flags.downtime, "What the clock did while the shard was down")
+      ->envname("BELFRY_DOWNTIME")
+      ->check(CLI::IsMember({"wait", "run"}));
+  app.add_flag("--paused", flags.paused, "Pause the clock at start")->envname("BELFRY_PAUSED");
+  app.add_flag("--reload-on-change", flags.reload_on_change,
+               "Reload whenever the world's files change, as SIGHUP does")
+      ->envname("BELFRY_RELOAD_ON_CHANGE");
+  app.add_option("--event-history", flags.event_history,
+                 "How many events are kept for readers that resume")
+      ->envname("BELFRY_EVENT_HISTORY")
+      ->check(Within(1, 1e8));
+  app.add_option("--talk-lease-seconds", flags.talk_lease_seconds,
+                 "How long a talk lasts unless it is renewed")
+      ->envname("BELFRY_TALK_LEASE_SECONDS")
+      ->check(Within(0.1, 3600));
+  app.add_option("--log-level", flags.log_level, "The least that is logged")
+      ->envname("BELFRY_LOG_LEVEL")
+      ->check(CLI::IsMember({"info", "warning", "error"}));
+}
+
+void CommandLine::AddSimulate() {
+  const auto [app, flags] = Add("simulate", "Run scenario files", Simulate);
+  app.add_option("files", flags.files, "The scenario files")->required();
+  app.add_option("--server", flags.server,
+                 "Use the live shard at HOST:PORT, which pauses and sets its clock");
+  AddJson(app, flags.json);
+}
+
+void CommandLine::AddCheck() {
+  const auto [app, flags] = Add("check", "Check a world's content", Check);
+  app.add_option("world", flags.world, "The world's folder")->required();
+  AddJson(app, flags.json);
+}
+
+void CommandLine::AddReload() {
+  const auto [app, flags] = AddClient("reload", "Have a shard read its world again", Reload);
+  app.add_flag("--dry-run", flags.dry_run, "Change nothing, and say who would move");
+  AddRequestId(app);
+}
+
+void CommandLine::AddClock() {
+  const auto [app, flags] = AddClient("clock", "Show or change the clock", ShowOrSetClock);
+  AddRequestId(app);
+  app.require_subcommand(0, 1)->fallthrough();
+  app.add_subcommand("set", "Set the time")
+      ->add_option("time", flags.time, "[dN] HH:MM[:SS[.mmm]], today if it names no day")
+      ->required();
+  app.add_subcommand("hour", "Go to the next time that an hour comes round")
+      ->add_option("hour", flags.hour, "From 0 to 24, such as 6.5")
+      ->required();
+  app.add_subcommand("rate", "Set the rate")
+      ->add_option("rate", flags.rate, "Game seconds a real second")
+      ->required();
+  std::optional<bool>& paused = flags.paused;
+  app.add_subcommand("pause", "Stop the clock")->callback([&paused] { paused = true; });
+  app.add_subcommand("resume", "Start it again")->callback([&paused] { paused = false; });
+}
+
+void CommandLine::AddNpcs() {
+  const auto [list, filter] = AddClient("npcs", "List the NPCs", ListNpcs);
+  list.add_option("--state", filter.state, "Only those at_place, walking, hurrying or talking");
+  list.add_option("--driver", filter.driver, "Only those driven by timetable, order, raid or game");
+  list.add_option("--place", filter.place, "Only those who last stood at this marker");
+
+  const auto [show, id] = AddClient("npc", "Show one NPC", ShowNpc);
+  show.add_option("id", id, "The NPC's id")->required();
+}
+
+void CommandLine::AddWatch() {
+  const auto [app, flags] =
+      AddClient("watch", "Follow what the NPCs do, everywhere unless told where", Watch);
+  AddArea(app, flags.area);
+  AddSeconds(app, flags.seconds);
+}
+
+void CommandLine::AddEvents() {
+  const auto [app, flags] = AddClient("events", "Follow the log of events", WatchEvents);
+  app.add_option("--kind", flags.kinds, "Only these kinds, such as arrived")->delimiter(',');
+  app.add_option("--npc", flags.npcs, "Of the events of NPCs, only these NPCs'")->delimiter(',');
+  app.add_option("--marker", flags.markers,
+                 "Of the events of NPCs, only those at, from or to these")
+      ->delimiter(',');
+  CLI::Option* after = app.add_option("--after", flags.after, "Resume after this EPOCH:REVISION");
+  app.add_flag("--history", flags.history, "Begin with all that the shard still has")
+      ->excludes(after);
+  AddSeconds(app, flags.seconds);
+}
+
+void CommandLine::AddTalks() {
+  const auto [talk, flags] =
+      AddClient("talk", "Stop an NPC for a talk, as a player beside it", HoldTalk);
+  talk.add_option("npc", flags.npc, "The NPC's id")->required();
+  talk.add_option("--player", flags.player, "The player's id")->capture_default_str();
+  AddSeconds(talk, flags.seconds);
+
+  const auto [list, filter] =
+      AddClient("talks", "List the talks going on, or break them", ListTalks);
+  list.add_option("--npc", filter.npc, "Only the talks of this NPC");
+  list.add_option("--player", filter.player, "Only the talks of this player");
+  Add(*list.fallthrough(), "break", "End the talks of --npc or --player",
+      [this, whose = &filter] { return BreakTalks(client_, *whose); });
+}
+
+}  // namespace belfry::cli

@@ -1,0 +1,80 @@
+#include "cli/reading.h"
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
+#include <absl/time/time.h>
+
+#include <algorithm>
+
+#include "content/spelling.h"
+
+namespace belfry::cli {
+
+using content::Quoted;
+
+void NoSuch(const std::string& what, const std::string& word,
+            const std::vector<std::string>& valid) {
+  content::NearestName nearest(word);
+  for (const std::string& name : valid) nearest.Consider(name);
+  const std::string hint = nearest.Hint();
+  throw BadWords("no " + what + " " + Quoted(word) +
+                 (hint.empty() ? "; there are " + absl::StrJoin(valid, ", ") : hint));
+}
+
+int ReadChoice(const std::string& what, const std::string& word,
+               const std::vector<std::string>& names) {
+  const auto found = std::ranges::find(names, word);
+  if (found == names.end()) NoSuch(what, word, names);
+  return static_cast<int>(found - names.begin());
+}
+
+std::vector<std::string> SplitIntoWords(const std::string& line) {
+  return absl::StrSplit(line, absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
+}
+
+bool ReadSwitch(const std::string& word) {
+  if (word == "on" || word == "off") return word == "on";
+  throw BadWords(Quoted(word) + " is neither on nor off");
+}
+
+int32_t ReadInteger(const std::string& word) {
+  if (int32_t number = 0; absl::SimpleAtoi(word, &number)) return number;
+  throw BadWords(Quoted(word) + " is no whole number, or is too large");
+}
+
+std::vector<std::string> ReadList(const std::string& word) {
+  return absl::StrSplit(word, ',', absl::SkipEmpty());
+}
+
+content::WrittenTime ReadTime(const std::string& text) {
+  if (const std::optional<content::WrittenTime> time = content::ParseTime(text)) return *time;
+  throw BadWords(Quoted(text) + " is no time: write " + std::string(content::kTimeSyntax));
+}
+
+GameDuration ReadDuration(const std::string& word) {
+  absl::Duration duration;
+  if (absl::ParseDuration(word, &duration) && duration >= absl::ZeroDuration()) {
+    return absl::ToChronoMilliseconds(duration);
+  }
+  throw BadWords(Quoted(word) + " is no duration: write one such as 45s, 20m or 1h30m");
+}
+
+std::vector<int32_t> ReadLengths(const std::string& what, const std::string& word,
+                                 const std::string& form) {
+  const std::vector<std::string> parts = absl::StrSplit(word, ',');
+  std::vector<int32_t> mm(std::ranges::count(form, ',') + 1);
+  const size_t fewest = mm.size() - std::ranges::count(form, '[');
+  bool ok = parts.size() >= fewest && parts.size() <= mm.size();
+  for (size_t i = 0; ok && i < parts.size(); ++i) ok = absl::SimpleAtoi(parts[i], &mm[i]);
+  if (ok) return mm;
+  throw BadWords(Quoted(word) + " is no " + what + ": write " + form + " in whole millimetres");
+}
+
+Point ReadPoint(Words words) {
+  if (words.empty() || words.size() > 2) throw BadWords("write a point as X,Y[,Z] [SPACE]");
+  const std::vector<int32_t> mm = ReadLengths("point", words[0], "X,Y[,Z]");
+  return {mm[0], mm[1], mm[2], words.size() > 1 ? words[1] : ""};
+}
+
+}  // namespace belfry::cli

@@ -1,0 +1,66 @@
+#include <absl/strings/str_format.h>
+
+#include <iostream>
+
+#include "cli/commands.h"
+#include "cli/json.h"
+#include "cli/output.h"
+#include "cli/remote.h"
+#include "wire.h"
+
+namespace belfry::cli {
+namespace {
+
+Json::Value ReportToJson(const v1::ReloadResponse& report, bool dry_run) {
+  Json::Value moved(Json::arrayValue);
+  for (const v1::ReloadResponse::Move& move : report.moved()) {
+    moved.append(Object({{"npc_id", move.npc_id()}, {"from", move.from()}, {"to", move.to()}}));
+  }
+  return Object({
+      {"dry_run", dry_run},
+      {"changed", report.changed()},
+      {"moved_count", report.moved_count()},
+      {"moved", moved},
+      {"added_count", report.added_count()},
+      {"added", ToJson(ListFromWire(report.added()))},
+      {"removed_count", report.removed_count()},
+      {"removed", ToJson(ListFromWire(report.removed()))},
+      {"warnings", ToJson(ListFromWire(report.warnings()))},
+  });
+}
+
+Table WhoIsAffected(const v1::ReloadResponse& report) {
+  Table table;
+  for (const v1::ReloadResponse::Move& move : report.moved()) {
+    const bool stays = move.from() == move.to();
+    table.push_back({move.npc_id(), stays ? "moves within " + move.to()
+                                          : "moves from " + move.from() + " to " + move.to()});
+  }
+  for (const std::string& id : report.added()) table.push_back({id, "is added"});
+  for (const std::string& id : report.removed()) table.push_back({id, "is removed"});
+  const size_t all = size_t{report.moved_count()} + report.added_count() + report.removed_count();
+  if (all > table.size()) table.push_back({absl::StrFormat("and %d more", all - table.size())});
+  return table;
+}
+
+std::string Summary(const v1::ReloadResponse& report, bool dry_run) {
+  if (!report.changed()) return "the files are unchanged";
+  return absl::StrFormat("%s: %d moved, %d added, %d removed",
+                         dry_run ? "a reload would give" : "reloaded", report.moved_count(),
+                         report.added_count(), report.removed_count());
+}
+
+}  // namespace
+
+Exit Reload(const ClientFlags& client, const ReloadFlags& flags) {
+  const Result<v1::ReloadResponse> report =
+      Admin(client.server).Reload(flags.dry_run, client.request_id);
+  if (!report.ok()) return Fail(client, report.error());
+  if (!client.json) {
+    for (const std::string& warning : report->warnings()) std::cerr << warning << "\n";
+    PrintTable(WhoIsAffected(*report));
+  }
+  return Tell(client, ReportToJson(*report, flags.dry_run), Summary(*report, flags.dry_run));
+}
+
+}  // namespace belfry::cli

@@ -1,0 +1,113 @@
+#include "content/link_routines.h"
+
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "content/coverage.h"
+#include "content/spelling.h"
+
+namespace belfry::content {
+namespace {
+
+// Of entries that start together, the first listed with a `when` wins, then one that names the
+// season, then the plain one.
+void SortEntries(std::vector<Entry>& entries) {
+  std::ranges::stable_sort(entries, std::less<>(), [](const Entry& entry) {
+    const bool always = entry.when.empty();
+    return std::tuple(entry.start, always, always && entry.seasons == 0);
+  });
+}
+
+class RoutineLinker {
+ public:
+  RoutineLinker(Scope& scope, const std::vector<Marker>& markers)
+      : scope_(scope), markers_(markers) {}
+
+  Routine Link(const RoutineDraft& draft) {
+    return {.id = draft.id.text,
+            .entries = LinkEntries(draft),
+            .shifts = LinkShifts(draft.shifts),
+            .home = scope_.markers.Resolve(draft.home),
+            .defends = draft.defends,
+            .idle = draft.idle,
+            .topics = draft.topics,
+            .data = draft.data};
+  }
+
+ private:
+  std::vector<Entry> LinkEntries(const RoutineDraft& routine) {
+    Coverage coverage(scope_.vocabulary.draft(), scope_.report);
+    std::vector<Entry> entries;
+    for (const EntryDraft& draft : routine.entries) {
+      const std::optional<Choices> seasons = scope_.vocabulary.ResolveSeasons(draft.seasons);
+      coverage.Add(draft, seasons);
+      Entry entry{draft.start, seasons.value_or(0), scope_.vocabulary.Resolve(draft.when)};
+      for (const PlanDraft& plan : draft.plans) entry.plans.push_back(LinkPlan(plan));
+      entries.push_back(std::move(entry));
+    }
+    coverage.ReportBareSeasons(routine);
+    SortEntries(entries);
+    return entries;
+  }
+
+  std::array<GameDuration, kMaxSeasons> LinkShifts(const std::vector<ShiftDraft>& drafts) {
+    std::array<GameDuration, kMaxSeasons> shifts{};
+    std::map<uint32_t, Location> given;
+    for (const auto& [name, by] : drafts) {
+      const std::optional<uint32_t> season = scope_.vocabulary.ResolveSeason(name);
+      if (!name || !season) continue;
+      shifts[*season] = by;
+      const auto [first, added] = given.try_emplace(*season, name->where);
+      if (added) continue;
+      scope_.report.Add(name->where,
+                        absl::StrFormat("season %s already has a shift, at %s", Quoted(name->text),
+                                        scope_.report.Describe(first->second)));
+    }
+    return shifts;
+  }
+
+  Plan LinkPlan(const PlanDraft& draft) {
+    for (const Name& partner : draft.with) {
+      scope_.npcs.WarnIfUndefined(partner, "it never counts as a partner");
+    }
+    Plan plan{
+        .act = Share(draft.act), .wait = draft.wait, .when = scope_.vocabulary.Resolve(draft.when)};
+    for (const PlaceDraft& place : draft.places) plan.places.push_back(LinkPlace(place));
+    return plan;
+  }
+
+  Place LinkPlace(const PlaceDraft& draft) {
+    Place place = draft.place;
+    place.marker = scope_.markers.Resolve(draft.marker);
+    if (!draft.marker || !place.marker) return place;
+    if (const int64_t reach = Reach(markers_[*place.marker].at, place); reach > kMaxCoordinate) {
+      scope_.report.Add(draft.marker->where,
+                        absl::StrFormat("with its offset and radius this place reaches %d mm from "
+                                        "the origin, and the limit is %d",
+                                        reach, kMaxCoordinate));
+    }
+    return place;
+  }
+
+  std::shared_ptr<const Act> Share(const Act& act) {
+    std::shared_ptr<const Act>& shared = acts_[act];
+    if (!shared) shared = std::make_shared<const Act>(act);
+    return shared;
+  }
+
+  Scope& scope_;
+  const std::vector<Marker>& markers_;
+  std::map<Act, std::shared_ptr<const Act>> acts_;
+};
+
+}  // namespace
+
+void LinkRoutines(const Draft& draft, Scope& scope, World& world) {
+  RoutineLinker linker(scope, world.markers);
+  for (const RoutineDraft& routine : draft.routines) world.routines.push_back(linker.Link(routine));
+}
+
+}  // namespace belfry::content

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "content/draft.h"
+#include "content/value.h"
+
+namespace belfry::content {
+
+// These read documents of the kinds "marker" and "road".
+MarkerDraft ReadMarker(const Value& document);
+RoadDraft ReadRoad(const Value& document);
+
+}  // namespace belfry::content

@@ -1,0 +1,124 @@
+#include "shard/control_desk.h"
+
+#include <ranges>
+
+#include "shard/errors.h"
+#include "shard/page.h"
+#include "shard/secret.h"
+#include "watch/describe.h"
+
+namespace belfry::shard {
+namespace {
+
+constexpr int64_t kShortestLeaseMs = 100;
+constexpr int64_t kUsualLeaseMs = 10'000;
+constexpr int64_t kLongestLeaseMs = 3'600'000;
+
+v1::ControlEnd DescribeEnd(sim::ControlEnd end) {
+  if (end == sim::ControlEnd::kReleased) return v1::CONTROL_END_RELEASED;
+  return end == sim::ControlEnd::kExpired ? v1::CONTROL_END_EXPIRED : v1::CONTROL_END_NPC_REMOVED;
+}
+
+template <typename Request>
+std::optional<sim::Point> ReadPosition(Arguments& read, const Request& request) {
+  if (!request.has_position()) return std::nullopt;
+  return read.Point("position", request.position());
+}
+
+}  // namespace
+
+template <typename Response>
+absl::StatusOr<Response> ControlDesk::Answer(const std::string& token,
+                                             const sim::Control* control) const {
+  Response response;
+  if (control != nullptr) {
+    *response.mutable_control() = Describe(*control);
+  } else if (IsFromEarlierRun(token, epoch_)) {
+    response.mutable_control()->set_token(token);
+    response.mutable_control()->set_end(v1::CONTROL_END_SHARD_RESTARTED);
+  } else {
+    return Refusal(v1::ERROR_REASON_UNKNOWN_CONTROL,
+                   "no lease has this token, or it ended long ago");
+  }
+  return response;
+}
+
+absl::StatusOr<v1::TakeControlResponse> ControlDesk::Take(const v1::TakeControlRequest& request) {
+  Arguments read(simulation_.world());
+  const int64_t lease_ms = request.lease_ms() == 0 ? kUsualLeaseMs : request.lease_ms();
+  const sim::Control wanted{
+      .token = NewToken(epoch_),
+      .request_id = read.OptionalText("request_id", request.request_id()),
+      .npc = read.Npc("npc_id", request.npc_id(), simulation_.roster()),
+      .lease = std::chrono::milliseconds(
+          read.Between("lease_ms", lease_ms, kShortestLeaseMs, kLongestLeaseMs)),
+      .allow_talks = request.allow_talks(),
+  };
+  if (!read.ok()) return read.status();
+
+  const auto [control, taken] = leases_.Take(wanted, clocks_.monotonic());
+  if (taken) return Answer<v1::TakeControlResponse>(control->token, control);
+  return WithRetryDelay(
+      Refusal(v1::ERROR_REASON_NPC_CONTROLLED, control->npc_id + " is already under control"),
+      InMillis(control->expires - clocks_.monotonic()));
+}
+
+absl::StatusOr<v1::ReportControlResponse> ControlDesk::Report(
+    const v1::ReportControlRequest& request) {
+  Arguments read(simulation_.world());
+  const std::string token = read.Text("token", request.token());
+  sim::ControlLeases::Report report{request.sequence(), ReadPosition(read, request)};
+  if (request.has_facing_deg()) report.facing = read.Facing("facing_deg", request.facing_deg());
+  read.Require(report.sequence > 0 || (!report.position && !report.facing), "sequence",
+               "must be at least 1 with a position or a facing");
+  if (!read.ok()) return read.status();
+  return Answer<v1::ReportControlResponse>(token,
+                                           leases_.Renew(token, report, clocks_.monotonic()));
+}
+
+absl::StatusOr<v1::ReleaseControlResponse> ControlDesk::Release(
+    const v1::ReleaseControlRequest& request) {
+  Arguments read(simulation_.world());
+  const std::string token = read.Text("token", request.token());
+  const std::optional<sim::Point> position = ReadPosition(read, request);
+  if (!read.ok()) return read.status();
+  return Answer<v1::ReleaseControlResponse>(token,
+                                            leases_.Release(token, position, clocks_.monotonic()));
+}
+
+absl::StatusOr<v1::ListControlsResponse> ControlDesk::List(
+    const v1::ListControlsRequest& request) const {
+  Arguments read(simulation_.world());
+  Page page(read, request);
+  const std::string& npc_id = request.npc_id();
+  if (!npc_id.empty()) read.Npc("npc_id", npc_id, simulation_.roster());
+  if (!read.ok()) return read.status();
+
+  const auto& live = leases_.live();
+  const auto rest = npc_id.empty() ? std::pair(live.lower_bound(page.start()), live.end())
+                                   : live.equal_range(npc_id);
+  v1::ListControlsResponse response;
+  response.set_next_page_token(page.Fill(
+      std::ranges::subrange(rest.first, rest.second), [](const auto& lease) { return lease.first; },
+      [&](const auto& lease) {
+        return (*response.add_controls() = Describe(leases_.Get(lease.second))).ByteSizeLong();
+      }));
+  return response;
+}
+
+v1::Control ControlDesk::Describe(const sim::Control& control) const {
+  v1::Control out;
+  out.set_token(control.token);
+  out.set_npc_id(control.npc_id);
+  if (control.end) {
+    out.set_end(DescribeEnd(*control.end));
+    return out;
+  }
+  watch::Describe(simulation_.world(), simulation_.npc(control.npc).at.point,
+                  *out.mutable_position());
+  out.set_lease_left_ms(InMillis(control.expires - clocks_.monotonic()).count());
+  out.set_allow_talks(control.allow_talks);
+  return out;
+}
+
+}  // namespace belfry::shard

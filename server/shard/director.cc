@@ -1,0 +1,290 @@
+#include "shard/director.h"
+
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/str_cat.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "content/limits.h"
+#include "content/spelling.h"
+#include "shard/errors.h"
+#include "shard/read_directions.h"
+#include "watch/describe.h"
+
+namespace belfry::shard {
+namespace {
+
+using Kind = Ledger::Kind;
+
+constexpr size_t kMaxSpawnedAtOnce = 1000;
+
+// Turns the end of an order or a raid into a time after `start`, if it has one.
+template <typename Message>
+sim::GameTime FixEnd(Arguments& read, const std::string& field, sim::GameTime start,
+                     Message& message) {
+  if (message.has_duration_ms()) {
+    const int64_t room = content::kTimeLimit.count() - content::ToMillis(start);
+    const int64_t duration = read.Between(field + ".duration_ms", message.duration_ms(), 1, room);
+    message.set_until_ms(content::ToMillis(start) + duration);
+  }
+  if (!message.has_until_ms()) return sim::kNever;
+  const sim::GameTime until =
+      content::FromMillis(read.Millis(field + ".until_ms", message.until_ms()));
+  read.Require(until > start, field + ".until_ms", "must be after " + content::FormatTime(start));
+  return until;
+}
+
+// An order that could only ever send an NPC home is a mistake.
+void CheckWay(Arguments& read, const sim::Setting& setting, sim::NpcIndex npc,
+              const sim::Order& order) {
+  const std::vector<content::Marker>& markers = setting.world().markers;
+  const sim::MarkerIndex home =
+      sim::Planner(setting, npc).HomeUnder(setting.roster().CharacterOf(npc).routine);
+  for (const sim::Plan& plan : order.plans) {
+    for (const content::Place& place : plan.places) {
+      if (markers[place.marker.value_or(home)].region == markers[home].region) return;
+    }
+  }
+  read.Require(
+      false, "order.plans",
+      absl::StrCat("has no place that ", setting.roster().IdOf(npc), " can walk to and from"));
+}
+
+bool HasOnlyId(const v1::Newcomer& newcomer) {
+  v1::Newcomer bare;
+  bare.set_id(newcomer.id());
+  return bare.ByteSizeLong() == newcomer.ByteSizeLong();
+}
+
+}  // namespace
+
+Director::Outcome Director::Prepare(const v1::SetFlagsRequest& request,
+                                    v1::SetFlagsResponse& response) {
+  Arguments read(simulation_.world());
+  read.Count("flags", request.flags_size(), 1, kMaxListed);
+  Change change;
+  std::vector<sim::FlagIndex> toggled;
+  absl::flat_hash_set<sim::FlagIndex> seen;
+  for (int i = 0; read.ok() && i < request.flags_size(); ++i) {
+    const v1::Flag& flag = request.flags(i);
+    if (!flag.on() && ledger_.Find(Kind::kFlag, flag.name()) != nullptr &&
+        !simulation_.world().FindFlag(flag.name())) {
+      change.edits.erase.push_back({Kind::kFlag, flag.name()});  // It lay dormant.
+      continue;
+    }
+    const sim::FlagIndex index = read.Flag(Item("flags", i) + ".name", flag.name());
+    read.Require(seen.insert(index).second, Item("flags", i), "is there twice");
+    if (!read.ok() || simulation_.setting().IsOn(index) == flag.on()) continue;
+    toggled.push_back(index);
+    if (flag.on()) {
+      change.edits.put.push_back(RecordOf(Kind::kFlag, flag.name()));
+    } else {
+      change.edits.erase.push_back({Kind::kFlag, flag.name()});
+    }
+  }
+  if (!read.ok()) return read.status();
+  if (toggled.empty()) return change;
+
+  response.set_changed(true);
+  change.rereads = true;
+  change.apply = [this, toggled] {
+    for (const sim::FlagIndex flag : toggled) {
+      const bool on = !simulation_.setting().IsOn(flag);
+      const std::string& name = simulation_.world().flags[flag];
+      spdlog::info("flag {} {}", name, on ? "on" : "off");
+      events_.Add(on ? v1::EVENT_KIND_FLAG_ON : v1::EVENT_KIND_FLAG_OFF, name);
+    }
+    simulation_.ToggleFlags(toggled);
+  };
+  return change;
+}
+
+Director::Outcome Director::Prepare(const v1::SetAnimalsRequest& request,
+                                    v1::SetAnimalsResponse& response) {
+  const bool is_dormant = !simulation_.world().FindMarker(request.marker()) &&
+                          ledger_.Find(Kind::kAnimals, request.marker()) != nullptr;
+  if (request.reset() && is_dormant)
+    return Change{.edits = {.erase = {{Kind::kAnimals, request.marker()}}}};
+
+  Arguments read(simulation_.world());
+  const sim::MarkerIndex marker = read.Marker("marker", request.marker());
+  std::optional<std::vector<std::string>> animals =
+      read.Names("animals", request.animals(), content::kMaxAnimals, content::ContentIdProblem);
+  read.Require(!request.reset() || request.animals().empty(), "animals",
+               "must be empty for a reset");
+  if (!read.ok()) return read.status();
+
+  if (request.reset()) animals.reset();
+  const std::vector<std::string> after =
+      animals.value_or(simulation_.world().markers[marker].animals);
+  watch::Fill(response.mutable_animals(), after);
+  Change change{.rereads = after != simulation_.setting().AnimalsAt(marker)};
+  if (animals) {
+    change.edits.put = {
+        RecordOf(Kind::kAnimals, request.marker(), 0, response.SerializeAsString())};
+  } else {
+    change.edits.erase = {{Kind::kAnimals, request.marker()}};
+  }
+  // The ledger is what a reload goes by, so the same animals need nothing more.
+  if (!change.rereads) return change;
+  change.apply = [this, marker, animals] {
+    ++map_revision_;
+    events_.Add(v1::EVENT_KIND_ANIMALS_SET, simulation_.world().markers[marker].id);
+    simulation_.SetAnimals(marker, animals);
+  };
+  return change;
+}
+
+Director::Outcome Director::Prepare(const v1::GiveOrderRequest& request,
+                                    v1::GiveOrderResponse& response) {
+  v1::Order& given = *response.mutable_order() = request.order();
+  if (given.id().empty()) given.set_id(NewId(Kind::kOrder));
+  Arguments read(simulation_.world());
+  sim::Order order = ReadOrder(read, given);
+  order.given = simulation_.now();
+  order.until = FixEnd(read, "order", order.start.value_or(order.given), given);
+  read.Require(order.until > order.given, "order.until_ms",
+               "must be after the present time, " + content::FormatTime(order.given));
+  for (const std::string& id : order.npc_ids) {
+    const sim::NpcIndex npc = read.Npc("order.npc_ids", id, simulation_.roster());
+    if (read.ok()) CheckWay(read, simulation_.setting(), npc, order);
+  }
+  if (!read.ok()) return read.status();
+
+  order.serial = NewSerial();
+  std::optional<sim::Serial> replaced;
+  if (const Ledger::Record* earlier = ledger_.Find(Kind::kOrder, order.id))
+    replaced = earlier->serial;
+  return Change{
+      .edits = {.put = {RecordOf(Kind::kOrder, order.id, order.serial, given.SerializeAsString())}},
+      .apply = [this, order, replaced] {
+        events_.Add(v1::EVENT_KIND_ORDER_GIVEN, order.id);
+        simulation_.GiveOrder(order, replaced);
+      }};
+}
+
+Director::Outcome Director::Prepare(const v1::CancelOrderRequest& request,
+                                    v1::CancelOrderResponse& /*response*/) {
+  return Cancel(Kind::kOrder, request.order_id());
+}
+
+Director::Outcome Director::Prepare(const v1::StartRaidRequest& request,
+                                    v1::StartRaidResponse& response) {
+  v1::Raid& started = *response.mutable_raid() = request.raid();
+  if (started.id().empty()) started.set_id(NewId(Kind::kRaid));
+  Arguments read(simulation_.world());
+  sim::Raid raid{.id = read.OptionalText("raid.id", started.id()),
+                 .area = ReadRaidArea(read, started),
+                 .defence = ReadDefence(read, started),
+                 .until = FixEnd(read, "raid", simulation_.now(), started)};
+  read.Require(raid.until != sim::kNever, "raid.end", "is required, as until_ms or duration_ms");
+  for (const std::string& id : started.area().npcs().ids())
+    read.Npc("raid.area.npcs.ids", id, simulation_.roster());
+  if (!read.ok()) return read.status();
+
+  const Ledger::Record* earlier = ledger_.Find(Kind::kRaid, raid.id);
+  raid.serial = earlier != nullptr ? earlier->serial : NewSerial();
+  return Change{
+      .edits = {.put = {RecordOf(Kind::kRaid, raid.id, raid.serial, started.SerializeAsString())}},
+      .apply = [this, raid] {
+        spdlog::info("raid {} until {}", raid.id, content::FormatTime(raid.until));
+        events_.Add(v1::EVENT_KIND_RAID_STARTED, raid.id);
+        simulation_.StartRaid(raid);
+      }};
+}
+
+Director::Outcome Director::Prepare(const v1::EndRaidRequest& request,
+                                    v1::EndRaidResponse& /*response*/) {
+  return Cancel(Kind::kRaid, request.raid_id());
+}
+
+Director::Outcome Director::Prepare(const v1::SpawnNpcsRequest& request,
+                                    v1::SpawnNpcsResponse& /*response*/) {
+  const sim::World& world = simulation_.world();
+  Arguments read(world);
+  read.Count("npcs", request.npcs_size(), 1, kMaxSpawnedAtOnce);
+  Change change;
+  std::vector<sim::Recruit> recruits;
+  absl::flat_hash_set<std::string> seen;
+  for (int i = 0; read.ok() && i < request.npcs_size(); ++i) {
+    const v1::Newcomer& npc = request.npcs(i);
+    if (simulation_.roster().Find(npc.id())) {
+      return Refusal(v1::ERROR_REASON_NPC_EXISTS,
+                     "there is already an NPC " + content::Quoted(npc.id()));
+    }
+    read.Require(seen.insert(npc.id()).second, Item("npcs", i) + ".id", "is there twice");
+    if (const std::optional<sim::NpcIndex> written = world.FindNpc(npc.id())) {
+      read.Require(HasOnlyId(npc), Item("npcs", i),
+                   "has the id of a removed NPC of the content; give only the id to bring it back");
+      recruits.emplace_back(world, world.npcs[*written]);
+    } else {
+      recruits.emplace_back(
+          std::make_shared<const sim::Newcomer>(ReadNewcomer(read, Item("npcs", i), npc)));
+      change.edits.put.push_back(RecordOf(Kind::kSpawned, npc.id(), 0, npc.SerializeAsString()));
+    }
+    change.edits.erase.push_back({Kind::kRemoved, npc.id()});
+    change.edits.forget_places.push_back(npc.id());
+  }
+  if (!read.ok()) return read.status();
+  change.rereads = simulation_.AnyIsPartner(change.edits.forget_places);
+  change.apply = [this, recruits] { simulation_.Spawn(recruits); };
+  return change;
+}
+
+Director::Outcome Director::Prepare(const v1::RemoveNpcsRequest& request,
+                                    v1::RemoveNpcsResponse& /*response*/) {
+  Arguments read(simulation_.world());
+  read.Count("npc_ids", request.npc_ids_size(), 1, kMaxSpawnedAtOnce);
+  Change change;
+  std::vector<sim::NpcIndex> npcs;
+  for (const std::string& id : read.NpcIds("npc_ids", request.npc_ids())) {
+    const bool is_dormant =
+        !simulation_.roster().Find(id) && ledger_.Find(Kind::kSpawned, id) != nullptr;
+    if (!is_dormant) npcs.push_back(read.Npc("npc_ids", id, simulation_.roster()));
+    if (simulation_.world().FindNpc(id)) change.edits.put.push_back(RecordOf(Kind::kRemoved, id));
+    change.edits.erase.push_back({Kind::kSpawned, id});
+    change.edits.forget_places.push_back(id);
+  }
+  if (!read.ok()) return read.status();
+  change.rereads = simulation_.AnyIsPartner(change.edits.forget_places);
+  change.apply = [this, npcs] { simulation_.Remove(npcs); };
+  return change;
+}
+
+Director::Outcome Director::Cancel(Kind kind, const std::string& id) {
+  const bool is_order = kind == Kind::kOrder;
+  Arguments read(simulation_.world());
+  read.Text(is_order ? "order_id" : "raid_id", id);
+  if (!read.ok()) return read.status();
+  const Ledger::Record* record = ledger_.Find(kind, id);
+  if (record == nullptr) {
+    return Refusal(is_order ? v1::ERROR_REASON_UNKNOWN_ORDER : v1::ERROR_REASON_UNKNOWN_RAID,
+                   absl::StrCat("no ", is_order ? "order " : "raid ", content::Quoted(id),
+                                ": it is over, or never was"));
+  }
+  return Change{
+      .edits = {.erase = {record->key}}, .apply = [this, is_order, id, serial = record->serial] {
+        events_.Add(is_order ? v1::EVENT_KIND_ORDER_CANCELLED : v1::EVENT_KIND_RAID_CALLED_OFF, id);
+        simulation_.Cancel(serial);
+      }};
+}
+
+Ledger::Record Director::RecordOf(Kind kind, const std::string& id, sim::Serial serial,
+                                  std::string body) const {
+  return {{kind, id}, serial, content::ToMillis(simulation_.now()), std::move(body)};
+}
+
+// With the epoch in it, so that it is greater than those of earlier runs.
+sim::Serial Director::NewSerial() { return epoch_ << 32 | ++serials_; }
+
+std::string Director::NewId(Kind kind) {
+  while (true) {
+    std::string id =
+        absl::StrCat(kind == Kind::kOrder ? "order-" : "raid-", epoch_, "-", ++serials_);
+    if (ledger_.Find(kind, id) == nullptr) return id;
+  }
+}
+
+}  // namespace belfry::shard

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <string>
+
+#include "belfry/v1/conditions.pb.h"
+#include "belfry/v1/order.pb.h"
+#include "belfry/v1/raid.pb.h"
+#include "belfry/v1/spawn.pb.h"
+#include "shard/change.h"
+#include "shard/ledger.h"
+#include "sim/simulation.h"
+#include "watch/event_log.h"
+
+namespace belfry::shard {
+
+// Works out what each of the game's requests would change, for Changes to save and then apply.
+// Not thread-safe: the shard's loop owns it.
+class Director {
+ public:
+  using Outcome = absl::StatusOr<Change>;
+
+  Director(sim::Simulation& simulation, const Ledger& ledger, watch::EventLog& events,
+           int64_t epoch)
+      : simulation_(simulation), ledger_(ledger), events_(events), epoch_(epoch) {}
+
+  Outcome Prepare(const v1::SetFlagsRequest& request, v1::SetFlagsResponse& response);
+  Outcome Prepare(const v1::SetAnimalsRequest& request, v1::SetAnimalsResponse& response);
+  Outcome Prepare(const v1::GiveOrderRequest& request, v1::GiveOrderResponse& response);
+  Outcome Prepare(const v1::CancelOrderRequest& request, v1::CancelOrderResponse& response);
+  Outcome Prepare(const v1::StartRaidRequest& request, v1::StartRaidResponse& response);
+  Outcome Prepare(const v1::EndRaidRequest& request, v1::EndRaidResponse& response);
+  Outcome Prepare(const v1::SpawnNpcsRequest& request, v1::SpawnNpcsResponse& response);
+  Outcome Prepare(const v1::RemoveNpcsRequest& request, v1::RemoveNpcsResponse& response);
+
+  // How many times animals have been set.
+  uint64_t map_revision() const { return map_revision_; }
+
+ private:
+  Outcome Cancel(Ledger::Kind kind, const std::string& id);
+  Ledger::Record RecordOf(Ledger::Kind kind, const std::string& id, sim::Serial serial = 0,
+                          std::string body = "") const;
+  sim::Serial NewSerial();
+  std::string NewId(Ledger::Kind kind);
+
+  sim::Simulation& simulation_;
+  const Ledger& ledger_;
+  watch::EventLog& events_;
+  int64_t epoch_;
+  uint32_t serials_ = 0;
+  uint64_t map_revision_ = 0;
+};
+
+}  // namespace belfry::shard

@@ -1,0 +1,196 @@
+#include "shard/places.h"
+
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "content/spelling.h"
+
+namespace belfry::shard {
+namespace {
+
+constexpr std::array<std::string_view, 4> kDriverNames = {"", "order", "raid", "game"};
+
+store::PointRecord ToRecord(const sim::World& world, const sim::Point& point) {
+  return {world.spaces[point.space], {point.x, point.y, point.z}};
+}
+
+void AddTies(const sim::World& world, const sim::Ties& ties, store::PlaceRecord& row) {
+  if (ties.seat) {
+    row.seat_marker_id = world.markers[ties.seat->marker].id;
+    row.seat = ties.seat->seat;
+  }
+  row.refused_at = absl::StrJoin(ties.refusals.markers, " ", [&](std::string* out, auto marker) {
+    out->append(world.markers[marker].id);
+  });
+  row.refused_for_ms = content::ToMillis(ties.refusals.task_start);
+  row.driver = kDriverNames.at(static_cast<size_t>(ties.duty.driver));
+  row.driver_serial = ties.duty.serial;
+  row.driver_start_ms = content::ToMillis(ties.duty.start);
+  row.raids = absl::StrJoin(ties.raids, " ");
+}
+
+bool IsInRange(const store::PointRecord& point) {
+  return std::ranges::all_of(point.mm, [](int64_t mm) {
+    return mm >= -content::kMaxCoordinate && mm <= content::kMaxCoordinate;
+  });
+}
+
+bool IsInRange(const store::PlaceRecord& row, const store::ClockRecord& clock) {
+  const auto is_time = [](int64_t ms) {
+    return ms >= content::ToMillis(sim::kLongAgo) && ms <= -content::ToMillis(sim::kLongAgo);
+  };
+  return IsInRange(row.spot) && (!row.point || IsInRange(*row.point)) &&
+         row.as_of_ms >= clock.last_jump_ms && row.as_of_ms <= clock.time_ms &&
+         is_time(row.on_time_arrival_ms.value_or(0)) && is_time(row.driver_start_ms) &&
+         row.length_left_mm >= 0 && row.seat >= 0;
+}
+
+std::vector<std::string> Words(const std::string& text) {
+  return absl::StrSplit(text, ' ', absl::SkipEmpty());
+}
+
+}  // namespace
+
+store::PlaceRecord PlaceOf(const sim::Simulation& simulation, sim::NpcIndex npc,
+                           const store::ClockRecord& clock) {
+  const sim::World& world = simulation.world();
+  const sim::SavedPlace saved = simulation.Save(npc);
+  store::PlaceRecord row{
+      .npc_id = simulation.roster().IdOf(npc),
+      .generation = clock.generation,
+      .as_of_ms = clock.time_ms,
+      .marker_id = world.markers[saved.place.marker].id,
+      .spot = ToRecord(world, saved.place.point),
+      .excused = saved.excused,
+  };
+  if (saved.at.point != saved.place.point || saved.at.yard != saved.place.marker) {
+    row.point = ToRecord(world, saved.at.point);
+    if (saved.at.yard != sim::kNoMarker) row.yard_marker_id = world.markers[saved.at.yard].id;
+  }
+  if (saved.on_time) {
+    row.on_time_arrival_ms = content::ToMillis(saved.on_time->arrival);
+    row.length_left_mm = saved.on_time->length_left;
+  }
+  AddTies(world, simulation.TiesOf(npc), row);
+  return row;
+}
+
+std::vector<store::MarkerRecord> MarkersOf(const sim::World& world) {
+  std::vector<store::MarkerRecord> markers;
+  markers.reserve(world.markers.size());
+  for (const content::Marker& marker : world.markers)
+    markers.push_back({marker.id, ToRecord(world, marker.at), static_cast<int64_t>(world.digest)});
+  return markers;
+}
+
+PlaceReader::PlaceReader(const sim::Setting& setting, const store::ClockRecord& clock,
+                         const store::Saved& saved)
+    : world_(setting.world()), roster_(setting.roster()), clock_(clock) {
+  past_.last_jump = content::FromMillis(clock.last_jump_ms);
+  past_.places.resize(roster_.index_limit());
+  absl::flat_hash_set<std::string> last_had;
+  for (const auto& [id, at, digest] : saved.markers) {
+    if (digest == saved.shard.content_digest) last_had.insert(id);
+  }
+  const auto is_new = [&](const std::string& id) { return !last_had.contains(id); };
+  for (const auto& [id, at, digest] : saved.markers) {
+    const std::optional<sim::Point> was_at = IsInRange(at) ? PointOf(at) : std::nullopt;
+    const std::optional<sim::MarkerIndex> same = world_.FindMarker(id);
+    if (same && world_.markers[*same].at == was_at) continue;
+    const auto marker = same || !was_at ? same : sim::StandInFor(*was_at, world_, is_new);
+    successors_[id] = {marker, !marker || world_.markers[*marker].at != was_at};
+  }
+}
+
+absl::Status PlaceReader::Read(const store::PlaceRecord& row) {
+  const auto damaged = [&] {
+    return absl::DataLossError("the place of " + content::Quoted(row.npc_id) + " is out of range");
+  };
+  const std::optional<sim::NpcIndex> npc = roster_.Find(row.npc_id);
+  if (!row.raids.empty()) {
+    std::vector<sim::Serial>& raids =
+        npc ? past_.ties[*npc].raids : past_.raids_of_absent[row.npc_id];
+    for (const std::string& word : Words(row.raids)) {
+      if (!absl::SimpleAtoi(word, &raids.emplace_back())) return damaged();
+    }
+  }
+  if (!npc || row.generation != clock_.generation) return absl::OkStatus();
+  if (!IsInRange(row, clock_)) return damaged();
+  past_.places[*npc] = ReadPlace(row);
+  if (!row.seat_marker_id.empty() || !row.refused_at.empty() || !row.driver.empty()) {
+    ReadTies(row, past_.ties[*npc]);
+  }
+  return absl::OkStatus();
+}
+
+// Unset if its space has left the content.
+std::optional<sim::Point> PlaceReader::PointOf(const store::PointRecord& point) const {
+  const std::optional<sim::SpaceIndex> space = world_.FindSpace(point.space);
+  if (!space) return std::nullopt;
+  const auto& [x, y, z] = point.mm;
+  return sim::Point{static_cast<int32_t>(x), static_cast<int32_t>(y), static_cast<int32_t>(z),
+                    *space};
+}
+
+PlaceReader::Successor PlaceReader::SuccessorOf(const std::string& marker_id) const {
+  const auto found = successors_.find(marker_id);
+  return found != successors_.end() ? found->second : Successor{world_.FindMarker(marker_id)};
+}
+
+// Unset if the NPC stands in a space that has left the content.
+std::optional<sim::SavedPlace> PlaceReader::ReadPlace(const store::PlaceRecord& row) const {
+  const std::optional<sim::Point> point = PointOf(row.point.value_or(row.spot));
+  if (!point) return std::nullopt;
+  const Successor place = SuccessorOf(row.marker_id);
+  const auto marker =
+      place.marker ? place.marker
+                   : sim::StandInFor(*point, world_, [](const std::string&) { return false; });
+  if (!marker) return std::nullopt;
+
+  const Successor yard = row.point ? SuccessorOf(row.yard_marker_id) : place;
+  sim::SavedPlace saved{
+      .as_of = content::FromMillis(row.as_of_ms),
+      .place = {*marker, PointOf(row.spot).value_or(*point)},
+      .at = {*point, yard.moved ? sim::kNoMarker : yard.marker.value_or(sim::kNoMarker)},
+      .excused = row.excused,
+  };
+  if (row.on_time_arrival_ms) {
+    saved.on_time = {content::FromMillis(*row.on_time_arrival_ms), row.length_left_mm};
+  }
+  return saved;
+}
+
+// If seats have been added or taken away, one who sits keeps the seat at its point.
+std::optional<sim::HeldSeat> PlaceReader::ReadSeat(const store::PlaceRecord& row) const {
+  const std::optional<sim::MarkerIndex> marker = SuccessorOf(row.seat_marker_id).marker;
+  if (!marker) return std::nullopt;
+  const std::vector<content::Seat>& seats = world_.markers[*marker].seats;
+  const bool sits = !row.point && !row.on_time_arrival_ms && row.seat_marker_id == row.marker_id;
+  const std::optional<sim::Point> point = PointOf(row.spot);
+  const auto is_under_it = [&](const content::Seat& seat) { return seat.at == point; };
+  int64_t seat = row.seat;
+  if (sits && (seat >= std::ssize(seats) || !is_under_it(seats[seat]))) {
+    seat = std::ranges::find_if(seats, is_under_it) - seats.begin();
+  }
+  if (seat >= std::ssize(seats)) return std::nullopt;
+  return sim::HeldSeat{*marker, static_cast<sim::SeatIndex>(seat)};
+}
+
+void PlaceReader::ReadTies(const store::PlaceRecord& row, sim::Ties& ties) const {
+  ties.seat = ReadSeat(row);
+  ties.refusals.task_start = content::FromMillis(row.refused_for_ms);
+  for (const std::string& id : Words(row.refused_at)) {
+    if (const auto marker = SuccessorOf(id).marker) ties.refusals.markers.push_back(*marker);
+  }
+  const auto* driver = std::ranges::find(kDriverNames, row.driver);
+  ties.duty = {static_cast<sim::Driver>(driver - kDriverNames.begin()), row.driver_serial,
+               content::FromMillis(row.driver_start_ms)};
+}
+
+}  // namespace belfry::shard

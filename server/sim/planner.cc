@@ -1,0 +1,139 @@
+#include "sim/planner.h"
+
+#include <algorithm>
+
+#include "sim/scatter.h"
+
+namespace belfry::sim {
+namespace {
+
+constexpr GameDuration kMinute = std::chrono::minutes(1);
+
+const Plan& GoingHome() {
+  static const Plan plan{.act = std::make_shared<const Act>(), .places = {{}}};
+  return plan;
+}
+
+}  // namespace
+
+Choice Planner::Choose(const Task& task, SeatFinder find_seat) const {
+  for (const Plan& plan : task.plans) {
+    const content::Place* place = FirstOpenPlace(plan, task);
+    if (place == nullptr) continue;
+    const MarkerIndex marker = MarkerOf(*place, task);
+    const Mode mode = plan.act->mode;
+    if (mode == Mode::kChat && !HasPartnerFor(*plan.act, marker, task)) continue;
+
+    const std::vector<content::Seat>& seats = setting_.world().markers[marker].seats;
+    if (mode != Mode::kSit || seats.empty()) return {&plan, StopAt(*place, task)};
+    if (const std::optional<SeatIndex> seat = find_seat(marker)) {
+      return {&plan, {{marker, seats[*seat].at}, seats[*seat].facing, seat}};
+    }
+  }
+  return {&GoingHome(), StopAt({}, task)};
+}
+
+Choice Planner::ChooseWithSeatsFree(const Task& task) const {
+  return Choose(task, [](MarkerIndex) { return std::optional<SeatIndex>(0); });
+}
+
+std::vector<Stop> Planner::StopsOf(const Plan& patrol, const Task& task) const {
+  std::vector<Stop> stops;
+  for (const content::Place& place : patrol.places) {
+    if (IsOpen(place, Mode::kPatrol, task)) stops.push_back(StopAt(place, task));
+  }
+  return stops;
+}
+
+Trip Planner::TripTo(const Spot& goal, const Spot& place, const Footing& here) const {
+  std::optional<Way> way = setting_.router().Find(here, goal);
+  if (!way) return {};
+  const content::Traits& traits = setting_.roster().TraitsOf(npc_);
+  const int64_t ahead = way->length;
+  GameDuration time{};
+  if (traits.walk_mm_per_minute) {
+    time = ShareRoundedUp(kMinute, ahead, *traits.walk_mm_per_minute);
+  } else if (here.point != place.point) {
+    const int64_t whole = ahead + setting_.router().LengthFrom(place, here);
+    if (ahead > 0) time = ShareRoundedUp(traits.travel, ahead, whole);
+  } else if (place != goal) {
+    time = place.marker == goal.marker ? std::min(traits.travel, kMinute) : traits.travel;
+  }
+  return {time, *std::move(way)};
+}
+
+MarkerIndex Planner::HomeUnder(RoutineIndex routine) const {
+  const content::Character& character = setting_.roster().CharacterOf(npc_);
+  if (character.home) return *character.home;
+  const std::vector<content::Routine>& routines = setting_.world().routines;
+  return routines[routine].home.value_or(routines[character.routine].home.value_or(0));
+}
+
+// Null if the plan cannot be carried out, whatever its partners and seats.
+const content::Place* Planner::FirstOpenPlace(const Plan& plan, const Task& task) const {
+  if (!setting_.Holds(plan.when, task.date)) return nullptr;
+  const Mode mode = plan.act->mode;
+  const auto place = std::ranges::find_if(
+      plan.places, [&](const content::Place& each) { return IsOpen(each, mode, task); });
+  if (place == plan.places.end()) return nullptr;
+  if (mode == Mode::kPet && !HasAnimalFor(*plan.act, MarkerOf(*place, task))) return nullptr;
+  return &*place;
+}
+
+bool Planner::IsOpen(const content::Place& place, Mode mode, const Task& task) const {
+  const MarkerIndex home = HomeUnder(task.routine);
+  const MarkerIndex index = place.marker.value_or(home);
+  if (index == home && (mode == Mode::kHome || mode == Mode::kSleep)) return true;
+  const std::vector<content::Marker>& markers = setting_.world().markers;
+  return markers[index].region == markers[home].region &&
+         (mode == Mode::kDefend || setting_.Holds(markers[index].when, task.date));
+}
+
+bool Planner::HasAnimalFor(const Act& act, MarkerIndex marker) const {
+  const std::vector<std::string>& there = setting_.AnimalsAt(marker);
+  if (act.animals.empty()) return !there.empty();
+  return std::ranges::find_first_of(there, act.animals) != there.end();
+}
+
+bool Planner::HasPartnerFor(const Act& act, MarkerIndex marker, const Task& task) const {
+  const GameTime end = task.end == kNever ? task.start + GameDuration(1) : task.end;
+  return act.with.empty() || std::ranges::any_of(act.with, [&](const std::string& id) {
+           const std::optional<NpcIndex> partner = setting_.roster().Find(id);
+           if (!partner || *partner == npc_) return false;
+           return std::ranges::binary_search(task.company, id) ||
+                  Planner(setting_, *partner).IsTimetabledAt(marker, task.start, end);
+         });
+}
+
+bool Planner::IsTimetabledAt(MarkerIndex marker, GameTime from, GameTime until) const {
+  const Agenda agenda(setting_, npc_);
+  for (Turn turn = agenda.InForceAt(from); turn.start < until;) {
+    const Turn next = agenda.After(turn.start);
+    if (LeadsTo(marker, TaskOf(turn, next))) return true;
+    turn = next;
+  }
+  return false;
+}
+
+// With every seat free and every partner there.
+bool Planner::LeadsTo(MarkerIndex marker, const Task& task) const {
+  const auto plan = std::ranges::find_if(
+      task.plans, [&](const Plan& each) { return FirstOpenPlace(each, task) != nullptr; });
+  if (plan == task.plans.end()) return HomeUnder(task.routine) == marker;
+  return std::ranges::any_of(plan->places, [&](const content::Place& place) {
+    return MarkerOf(place, task) == marker && IsOpen(place, plan->act->mode, task);
+  });
+}
+
+MarkerIndex Planner::MarkerOf(const content::Place& place, const Task& task) const {
+  return place.marker ? *place.marker : HomeUnder(task.routine);
+}
+
+Stop Planner::StopAt(const content::Place& place, const Task& task) const {
+  const MarkerIndex index = MarkerOf(place, task);
+  const content::Marker& marker = setting_.world().markers[index];
+  return {{index, ScatteredPoint(setting_.roster().IdOf(npc_), marker.at, place)},
+          place.facing.value_or(marker.facing)};
+}
+
+}  // namespace belfry::sim

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "sim/geometry.h"
+
+namespace belfry::sim {
+
+// The points that a walk passes between its beginning and its end. NPCs share the route between two
+// markers, whatever their spots there.
+struct Route {
+  struct Step {
+    Point point;
+    bool door = false;  // It is reached through one, in no time.
+    int64_t along = 0;  // Millimetres from the first step.
+  };
+
+  void Add(const Point& point, bool door = false) {
+    if (steps.empty()) {
+      steps.push_back({point});
+    } else if (door || point != steps.back().point) {
+      const int64_t length = door ? 0 : Distance(steps.back().point, point);
+      steps.push_back({point, door, steps.back().along + length});
+    }
+  }
+
+  std::vector<Step> steps;
+};
+
+// The length of a walk along `route`, which is null for a straight line.
+inline int64_t LengthOf(const Point& from, const Route* route, const Point& to) {
+  if (route == nullptr) return Distance(from, to);
+  const Route::Step& last = route->steps.back();
+  return Distance(from, route->steps.front().point) + last.along + Distance(last.point, to);
+}
+
+// How to get somewhere.
+struct Way {
+  std::shared_ptr<const Route> route;  // Null for a straight line.
+  int64_t length = 0;
+};
+
+}  // namespace belfry::sim

@@ -1,0 +1,45 @@
+#include "sim/scatter.h"
+
+namespace belfry::sim {
+namespace {
+
+// Numbers that depend on nothing but what was mixed in: the same on every platform and in every
+// version, which the standard library's hashes and distributions are not.
+class Dice {
+ public:
+  void Mix(int64_t value) { state_ = (state_ ^ static_cast<uint64_t>(value)) * 0x100000001b3; }
+  void Mix(std::string_view text) {
+    for (const char c : text) Mix(static_cast<unsigned char>(c));
+  }
+
+  // From -limit to limit.
+  int64_t Roll(int64_t limit) {
+    state_ = state_ * 6364136223846793005 + 1442695040888963407;
+    const uint64_t bits = ((state_ ^ (state_ >> 32)) * 0xd6e8feb86659fd93) >> 24;
+    return static_cast<int64_t>(bits) % (2 * limit + 1) - limit;
+  }
+
+ private:
+  uint64_t state_ = 0xcbf29ce484222325;
+};
+
+}  // namespace
+
+Point ScatteredPoint(std::string_view npc_id, const Point& marker, const content::Place& place) {
+  const Point middle = {marker.x + place.offset.x, marker.y + place.offset.y,
+                        marker.z + place.offset.z, marker.space};
+  const int64_t radius = place.radius;
+  if (radius == 0) return middle;
+  Dice dice;
+  dice.Mix(npc_id);
+  for (const int32_t part : {middle.x, middle.y, place.radius}) dice.Mix(part);
+  while (true) {
+    const int64_t x = dice.Roll(radius);
+    const int64_t y = dice.Roll(radius);
+    if (x * x + y * y > radius * radius) continue;
+    return {middle.x + static_cast<int32_t>(x), middle.y + static_cast<int32_t>(y), middle.z,
+            middle.space};
+  }
+}
+
+}  // namespace belfry::sim

@@ -1,0 +1,66 @@
+#include "sim/setting.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace belfry::sim {
+
+bool HaveSameHabits(const content::Routine& a, const content::Routine& b) {
+  return a.idle == b.idle && a.topics == b.topics && a.defends == b.defends && a.data == b.data;
+}
+
+std::optional<MarkerIndex> StandInFor(
+    const Point& point, const World& world,
+    absl::FunctionRef<bool(const std::string& marker_id)> is_new) {
+  const auto nearest =
+      std::ranges::min_element(world.markers, {}, [&](const content::Marker& each) {
+        const bool is_renaming = each.at == point && is_new(each.id);
+        return std::tuple(!is_renaming, each.at.space != point.space, Distance(each.at, point));
+      });
+  if (nearest == world.markers.end() || nearest->at.space != point.space) return std::nullopt;
+  return nearest - world.markers.begin();
+}
+
+Setting::Setting(std::shared_ptr<const World> world, const Directions& directions) {
+  ChangeWorld(std::move(world), directions);
+  roster_.Add(CastOf(*world_, directions));
+}
+
+void Setting::ChangeWorld(std::shared_ptr<const World> world, const Directions& directions) {
+  world_ = std::move(world);
+  router_ = std::make_shared<Router>(world_);
+  flags_.assign(world_->flags.size(), false);
+  for (const FlagIndex flag : directions.flags_on) flags_[flag] = true;
+  animals_ = directions.animals;
+
+  partners_.clear();
+  earliest_start_ = latest_start_ = {};
+  for (const content::Routine& routine : world_->routines) Survey(routine);
+}
+
+const std::vector<std::string>& Setting::AnimalsAt(MarkerIndex marker) const {
+  const auto set = animals_.find(marker);
+  return set != animals_.end() ? set->second : world_->markers[marker].animals;
+}
+
+void Setting::SetAnimals(MarkerIndex marker, std::optional<std::vector<std::string>> animals) {
+  if (animals) {
+    animals_[marker] = *std::move(animals);
+  } else {
+    animals_.erase(marker);
+  }
+}
+
+void Setting::Survey(const content::Routine& routine) {
+  const auto [least, most] = std::ranges::minmax(routine.shifts);
+  earliest_start_ = std::min(earliest_start_, routine.entries.front().start + least);
+  latest_start_ = std::max(latest_start_, routine.entries.back().start + most);
+  for (const content::Entry& entry : routine.entries) {
+    for (const Plan& plan : entry.plans) {
+      partners_.insert(plan.act->with.begin(), plan.act->with.end());
+    }
+  }
+}
+
+}  // namespace belfry::sim

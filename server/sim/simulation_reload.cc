@@ -1,0 +1,136 @@
+#include <algorithm>
+#include <utility>
+
+#include "sim/simulation.h"
+
+namespace belfry::sim {
+namespace {
+
+// What each marker of one world is in the next: the one with its id, or else its stand-in.
+class MarkerMap {
+ public:
+  MarkerMap(const World& before, const World& after) : before_(before), after_(after) {
+    for (const content::Marker& marker : before.markers) counterparts_.push_back(Find(marker));
+  }
+
+  MarkerIndex operator()(MarkerIndex marker) const { return counterparts_[marker]; }
+
+  // Returns whether the NPC's markers have other ids now.
+  bool Translate(Npc& npc) const {
+    const bool renamed = IsRenamed(npc.place.marker) || IsRenamed(npc.goal.marker);
+    npc.goal_strayed = npc.goal_strayed || HasMoved(npc.goal.marker);
+    MarkerIndex& yard = npc.at.yard;
+    if (yard != kNoMarker) yard = HasMoved(yard) ? kNoMarker : counterparts_[yard];
+    npc.place.marker = counterparts_[npc.place.marker];
+    npc.goal.marker = counterparts_[npc.goal.marker];
+    return renamed;
+  }
+
+ private:
+  MarkerIndex Find(const content::Marker& marker) const {
+    if (const std::optional<MarkerIndex> same = after_.FindMarker(marker.id)) return *same;
+    const auto is_new = [&](const std::string& id) { return !before_.FindMarker(id); };
+    return StandInFor(marker.at, after_, is_new).value_or(0);
+  }
+  bool IsRenamed(MarkerIndex marker) const {
+    return before_.markers[marker].id != after_.markers[counterparts_[marker]].id;
+  }
+  bool HasMoved(MarkerIndex marker) const {
+    return before_.markers[marker].at != after_.markers[counterparts_[marker]].at;
+  }
+
+  const World& before_;
+  const World& after_;
+  std::vector<MarkerIndex> counterparts_;
+};
+
+// How a new cast differs from a roster. Each list is in order of id.
+struct Turnover {
+  Turnover(const Roster& roster, std::vector<Recruit> cast) {
+    auto present = roster.by_id().begin();
+    const auto end = roster.by_id().end();
+    for (Recruit& recruit : cast) {
+      for (; present != end && roster.IdOf(*present) < recruit.id(); ++present) {
+        leaving.push_back(*present);
+      }
+      const bool stays = present != end && roster.IdOf(*present) == recruit.id();
+      if (stays) ++present;
+      (stays ? staying : coming).push_back(std::move(recruit));
+    }
+    leaving.insert(leaving.end(), present, end);
+  }
+
+  std::vector<NpcIndex> leaving;
+  std::vector<Recruit> staying;
+  std::vector<Recruit> coming;
+};
+
+}  // namespace
+
+ReloadReport Simulation::Reload(std::shared_ptr<const World> world, const Directions& directions) {
+  const std::shared_ptr<const World> before = setting_.shared_world();
+  const Turnover turnover(roster(), CastOf(*world, directions));
+  ReloadReport report;
+  for (const NpcIndex index : turnover.leaving) report.removed.push_back(roster().IdOf(index));
+  for (const Recruit& recruit : turnover.coming) report.added.push_back(recruit.id());
+
+  std::vector<std::pair<NpcIndex, Spot>> was_due;
+  for (const NpcIndex index : roster().by_id()) {
+    if (std::ranges::binary_search(report.removed, roster().IdOf(index))) continue;
+    was_due.emplace_back(index, Foresee(index, now_).stop.spot);
+  }
+  Reread([&] {
+    for (const NpcIndex index : turnover.leaving)
+      drivers_.SetAside(roster().IdOf(index), drivers_.RaidsOf(index));
+    Discharge(turnover.leaving);
+    Recast(turnover.staying, std::move(world), directions);
+    Enlist(turnover.coming);
+  });
+  for (const auto& [index, old_spot] : was_due) {
+    const Spot spot = Foresee(index, now_).stop.spot;
+    if (spot.point == old_spot.point) continue;
+    report.moved.push_back({roster().IdOf(index), before->markers[old_spot.marker].id,
+                            setting_.world().markers[spot.marker].id});
+  }
+  return report;
+}
+
+// Puts every index in terms of another world. `staying` is everyone, in order of id.
+void Simulation::Recast(std::span<const Recruit> staying, std::shared_ptr<const World> world,
+                        const Directions& directions) {
+  const World& before = setting_.world();
+  const MarkerMap markers(before, *world);
+  std::vector<std::optional<RoutineIndex>> routines;
+  routines.reserve(before.routines.size());
+  for (const content::Routine& each : before.routines) {
+    routines.push_back(world->FindRoutine(each.id));
+  }
+
+  Seats seats = staying.empty() ? Seats() : seats_.MovedTo(before, *world, markers);
+  std::vector<NpcIndex> relabelled;
+  for (size_t i = 0; i < staying.size(); ++i) {
+    const NpcIndex index = roster().by_id()[i];
+    const Recruit& recruit = staying[i];
+    Npc& npc = npcs_[index];
+    const RoutineIndex routine = routines[npc.routine].value_or(recruit.character->routine);
+    if (recruit.character->name != roster().CharacterOf(index).name ||
+        recruit.traits->data != roster().TraitsOf(index).data ||
+        !HaveSameHabits(before.routines[npc.routine], world->routines[routine])) {
+      Notify(index, Notice::kProfile);
+    }
+    npc.routine = routine;
+    if (markers.Translate(npc) || seats.NumberOf(index) != seats_.NumberOf(index)) {
+      relabelled.push_back(index);
+    }
+    setting_.roster().Recast(index, recruit);
+  }
+  seats_ = std::move(seats);
+  setting_.ChangeWorld(std::move(world), directions);
+  drivers_.Replace(directions);
+  for (const NpcIndex index : relabelled) {
+    Notify(index, Notice::kLook);
+    ReviewCompany(index);  // Two markers may have become one.
+  }
+}
+
+}  // namespace belfry::sim

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "sim/area.h"
+#include "sim/npc.h"
+
+namespace belfry::sim {
+
+// The walk of a moving NPC as waypoints with their times: where it began, its route, and its goal.
+// The leg numbered i leads from waypoint i to the next. It is a view, and costs little to make.
+class Walk {
+ public:
+  explicit Walk(const Npc& npc);
+
+  size_t size() const { return steps_ + 2; }
+  const Point& PointOf(size_t waypoint) const;
+  GameTime TimeOf(size_t waypoint) const;
+
+  Point PositionAt(GameTime time) const;
+  Footing FootingAt(GameTime time) const;
+  std::optional<Facing> HeadingAt(GameTime time) const;
+
+  // What is left of the route at `time`.
+  std::shared_ptr<const Route> RouteAfter(GameTime time) const;
+
+  // When it first crosses a door at or after `time`, if it does.
+  GameTime DoorFrom(GameTime time) const;
+
+  // The ground that it covers from `time` until a door or its end.
+  Box ReachFrom(GameTime time) const;
+
+  // The first time, from `time` on, at which it is in a circle or a box, if there is one.
+  GameTime FirstTimeIn(const Area& area, GameTime time) const;
+
+ private:
+  size_t LegAt(GameTime time) const;
+  bool IsBehindDoor(size_t waypoint) const;
+
+  const Npc& npc_;
+  size_t steps_;
+  int64_t to_route_ = 0;  // Millimetres.
+  int64_t length_ = 0;
+};
+
+}  // namespace belfry::sim

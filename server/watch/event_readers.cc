@@ -1,0 +1,71 @@
+#include "watch/event_readers.h"
+
+#include <utility>
+
+#include "watch/describe.h"
+
+namespace belfry::watch {
+
+bool EventFilter::Passes(const EventLog::Event& event) const {
+  if (!kinds.empty() && !kinds.contains(event.kind)) return false;
+  if (event.npc_id.empty()) return true;
+  return (npc_ids.empty() || npc_ids.contains(event.npc_id)) &&
+         (markers.empty() || markers.contains(event.place) || markers.contains(event.to));
+}
+
+void EventReaders::Add(EventStream& stream, EventFilter filter,
+                       const std::optional<v1::Cursor>& after) {
+  Reader reader{std::move(filter), log_.latest()};
+  if (after && after->epoch() == log_.epoch()) {
+    reader.read = after->revision();
+  } else if (after) {
+    reader.read = log_.forgotten();
+    if (after->epoch() != 0) reader.gap = v1::GAP_RESTARTED;
+  }
+  readers_[&stream] = std::move(reader);
+}
+
+void EventReaders::CloseAll(const absl::Status& status) {
+  for (const auto& [stream, reader] : std::exchange(readers_, {})) stream->Close(status);
+}
+
+void EventReaders::Flush(sim::RealTime now) {
+  for (auto& [stream, reader] : readers_) {
+    if (!reader.writing) Send(*stream, reader, now);
+  }
+}
+
+void EventReaders::OnWritten(EventStream& stream, sim::RealTime now) {
+  const auto found = readers_.find(&stream);
+  if (found == readers_.end()) return;
+  found->second.writing = false;
+  if (found->second.backlog) Send(stream, found->second, now);
+}
+
+void EventReaders::Send(EventStream& stream, Reader& reader, sim::RealTime now) {
+  if (reader.read < log_.forgotten()) {
+    reader.read = log_.forgotten();
+    if (reader.gap == v1::GAP_UNSPECIFIED) reader.gap = v1::GAP_TOO_OLD;
+  }
+  v1::WatchEventsResponse message;
+  message.set_gap(std::exchange(reader.gap, v1::GAP_UNSPECIFIED));
+  while (reader.read < log_.latest() && message.events_size() < kMaxItemsPerMessage) {
+    ++reader.read;
+    if (reader.filter.Passes(log_.At(reader.read)))
+      log_.Describe(reader.read, *message.add_events());
+  }
+  reader.backlog = reader.read < log_.latest();
+
+  // A client that lost its stream could not resume from a cursor that the log has left behind.
+  const bool wants_bookmark =
+      now >= reader.bookmark_due || reader.read - reader.told > log_.capacity() / 4;
+  if (message.events().empty() && message.gap() == v1::GAP_UNSPECIFIED && !wants_bookmark) return;
+  message.mutable_cursor()->set_epoch(log_.epoch());
+  message.mutable_cursor()->set_revision(reader.read);
+  reader.told = reader.read;
+  reader.bookmark_due = now + kHeartbeat;
+  reader.writing = true;
+  stream.Write(std::move(message));
+}
+
+}  // namespace belfry::watch

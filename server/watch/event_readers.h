@@ -1,0 +1,61 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+#include <optional>
+#include <string>
+
+#include "watch/event_log.h"
+#include "watch/outlet.h"
+
+namespace belfry::watch {
+
+using EventStream = Outlet<v1::WatchEventsResponse>;
+
+// An empty part lets everything through.
+struct EventFilter {
+  absl::flat_hash_set<int> kinds;
+  absl::flat_hash_set<std::string> npc_ids;
+  absl::flat_hash_set<std::string> markers;
+
+  bool Passes(const EventLog::Event& event) const;
+};
+
+// Everyone who reads the log. Each costs only its place in it, however far behind it is.
+// Not thread-safe: the shard's loop owns it.
+class EventReaders {
+ public:
+  explicit EventReaders(const EventLog& log) : log_(log) {}
+
+  // `stream` must last until it is removed or closed. `after`, if it is of this epoch, is not
+  // beyond the log's end.
+  void Add(EventStream& stream, EventFilter filter, const std::optional<v1::Cursor>& after);
+  void Remove(EventStream& stream) { readers_.erase(&stream); }
+  void CloseAll(const absl::Status& status);
+  size_t size() const { return readers_.size(); }
+
+  // Sends at most one message to each reader whose stream is free.
+  void Flush(sim::RealTime now);
+
+  // The stream is free again. One with a backlog is sent more at once.
+  void OnWritten(EventStream& stream, sim::RealTime now);
+
+ private:
+  struct Reader {
+    EventFilter filter;
+    uint64_t read = 0;  // The last revision that it has been through,
+    uint64_t told = 0;  // and the last that its client knows of.
+    v1::Gap gap = v1::GAP_UNSPECIFIED;
+    sim::RealTime bookmark_due = sim::RealTime::min();
+    bool writing = false;
+    bool backlog = false;
+  };
+
+  void Send(EventStream& stream, Reader& reader, sim::RealTime now);
+
+  const EventLog& log_;
+  absl::flat_hash_map<EventStream*, Reader> readers_;
+};
+
+}  // namespace belfry::watch

@@ -1,0 +1,119 @@
+#include <gmock/gmock.h>
+
+#include <string>
+
+#include "small_town.h"
+
+namespace belfry::content {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::Field;
+using testing::FieldsAre;
+using testing::IsEmpty;
+
+constexpr MarkerIndex kBakery = 0;
+constexpr MarkerIndex kHome = 1;
+
+std::vector<Plan> Read(const std::string& plans) {
+  return Loaded(ParseTown(RoutineDoing(plans))).routines.at(0).entries.at(0).plans;
+}
+
+TEST(Plan, HasAnActAPlaceAndACondition) {
+  const Plan plan = Read(R"({
+      "mode": "pet", "talk": "serve", "animations": ["pat"], "topics": ["wool"],
+      "animals": ["t:ewe"], "with": ["t:ann"], "data": [1], "when": {"days": [2]},
+      "place": {"marker": "bakery", "offset_mm": [1, 2, 3], "radius_mm": 4, "facing_deg": 360}})")
+                        .at(0);
+  EXPECT_EQ(*plan.act,
+            (Act{Mode::kPet, TalkPolicy::kServe, {"pat"}, {"wool"}, {"t:ewe"}, {"t:ann"}, "[1]"}));
+  EXPECT_THAT(plan.places, ElementsAre(FieldsAre(kBakery, FieldsAre(1, 2, 3), 4, 0)));
+  EXPECT_EQ(plan.when, Condition{.days = {2}});
+}
+
+TEST(Plan, KeepsFallbacksInOrderAndGivesEachAPlace) {
+  const std::vector<Plan> plans = Read(R"({"mode": "sit", "place": "bakery"}, {"mode": "sleep"})");
+  ASSERT_EQ(plans.size(), 2);
+  EXPECT_THAT(plans[0].places,
+              ElementsAre(FieldsAre(kBakery, FieldsAre(0, 0, 0), 0, std::nullopt)));
+  EXPECT_THAT(plans[1].places, ElementsAre(Field(&Place::marker, std::nullopt)));
+}
+
+TEST(Plan, SharesAnActWithAnyEqualOne) {
+  const World world = Loaded(ParseTown(
+      RoutineDoing(R"({"mode": "sleep", "place": "bakery"}, {"mode": "sleep", "talk": "none"})")));
+  const std::vector<Plan>& plans = world.routines.at(0).entries.at(0).plans;
+  EXPECT_EQ(plans.at(0).act, world.routines.at(1).entries.at(0).plans.at(0).act);
+  EXPECT_NE(plans.at(0).act, plans.at(1).act);
+}
+
+TEST(Plan, MayPatrolWithOrWithoutAWait) {
+  const std::vector<Plan> plans = Read(R"(
+      {"mode": "patrol", "places": ["home", {"marker": "bakery"}], "wait_minutes": 0.5},
+      {"mode": "patrol", "places": ["home", "bakery"]})");
+  EXPECT_EQ(plans.at(0).act->mode, Mode::kPatrol);
+  EXPECT_THAT(plans.at(0).places,
+              ElementsAre(Field(&Place::marker, kHome), Field(&Place::marker, kBakery)));
+  EXPECT_EQ(plans.at(0).wait, 30s);
+  EXPECT_EQ(plans.at(1).wait, 0s);
+}
+
+TEST(Plan, RefusesABadPatrol) {
+  const auto patrol = [](const std::string& fields) {
+    return RoutineDoing(R"({"mode": "patrol", )" + fields + "}");
+  };
+  ExpectErrors({
+      {patrol(""), R"(this plan needs "places")"},
+      {patrol(R"("place": "home")"), R"(takes a list of "places", not a "place")"},
+      {patrol(R"("places": ["home"])"), "a list of 2 to 64, not a list of 1"},
+      {patrol(R"("places": )" + Repeated(65, R"("home")")), "a list of 2 to 64"},
+      {patrol(R"("places": ["home", 7])"), R"(each item of "places" must be a marker's id)"},
+      {patrol(R"("places": ["home", "bakery"], "wait_minutes": 1441)"), "from 0 to 1440"},
+      {RoutineDoing(R"({"mode": "patrl", "places": ["home", "bakery"]})"), R"(mean "patrol"?)"},
+  });
+}
+
+TEST(Plan, TakesStopsAndAWaitOnlyOnPatrol) {
+  EXPECT_THAT(Read(R"({"mode": "home", "places": [], "wait_minutes": 0})").at(0).places,
+              testing::SizeIs(1));
+  ExpectErrors({
+      {RoutineDoing(R"({"mode": "work", "places": ["home"]})"), R"("patrol" takes "places")"},
+      {RoutineDoing(R"({"mode": "home", "wait_minutes": 1})"), R"("patrol" takes "wait_minutes")"},
+  });
+}
+
+TEST(Plan, KeepsToItsPatternsAndLimits) {
+  const auto home = [](const std::string& field) {
+    return RoutineDoing(R"({"mode": "home", )" + field + "}");
+  };
+  ExpectErrors({
+      {RoutineDoing(R"({"mode": "defend", "place": "home"})"), R"(unknown mode "defend")"},
+      {RoutineDoing(R"({"mode": "pet"})"), R"(this plan needs "place")"},
+      {RoutineOf(R"({"minute": 0, "plans": )" + Repeated(65, R"({"mode": "home"})") + "}"),
+       "a list of 1 to 64"},
+      {home(R"("animations": [""])"), R"(like "idle_look")"},
+      {home(R"("topics": )" + Repeated(17, R"("ale")")), "at most 16"},
+      {home(R"("animals": ["pig"])"), R"(like "core:baker")"},
+      {home(R"("with": ["ann"])"), R"(like "core:baker")"},
+      {home(R"("with": )" + Repeated(17, R"("t:ann")")), "at most 16"},
+  });
+}
+
+TEST(Plan, WarnsOfAPartnerWhoDoesNotExist) {
+  const auto meeting = [](const std::string& partner) {
+    return ParseTown(
+        ListOf({NpcWith(""), RoutineDoing(R"({"mode": "chat", "place": "home", "with": [)"
+                                          "\n" +
+                                          partner + "]}")}));
+  };
+  EXPECT_THAT(Warnings(meeting(R"("t:ann")")), IsEmpty());
+  EXPECT_THAT(Errors(meeting(R"("t:anne")")), IsEmpty());
+  EXPECT_THAT(
+      Warnings(meeting(R"("t:anne")")),
+      ElementsAre(R"(a.json:2:1: warning: no npc "t:anne", so it never counts as a partner )"
+                  R"((did you mean "t:ann"?))"));
+}
+
+}  // namespace
+}  // namespace belfry::content

@@ -1,0 +1,251 @@
+// Seeded runs of every call on a whole shard, with its database and its streams.
+
+#include <functional>
+#include <random>
+#include <set>
+
+#include "unit/shard/rig.h"
+
+namespace belfry::test {
+namespace {
+
+const std::vector<std::string> kNpcs = {"h:ann", "h:bo", "h:guard", "h:d1", "h:d2", "h:d3", "h:cy"};
+const std::vector<std::string> kMarkers = {"home", "pen", "square", "gate", "inn"};
+const std::vector<std::string> kAreas = {
+    "everything {}", "npcs { ids: ['h:ann', 'h:cy', 'h:d3'] }",
+    "circle { center { x_mm: 60000 y_mm: 50000 } radius_mm: 30000 }",
+    "box { min { x_mm: -9000 y_mm: -9000 space: 'inn' } max { x_mm: 9000 y_mm: 9000 space: 'inn' } "
+    "}"};
+
+// A game that makes the same calls for the same seed. It may be refused, as a real one may.
+class Game {
+ public:
+  // Time passes in `slices` steps.
+  Game(uint32_t seed, int slices) : random_(seed), slices_(slices) { rig.RunTo("11:00"); }
+
+  // Returns the name of the call if it was accepted.
+  std::string Act() {
+    const std::vector<std::pair<std::string, std::function<absl::Status()>>> calls = {
+        {"run", [&] { return Run(); }},
+        {"run", [&] { return Run(); }},
+        {"run", [&] { return Run(); }},
+        {"jump",
+         [&] { return Step(static_cast<int64_t>(Below(86'400'000)) - 20'000'000, "STEP_JUMP"); }},
+        {"talk", [&] { return Keep(rig.Talk(Pick(kNpcs)), talks_); }},
+        {"end talk", [&] { return EndOne(talks_, [&](auto& token) { rig.End(token); }); }},
+        {"flag", [&] { return rig.SetFlag("rain", Below(2) == 0); }},
+        {"animals",
+         [&] {
+           return rig.SetAnimals(Below(2) == 0 ? "marker: 'pen'" : "marker: 'pen' reset: true");
+         }},
+        {"order", [&] { return Order(); }},
+        {"cancel", [&] { return rig.Cancel(absl::StrCat("o", Below(2))); }},
+        {"raid", [&] { return Raid(); }},
+        {"end raid", [&] { return rig.EndRaid(absl::StrCat("r", Below(2))); }},
+        {"control", [&] { return Control(); }},
+        {"release", [&] { return EndOne(leases_, [&](auto& token) { rig.Release(token); }); }},
+        {"spawn",
+         [&] {
+           return rig.Spawn(Below(2) == 0 ? "id: 'h:cy' routine: 'h:drinking'" : "id: 'h:ann'");
+         }},
+        {"remove", [&] { return rig.Remove(Below(2) == 0 ? "h:cy" : "h:ann"); }},
+        {"reload", [&] { return rig.Reload(Content()).status(); }},
+    };
+    const auto& [name, call] = Pick(calls);
+    return call().ok() ? name : "refused";
+  }
+
+  size_t Below(size_t limit) { return random_() % limit; }
+
+  Rig rig{Hamlet(Drinkers(3))};
+
+ private:
+  template <typename Item>
+  const Item& Pick(const std::vector<Item>& items) {
+    return items[Below(items.size())];
+  }
+
+  template <typename Lease>
+  static absl::Status Keep(const absl::StatusOr<Lease>& lease, std::vector<std::string>& tokens) {
+    if (lease.ok()) tokens.push_back(lease->token());
+    return lease.status();
+  }
+
+  static absl::Status EndOne(std::vector<std::string>& tokens,
+                             const std::function<void(const std::string&)>& end) {
+    if (tokens.empty()) return absl::NotFoundError("");
+    end(tokens.front());
+    tokens.erase(tokens.begin());
+    return absl::OkStatus();
+  }
+
+  absl::Status Step(int64_t ms, const char* step) {
+    return rig.SetClock(Text{absl::StrCat("advance_ms: ", ms, " step: ", step)}).status();
+  }
+
+  absl::Status Run() {
+    const auto ms = static_cast<int64_t>(Below(300'000));
+    absl::Status status;
+    for (int i = 0; i < slices_; ++i) status.Update(Step(ms * 12 / slices_, "STEP_RUN"));
+    return status;
+  }
+
+  absl::Status Order() {
+    std::string order = absl::StrCat("id: 'o", Below(2), "' duration_ms: 5000000");
+    for (int i = 0; i < 2; ++i) absl::StrAppend(&order, " npc_ids: '", Pick(kNpcs), "'");
+    if (Below(3) == 0) absl::StrAppend(&order, " start_ms: ", rig.Clock().time_ms() + 1'800'000);
+    absl::StrAppend(&order, " hurry: ", Below(2),
+                    " plans { mode: MODE_SIT places { marker: 'inn' } when { flags: 'rain' } }");
+    absl::StrAppend(&order, " plans { mode: MODE_PATROL wait_ms: 60000");
+    for (int i = 0; i < 2; ++i)
+      absl::StrAppend(&order, " places { radius_mm: 900 marker: '", Pick(kMarkers), "' }");
+    return rig.Order(order + "}").status();
+  }
+
+  absl::Status Raid() {
+    const std::string raid =
+        absl::StrCat("id: 'r", Below(2), "' duration_ms: 2000000 rally { marker: 'gate' }");
+    return rig.Raid(raid + " area {" + Pick(kAreas) + "}").status();
+  }
+
+  absl::Status Control() {
+    if (absl::Status taken = Keep(rig.Take(Pick(kNpcs), "allow_talks: true"), leases_); !taken.ok())
+      return taken;
+    return rig
+        .Report(leases_.back(),
+                absl::StrCat("sequence: 1 position { y_mm: 7000 x_mm: ", Below(99'000), "}"))
+        .status();
+  }
+
+  std::string Content() {
+    const std::string hamlet = Hamlet(Drinkers(2 + static_cast<int>(Below(2))));
+    return Below(2) == 0
+               ? hamlet
+               : Edited(Edited(hamlet, "porch", "steps"), "[60000, 90000]", "[70000, 95000]");
+  }
+
+  std::mt19937 random_;
+  int slices_;
+  std::vector<std::string> talks_;
+  std::vector<std::string> leases_;
+};
+
+std::string StateOf(Rig& rig) {
+  const shard::Queries& queries = rig.shard().queries();
+  return queries.ListNpcs({})->DebugString() + queries.ListOrders({})->DebugString() +
+         queries.ListRaids({})->DebugString() + queries.ListFlags({})->DebugString();
+}
+
+// What a client can rely on between two messages: a walker's position and facing follow from its
+// walk.
+std::string Told(v1::Npc npc) {
+  if (npc.activity().has_walk()) {
+    npc.mutable_activity()->clear_position();
+    npc.mutable_activity()->clear_facing_deg();
+  }
+  return npc.DebugString();
+}
+
+// A new watcher of the same area must see nobody that this one does not.
+void ExpectTrue(const Viewer& viewer, Rig& rig, const std::string& area) {
+  std::map<std::string, std::string> truth;
+  for (const v1::Npc& npc : rig.Everyone()) truth[npc.id()] = Told(npc);
+  for (const auto& [handle, npc] : viewer.npcs) ASSERT_EQ(Told(npc), truth[npc.id()]);
+
+  Viewer fresh;
+  const v1::WatchRequest request = Text{"area {" + area + "}"};
+  ASSERT_OK(rig.shard().Watch(request, fresh));
+  rig.shard().Tick();
+  rig.shard().EndWatch(fresh);
+  ASSERT_TRUE(fresh.messages.at(0).synced());
+  ASSERT_THAT(viewer.Ids(), testing::IsSupersetOf(fresh.Ids()));
+}
+
+std::map<std::string, std::string> Positions(Rig& rig) {
+  std::map<std::string, std::string> positions;
+  for (const v1::Npc& npc : rig.Everyone()) positions[npc.id()] = Where(npc.activity());
+  return positions;
+}
+
+void ExpectOneNpcASeat(Rig& rig) {
+  std::set<uint32_t> seats;
+  for (const v1::Npc& npc : rig.Everyone()) {
+    ASSERT_TRUE(!npc.activity().has_seat() || seats.insert(npc.activity().seat()).second);
+  }
+}
+
+TEST(RandomCalls, GiveTheSameWorldWhateverTheStepAndWhoeverWatchesAndEveryViewStaysTrue) {
+  std::set<std::string> accepted;
+  for (uint32_t seed = 1; seed <= 6; ++seed) {
+    Game alone(seed, 1);
+    Game watched(seed, 3);
+    std::vector<Viewer*> viewers;
+    viewers.reserve(kAreas.size());
+    for (const std::string& area : kAreas)
+      viewers.push_back(&watched.rig.Watch(Text{"area {" + area + "}"}));
+    Viewer& slow = watched.rig.Watch(Text{"area { everything {} }"});
+    const Reader& reader = watched.rig.Read();
+    alone.rig.Pass(shard::kFlushPeriod * 6);  // Leases run on real time.
+    for (int call = 0; call < 250; ++call) {
+      accepted.insert(alone.Act());
+      SCOPED_TRACE(absl::StrCat("seed ", seed, " call ", call, " ", watched.Act()));
+      slow.reading = call % 20 == 0;
+      for (Game* game : {&alone, &watched}) game->rig.Pass(shard::kFlushPeriod * 2);
+      ASSERT_EQ(StateOf(watched.rig), StateOf(alone.rig));
+      for (size_t i = 0; i < kAreas.size(); ++i) {
+        ASSERT_NO_FATAL_FAILURE(ExpectTrue(*viewers[i], watched.rig, kAreas[i]));
+      }
+      if (slow.reading) {
+        ASSERT_NO_FATAL_FAILURE(ExpectTrue(slow, watched.rig, kAreas[0]));
+      }
+    }
+    EXPECT_EQ(reader.events.back().cursor().revision(), reader.events.size());
+  }
+  EXPECT_EQ(accepted.size(), 16) << "every call, and a refusal";
+}
+
+TEST(RandomCalls, ACleanRestartMovesNobodyAndACrashLosesNothingAcknowledged) {
+  for (uint32_t seed = 11; seed <= 16; ++seed) {
+    Game game(seed, 1);
+    Rig& rig = game.rig;
+    for (int round = 0; round < 40; ++round) {
+      std::string calls;
+      for (size_t i = game.Below(10); i-- > 0;) absl::StrAppend(&calls, " ", game.Act());
+      SCOPED_TRACE(absl::StrCat("seed ", seed, " round ", round, calls));
+      const auto acknowledged = [&] {
+        const shard::Queries& queries = rig.shard().queries();
+        return absl::StrCat(
+            rig.Clock().time_ms(), " ", rig.Everyone().size(),
+            queries.ListOrders({})->DebugString(), queries.ListRaids({})->DebugString(),
+            queries.ListFlags({})->DebugString(), queries.GetMap({})->DebugString());
+      };
+      const std::string before = acknowledged();
+      const auto positions = Positions(rig);
+      // A crash may lose where the game has just put one, and a walk that was saved halfway is made
+      // anew.
+      std::set<std::string> unsure;
+      for (const v1::Npc& npc : rig.Everyone()) {
+        if (npc.activity().has_walk() || npc.activity().driver() == v1::DRIVER_GAME)
+          unsure.insert(npc.id());
+      }
+      const bool clean = round % 2 == 0;
+      if (clean) rig.Stop();
+      rig.Reopen();
+      ASSERT_EQ(acknowledged(), before);
+      ASSERT_NO_FATAL_FAILURE(ExpectOneNpcASeat(rig));
+      for (const v1::Npc& npc : rig.Everyone()) {
+        const v1::Activity& now = npc.activity();
+        const std::string& was = positions.at(npc.id());
+        // One that stands right at a door, and is free to go, is through it in no time.
+        const bool at_the_door = was == "120000,60000" || was == "0,0 inn";
+
+        ASSERT_TRUE(Where(now) == was || at_the_door ||
+                    (!clean && (unsure.contains(npc.id()) || now.has_walk())))
+            << was << " " << npc.DebugString();
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace belfry::test
