@@ -11,20 +11,17 @@ constexpr size_t kEndedLeasesRemembered = 10'000;
 
 std::pair<const Control*, bool> ControlLeases::Take(Control wanted, RealTime now) {
   wanted.npc_id = simulation_.roster().IdOf(wanted.npc);
-  const std::pair request(wanted.npc_id, wanted.request_id);
-  if (const auto seen = token_of_request_.find(request); seen != token_of_request_.end()) {
-    return {Renew(seen->second, {}, now), true};
+  if (const Control* first = leases_.FindFirstTry(wanted)) {
+    return {Renew(first->token, {}, now), true};
   }
   if (const auto held = live_.find(wanted.npc_id); held != live_.end()) {
     if (const Control* other = Reviewed(held->second, now); !other->end) return {other, false};
   }
 
   wanted.expires = now + wanted.lease;
-  if (!wanted.request_id.empty()) token_of_request_[request] = wanted.token;
   live_[wanted.npc_id] = wanted.token;
   simulation_.TakeControl(wanted.npc, wanted.allow_talks);
-  const std::string token = wanted.token;
-  return {&(leases_[token] = std::move(wanted)), true};
+  return {&leases_.Add(std::move(wanted)), true};
 }
 
 const Control* ControlLeases::Renew(const std::string& token, const Report& report, RealTime now) {
@@ -54,11 +51,7 @@ void ControlLeases::Expire(RealTime now) {
     if (now >= leases_.at(token).expires) lapsed.push_back(token);
   }
   for (const std::string& token : lapsed) Close(leases_.at(token), ControlEnd::kExpired);
-
-  for (; ended_.size() > kEndedLeasesRemembered; ended_.pop_front()) {
-    const Control control = std::move(leases_.extract(ended_.front()).mapped());
-    token_of_request_.erase(std::pair(control.npc_id, control.request_id));
-  }
+  leases_.Trim(kEndedLeasesRemembered);
 }
 
 void ControlLeases::OnTransition(const Transition& transition) {
@@ -69,16 +62,16 @@ void ControlLeases::OnTransition(const Transition& transition) {
 
 // The lease with this token, ended first if its time is up.
 Control* ControlLeases::Reviewed(const std::string& token, RealTime now) {
-  const auto found = leases_.find(token);
-  if (found == leases_.end()) return nullptr;
-  Control& control = found->second;
-  if (!control.end && now >= control.expires) Close(control, ControlEnd::kExpired);
-  return &control;
+  Control* control = leases_.Find(token);
+  if (control != nullptr && !control->end && now >= control->expires) {
+    Close(*control, ControlEnd::kExpired);
+  }
+  return control;
 }
 
 void ControlLeases::Close(Control& control, ControlEnd why) {
   control.end = why;
-  ended_.push_back(control.token);
+  leases_.MarkEnded(control);
   live_.erase(control.npc_id);
   if (why != ControlEnd::kRemoved) simulation_.ReleaseControl(control.npc);
 }

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <absl/container/btree_map.h>
-#include <absl/container/flat_hash_map.h>
 
-#include <deque>
 #include <optional>
 #include <string>
 #include <utility>
 
+#include "sim/lease_book.h"
 #include "sim/simulation.h"
 
 namespace belfry::sim {
@@ -26,6 +25,8 @@ struct Control {
   RealTime expires;
   uint64_t sequence = 0;  // Of the last report that counted.
   std::optional<ControlEnd> end;
+
+  auto request() const { return std::pair(npc_id, request_id); }
 };
 
 // Who controls which NPC. Leases run on real time, as talks do. One that has ended is remembered
@@ -66,10 +67,8 @@ class ControlLeases {
   void Close(Control& control, ControlEnd why);
 
   Simulation& simulation_;
-  absl::flat_hash_map<std::string, Control> leases_;
-  absl::flat_hash_map<std::pair<std::string, std::string>, std::string> token_of_request_;
+  LeaseBook<Control> leases_;
   absl::btree_map<std::string, std::string> live_;
-  std::deque<std::string> ended_;  // Oldest first.
 };
 
 }  // namespace belfry::sim

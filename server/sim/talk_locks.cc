@@ -19,19 +19,13 @@ TalkEnd EndOfTalks(Cause cause, Driver driver) {
   return driver == Driver::kGame ? TalkEnd::kTaken : TalkEnd::kClosingTime;
 }
 
-// This Abseil has a string_view of its own.
-absl::string_view Key(std::string_view token) { return {token.data(), token.size()}; }
-
 }  // namespace
 
 std::variant<const Talk*, TalkRefusal> TalkLocks::Begin(Talk wanted, RealTime now) {
   const NpcIndex npc = wanted.npc;
   Review(npc, now);
   wanted.npc_id = simulation_.roster().IdOf(npc);
-  const RequestKey request{wanted.player, wanted.npc_id, wanted.request_id};
-  if (const auto seen = token_of_request_.find(request); seen != token_of_request_.end()) {
-    return Renew(seen->second, now);
-  }
+  if (const Talk* first = talks_.FindFirstTry(wanted)) return Renew(first->token, now);
 
   wanted.began = now;
   wanted.expires = now + lease_;
@@ -45,23 +39,21 @@ std::variant<const Talk*, TalkRefusal> TalkLocks::Begin(Talk wanted, RealTime no
     wanted.limit = now + simulation_.roster().TraitsOf(npc).max_talk;
   }
 
-  const std::string token = wanted.token;
-  if (!wanted.request_id.empty()) token_of_request_[request] = token;
-  holds_[npc].tokens.push_back(token);
-  talks_[token] = std::move(wanted);
+  const Talk& talk = talks_.Add(std::move(wanted));
+  holds_[npc].tokens.push_back(talk.token);
   simulation_.BeginTalk(npc, talks_.at(holds_[npc].tokens.front()).player_at);
-  if (listener_ && !talks_.at(token).end) listener_(talks_.at(token));
+  if (listener_ && !talk.end) listener_(talk);
   Review(npc, now);
-  return &talks_.at(token);
+  return &talk;
 }
 
-const Talk* TalkLocks::Renew(std::string_view token, RealTime now) {
+const Talk* TalkLocks::Renew(const std::string& token, RealTime now) {
   Talk* talk = Reviewed(token, now);
   if (talk != nullptr && !talk->end) talk->expires = now + lease_;
   return talk;
 }
 
-const Talk* TalkLocks::End(std::string_view token, TalkEnd why, RealTime now) {
+const Talk* TalkLocks::End(const std::string& token, TalkEnd why, RealTime now) {
   Talk* talk = Reviewed(token, now);
   if (talk != nullptr && !talk->end) {
     Close(*talk, why);
@@ -76,11 +68,7 @@ void TalkLocks::Expire(RealTime now) {
     if (!hold.tokens.empty()) talking.push_back(npc);
   }
   for (const NpcIndex npc : talking) Review(npc, now);
-
-  for (; ended_.size() > kEndedTalksRemembered; ended_.pop_front()) {
-    const Talk talk = std::move(talks_.extract(ended_.front()).mapped());
-    token_of_request_.erase(RequestKey{talk.player, talk.npc_id, talk.request_id});
-  }
+  talks_.Trim(kEndedTalksRemembered);
 }
 
 void TalkLocks::OnTransition(const Transition& transition) {
@@ -142,11 +130,10 @@ Talk* TalkLocks::LiveTalk(NpcIndex npc, std::string_view player) {
 }
 
 // The talk with this token, ended first if its time is up.
-Talk* TalkLocks::Reviewed(std::string_view token, RealTime now) {
-  const auto found = talks_.find(Key(token));
-  if (found == talks_.end()) return nullptr;
-  if (!found->second.end) Review(found->second.npc, now);
-  return &found->second;
+Talk* TalkLocks::Reviewed(const std::string& token, RealTime now) {
+  Talk* talk = talks_.Find(token);
+  if (talk != nullptr && !talk->end) Review(talk->npc, now);
+  return talk;
 }
 
 // Ends the NPC's talks whose time is up, then makes its state agree with those that are left.
@@ -180,7 +167,7 @@ void TalkLocks::Review(NpcIndex npc, RealTime now) {
 void TalkLocks::Close(Talk& talk, TalkEnd why) {
   talk.end = why;
   std::erase(holds_.at(talk.npc).tokens, talk.token);
-  ended_.push_back(talk.token);
+  talks_.MarkEnded(talk);
   if (listener_) listener_(talk);
 }
 

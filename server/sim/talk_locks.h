@@ -1,9 +1,7 @@
 #pragma once
 
 #include <absl/container/btree_map.h>
-#include <absl/container/flat_hash_map.h>
 
-#include <deque>
 #include <functional>
 #include <optional>
 #include <string>
@@ -13,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include "sim/lease_book.h"
 #include "sim/simulation.h"
 
 namespace belfry::sim {
@@ -43,6 +42,8 @@ struct Talk {
   RealTime expires;               // Unless it is renewed.
   std::optional<RealTime> limit;  // However often it is renewed. Unset while the NPC serves.
   std::optional<TalkEnd> end;
+
+  auto request() const { return std::tuple(player, npc_id, request_id); }
 };
 
 struct TalkRefusal {
@@ -69,8 +70,8 @@ class TalkLocks {
   std::variant<const Talk*, TalkRefusal> Begin(Talk wanted, RealTime now);
 
   // These return the talk, which may have ended before, or null if the token is unknown.
-  const Talk* Renew(std::string_view token, RealTime now);
-  const Talk* End(std::string_view token, TalkEnd why, RealTime now);
+  const Talk* Renew(const std::string& token, RealTime now);
+  const Talk* End(const std::string& token, TalkEnd why, RealTime now);
 
   // Ends the talks whose time is up. Call it often: it also counts how long NPCs are kept.
   void Expire(RealTime now);
@@ -80,7 +81,7 @@ class TalkLocks {
 
   // The talks going on, by NPC and then by age.
   std::vector<const Talk*> Live() const;
-  size_t live_count() const { return talks_.size() - ended_.size(); }
+  size_t live_count() const { return talks_.live_count(); }
 
  private:
   // An NPC that is talking, or has been since it last stood at a place.
@@ -89,21 +90,18 @@ class TalkLocks {
     RealDuration kept{};              // From walking.
     std::optional<RealTime> kept_since;
   };
-  using RequestKey = std::tuple<std::string, std::string, std::string>;
 
   std::optional<TalkRefusal> Refusal(NpcIndex npc) const;
   Talk* LiveTalk(NpcIndex npc, std::string_view player);
-  Talk* Reviewed(std::string_view token, RealTime now);
+  Talk* Reviewed(const std::string& token, RealTime now);
   void Review(NpcIndex npc, RealTime now);
   void Close(Talk& talk, TalkEnd why);
 
   Simulation& simulation_;
   RealDuration lease_;
   std::function<void(const Talk&)> listener_;
-  absl::flat_hash_map<std::string, Talk> talks_;
-  absl::flat_hash_map<RequestKey, std::string> token_of_request_;
+  LeaseBook<Talk> talks_;
   absl::btree_map<NpcIndex, Hold> holds_;
-  std::deque<std::string> ended_;  // Oldest first.
 };
 
 }  // namespace belfry::sim
