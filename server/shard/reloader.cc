@@ -129,7 +129,7 @@ absl::StatusOr<Change> Reloader::Prepare(const content::LoadResult& content,
   if (world->digest == running.digest) return Change();
 
   response.set_changed(true);
-  Describe(parts_.simulation.Twin().Reload(world, directions), response);
+  Describe(parts_.simulation.RehearseReload(world, directions), response);
   return Change{.edits = {.content_digest = static_cast<int64_t>(world->digest),
                           .markers = MarkersOf(*world)},
                 .rereads = true,

@@ -116,7 +116,11 @@ class Simulation {
 
   // `world` begins with the present one's spaces. `directions` are the present ones in its terms,
   // with every order and raid.
-  ReloadReport Reload(std::shared_ptr<const World> world, const Directions& directions);
+  void Reload(std::shared_ptr<const World> world, const Directions& directions);
+
+  // Whom that reload would concern, found by trying it on a twin.
+  ReloadReport RehearseReload(std::shared_ptr<const World> world,
+                              const Directions& directions) const;
 
   // Restore.
 

@@ -67,30 +67,35 @@ struct Turnover {
 
 }  // namespace
 
-ReloadReport Simulation::Reload(std::shared_ptr<const World> world, const Directions& directions) {
-  const std::shared_ptr<const World> before = setting_.shared_world();
+void Simulation::Reload(std::shared_ptr<const World> world, const Directions& directions) {
   const Turnover turnover(roster(), CastOf(*world, directions));
-  ReloadReport report;
-  for (const NpcIndex index : turnover.leaving) report.removed.push_back(roster().IdOf(index));
-  for (const Recruit& recruit : turnover.coming) report.added.push_back(recruit.id());
-
-  std::vector<std::pair<NpcIndex, Spot>> was_due;
-  for (const NpcIndex index : roster().by_id()) {
-    if (std::ranges::binary_search(report.removed, roster().IdOf(index))) continue;
-    was_due.emplace_back(index, Foresee(index, now_).stop.spot);
-  }
   Reread([&] {
-    for (const NpcIndex index : turnover.leaving)
+    for (const NpcIndex index : turnover.leaving) {
       drivers_.SetAside(roster().IdOf(index), drivers_.RaidsOf(index));
+    }
     Discharge(turnover.leaving);
     Recast(turnover.staying, std::move(world), directions);
     Enlist(turnover.coming);
   });
-  for (const auto& [index, old_spot] : was_due) {
-    const Spot spot = Foresee(index, now_).stop.spot;
-    if (spot.point == old_spot.point) continue;
-    report.moved.push_back({roster().IdOf(index), before->markers[old_spot.marker].id,
-                            setting_.world().markers[spot.marker].id});
+}
+
+ReloadReport Simulation::RehearseReload(std::shared_ptr<const World> world,
+                                        const Directions& directions) const {
+  ReloadReport report;
+  const Turnover turnover(roster(), CastOf(*world, directions));
+  for (const NpcIndex index : turnover.leaving) report.removed.push_back(roster().IdOf(index));
+  for (const Recruit& recruit : turnover.coming) report.added.push_back(recruit.id());
+
+  Simulation after = Twin();
+  after.Reload(std::move(world), directions);
+  for (const NpcIndex index : roster().by_id()) {
+    const std::string& id = roster().IdOf(index);
+    if (std::ranges::binary_search(report.removed, id)) continue;
+    const Spot from = Foresee(index, now_).stop.spot;
+    const Spot to = after.Foresee(index, now_).stop.spot;
+    if (from.point == to.point) continue;
+    report.moved.push_back(
+        {id, setting_.world().markers[from.marker].id, after.world().markers[to.marker].id});
   }
   return report;
 }

@@ -143,11 +143,11 @@ TEST(Reload, KeepsOrdersInTheNewWorldsTermsAndFreesTheNpcsOfOneThatLiesDormant) 
   EXPECT_EQ(town.npc().driver, Driver::kTimetable);
 }
 
-TEST(Reload, OfATwinReportsTheSameAndChangesNothing) {
+TEST(Reload, ARehearsalReportsWhoWouldMoveAndChangesNothing) {
   Town town("07:00", WithAMill());
   const auto before = PortraitsOf(town.simulation());
   const Bakery edited{.others = {Person("t:cook", "t:day")}};
-  const ReloadReport report = town.simulation().Twin().Reload(Load(edited.Documents()), {});
+  const ReloadReport report = town.simulation().RehearseReload(Load(edited.Documents()), {});
   EXPECT_THAT(report, FieldsAre(ElementsAre(FieldsAre("t:baker", "mill", "bakery")),
                                 ElementsAre("t:cook"), IsEmpty()));
   town.Run("23:00");

@@ -144,7 +144,9 @@ void Town::Remove(NpcIndex index) {
 ReloadReport Town::Reload(const std::vector<std::string>& documents) {
   const std::shared_ptr<const World> edited = Load(documents, world().spaces);
   directions_ = Translated(directions(), world(), *edited);
-  return simulation_.Reload(edited, directions_);
+  ReloadReport report = simulation_.RehearseReload(edited, directions_);
+  simulation_.Reload(edited, directions_);
+  return report;
 }
 
 void Town::Restart(GameDuration downtime) {
