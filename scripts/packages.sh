@@ -8,7 +8,7 @@ declare -A package_groups=(
            libcli11-dev libgrpc++-dev libjsoncpp-dev libprotobuf-dev libspdlog-dev libsqlite3-dev
            ninja-build pkgconf protobuf-compiler protobuf-compiler-grpc"
   [test]="libbenchmark-dev libgmock-dev libgtest-dev"
-  [lint]="clang-format-19 clang-tidy-19 shellcheck"
+  [lint]="clang-format-22 clang-tidy-22 shellcheck"
 )
 deps=$PWD/.deps
 

@@ -14,16 +14,16 @@ if ((${#inputs[@]} == 0)); then
 fi
 key=$(
   {
-    clang-tidy-19 --version
+    clang-tidy-22 --version
     ninja -C "$build" -t commands -s "$object" | sed "s#$PWD##g"
-    cat .clang-tidy
+    cat .clang-tidy tests/.clang-tidy
     cd "$build" && cat "${inputs[@]}"
   } | sha256sum
 )
 pass=$passes/${key%% *}
 [[ ! -e $pass ]] || exit 0
 
-if ! findings=$(clang-tidy-19 -p "$build" --quiet "$file" 2>&1); then
+if ! findings=$(clang-tidy-22 -p "$build" --quiet "$file" 2>&1); then
   echo "$findings" >&2
   exit 1
 fi

@@ -73,7 +73,7 @@ void AppendFromWire(const Field& field, std::vector<Item>& items) {
 
 template <typename Field>
 auto ListFromWire(const Field& field) {
-  using Item = typename Field::value_type;
+  using Item = Field::value_type;
   if constexpr (std::derived_from<Item, google::protobuf::Message>) {
     std::vector<decltype(FromWire(Item()))> items;
     AppendFromWire(field, items);
