@@ -39,13 +39,14 @@ std::optional<Way> Router::Find(const Footing& from, const Spot& to) {
   std::optional<Way> straight;
   if (from.point.space == to.point.space) straight = Way{nullptr, Distance(from.point, to.point)};
   if (world_->roads.empty() || from.yard == to.marker || from.point == to.point) return straight;
-  if (IsInYardWithWayTo(from, to.marker)) {
+  if (from.yard != kNoMarker && routes_.Leads(from.yard, to.marker)) {
     std::shared_ptr<const Route> route = routes_.Between(from.yard, to.marker);
     const int64_t length = LengthOf(from.point, route.get(), to.point);
     return Way{std::move(route), length};
   }
 
-  const std::vector<const Piece*> nearest = NearestPieces(from.point, to.marker);
+  const std::vector<const Piece*> nearest =
+      NearestPieces(from.point, to.marker, Direction::kToMarker);
   if (straight && !nearest.empty() && straight->length < nearest.front()->DistanceTo(from.point)) {
     return straight;
   }
@@ -61,12 +62,13 @@ std::optional<Way> Router::Find(const Footing& from, const Spot& to) {
 }
 
 int64_t Router::LengthFrom(const Spot& from, const Footing& to) {
-  if (world_->roads.empty() || IsInYardWithWayTo(to, from.marker)) {
+  if (world_->roads.empty() || (to.yard != kNoMarker && routes_.Leads(from.marker, to.yard))) {
     return Find(On(from), {to.yard, to.point}).value_or(Way()).length;
   }
+  const std::vector<const Piece*> nearest =
+      NearestPieces(to.point, from.marker, Direction::kFromMarker);
   int64_t best = kFar;
-  for (const auto& [route, marker] :
-       Approaches(to.point, NearestPieces(to.point, from.marker), Direction::kFromMarker)) {
+  for (const auto& [route, marker] : Approaches(to.point, nearest, Direction::kFromMarker)) {
     const Point& there = world_->markers[marker].at;
     best = std::min(best, LengthOf(from.point, routes_.Between(from.marker, marker).get(), there) +
                               LengthOf(to.point, &route, there));
@@ -101,17 +103,16 @@ std::vector<Router::Approach> Router::Approaches(const Point& point,
   return approaches;
 }
 
-// Of those with a way to and from `marker`. There are several at a junction or where roads overlap,
-// and none if the point's space has no such way.
-std::vector<const Router::Piece*> Router::NearestPieces(const Point& point,
-                                                        MarkerIndex marker) const {
-  const uint32_t region = world_->markers[marker].region;
+// Of those with a way to, or from, `marker`. There are several at a junction or where roads
+// overlap, and none if the point's space has no such way.
+std::vector<const Router::Piece*> Router::NearestPieces(const Point& point, MarkerIndex marker,
+                                                        Direction direction) {
   std::vector<std::pair<int64_t, const Piece*>> found;
   for (const int32_t margin : kSearchMarginsMm) {
     found.clear();
     grid_.ForEachOverlapping(Grown(BoxAround(point, point), margin), [&](Grid::Id id) {
       const Piece& piece = pieces_[id];
-      if (IsIn(piece, region)) found.emplace_back(piece.DistanceTo(point), &piece);
+      if (HasWay(piece, marker, direction)) found.emplace_back(piece.DistanceTo(point), &piece);
     });
     std::ranges::sort(found);
     if (!found.empty() && found.front().first + kEquallyNearMm <= margin) break;
@@ -123,14 +124,9 @@ std::vector<const Router::Piece*> Router::NearestPieces(const Point& point,
   return nearest;
 }
 
-bool Router::IsIn(const Piece& piece, uint32_t region) const {
-  return world_->markers[piece.marker].region == region &&
-         (piece.road == nullptr || world_->markers[piece.road->to].region == region);
-}
-
-bool Router::IsInYardWithWayTo(const Footing& footing, MarkerIndex marker) const {
-  return footing.yard != kNoMarker &&
-         world_->markers[footing.yard].region == world_->markers[marker].region;
+bool Router::HasWay(const Piece& piece, MarkerIndex marker, Direction direction) {
+  if (direction == Direction::kFromMarker) return routes_.Leads(marker, piece.marker);
+  return routes_.Leads(piece.road != nullptr ? piece.road->to : piece.marker, marker);
 }
 
 }  // namespace belfry::sim

@@ -43,9 +43,9 @@ class Router {
 
   std::vector<Approach> Approaches(const Point& point, const std::vector<const Piece*>& pieces,
                                    Direction direction) const;
-  std::vector<const Piece*> NearestPieces(const Point& point, MarkerIndex marker) const;
-  bool IsIn(const Piece& piece, uint32_t region) const;
-  bool IsInYardWithWayTo(const Footing& footing, MarkerIndex marker) const;
+  std::vector<const Piece*> NearestPieces(const Point& point, MarkerIndex marker,
+                                          Direction direction);
+  bool HasWay(const Piece& piece, MarkerIndex marker, Direction direction);
 
   std::shared_ptr<const World> world_;
   ShortestRoutes routes_;

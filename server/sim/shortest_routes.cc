@@ -27,7 +27,19 @@ ShortestRoutes::ShortestRoutes(const World& world)
     const int64_t length = whole.steps.back().along;
     links_into_[road.to].push_back({road.from, road.to, &road, length});
     if (!road.one_way) links_into_[road.from].push_back({road.to, road.from, &road, length});
+    const uint32_t from = world.markers[road.from].region;
+    const uint32_t to = world.markers[road.to].region;
+    if (from != to) regions_into_[to].push_back(from);
   }
+}
+
+bool ShortestRoutes::Leads(MarkerIndex from, MarkerIndex to) {
+  const uint32_t start = world_.markers[from].region;
+  const uint32_t end = world_.markers[to].region;
+  if (start == end) return true;
+  const auto [known, is_new] = regions_leading_to_.try_emplace(end);
+  if (is_new) known->second = RegionsLeadingTo(end);
+  return known->second.contains(start);
 }
 
 std::shared_ptr<const Route> ShortestRoutes::Between(MarkerIndex from, MarkerIndex to) {
@@ -41,6 +53,19 @@ std::shared_ptr<const Route> ShortestRoutes::Between(MarkerIndex from, MarkerInd
   auto route = std::make_shared<const Route>(Search(from, to));
   known_steps_ += route->steps.size();
   return known_[{from, to}] = std::move(route);
+}
+
+absl::flat_hash_set<uint32_t> ShortestRoutes::RegionsLeadingTo(uint32_t region) const {
+  absl::flat_hash_set<uint32_t> found;
+  for (std::vector<uint32_t> unexplored = {region}; !unexplored.empty();) {
+    const auto into = regions_into_.find(unexplored.back());
+    unexplored.pop_back();
+    if (into == regions_into_.end()) continue;
+    for (const uint32_t from : into->second) {
+      if (found.insert(from).second) unexplored.push_back(from);
+    }
+  }
+  return found;
 }
 
 // Dijkstra's search, backwards from the end so that ties are broken alike for every start. It stops

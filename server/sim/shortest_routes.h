@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include <memory>
 #include <utility>
@@ -21,7 +22,10 @@ class ShortestRoutes {
   // `world` must outlive this.
   explicit ShortestRoutes(const World& world);
 
-  // The markers must be in one region.
+  // Whether there is a route, though perhaps none back.
+  bool Leads(MarkerIndex from, MarkerIndex to);
+
+  // There must be one.
   std::shared_ptr<const Route> Between(MarkerIndex from, MarkerIndex to);
 
  private:
@@ -33,11 +37,14 @@ class ShortestRoutes {
     int64_t length;
   };
 
+  absl::flat_hash_set<uint32_t> RegionsLeadingTo(uint32_t region) const;
   Route Search(MarkerIndex from, MarkerIndex to) const;
   void Follow(const Link& link, Route& route) const;
 
   const World& world_;
   std::vector<std::vector<Link>> links_into_;
+  absl::flat_hash_map<uint32_t, std::vector<uint32_t>> regions_into_;  // By a one-way road.
+  absl::flat_hash_map<uint32_t, absl::flat_hash_set<uint32_t>> regions_leading_to_;
   absl::flat_hash_map<std::pair<MarkerIndex, MarkerIndex>, std::shared_ptr<const Route>> known_;
   size_t known_steps_ = 0;
 };

@@ -179,6 +179,23 @@ Bakery Indoors() {
   return streets;
 }
 
+TEST(Door, ThatOnlyLeadsOutIsTakenByOneWhomTheGameLeftBehindIt) {
+  constexpr Point kDepths{12'000, 0, 0, 1};
+  constexpr Point kHatch{0, 0, 0, 1};
+  Bakery streets = Streets();
+  streets.others.insert(
+      streets.others.end(),
+      {Marker("depths", kDepths, R"("space": "cave")"),
+       Marker("hatch", kHatch, R"("space": "cave")"), Road("depths", "hatch", R"("one_way": true)"),
+       Road("hatch", "home", R"("door": true, "one_way": true)")});
+  Town town("07:00", streets);
+  town.Take();
+  town.Move(kDepths);
+  town.LetGo();
+  EXPECT_THAT(Way(town), ElementsAre(kDepths, kHatch, kHome, kBakery));
+  EXPECT_EQ(town.npc().arrival, At("07:09:30"));
+}
+
 TEST(Door, IsCrossedInNoTimeAndAnnounced) {
   Town town("05:00", Indoors());
   town.Run("05:57:59.999");
