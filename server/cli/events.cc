@@ -28,6 +28,16 @@ std::optional<Cursor> StartOf(const EventsFlags& flags) {
   throw BadWords(content::Quoted(*flags.after) + " is no cursor: write EPOCH:REVISION");
 }
 
+std::optional<Error> CheckMarkers(Client& shard, const std::vector<std::string>& ids) {
+  if (ids.empty()) return std::nullopt;
+  const Result<Map> map = shard.GetMap().Wait();
+  if (!map.ok()) return map.error();
+  for (const std::string& id : ids) {
+    if (const Result<Marker> marker = FindMarker(*map, id); !marker.ok()) return marker.error();
+  }
+  return std::nullopt;
+}
+
 std::string Details(const Event& event) {
   const Event::Npc& npc = event.npc;
   if (npc.id.empty()) return event.subject;
@@ -65,6 +75,11 @@ Exit WatchEvents(const ClientFlags& client, const EventsFlags& flags) {
 
   StopRequest stop;
   const std::unique_ptr<Client> shard = Connect(client.server);
+  // Earlier events may name markers that have since been deleted.
+  if (const std::optional<Error> error =
+          start ? std::nullopt : CheckMarkers(*shard, flags.markers)) {
+    return Fail(client, *error);
+  }
   const std::unique_ptr<EventStream> stream = shard->director().WatchEvents(filter, start);
   bool begun = false;
   for (bool live = false; std::cout && !stop.WaitFor(kFrame); live = stream->live()) {

@@ -36,20 +36,15 @@ sim::GameTime FixEnd(Arguments& read, const std::string& field, sim::GameTime st
   return until;
 }
 
-// An order that could only ever send an NPC home is a mistake.
-void CheckWay(Arguments& read, const sim::Setting& setting, sim::NpcIndex npc,
-              const sim::Order& order) {
-  const std::vector<content::Marker>& markers = setting.world().markers;
-  const sim::MarkerIndex home =
-      sim::Planner(setting, npc).HomeUnder(setting.roster().CharacterOf(npc).routine);
+// It is no error, since the game may be about to spawn them.
+void WarnOfUnknownPartners(const sim::Order& order, const sim::Roster& roster) {
   for (const sim::Plan& plan : order.plans) {
-    for (const content::Place& place : plan.places) {
-      if (markers[place.marker.value_or(home)].region == markers[home].region) return;
+    for (const std::string& id : plan.act->with) {
+      if (roster.Find(id)) continue;
+      spdlog::warn("the order {} names the partner {}, but there is no such NPC",
+                   content::Quoted(order.id), content::Quoted(id));
     }
   }
-  read.Require(
-      false, "order.plans",
-      absl::StrCat("has no place that ", setting.roster().IdOf(npc), " can walk to and from"));
 }
 
 bool HasOnlyId(const v1::Newcomer& newcomer) {
@@ -149,7 +144,7 @@ Director::Outcome Director::Prepare(const v1::GiveOrderRequest& request,
                "must be after the present time, " + content::FormatTime(order.given));
   for (const std::string& id : order.npc_ids) {
     const sim::NpcIndex npc = read.Npc("order.npc_ids", id, simulation_.roster());
-    if (read.ok()) CheckWay(read, simulation_.setting(), npc, order);
+    if (read.ok()) CheckWay(read, order, simulation_.roster().CharacterOf(npc));
   }
   if (!read.ok()) return read.status();
 
@@ -160,6 +155,7 @@ Director::Outcome Director::Prepare(const v1::GiveOrderRequest& request,
   return Change{
       .edits = {.put = {RecordOf(Kind::kOrder, order.id, order.serial, given.SerializeAsString())}},
       .apply = [this, order, replaced] {
+        WarnOfUnknownPartners(order, simulation_.roster());
         events_.Add(v1::EVENT_KIND_ORDER_GIVEN, order.id);
         simulation_.GiveOrder(order, replaced);
       }};

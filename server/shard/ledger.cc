@@ -2,6 +2,8 @@
 
 #include <absl/strings/str_cat.h>
 
+#include <algorithm>
+
 #include "belfry/v1/conditions.pb.h"
 #include "content/spelling.h"
 #include "shard/read_directions.h"
@@ -125,6 +127,31 @@ class Compiler {
   Arguments read_;
 };
 
+// Null if neither the content nor the game has it. Newcomers are in order of id.
+const content::Character* FindCharacter(const std::string& id, const sim::World& world,
+                                        const sim::Directions& directions) {
+  if (const std::optional<sim::NpcIndex> written = world.FindNpc(id)) return &world.npcs[*written];
+  const auto spawned = std::ranges::lower_bound(
+      directions.spawned, id, {}, [](const auto& npc) -> auto& { return npc->character.id; });
+  if (spawned == directions.spawned.end() || (*spawned)->character.id != id) return nullptr;
+  return &(*spawned)->character;
+}
+
+// Takes those out of an order who no longer have a way to any of its places.
+void ReleaseTheCutOff(sim::Order& order, const sim::World& world, const sim::Directions& directions,
+                      std::vector<std::string>& warnings) {
+  absl::Status first_fault;
+  const size_t released = std::erase_if(order.npc_ids, [&](const std::string& id) {
+    Arguments read(world);
+    if (const auto* npc = FindCharacter(id, world, directions)) CheckWay(read, order, *npc);
+    first_fault.Update(read.status());
+    return !read.ok();
+  });
+  if (released == 0) return;
+  warnings.push_back(absl::StrCat("the order ", content::Quoted(order.id), " lies dormant for ",
+                                  released, " of its NPCs: ", first_fault.message()));
+}
+
 }  // namespace
 
 absl::StatusOr<Ledger> Ledger::Read(const std::vector<Record>& records) {
@@ -172,6 +199,7 @@ sim::Directions Ledger::Compile(const sim::World& world, std::vector<std::string
     std::string warning = Compiler(world, record, directions).Run();
     if (!warning.empty()) warnings.push_back(std::move(warning));
   }
+  for (sim::Order& order : directions.orders) ReleaseTheCutOff(order, world, directions, warnings);
   return directions;
 }
 

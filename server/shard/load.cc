@@ -8,6 +8,7 @@
 
 #include "content/spelling.h"
 #include "shard/places.h"
+#include "shard/renamings.h"
 
 namespace belfry::shard {
 namespace {
@@ -40,14 +41,26 @@ void DropExpired(sim::GameTime now, Loaded& loaded) {
   std::ranges::move(loaded.ledger.TakeExpired(now), std::back_inserter(loaded.expired));
 }
 
+store::Edits FollowRenamings(const store::Saved& saved, const sim::World& world, Ledger& ledger) {
+  std::vector<store::MarkerRecord> last_had = saved.markers;
+  std::erase_if(last_had, [&](const store::MarkerRecord& marker) {
+    return marker.content_digest != saved.shard.content_digest;
+  });
+  store::Edits edits = Renamings(last_had, MarkersOf(world)).EditsTo(ledger);
+  ledger.Apply(edits);
+  return edits;
+}
+
 void BeginWorld(const SharedWorld& world, const Options& options, Loaded& loaded) {
   const sim::GameTime start = options.start.value_or(world->start);
   loaded.simulation = std::make_unique<sim::Simulation>(world, start);
   loaded.clock = {.time_ms = content::ToMillis(start), .last_jump_ms = content::ToMillis(start)};
 }
 
-absl::Status ResumeWorld(const SharedWorld& world, const Options& options,
-                         const store::Saved& saved, store::Database::Places rows, Loaded& loaded) {
+// Returns what has to be written for the database to agree with `loaded`.
+absl::StatusOr<store::Edits> ResumeWorld(const SharedWorld& world, const Options& options,
+                                         const store::Saved& saved, store::Database::Places rows,
+                                         Loaded& loaded) {
   if (saved.shard.world_id != world->id) {
     return absl::FailedPreconditionError("belongs to the world " +
                                          content::Quoted(saved.shard.world_id) + ", not to " +
@@ -62,6 +75,7 @@ absl::Status ResumeWorld(const SharedWorld& world, const Options& options,
   const store::ClockRecord& clock = jumped ? loaded.clock : saved.clock;
   const sim::GameTime time = content::FromMillis(clock.time_ms);
   DropExpired(time, loaded);
+  store::Edits edits = FollowRenamings(saved, *world, loaded.ledger);
 
   std::vector<std::string> warnings;
   const sim::Directions directions = loaded.ledger.Compile(*world, warnings);
@@ -80,7 +94,7 @@ absl::Status ResumeWorld(const SharedWorld& world, const Options& options,
   DropExpired(loaded.simulation->now(), loaded);
   loaded.places_outdated = edited || !places.past().ties.empty() || !directions.orders.empty() ||
                            !directions.raids.empty();
-  return absl::OkStatus();
+  return edits;
 }
 
 }  // namespace
@@ -88,20 +102,20 @@ absl::Status ResumeWorld(const SharedWorld& world, const Options& options,
 absl::StatusOr<Loaded> Load(const SharedWorld& world, const Options& options) {
   Loaded loaded;
   const auto begin_run = [&](const std::optional<store::Saved>& before,
-                             store::Database::Places rows) -> absl::StatusOr<store::Saved> {
-    if (!before) {
+                             store::Database::Places rows) -> absl::StatusOr<store::Opening> {
+    absl::StatusOr<store::Edits> edits = store::Edits();
+    if (before) {
+      edits = ResumeWorld(world, options, *before, rows, loaded);
+    } else {
       BeginWorld(world, options, loaded);
-    } else if (absl::Status status = ResumeWorld(world, options, *before, rows, loaded);
-               !status.ok()) {
-      return status;
     }
+    if (!edits.ok()) return edits.status();
     loaded.epoch = before ? before->shard.epoch + 1 : 1;
     loaded.clock.paused |= options.start_paused;
     loaded.clock.saved_at_unix_ms = options.clocks.UnixMillis();
-    store::Saved now{{world->id, static_cast<int64_t>(world->digest), loaded.epoch}, loaded.clock};
-    if (!before || before->shard.content_digest != now.shard.content_digest)
-      now.markers = MarkersOf(*world);
-    return now;
+    const auto digest = static_cast<int64_t>(world->digest);
+    if (!before || before->shard.content_digest != digest) edits->markers = MarkersOf(*world);
+    return store::Opening{{world->id, digest, loaded.epoch}, loaded.clock, *std::move(edits)};
   };
   absl::StatusOr<std::unique_ptr<store::Database>> database =
       store::Database::Open(options.database, begin_run);

@@ -115,13 +115,17 @@ absl::Status PlaceReader::Read(const store::PlaceRecord& row) {
   const std::optional<sim::NpcIndex> npc = roster_.Find(row.npc_id);
   if (!row.raids.empty()) {
     std::vector<sim::Serial>& raids =
-        npc ? past_.ties[*npc].raids : past_.raids_of_absent[row.npc_id];
+        npc ? past_.ties[*npc].raids : past_.absences[row.npc_id].raids;
     for (const std::string& word : Words(row.raids)) {
       if (!absl::SimpleAtoi(word, &raids.emplace_back())) return damaged();
     }
   }
-  if (!npc || row.generation != clock_.generation) return absl::OkStatus();
+  if (row.generation != clock_.generation) return absl::OkStatus();
   if (!IsInRange(row, clock_)) return damaged();
+  if (!npc) {
+    past_.absences[row.npc_id].place = ReadPlace(row);
+    return absl::OkStatus();
+  }
   past_.places[*npc] = ReadPlace(row);
   if (!row.seat_marker_id.empty() || !row.refused_at.empty() || !row.driver.empty()) {
     ReadTies(row, past_.ties[*npc]);

@@ -94,6 +94,18 @@ sim::Order ReadOrder(Arguments& read, const v1::Order& order) {
   return out;
 }
 
+void CheckWay(Arguments& read, const sim::Order& order, const content::Character& npc) {
+  const std::vector<content::Marker>& markers = read.world().markers;
+  const sim::MarkerIndex home =
+      npc.home.value_or(read.world().routines[npc.routine].home.value_or(0));
+  for (const sim::Plan& plan : order.plans) {
+    for (const content::Place& place : plan.places) {
+      if (markers[place.marker.value_or(home)].region == markers[home].region) return;
+    }
+  }
+  read.Require(false, "order.plans", "has no place that " + npc.id + " can walk to and from");
+}
+
 sim::Area ReadRaidArea(Arguments& read, const v1::Raid& raid) {
   const watch::Interest interest = read.Area("raid.area", raid.area());
   read.Space("raid.area", interest.space);

@@ -16,6 +16,9 @@ namespace belfry::shard {
 // Without its serial, and without when it was given or ends.
 sim::Order ReadOrder(Arguments& read, const v1::Order& order);
 
+// An order that could only ever send an NPC home is a mistake.
+void CheckWay(Arguments& read, const sim::Order& order, const content::Character& npc);
+
 sim::Area ReadRaidArea(Arguments& read, const v1::Raid& raid);
 std::vector<sim::Plan> ReadDefence(Arguments& read, const v1::Raid& raid);
 

@@ -8,6 +8,7 @@
 
 #include "content/spelling.h"
 #include "shard/places.h"
+#include "shard/renamings.h"
 #include "watch/describe.h"
 
 namespace belfry::shard {
@@ -98,7 +99,7 @@ void Reloader::OnRead(const content::LoadResult& content) {
   const Job job = std::move(waiting_.front());
   waiting_.pop_front();
   const Reply<v1::ReloadResponse> finish = [this, job](absl::StatusOr<v1::ReloadResponse> outcome) {
-    if (!job.request.dry_run()) Log(outcome);
+    if (!job.request.dry_run()) Record(outcome);
     job.reply(std::move(outcome));
     busy_ = false;
     BeginNext();
@@ -116,6 +117,11 @@ void Reloader::OnRead(const content::LoadResult& content) {
   finish(status.ok() ? absl::StatusOr<v1::ReloadResponse>(response) : status);
 }
 
+void Reloader::Record(const absl::StatusOr<v1::ReloadResponse>& outcome) {
+  if (!outcome.ok()) error_ = std::string(outcome.status().message());
+  Log(outcome);
+}
+
 absl::StatusOr<Change> Reloader::Prepare(const content::LoadResult& content,
                                          v1::ReloadResponse& response) const {
   const std::shared_ptr<const sim::World>& world = content.world;
@@ -124,14 +130,19 @@ absl::StatusOr<Change> Reloader::Prepare(const content::LoadResult& content,
   std::vector<std::string> warnings;
   for (const content::Diagnostic& warning : FirstOf(content.warnings))
     warnings.push_back(warning.ToString());
-  sim::Directions directions = parts_.ledger.Compile(*world, warnings);
+  std::vector<store::MarkerRecord> markers = MarkersOf(*world);
+  store::Edits edits = Renamings(MarkersOf(running), markers).EditsTo(parts_.ledger);
+  Ledger ledger = parts_.ledger;
+  ledger.Apply(edits);
+  sim::Directions directions = ledger.Compile(*world, warnings);
   watch::Fill(response.mutable_warnings(), FirstOf(warnings));
   if (world->digest == running.digest) return Change();
 
   response.set_changed(true);
   Describe(parts_.simulation.RehearseReload(world, directions), response);
-  return Change{.edits = {.content_digest = static_cast<int64_t>(world->digest),
-                          .markers = MarkersOf(*world)},
+  edits.content_digest = static_cast<int64_t>(world->digest);
+  edits.markers = std::move(markers);
+  return Change{.edits = std::move(edits),
                 .rereads = true,
                 .apply = [this, world, directions = std::move(directions)] {
                   parts_.events.Add(v1::EVENT_KIND_RELOADED);

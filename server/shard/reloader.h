@@ -36,7 +36,7 @@ class Reloader {
   // Refuses all but a reload that has reached Changes.
   void RefuseWaiting(const absl::Status& why);
 
-  // What was wrong with the content at the last reload, if anything.
+  // What was wrong with the last reload or its content, if anything.
   const std::string& error() const { return error_; }
 
  private:
@@ -47,6 +47,7 @@ class Reloader {
 
   void BeginNext();
   void OnRead(const content::LoadResult& content);
+  void Record(const absl::StatusOr<v1::ReloadResponse>& outcome);
   absl::StatusOr<Change> Prepare(const content::LoadResult& content,
                                  v1::ReloadResponse& response) const;
 

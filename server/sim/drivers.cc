@@ -44,7 +44,6 @@ std::vector<NpcIndex> Drivers::Remove(Serial serial, const Roster& roster) {
     const auto end = caught_.lower_bound({serial + 1, 0});
     std::for_each(first, end, [&](const auto& caught) { npcs.push_back(caught.second); });
     caught_.erase(first, end);
-    if (raids_.empty()) caught_absent_.clear();
     return npcs;
   }
   const std::shared_ptr<const Order> order = orders_.extract(serial).mapped();
@@ -119,16 +118,6 @@ void Drivers::MarkCaught(NpcIndex npc, Serial raid) {
 void Drivers::Forget(NpcIndex npc) {
   duties_.erase(npc);
   for (const auto& [serial, raid] : raids_) caught_.erase({serial, npc});
-}
-
-void Drivers::SetAside(const std::string& npc_id, std::vector<Serial> raids) {
-  if (!raids.empty()) caught_absent_[npc_id] = std::move(raids);
-}
-
-void Drivers::Recall(const std::string& npc_id, NpcIndex npc) {
-  const auto raids = caught_absent_.extract(npc_id);
-  if (raids.empty()) return;
-  for (const Serial raid : raids.mapped()) MarkCaught(npc, raid);
 }
 
 bool Drivers::Catch(const Subject& subject) {

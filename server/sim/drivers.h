@@ -83,10 +83,6 @@ class Drivers {
   void MarkCaught(NpcIndex npc, Serial raid);
   void Forget(NpcIndex npc);
 
-  // Keeps the raids that had caught an NPC which has left the content, until it comes back.
-  void SetAside(const std::string& npc_id, std::vector<Serial> raids);
-  void Recall(const std::string& npc_id, NpcIndex npc);
-
   // Has each raid whose area the NPC is in catch it, and returns whether any is new to it.
   bool Catch(const Subject& subject);
 
@@ -102,6 +98,11 @@ class Drivers {
 
   // When a duty starts for an NPC that takes it up now, from where it stands.
   GameTime StartOf(const Duty& duty, const Subject& subject) const;
+
+  // Whether a duty is that of an order which names its start.
+  bool HasStart(const Duty& duty) const {
+    return duty.driver == Driver::kOrder && orders_.at(duty.serial)->start.has_value();
+  }
 
   // When the NPC's duty may next change without a command or an event of its own.
   GameTime NextChange(const Subject& subject) const;
@@ -121,7 +122,6 @@ class Drivers {
   absl::flat_hash_map<std::string, OrderList> orders_of_;  // By NPC id, strongest first.
   absl::btree_map<Serial, Raid> raids_;
   absl::btree_set<std::pair<Serial, NpcIndex>> caught_;
-  absl::flat_hash_map<std::string, std::vector<Serial>> caught_absent_;
   absl::btree_set<std::pair<GameTime, Serial>> expiries_;
   absl::flat_hash_map<NpcIndex, Duty> duties_;  // Of those that their timetables do not drive.
 };

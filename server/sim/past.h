@@ -34,12 +34,19 @@ struct Ties {
   std::vector<Serial> raids;
 };
 
+// What is kept of an NPC that has left the content, until it comes back.
+struct Absence {
+  std::optional<SavedPlace> place;  // Unset if the clock has jumped since.
+  std::vector<Serial> raids;        // Those that had caught it.
+};
+using Absences = absl::btree_map<std::string, Absence>;  // By NPC id.
+
 struct Past {
   GameTime last_jump;
   // One for each NPC. One without a place is brought forward from the last jump.
   std::vector<std::optional<SavedPlace>> places;
   absl::btree_map<NpcIndex, Ties> ties;
-  absl::btree_map<std::string, std::vector<Serial>> raids_of_absent;  // By NPC id.
+  Absences absences;
 };
 
 }  // namespace belfry::sim

@@ -108,6 +108,7 @@ void Simulation::JumpTo(GameTime time) {
   now_ = time;
   wheel_ = TimingWheel(time);
   RemoveExpired();
+  for (auto& [npc_id, absence] : absences_) absence.place.reset();
   seats_.Clear([&](NpcIndex index) { return npcs_[index].state == State::kTalking; });
 
   std::vector<NpcIndex> landing;
@@ -154,13 +155,18 @@ void Simulation::HandleEvent(NpcIndex index) {
   Npc& npc = npcs_[index];
   npc.next_event = kNever;
   if (npc.moving() && Walk(npc).DoorFrom(now_) == now_) Announce(index, npc.state, Cause::kCrossed);
-  if (npc.moving() && npc.arrival == now_) {
-    npc.place = npc.goal;
-    npc.at = npc.FootingAtGoal();
-    DropWalk(npc);
-    Announce(index, State::kAtPlace, Cause::kArrived);
-  }
+  if (npc.moving() && npc.arrival == now_) Arrive(index);
   Reconsider(index);
+}
+
+// A walk to where a marker used to be ends with no arrival there.
+void Simulation::Arrive(NpcIndex index) {
+  Npc& npc = npcs_[index];
+  const bool in_vain = npc.goal_strayed && Foresee(index, now_).stop.spot != npc.goal;
+  npc.place = npc.goal;
+  npc.at = npc.FootingAtGoal();
+  DropWalk(npc);
+  Announce(index, State::kAtPlace, in_vain ? Cause::kStayed : Cause::kArrived);
 }
 
 // Does whatever the NPC should do now, which may be nothing, and sets its next event.
@@ -195,7 +201,8 @@ void Simulation::ChangeDriver(NpcIndex index, Duty duty) {
   Halt(index);
   DropWalk(npc);
   npc.driver = duty.driver;
-  npc.excused = true;
+  // A talk makes it late for an order with a start, as it would for an entry.
+  npc.excused = npc.state != State::kTalking || !drivers_.HasStart(duty);
   npc.asking = false;
   seats_.ForgetRefusals(index);
   duty.start = drivers_.StartOf(duty, SubjectOf(index));
@@ -310,8 +317,14 @@ void Simulation::Halt(NpcIndex index) {
 void Simulation::Land(std::span<const NpcIndex> npcs, Cause cause) {
   const auto put = [&](NpcIndex index, const Decision& decision) {
     Stand(index, decision, State::kAtPlace, cause);
-    const GameTime next = std::min(decision.appointment.next_set_off,
-                                   replaying_ ? kNever : drivers_.NextChange(SubjectOf(index)));
+    GameTime next = decision.appointment.next_set_off;
+    if (!replaying_ && !drivers_.empty()) {
+      next = std::min(next, drivers_.NextChange(SubjectOf(index)));
+      if (drivers_.Catch(SubjectOf(index))) {
+        Notify(index, Notice::kDiverted);
+        ReviewDriver(index, OutlookOf(npcs_[index], now_));
+      }
+    }
     Schedule(index, std::max(next, now_ + kInstant));
   };
   std::vector<std::pair<GameTime, NpcIndex>> contesting;

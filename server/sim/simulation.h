@@ -146,6 +146,7 @@ class Simulation {
   Trip TripTo(NpcIndex index, const Spot& spot) const;
 
   void HandleEvent(NpcIndex index);
+  void Arrive(NpcIndex index);
   void Reconsider(NpcIndex index);
   bool ReviewDriver(NpcIndex index, const Outlook& outlook);
   void ChangeDriver(NpcIndex index, Duty duty);
@@ -170,6 +171,7 @@ class Simulation {
   void Settle() { RunTo(now_); }
 
   void Enlist(std::span<const Recruit> recruits);
+  bool Recall(NpcIndex index);
   void Discharge(std::span<const NpcIndex> npcs);
 
   void ChangeCast(std::span<const std::string> ids, absl::FunctionRef<void()> change);
@@ -194,6 +196,7 @@ class Simulation {
   Seats seats_;
   std::vector<NpcIndex> asking_;  // For a seat, once the rest of this millisecond has happened.
   Company company_;
+  Absences absences_;
   bool replaying_ = false;  // Drivers do not change while saved places are brought forward.
   Listeners listeners_;
 };

@@ -61,8 +61,12 @@ void Simulation::GiveOrder(Order order, std::optional<Serial> replaced) {
 void Simulation::StartRaid(const Raid& raid) {
   drivers_.Add(raid);
   for (const NpcIndex index : roster().by_id()) {
-    const bool has_new_rally = drivers_.DutyOf(index).serial == raid.serial;
-    if (has_new_rally || drivers_.CatchTime(raid, SubjectOf(index)) != kNever) Reconsider(index);
+    const Duty duty = drivers_.DutyOf(index);
+    const bool is_driven = duty.serial == raid.serial;  // By the raid that this replaces.
+    if (is_driven && npcs_[index].moving() && Foresee(index, now_).stop.spot != npcs_[index].goal) {
+      ChangeDriver(index, duty);
+    }
+    if (is_driven || drivers_.CatchTime(raid, SubjectOf(index)) != kNever) Reconsider(index);
   }
   Settle();
 }
@@ -104,6 +108,7 @@ void Simulation::ReleaseControl(NpcIndex index) {
 void Simulation::Spawn(std::span<const Recruit> recruits) {
   std::vector<std::string> ids(recruits.size());
   std::ranges::transform(recruits, ids.begin(), &Recruit::id);
+  for (const std::string& id : ids) absences_.erase(id);
   ChangeCast(ids, [&] { Enlist(recruits); });
 }
 
@@ -126,9 +131,30 @@ void Simulation::Enlist(std::span<const Recruit> recruits) {
   const std::vector<NpcIndex> added = setting_.roster().Add(recruits);
   npcs_.resize(roster().index_limit());
   census_[static_cast<size_t>(State::kAtPlace)] += added.size();
-  for (const NpcIndex index : added) drivers_.Recall(roster().IdOf(index), index);
-  Land(added, Cause::kSpawned);
+  std::vector<NpcIndex> landing;
+  for (const NpcIndex index : added) {
+    if (!Recall(index)) landing.push_back(index);
+  }
+  Land(landing, Cause::kSpawned);
   for (const NpcIndex index : added) Notify(index, Notice::kDiverted);
+}
+
+// Gives one that comes back what was kept of it, and returns whether that includes where it stood.
+bool Simulation::Recall(NpcIndex index) {
+  const auto kept = absences_.extract(roster().IdOf(index));
+  if (kept.empty()) return false;
+  const auto& [saved, raids] = kept.mapped();
+  for (const Serial raid : raids) drivers_.MarkCaught(index, raid);
+  if (!saved) return false;
+  Npc& npc = npcs_[index];
+  npc.place = saved->place;
+  npc.at = saved->at;
+  const Duty duty = drivers_.InForce(SubjectOf(index));
+  drivers_.Assign(index, duty);
+  npc.driver = duty.driver;
+  TakeUp(index, Decide(index, now_, Reading::kDue));
+  Announce(index, State::kAtPlace, Cause::kSpawned);
+  return true;
 }
 
 void Simulation::Discharge(std::span<const NpcIndex> npcs) {

@@ -19,14 +19,21 @@ class MarkerMap {
   bool Translate(Npc& npc) const {
     const bool renamed = IsRenamed(npc.place.marker) || IsRenamed(npc.goal.marker);
     npc.goal_strayed = npc.goal_strayed || HasMoved(npc.goal.marker);
-    MarkerIndex& yard = npc.at.yard;
-    if (yard != kNoMarker) yard = HasMoved(yard) ? kNoMarker : counterparts_[yard];
-    npc.place.marker = counterparts_[npc.place.marker];
+    Translate(npc.place, npc.at);
     npc.goal.marker = counterparts_[npc.goal.marker];
     return renamed;
   }
 
+  void Translate(Absence& absence) const {
+    if (after_.markers.empty()) absence.place.reset();
+    if (absence.place) Translate(absence.place->place, absence.place->at);
+  }
+
  private:
+  void Translate(Spot& place, Footing& at) const {
+    if (at.yard != kNoMarker) at.yard = HasMoved(at.yard) ? kNoMarker : counterparts_[at.yard];
+    place.marker = counterparts_[place.marker];
+  }
   MarkerIndex Find(const content::Marker& marker) const {
     if (const std::optional<MarkerIndex> same = after_.FindMarker(marker.id)) return *same;
     const auto is_new = [&](const std::string& id) { return !before_.FindMarker(id); };
@@ -71,7 +78,7 @@ void Simulation::Reload(std::shared_ptr<const World> world, const Directions& di
   const Turnover turnover(roster(), CastOf(*world, directions));
   Reread([&] {
     for (const NpcIndex index : turnover.leaving) {
-      drivers_.SetAside(roster().IdOf(index), drivers_.RaidsOf(index));
+      absences_[roster().IdOf(index)] = {Save(index), drivers_.RaidsOf(index)};
     }
     Discharge(turnover.leaving);
     Recast(turnover.staying, std::move(world), directions);
@@ -130,6 +137,7 @@ void Simulation::Recast(std::span<const Recruit> staying, std::shared_ptr<const 
     setting_.roster().Recast(index, recruit);
   }
   seats_ = std::move(seats);
+  for (auto& [npc_id, absence] : absences_) markers.Translate(absence);
   setting_.ChangeWorld(std::move(world), directions);
   drivers_.Replace(directions);
   for (const NpcIndex index : relabelled) {

@@ -45,7 +45,8 @@ Simulation::Simulation(Setting setting, const Directions& directions, const Past
       now_(past.last_jump),
       npcs_(roster().index_limit()),
       census_{npcs_.size()},
-      wheel_(EarliestOf(past, now)) {
+      wheel_(EarliestOf(past, now)),
+      absences_(past.absences) {
   drivers_.Replace(directions);
   RestoreTies(past);
 
@@ -72,7 +73,6 @@ Simulation::Simulation(Setting setting, const Directions& directions, const Past
 }
 
 void Simulation::RestoreTies(const Past& past) {
-  for (const auto& [npc_id, raids] : past.raids_of_absent) drivers_.SetAside(npc_id, raids);
   std::vector<std::pair<GameTime, NpcIndex>> sitters;
   for (const auto& [index, ties] : past.ties) {
     for (const Serial raid : ties.raids) drivers_.MarkCaught(index, raid);

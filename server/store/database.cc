@@ -155,14 +155,14 @@ absl::Status Database::Load(Loader load) {
     before = Saved{*shard, *clock, ReadDirections(connection_), ReadMarkers(connection_)};
     CheckRequestsTable(connection_);
   }
-  const absl::StatusOr<Saved> now =
+  const absl::StatusOr<Opening> now =
       load(before, [&](auto visit) { ReadPlaces(connection_, visit); });
   if (absl::IsDataLoss(now.status())) return Damaged(std::string(now.status().message()));
   if (!now.ok()) return now.status();
 
   WriteShard(connection_, now->shard);
   WriteClock(connection_, now->clock);
-  WriteMarkers(connection_, now->markers);
+  WriteEdits(connection_, now->edits);
   transaction.Commit();
   connection_.Execute("PRAGMA cache_spill = ON");
   return absl::OkStatus();

@@ -22,14 +22,21 @@ struct Saved {
   std::vector<MarkerRecord> markers;
 };
 
+// What a new run writes first.
+struct Opening {
+  ShardRecord shard;
+  ClockRecord clock;
+  Edits edits;
+};
+
 // A shard's SQLite file, which no other process can open while this has it. Every error names the
 // file and the cause. Use it from one thread at a time.
 class Database {
  public:
-  // Given what is saved (nothing, in a new database) and its places one by one, returns the shard,
-  // the clock and any new markers of this run, or the reason why the database is of no use.
+  // Given what is saved (nothing, in a new database) and its places one by one, returns the opening
+  // of this run, or the reason why the database is of no use.
   using Places = absl::FunctionRef<void(absl::FunctionRef<void(const PlaceRecord&)>)>;
-  using Loader = absl::FunctionRef<absl::StatusOr<Saved>(const std::optional<Saved>&, Places)>;
+  using Loader = absl::FunctionRef<absl::StatusOr<Opening>(const std::optional<Saved>&, Places)>;
 
   // Opens or creates the file, migrates it, and has `load` read it, all in one transaction. A file
   // that is in use, damaged, not Belfry's, from a newer version or refused by `load` is left

@@ -30,7 +30,7 @@ struct PointRecord {
   std::string space;
   std::array<int64_t, 3> mm{};
 
-  bool operator==(const PointRecord&) const = default;
+  auto operator<=>(const PointRecord&) const = default;
 };
 
 struct MarkerRecord {

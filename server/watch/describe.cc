@@ -103,7 +103,11 @@ void Describe(const sim::Simulation& simulation, sim::NpcIndex index, v1::Activi
   for (const sim::Partner& partner : simulation.PartnersOf(index)) {
     out.add_partners(simulation.roster().IdOf(partner.npc));
   }
-  if (const auto seat = simulation.seats().NumberOf(index)) out.set_seat(*seat);
+  // One whose walk was dropped during a talk still holds a seat that it is no longer bound for.
+  const std::optional<sim::HeldSeat> seat = simulation.seats().SeatOf(index);
+  if (seat && seat->marker == (npc.has_walk() ? npc.goal : npc.place).marker) {
+    out.set_seat(seat->seat);
+  }
 }
 
 void Describe(const sim::Simulation& simulation, sim::NpcIndex index, v1::Npc& out) {

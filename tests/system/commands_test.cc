@@ -136,6 +136,7 @@ TEST_F(Command, AWrongCommandLineExitsWithTwoAndSaysWhy) {
            {shard.Command({"watch", "--circle", "1,2"}), "write X,Y,RADIUS"},
            {shard.Command({"watch", "--space", "hill"}), "space needs a circle or a box"},
            {shard.Command({"animals", "wel"}), R"(no marker "wel" (did you mean "well"?))"},
+           {shard.Command({"events", "--marker", "wel"}), R"(no marker "wel")"},
            {{"serve", shard.world(), "--event-history", "0"}, "--event-history: must be from"},
            {{"serve", shard.world(), "--listen", "99999"}, "is no address to listen on"},
        }) {

@@ -100,6 +100,9 @@ TEST(Serve, OnADiskThatTakesNoWritesRefusesChangesRunsOnAndRecovers) {
   ASSERT_TRUE(Eventually(saving_fails));
   const Finished refused = shard.Run({"clock", "set", "d9 20:00", "--json"});
   EXPECT_EQ(refused.Json()["error"]["reason"], "NOT_SAVED");
+  EXPECT_EQ(shard.Run({"reload"}).status, 1);
+  EXPECT_THAT(shard.Run({"status", "--json"}).Json()["reload_error"].asString(),
+              HasSubstr("nothing has changed"));
   const GameTime then = game.client->GetClock().Wait()->time;
   EXPECT_LT(then, At("d9 00:00"));
   EXPECT_TRUE(game.Until([&] { return game.view->now() > then; }));

@@ -319,5 +319,33 @@ TEST_F(Directing, ABadRequestNamesItsFieldAndChangesNothing) {
   EXPECT_EQ(rig.shard().queries().ListNpcs({})->DebugString(), before);
 }
 
+TEST_F(Directing, ADefenderTurnsAtOnceWhenTheRallyIsMoved) {
+  const std::string raid = "id: 'r' area { everything {} } duration_ms: 9000000 ";
+  ASSERT_OK(rig.Raid(raid + "rally { marker: 'pen' }"));
+  rig.RunTo("13:01");
+  ASSERT_OK(rig.Raid(raid + "rally { marker: 'porch' }"));
+  EXPECT_EQ(Doing(rig.Npc("h:guard")), "hurrying to porch");
+  EXPECT_EQ(ArrivalOf(rig.Npc("h:guard")), Ms("13:07:30"));
+}
+
+TEST_F(Directing, ARaidCatchesAtOnceThoseWhoAreSpawnedOrJumpedIntoIt) {
+  rig.SetTime("11:00");
+  ASSERT_OK(rig.Raid(
+      "area { circle { center { x_mm: 60000 y_mm: 60000 } radius_mm: 9 } } duration_ms: 90000000"));
+  rig.SetTime("16:00");
+  ASSERT_OK(rig.Spawn("id: 'h:cy' routine: 'h:ann_day'"));
+  EXPECT_EQ(ReasonOf(rig.Talk("h:ann").status()), "NPC_IN_RAID");
+  EXPECT_EQ(ReasonOf(rig.Talk("h:cy").status()), "NPC_IN_RAID");
+}
+
+TEST_F(Directing, ASeatIsNotShownOnceTheWalkToItHasBeenDropped) {
+  rig.RunTo("18:55");
+  ASSERT_OK(rig.Talk("h:ann"));
+  EXPECT_TRUE(rig.Npc("h:ann").has_seat());
+  ASSERT_OK(rig.Order("npc_ids: 'h:ann' plans { mode: MODE_HOME }"));
+  EXPECT_EQ(rig.Npc("h:ann").place(), "square");
+  EXPECT_FALSE(rig.Npc("h:ann").has_seat());
+}
+
 }  // namespace
 }  // namespace belfry::test

@@ -7,6 +7,10 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
+std::string WithoutTheIsland(const std::string& hamlet) {
+  return Edited(hamlet, R"({"kind": "marker", "id": "island", "at_mm": [900000, 0]},)", "");
+}
+
 // The same content can come by a reload, or be found at the next start.
 enum class By : uint8_t { kReload, kRestart };
 
@@ -49,6 +53,59 @@ TEST_P(NewContent, ARenamedMarkerIsNotTakenForAnotherOnItsPoint) {
   }
 }
 
+TEST_P(NewContent, WhatTheGameHasSetKeepsToARenamedMarker) {
+  ASSERT_OK(rig.SetAnimals("marker: 'corner' animals: 'h:cat'"));
+  ASSERT_OK(rig.Spawn("id: 'h:cy' routine: 'h:drinking' home: 'corner'"));
+  ASSERT_OK(rig.Order("npc_ids: 'h:d1' plans { mode: MODE_PET places { marker: 'corner' } }"));
+  ASSERT_OK(rig.Raid(
+      "area { npcs { ids: 'h:guard' } } rally { marker: 'corner' } duration_ms: 90000000"));
+  rig.RunTo("13:00");
+  const std::string renamed = Edited(hamlet, "corner", "bend");
+  ChangeTo(renamed);
+  for (int crashes = 0; crashes < 2; ++crashes) {
+    for (const char* id : {"h:cy", "h:d1", "h:guard"})
+      EXPECT_EQ(Doing(rig.Npc(id)), "at bend") << id;
+    EXPECT_THAT(rig.Reload(renamed, "dry_run: true")->warnings(), IsEmpty());
+    rig.Reopen();
+  }
+}
+
+TEST_P(NewContent, AnOrderLiesDormantForThoseWhoAreCutOffFromIt) {
+  ASSERT_OK(rig.Spawn("id: 'h:cy' routine: 'h:drinking'"));
+  const std::string bridged =
+      Hamlet(Drinkers(3) + R"(, {"kind": "road", "from": "corner", "to": "island"})");
+  ChangeTo(bridged);
+  ASSERT_OK(
+      rig.Order("id: 'fish' npc_ids: ['h:cy', 'h:d1'] plans { mode: MODE_WORK places { marker: "
+                "'island' } }"));
+  ChangeTo(hamlet);
+  EXPECT_THAT(rig.Reload(hamlet, "dry_run: true")->warnings(),
+              ElementsAre(HasSubstr(R"("fish" lies dormant for 2 of its NPCs)")));
+  EXPECT_EQ(rig.Npc("h:cy").driver(), v1::DRIVER_TIMETABLE);
+  EXPECT_EQ(rig.Npc("h:d1").driver(), v1::DRIVER_TIMETABLE);
+  ChangeTo(bridged);
+  EXPECT_EQ(Doing(rig.Npc("h:d1")), "walking to island");
+}
+
+TEST_P(NewContent, OneThatComesBackGoesOnFromWhereItWasUnlessTheClockHasJumped) {
+  const std::string without =
+      Hamlet(Drinkers(2) + R"(, {"kind": "marker", "id": "abbey", "at_mm": [5, 5]})");
+  rig.RunTo("17:45");
+  const std::string midway = Where(rig.Npc("h:d3"));
+  ASSERT_EQ(Doing(rig.Npc("h:d3")), "walking to porch");
+  for (const bool restart_between : {false, true}) {
+    ChangeTo(without);
+    if (restart_between) rig.Restart();
+    ChangeTo(hamlet);
+    EXPECT_EQ(Where(rig.Npc("h:d3")), midway);
+    EXPECT_EQ(Doing(rig.Npc("h:d3")), "walking to porch");
+  }
+  ChangeTo(without);
+  rig.SetTime("23:00");
+  ChangeTo(hamlet);
+  EXPECT_EQ(Doing(rig.Npc("h:d3")), "at home");
+}
+
 TEST_P(NewContent, OneThatComesBackIsStillHeldByTheRaidThatCaughtIt) {
   rig.RunTo("18:10");
   ASSERT_OK(rig.Raid(
@@ -67,8 +124,8 @@ TEST_P(NewContent, WhatLiesDormantIsListedByADryRunAndCanBeCleared) {
   ASSERT_OK(rig.SetAnimals("marker: 'island' animals: 'h:seal'"));
   ASSERT_OK(rig.Spawn("id: 'h:cy' routine: 'h:guarding'"));
   ASSERT_OK(rig.SetFlag("quest", true));
-  const std::string less = Edited(
-      Edited(Edited(hamlet, "h:guarding", "h:watching"), "island", "isle"), "quest", "errand");
+  const std::string less =
+      Edited(Edited(WithoutTheIsland(hamlet), "h:guarding", "h:watching"), "quest", "errand");
   ChangeTo(less);
   EXPECT_THAT(
       rig.Reload(less, "dry_run: true")->warnings(),
@@ -113,7 +170,7 @@ TEST_P(NewContent, NothingIsLostOfWhatComesBack) {
                              rig.shard().queries().GetMap({})->DebugString();
 
   std::string less = Edited(Hamlet(Drinkers(2)), R"(, "quest")", "");
-  ChangeTo(Edited(Edited(less, "h:guarding", "h:watching"), "island", "isle"));
+  ChangeTo(WithoutTheIsland(Edited(less, "h:guarding", "h:watching")));
   EXPECT_EQ(rig.shard().GetStatus().npc_count(), 5) << "without h:d3 and h:cy";
   EXPECT_EQ(rig.Npc("h:d1").driver(), v1::DRIVER_TIMETABLE);
   rig.Pass(1s);
@@ -136,10 +193,9 @@ TEST(Reload, ADryRunSaysWhatTheRealOneDoesAndChangesNothing) {
   ASSERT_OK(
       rig.Raid("id: 'r' area { npcs { ids: 'h:d1' } } rally { marker: 'island' } duration_ms: 9"));
   const std::string before = rig.shard().queries().ListNpcs({})->DebugString();
-  const std::string edited = Edited(
+  const std::string edited = WithoutTheIsland(
       Edited(Hamlet(Drinkers(1) + R"(, {"kind": "npc", "id": "h:cy", "routine": "h:guarding"})"),
-             R"("place": "gate")", R"("place": "corner")"),
-      "island", "isle");
+             R"("place": "gate")", R"("place": "corner")"));
   const v1::ReloadResponse dry = rig.Reload(edited, "dry_run: true").value();
   EXPECT_THAT(
       dry.ShortDebugString(),
@@ -170,6 +226,22 @@ TEST(Reload, AWalkAndATalkGoOnAndOnlyWhatChangedIsSent) {
   EXPECT_EQ(news.changed(0).npc().name(), "Bob");
   EXPECT_EQ(ArrivalOf(rig.Npc("h:ann")), Ms("12:00"));
   EXPECT_EQ(rig.Renew(token).end(), v1::TALK_END_UNSPECIFIED);
+}
+
+TEST(Reload, AWalkToAMarkerThatIsDeletedEndsWithNoArrivalAtAnother) {
+  Rig rig(Hamlet());
+  ASSERT_OK(rig.Reload(Hamlet(R"(, {"kind": "marker", "id": "well", "at_mm": [90000, 0]},
+    {"kind": "road", "from": "corner", "to": "well"},
+    {"kind": "npc", "id": "h:cy", "routine": "h:cy_day"},
+    {"kind": "routine", "id": "h:cy_day", "home": "home", "entries": [
+      {"at": "06:00", "plans": [{"mode": "home"}]},
+      {"at": "12:00", "plans": [{"mode": "work", "place": "well"}]}]})")));
+  rig.RunTo("11:50");
+  ASSERT_OK(rig.Reload(Hamlet(R"(, {"kind": "npc", "id": "h:cy", "routine": "h:guarding"})")));
+  Reader& reader = rig.Read(Text{"filter { npc_ids: 'h:cy' }"});
+  rig.RunTo("12:01");
+  rig.Pass(50ms);
+  EXPECT_THAT(reader.TakeStory(), ElementsAre("d1 12:00 STAYED h:cy", "d1 12:00 SET_OFF h:cy"));
 }
 
 TEST(Reload, AWatchOfASpaceThatDidNotExistBeginsToSeeIt) {

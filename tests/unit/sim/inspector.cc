@@ -164,7 +164,9 @@ void Inspector::CheckStep(const File& file, const Transition& transition) const 
   Require(time == town_.now() && to == npc.state, file, "is not as its transition says");
   Require(from == file.record.state, file, "left a state that it was not in");
   Require(cause == Cause::kDriver || IsInTheDiagram(from, to), file, "left the diagram");
-  Require(Explains(cause, from, to), file, "took a step that its cause does not explain");
+  const bool walked_in_vain = cause == Cause::kStayed && to == kAtPlace && npc.goal_strayed;
+  Require(Explains(cause, from, to) || walked_in_vain, file,
+          "took a step that its cause does not explain");
   const bool may_change_driver =
       cause == Cause::kDriver || cause == Cause::kJump || cause == Cause::kSpawned;
   Require(may_change_driver || npc.driver == file.record.driver, file,
@@ -321,7 +323,7 @@ void Inspector::CheckRoads(const File& file, const Portrait& portrait) const {
 }
 
 // Nothing stronger than its driver applies to it, and it stands nowhere but where it is due. One
-// that has just been placed has a millisecond's grace.
+// that has just been placed has a millisecond in which to set off.
 void Inspector::CheckDriver(const File& file, const Directions& directions) const {
   const Npc& npc = file.record;
   const std::string& id = simulation_.roster().IdOf(file.index);
@@ -341,12 +343,11 @@ void Inspector::CheckDriver(const File& file, const Directions& directions) cons
         std::tie(present->priority, present->serial) >= std::tie(order.priority, order.serial);
     Require(npc.driver == Driver::kRaid || is_outranked, file, "ignores an order");
   }
-  if (file.placed == town_.now()) return;
   for (const Raid& raid : directions.raids) {
     if (!IsSurelyIn(raid.area, id, npc, town_.now())) continue;
     Require(npc.driver == Driver::kRaid && duty.serial >= raid.serial, file, "ignores a raid");
   }
-  if (npc.state != kAtPlace) return;
+  if (npc.state != kAtPlace || file.placed == town_.now()) return;
   const Appointment due = simulation_.Foresee(file.index, town_.now());
   Require(due.stop.spot == npc.place && npc.at_goal() && *due.plan->act == *npc.act, file,
           "stands about");

@@ -34,6 +34,18 @@ TEST(Order, ThatAsksToHurryIsHurriedToAfterATalkToo) {
   EXPECT_EQ(town.Doing(), "hurrying to tavern");
 }
 
+TEST(Order, WithAStartIsHurriedToByOneWhomATalkHasMadeLate) {
+  for (const char* talk_begins : {"08:44", "08:46"}) {
+    Town town("07:00");
+    town.Give({.plans = To("tavern", town), .start = At("09:00")});
+    town.Run(talk_begins);
+    town.Talk();
+    town.Run("09:10");
+    town.EndTalk();
+    EXPECT_EQ(town.Doing(), "hurrying to tavern") << talk_begins;
+  }
+}
+
 TEST(Order, DropsAWalkWhereTheNpcIs) {
   Town town("11:00");
   town.Run("11:50");

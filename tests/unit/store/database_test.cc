@@ -19,12 +19,12 @@ class DatabaseFile : public testing::Test {
  protected:
   // Keeps what was saved in `found` and `places`.
   absl::StatusOr<std::unique_ptr<Database>> Open(const absl::Status& verdict = absl::OkStatus()) {
-    return Database::Open(file, [&](const auto& saved, auto rows) -> absl::StatusOr<Saved> {
+    return Database::Open(file, [&](const auto& saved, auto rows) -> absl::StatusOr<Opening> {
       found = saved;
       places.clear();
       rows([&](const PlaceRecord& place) { places.push_back(place); });
       if (!verdict.ok()) return verdict;
-      return saved.value_or(Saved{.shard = {"a:b", 7, 1}});
+      return saved ? Opening{saved->shard, saved->clock} : Opening{.shard = {"a:b", 7, 1}};
     });
   }
 
