@@ -41,23 +41,28 @@ void DropExpired(sim::GameTime now, Loaded& loaded) {
   std::ranges::move(loaded.ledger.TakeExpired(now), std::back_inserter(loaded.expired));
 }
 
-store::Edits FollowRenamings(const store::Saved& saved, const sim::World& world, Ledger& ledger) {
+// Returns the markers of edited content, with the ledger's changes for those that are renamed.
+store::Edits TakeUpMarkers(const store::Saved& saved, const sim::World& world, Ledger& ledger) {
   std::vector<store::MarkerRecord> last_had = saved.markers;
   std::erase_if(last_had, [&](const store::MarkerRecord& marker) {
     return marker.content_digest != saved.shard.content_digest;
   });
-  store::Edits edits = Renamings(last_had, MarkersOf(world)).EditsTo(ledger);
+  std::vector<store::MarkerRecord> markers = MarkersOf(world);
+  store::Edits edits = Renamings(last_had, markers).EditsTo(ledger);
+  edits.markers = std::move(markers);
   ledger.Apply(edits);
   return edits;
 }
 
-void BeginWorld(const SharedWorld& world, const Options& options, Loaded& loaded) {
+// Both of these return what has to be written for the database to agree with `loaded`.
+
+store::Edits BeginWorld(const SharedWorld& world, const Options& options, Loaded& loaded) {
   const sim::GameTime start = options.start.value_or(world->start);
   loaded.simulation = std::make_unique<sim::Simulation>(world, start);
   loaded.clock = {.time_ms = content::ToMillis(start), .last_jump_ms = content::ToMillis(start)};
+  return {.markers = MarkersOf(*world)};
 }
 
-// Returns what has to be written for the database to agree with `loaded`.
 absl::StatusOr<store::Edits> ResumeWorld(const SharedWorld& world, const Options& options,
                                          const store::Saved& saved, store::Database::Places rows,
                                          Loaded& loaded) {
@@ -75,7 +80,8 @@ absl::StatusOr<store::Edits> ResumeWorld(const SharedWorld& world, const Options
   const store::ClockRecord& clock = jumped ? loaded.clock : saved.clock;
   const sim::GameTime time = content::FromMillis(clock.time_ms);
   DropExpired(time, loaded);
-  store::Edits edits = FollowRenamings(saved, *world, loaded.ledger);
+  const bool edited = saved.shard.content_digest != static_cast<int64_t>(world->digest);
+  store::Edits edits = edited ? TakeUpMarkers(saved, *world, loaded.ledger) : store::Edits();
 
   std::vector<std::string> warnings;
   const sim::Directions directions = loaded.ledger.Compile(*world, warnings);
@@ -85,7 +91,6 @@ absl::StatusOr<store::Edits> ResumeWorld(const SharedWorld& world, const Options
   absl::Status fault;
   rows([&](const store::PlaceRecord& row) { fault.Update(places.Read(row)); });
   if (!fault.ok()) return fault;
-  const bool edited = saved.shard.content_digest != static_cast<int64_t>(world->digest);
   if (edited) AllowForNewContent(time, places.past());
 
   loaded.simulation =
@@ -103,18 +108,13 @@ absl::StatusOr<Loaded> Load(const SharedWorld& world, const Options& options) {
   Loaded loaded;
   const auto begin_run = [&](const std::optional<store::Saved>& before,
                              store::Database::Places rows) -> absl::StatusOr<store::Opening> {
-    absl::StatusOr<store::Edits> edits = store::Edits();
-    if (before) {
-      edits = ResumeWorld(world, options, *before, rows, loaded);
-    } else {
-      BeginWorld(world, options, loaded);
-    }
+    absl::StatusOr<store::Edits> edits = before ? ResumeWorld(world, options, *before, rows, loaded)
+                                                : BeginWorld(world, options, loaded);
     if (!edits.ok()) return edits.status();
     loaded.epoch = before ? before->shard.epoch + 1 : 1;
     loaded.clock.paused |= options.start_paused;
     loaded.clock.saved_at_unix_ms = options.clocks.UnixMillis();
     const auto digest = static_cast<int64_t>(world->digest);
-    if (!before || before->shard.content_digest != digest) edits->markers = MarkersOf(*world);
     return store::Opening{{world->id, digest, loaded.epoch}, loaded.clock, *std::move(edits)};
   };
   absl::StatusOr<std::unique_ptr<store::Database>> database =

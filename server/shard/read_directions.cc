@@ -7,6 +7,7 @@
 #include "content/limits.h"
 #include "content/spelling.h"
 #include "shard/read_plan.h"
+#include "sim/setting.h"
 
 namespace belfry::shard {
 namespace {
@@ -96,8 +97,7 @@ sim::Order ReadOrder(Arguments& read, const v1::Order& order) {
 
 void CheckWay(Arguments& read, const sim::Order& order, const content::Character& npc) {
   const std::vector<content::Marker>& markers = read.world().markers;
-  const sim::MarkerIndex home =
-      npc.home.value_or(read.world().routines[npc.routine].home.value_or(0));
+  const sim::MarkerIndex home = sim::HomeOf(read.world(), npc, npc.routine);
   for (const sim::Plan& plan : order.plans) {
     for (const content::Place& place : plan.places) {
       if (markers[place.marker.value_or(home)].region == markers[home].region) return;

@@ -63,10 +63,7 @@ Trip Planner::TripTo(const Spot& goal, const Spot& place, const Footing& here) c
 }
 
 MarkerIndex Planner::HomeUnder(RoutineIndex routine) const {
-  const content::Character& character = setting_.roster().CharacterOf(npc_);
-  if (character.home) return *character.home;
-  const std::vector<content::Routine>& routines = setting_.world().routines;
-  return routines[routine].home.value_or(routines[character.routine].home.value_or(0));
+  return HomeOf(setting_.world(), setting_.roster().CharacterOf(npc_), routine);
 }
 
 // Null if the plan cannot be carried out, whatever its partners and seats.

@@ -10,6 +10,11 @@ bool HaveSameHabits(const content::Routine& a, const content::Routine& b) {
   return a.idle == b.idle && a.topics == b.topics && a.defends == b.defends && a.data == b.data;
 }
 
+MarkerIndex HomeOf(const World& world, const content::Character& npc, RoutineIndex routine) {
+  if (npc.home) return *npc.home;
+  return world.routines[routine].home.value_or(world.routines[npc.routine].home.value_or(0));
+}
+
 std::optional<MarkerIndex> StandInFor(
     const Point& point, const World& world,
     absl::FunctionRef<bool(const std::string& marker_id)> is_new) {

@@ -200,16 +200,20 @@ void Simulation::ChangeDriver(NpcIndex index, Duty duty) {
   Npc& npc = npcs_[index];
   Halt(index);
   DropWalk(npc);
-  npc.driver = duty.driver;
   // A talk makes it late for an order with a start, as it would for an entry.
   npc.excused = npc.state != State::kTalking || !drivers_.HasStart(duty);
   npc.asking = false;
   seats_.ForgetRefusals(index);
   duty.start = drivers_.StartOf(duty, SubjectOf(index));
-  drivers_.Assign(index, duty);
+  Assign(index, duty);
   const bool talks_on = npc.state == State::kTalking && duty.driver < Driver::kRaid;
   Announce(index, talks_on ? State::kTalking : State::kAtPlace, Cause::kDriver);
   Notify(index, Notice::kDiverted);
+}
+
+void Simulation::Assign(NpcIndex index, const Duty& duty) {
+  drivers_.Assign(index, duty);
+  npcs_[index].driver = duty.driver;
 }
 
 // Ends all that expires by now together, so that nobody turns from one of them to another. Returns
@@ -331,8 +335,7 @@ void Simulation::Land(std::span<const NpcIndex> npcs, Cause cause) {
   for (const NpcIndex index : npcs) {
     const Duty duty = replaying_ ? Duty() : drivers_.InForce(SubjectOf(index));
     const bool new_driver = !duty.IsSameAs(drivers_.DutyOf(index));
-    drivers_.Assign(index, duty);
-    npcs_[index].driver = duty.driver;
+    Assign(index, duty);
     if (new_driver) Notify(index, Notice::kLook);
     if (new_driver || duty.driver != Driver::kTimetable) Notify(index, Notice::kDiverted);
     const Decision decision = Decide(index, now_, Reading::kInForce);
@@ -351,8 +354,7 @@ void Simulation::JumpWhileTalking(NpcIndex index) {
   const Duty duty = drivers_.InForce(SubjectOf(index));
   const bool new_driver = !duty.IsSameAs(drivers_.DutyOf(index));
   const bool had_walk = npc.has_walk();
-  drivers_.Assign(index, duty);
-  npc.driver = duty.driver;
+  Assign(index, duty);
   npc.excused = npc.excused || new_driver;
   DropWalk(npc);
   Schedule(index, now_ + kInstant);  // It may be closing time.

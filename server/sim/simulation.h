@@ -150,6 +150,7 @@ class Simulation {
   void Reconsider(NpcIndex index);
   bool ReviewDriver(NpcIndex index, const Outlook& outlook);
   void ChangeDriver(NpcIndex index, Duty duty);
+  void Assign(NpcIndex index, const Duty& duty);
   std::vector<NpcIndex> RemoveExpired();
   void ReconsiderAll(std::vector<NpcIndex> npcs);
   void TurnToDueEntry(NpcIndex index);

@@ -149,9 +149,7 @@ bool Simulation::Recall(NpcIndex index) {
   Npc& npc = npcs_[index];
   npc.place = saved->place;
   npc.at = saved->at;
-  const Duty duty = drivers_.InForce(SubjectOf(index));
-  drivers_.Assign(index, duty);
-  npc.driver = duty.driver;
+  Assign(index, drivers_.InForce(SubjectOf(index)));
   TakeUp(index, Decide(index, now_, Reading::kDue));
   Announce(index, State::kAtPlace, Cause::kSpawned);
   return true;

@@ -83,8 +83,7 @@ void Simulation::RestoreTies(const Past& past) {
       seats_.TurnAway(index, marker, ties.refusals.task_start);
     }
     if (drivers_.Drives(ties.duty, roster().IdOf(index))) {
-      drivers_.Assign(index, ties.duty);
-      npcs_[index].driver = ties.duty.driver;
+      Assign(index, ties.duty);
     } else if (ties.duty.driver != Driver::kTimetable) {
       npcs_[index].excused = true;
     }
