@@ -12,6 +12,5 @@ endfunction()
 
 add_subdirectory(support)
 add_subdirectory(unit)
-add_subdirectory(bench)
 add_subdirectory(scenario)
 add_subdirectory(system)

@@ -4,6 +4,7 @@
 #include "cli/json.h"
 #include "cli/output.h"
 #include "content/load.h"
+#include "content/person.h"
 
 namespace belfry::cli {
 
@@ -16,7 +17,7 @@ Exit Check(const CheckFlags& flags) {
       report["world"] = Object({{"id", world->id},
                                 {"markers", world->markers.size()},
                                 {"routines", world->routines.size()},
-                                {"npcs", world->npcs.size()}});
+                                {"npcs", PopulationOf(*world)}});
     }
     PrintJson(report);
     return world != nullptr ? Exit::kOk : Exit::kBadInput;
@@ -24,7 +25,8 @@ Exit Check(const CheckFlags& flags) {
   for (const content::Diagnostic& warning : warnings) std::cerr << warning.ToString() + "\n";
   if (world == nullptr) return Fail(errors);
   std::cout << world->id << " is fine: " << Count(world->markers.size(), "marker") << ", "
-            << Count(world->routines.size(), "routine") << ", " << Count(world->npcs.size(), "NPC")
+            << Count(world->routines.size(), "routine") << ", "
+            << Count(PopulationOf(*world), "NPC")
             << (warnings.empty() ? "" : ", " + Count(warnings.size(), "warning")) << "\n";
   return Exit::kOk;
 }

@@ -93,7 +93,7 @@ Exit Serve(const ServeFlags& flags) {
                  server.address().ToString());
   }
   spdlog::info("serving {} ({}, saved in {}) on {}", content.world->id,
-               Count(content.world->npcs.size(), "NPC"), flags.db, server.address().ToString());
+               Count(PopulationOf(*content.world), "NPC"), flags.db, server.address().ToString());
 
   ReloadUntilStopped(server, stop, folder);
   spdlog::info("stopping");

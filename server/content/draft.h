@@ -139,12 +139,22 @@ struct NpcDraft {
   std::string data;
 };
 
+struct CrowdDraft {
+  NpcDraft members;  // What they have in common, which is no routine and no home.
+  uint32_t count = 0;
+  Location count_where;
+  std::vector<Name> routines;
+  std::vector<Name> homes;
+  GameDuration spread{};
+};
+
 struct Draft {
   std::vector<WorldDraft> worlds;
   std::vector<MarkerDraft> markers;
   std::vector<RoadDraft> roads;
   std::vector<RoutineDraft> routines;
   std::vector<NpcDraft> npcs;
+  std::vector<CrowdDraft> crowds;
   Unread unread;
 };
 

@@ -16,10 +16,12 @@ inline constexpr size_t kMaxAnimals = 64;  // Of a marker or a plan.
 inline constexpr size_t kMaxSeats = 1000;  // Of a marker.
 inline constexpr size_t kMaxVariants = 1000;
 inline constexpr uint32_t kMaxTalkers = 1000;
+inline constexpr uint32_t kMaxPopulation = 20'000'000;  // Of all crowds together.
 inline constexpr size_t kMaxFlags = 100'000;
 inline constexpr size_t kMaxDataBytes = 16'384;  // As compact JSON.
 
 inline constexpr std::chrono::minutes kMaxWait{1440};
+inline constexpr std::chrono::minutes kMaxSpread{720};
 inline constexpr std::chrono::hours kMaxTravel{24};
 inline constexpr std::chrono::seconds kMaxTalk{86'400};
 inline constexpr int64_t kMinWalkMmPerMinute = 10;

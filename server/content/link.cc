@@ -13,15 +13,18 @@
 namespace belfry::content {
 namespace {
 
+const Name& IdOf(const auto& document) { return document.id; }
+const Name& IdOf(const CrowdDraft& crowd) { return crowd.members.id; }
+
 // Documents with the same id stay in the order in which they were written.
 template <typename Document>
 void SortAndDefine(std::vector<Document>& documents, NameTable& table) {
   std::ranges::sort(documents, std::less<>(), [](const Document& document) {
-    const auto& [id, where] = document.id;
+    const auto& [id, where] = IdOf(document);
     const std::string_view file = where.file ? where.file->name : std::string_view();
     return std::tuple(std::string_view(id), file, where.offset);
   });
-  for (const Document& document : documents) table.Define(document.id);
+  for (const Document& document : documents) table.Define(IdOf(document));
 }
 
 // The world document, or a blank one if there is none.
@@ -41,17 +44,19 @@ World Link(Draft draft, const std::vector<std::string>& spaces, Report& report) 
   Scope scope{.markers{"marker", draft.unread, report},
               .routines{"routine", draft.unread, report},
               .npcs{"npc", draft.unread, report},
+              .crowds{"crowd", draft.unread, report},
               .vocabulary{document.vocabulary, report},
               .report = report};
   SortAndDefine(draft.markers, scope.markers);
   SortAndDefine(draft.routines, scope.routines);
   SortAndDefine(draft.npcs, scope.npcs);
+  SortAndDefine(draft.crowds, scope.crowds);
 
   World world = std::move(document.settings);
   if (!spaces.empty()) world.spaces = spaces;
   LinkMap(draft, scope, world);
-  LinkRoutines(draft, scope, world);
   LinkNpcs(draft, scope, world);
+  LinkRoutines(draft, scope, world);
 
   // One road that failed to link would cut off every marker behind it.
   if (report.has_errors()) return world;

@@ -4,45 +4,96 @@
 
 #include <map>
 
+#include "content/limits.h"
+#include "content/person.h"
 #include "content/spelling.h"
 
 namespace belfry::content {
 namespace {
 
-Traits LinkTraits(const NpcDraft& npc, const Traits& inherited, Scope& scope) {
-  Traits traits = npc.traits.Over(inherited);
-  traits.max_talkers = npc.max_talkers;
-  traits.data = npc.data;
-  for (const VariantDraft& variant : npc.variants) {
-    traits.variants.push_back({.when = scope.vocabulary.Resolve(variant.when),
-                               .routine = scope.routines.Resolve(variant.routine).value_or(0)});
-  }
-  return traits;
-}
+class NpcLinker {
+ public:
+  NpcLinker(const Draft& draft, Scope& scope, const Traits& inherited)
+      : draft_(draft), scope_(scope), inherited_(inherited) {}
 
-void RequireHome(const NpcDraft& npc, const RoutineDraft& routine, Report& report) {
-  if (!npc.home_left_out || !routine.home_left_out) return;
-  report.Add(npc.where, absl::StrFormat(R"(this npc needs "home", as routine %s has none)",
-                                        Quoted(routine.id.text)));
-}
+  Character Link(const NpcDraft& npc) {
+    const std::optional<RoutineIndex> routine = scope_.routines.Resolve(npc.routine);
+    if (routine) RequireHome(npc, *routine, R"(this npc needs "home")");
+    return {.id = npc.id.text,
+            .name = npc.name,
+            .routine = routine.value_or(0),
+            .home = scope_.markers.Resolve(npc.home),
+            .traits = LinkTraits(npc)};
+  }
+
+  Character Link(const CrowdDraft& written) {
+    Crowd crowd{.count = written.count, .spread = written.spread};
+    for (const Name& name : written.routines) {
+      const std::optional<RoutineIndex> routine = scope_.routines.Resolve(name);
+      if (routine) RequireHome(written.members, *routine, R"(this crowd needs "homes")");
+      crowd.routines.push_back(routine.value_or(0));
+    }
+    for (const Name& name : written.homes) {
+      crowd.homes.push_back(scope_.markers.Resolve(name).value_or(0));
+    }
+    CountIn(written);
+    Character character = Link(written.members);
+    character.crowd = std::make_shared<const Crowd>(std::move(crowd));
+    return character;
+  }
+
+ private:
+  std::shared_ptr<const Traits> LinkTraits(const NpcDraft& npc) {
+    Traits traits = npc.traits.Over(inherited_);
+    traits.max_talkers = npc.max_talkers;
+    traits.data = npc.data;
+    for (const VariantDraft& variant : npc.variants) {
+      traits.variants.push_back({.when = scope_.vocabulary.Resolve(variant.when),
+                                 .routine = scope_.routines.Resolve(variant.routine).value_or(0)});
+    }
+    std::shared_ptr<const Traits>& shared = traits_[traits];
+    if (!shared) shared = std::make_shared<const Traits>(std::move(traits));
+    return shared;
+  }
+
+  void RequireHome(const NpcDraft& npc, RoutineIndex index, std::string_view complaint) {
+    const RoutineDraft& routine = draft_.routines[index];
+    if (!npc.home_left_out || !routine.home_left_out) return;
+    scope_.report.Add(npc.where, absl::StrFormat("%s, as routine %s has none", complaint,
+                                                 Quoted(routine.id.text)));
+  }
+
+  void CountIn(const CrowdDraft& crowd) {
+    const bool had_room = in_crowds_ <= kMaxPopulation;
+    in_crowds_ += crowd.count;
+    if (!had_room || in_crowds_ <= kMaxPopulation) return;
+    scope_.report.Add(crowd.count_where,
+                      absl::StrFormat("this brings the world's crowds to %d NPCs, and the limit "
+                                      "is %d",
+                                      in_crowds_, kMaxPopulation));
+  }
+
+  const Draft& draft_;
+  Scope& scope_;
+  const Traits& inherited_;
+  std::map<Traits, std::shared_ptr<const Traits>> traits_;
+  uint64_t in_crowds_ = 0;
+};
 
 }  // namespace
 
 void LinkNpcs(const Draft& draft, Scope& scope, World& world) {
-  std::map<Traits, TraitsIndex> shared;
-  world.npcs.reserve(draft.npcs.size());
+  NpcLinker linker(draft, scope, world.default_traits);
+  for (const CrowdDraft& crowd : draft.crowds) world.crowds.push_back(linker.Link(crowd));
+  // While the world has only its crowds, whoever is found in it is a member of one.
   for (const NpcDraft& npc : draft.npcs) {
-    const std::optional<RoutineIndex> routine = scope.routines.Resolve(npc.routine);
-    if (routine) RequireHome(npc, draft.routines[*routine], scope.report);
-    const auto [traits, added] =
-        shared.try_emplace(LinkTraits(npc, world.default_traits, scope), shared.size());
-    if (added) world.traits.push_back(traits->first);
-    world.npcs.push_back({.id = npc.id.text,
-                          .name = npc.name,
-                          .routine = routine.value_or(0),
-                          .home = scope.markers.Resolve(npc.home),
-                          .traits = traits->second});
+    const std::optional<MemberId> member = ParseMemberId(npc.id.text);
+    if (!member || !FindPerson(world, npc.id.text)) continue;
+    scope.report.Add(npc.id.where, absl::StrFormat("npc %s is already a member of crowd %s",
+                                                   Quoted(npc.id.text), Quoted(member->crowd)));
   }
+  world.npcs.reserve(draft.npcs.size());
+  for (const NpcDraft& npc : draft.npcs) world.npcs.push_back(linker.Link(npc));
 }
 
 }  // namespace belfry::content

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "content/coverage.h"
+#include "content/person.h"
 #include "content/spelling.h"
 
 namespace belfry::content {
@@ -23,8 +24,7 @@ void SortEntries(std::vector<Entry>& entries) {
 
 class RoutineLinker {
  public:
-  RoutineLinker(Scope& scope, const std::vector<Marker>& markers)
-      : scope_(scope), markers_(markers) {}
+  RoutineLinker(Scope& scope, const World& world) : scope_(scope), world_(world) {}
 
   Routine Link(const RoutineDraft& draft) {
     return {.id = draft.id.text,
@@ -71,6 +71,7 @@ class RoutineLinker {
 
   Plan LinkPlan(const PlanDraft& draft) {
     for (const Name& partner : draft.with) {
+      if (FindPerson(world_, partner.text)) continue;
       scope_.npcs.WarnIfUndefined(partner, "it never counts as a partner");
     }
     Plan plan{
@@ -83,7 +84,8 @@ class RoutineLinker {
     Place place = draft.place;
     place.marker = scope_.markers.Resolve(draft.marker);
     if (!draft.marker || !place.marker) return place;
-    if (const int64_t reach = Reach(markers_[*place.marker].at, place); reach > kMaxCoordinate) {
+    if (const int64_t reach = Reach(world_.markers[*place.marker].at, place);
+        reach > kMaxCoordinate) {
       scope_.report.Add(draft.marker->where,
                         absl::StrFormat("with its offset and radius this place reaches %d mm from "
                                         "the origin, and the limit is %d",
@@ -99,14 +101,14 @@ class RoutineLinker {
   }
 
   Scope& scope_;
-  const std::vector<Marker>& markers_;
+  const World& world_;
   std::map<Act, std::shared_ptr<const Act>> acts_;
 };
 
 }  // namespace
 
 void LinkRoutines(const Draft& draft, Scope& scope, World& world) {
-  RoutineLinker linker(scope, world.markers);
+  RoutineLinker linker(scope, world);
   for (const RoutineDraft& routine : draft.routines) world.routines.push_back(linker.Link(routine));
 }
 

@@ -15,8 +15,8 @@
 namespace belfry::content {
 namespace {
 
-enum class Kind { kWorld, kMarker, kRoad, kNpc, kRoutine };
-constexpr std::string_view kKinds[] = {"world", "marker", "road", "npc", "routine"};
+enum class Kind { kWorld, kMarker, kRoad, kNpc, kCrowd, kRoutine };
+constexpr std::string_view kKinds[] = {"world", "marker", "road", "npc", "crowd", "routine"};
 
 std::optional<Kind> ReadKind(const Value& document) {
   if (!document.is_object()) return document.MustBe(R"(an object with a "kind")");
@@ -30,7 +30,7 @@ std::optional<Kind> ReadKind(const Value& document) {
     field.ErrorAtName("unknown field " + Quoted(field.name()) + nearest.Hint());
     return std::nullopt;
   }
-  document.Error(R"(this document needs "kind": world, marker, road, npc or routine)");
+  document.Error(R"(this document needs "kind": world, marker, road, npc, crowd or routine)");
   return std::nullopt;
 }
 
@@ -43,6 +43,7 @@ void ReadDocument(const Value& document, Draft& draft) {
   if (kind == Kind::kWorld) draft.worlds.push_back(ReadWorld(document));
   if (kind == Kind::kMarker) draft.markers.push_back(ReadMarker(document));
   if (kind == Kind::kNpc) draft.npcs.push_back(ReadNpc(document));
+  if (kind == Kind::kCrowd) draft.crowds.push_back(ReadCrowd(document));
   if (kind == Kind::kRoutine) draft.routines.push_back(ReadRoutine(document));
 
   // Others may refer to this document by the id that it was meant to have.

@@ -3,6 +3,7 @@
 #include "content/fields.h"
 #include "content/ids.h"
 #include "content/limits.h"
+#include "content/person.h"
 #include "content/read_condition.h"
 #include "content/read_world.h"
 
@@ -18,26 +19,57 @@ std::vector<VariantDraft> ReadVariants(const Value& list) {
   return variants;
 }
 
+// The fields that an NPC and a crowd both have.
+NpcDraft ReadCharacter(const Value& document, const Fields& fields) {
+  const int64_t max_talkers = fields["max_talkers"].AsInteger(1, kMaxTalkers).value_or(1);
+  return {
+      .where = document.location(),
+      .id = ReadId(fields.Required("id"), ContentIdProblem),
+      .name = ReadId(fields["name"], DisplayNameProblem).text,
+      .variants = ReadVariants(fields["variants"]),
+      .traits = ReadTraits(fields),
+      .max_talkers = static_cast<uint32_t>(max_talkers),
+      .data = fields["data"].AsData(),
+  };
+}
+
 }  // namespace
 
 NpcDraft ReadNpc(const Value& document) {
   const Fields fields(document, "npc",
                       {"kind", "id", "name", "routine", "variants", "home", "max_talkers",
                        "travel_hours", "walk_mm_per_minute", "max_talk_seconds", "data"});
-  const Name id = ReadId(fields.Required("id"), ContentIdProblem);
-  const int64_t max_talkers = fields["max_talkers"].AsInteger(1, kMaxTalkers).value_or(1);
-  return {
-      .where = document.location(),
-      .id = id,
-      .name = fields["name"].present() ? ReadId(fields["name"], DisplayNameProblem).text : id.text,
-      .routine = ReadReference(fields.Required("routine")),
-      .variants = ReadVariants(fields["variants"]),
-      .home = ReadReference(fields["home"]),
-      .home_left_out = fields.LeftOut("home"),
-      .traits = ReadTraits(fields),
-      .max_talkers = static_cast<uint32_t>(max_talkers),
-      .data = fields["data"].AsData(),
+  NpcDraft npc = ReadCharacter(document, fields);
+  npc.routine = ReadReference(fields.Required("routine"));
+  npc.home = ReadReference(fields["home"]);
+  npc.home_left_out = fields.LeftOut("home");
+  return npc;
+}
+
+CrowdDraft ReadCrowd(const Value& document) {
+  const Fields fields(
+      document, "crowd",
+      {"kind", "id", "name", "count", "routines", "homes", "spread_minutes", "variants",
+       "max_talkers", "travel_hours", "walk_mm_per_minute", "max_talk_seconds", "data"});
+  const Value count = fields.Required("count");
+  const Value routines = fields.Required("routines");
+  const Value homes = fields["homes"];
+  CrowdDraft crowd{
+      .members = ReadCharacter(document, fields),
+      .count = static_cast<uint32_t>(count.AsInteger(0, kMaxPopulation).value_or(0)),
+      .count_where = count.present() ? count.location() : document.location(),
+      .routines = ReadReferences(routines),
+      .homes = ReadReferences(homes),
+      .spread = fields["spread_minutes"].AsDuration(0, kMaxSpread).value_or(GameDuration()),
   };
+  if (routines.is_list() && routines.IsNothing()) routines.Refuse("must name at least one routine");
+  crowd.members.home_left_out = fields.LeftOut("homes") || (homes.is_list() && homes.IsNothing());
+
+  const std::string last_id = ToString({crowd.members.id.text, crowd.count});
+  if (fields["id"].present() && !fields["id"].HasErrors() && !ContentIdProblem(last_id).empty()) {
+    fields["id"].Error("this id is too long to have a member's number added to it");
+  }
+  return crowd;
 }
 
 }  // namespace belfry::content

@@ -11,6 +11,7 @@ struct Scope {
   NameTable markers;
   NameTable routines;
   NameTable npcs;
+  NameTable crowds;
   Vocabulary vocabulary;
   Report& report;
 };

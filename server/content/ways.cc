@@ -44,9 +44,9 @@ class WayChecker {
 
   void Run() && {
     for (const RoutineDraft& routine : draft_.routines) CheckRoutine(routine);
-    for (NpcIndex npc = 0; npc < world_.npcs.size(); ++npc) {
-      CheckNpc(world_.npcs[npc], draft_.npcs[npc]);
-    }
+    for (size_t i = 0; i < world_.npcs.size(); ++i) CheckNpc(world_.npcs[i], draft_.npcs[i]);
+    for (size_t i = 0; i < world_.crowds.size(); ++i)
+      CheckCrowd(world_.crowds[i], draft_.crowds[i]);
   }
 
  private:
@@ -64,19 +64,39 @@ class WayChecker {
   }
 
   void CheckNpc(const Character& npc, const NpcDraft& written) {
-    const std::vector<Variant>& variants = world_.traits[npc.traits].variants;
     Tour tour("npc", npc.id, regions_, report_);
     tour.Visit(anchors_[npc.routine], written.routine);
+    VisitVariants(npc, written, tour);
+    if (npc.home) return tour.Visit(npc.home, written.home);
+    VisitHomesOf(npc.routine, npc, tour);
+  }
+
+  // Any of its routines may come to go with any of its homes.
+  void CheckCrowd(const Character& members, const CrowdDraft& written) {
+    const Crowd& crowd = *members.crowd;
+    for (size_t i = 0; i < crowd.routines.size(); ++i) {
+      Tour tour("crowd", members.id, regions_, report_);
+      tour.Visit(anchors_[crowd.routines[i]], written.routines[i]);
+      VisitVariants(members, written.members, tour);
+      if (crowd.homes.empty()) VisitHomesOf(crowd.routines[i], members, tour);
+      if (!tour.first()) continue;
+      for (size_t j = 0; j < crowd.homes.size(); ++j) tour.Visit(crowd.homes[j], written.homes[j]);
+    }
+  }
+
+  void VisitVariants(const Character& npc, const NpcDraft& written, Tour& tour) const {
+    const std::vector<Variant>& variants = npc.traits->variants;
     for (size_t i = 0; i < variants.size(); ++i) {
       tour.Visit(anchors_[variants[i].routine], written.variants[i].routine);
     }
-    if (npc.home) return tour.Visit(npc.home, written.home);
-    VisitHomeOf(npc.routine, tour);
-    for (const Variant& variant : variants) VisitHomeOf(variant.routine, tour);
   }
 
-  void VisitHomeOf(RoutineIndex routine, Tour& tour) const {
-    tour.Visit(world_.routines[routine].home, draft_.routines[routine].home);
+  void VisitHomesOf(RoutineIndex usual, const Character& npc, Tour& tour) const {
+    const auto visit = [&](RoutineIndex routine) {
+      tour.Visit(world_.routines[routine].home, draft_.routines[routine].home);
+    };
+    visit(usual);
+    for (const Variant& variant : npc.traits->variants) visit(variant.routine);
   }
 
   const Draft& draft_;

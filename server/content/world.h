@@ -18,8 +18,6 @@ namespace belfry::content {
 using SpaceIndex = uint32_t;
 using MarkerIndex = uint32_t;
 using RoutineIndex = uint32_t;
-using TraitsIndex = uint32_t;
-using NpcIndex = uint32_t;
 
 // Every coordinate, a spot's too, is within this many millimetres of the origin.
 inline constexpr int32_t kMaxCoordinate = 500'000'000;
@@ -144,14 +142,23 @@ struct Traits {
   auto operator<=>(const Traits&) const = default;
 };
 
+// Many NPCs in one document. Person says who gets which routine, home and delay.
+struct Crowd {
+  uint32_t count = 0;
+  std::vector<RoutineIndex> routines;  // At least one.
+  std::vector<MarkerIndex> homes;      // If there are none, each routine has one.
+  GameDuration spread{};
+};
+
 // An NPC as written. Its home on a day is its own, else that of the day's routine, else that of
 // `routine`, which then has one. Those homes and all that its routines name are in one region.
 struct Character {
   std::string id;
-  std::string name;
+  std::string name;  // If it is empty, the id stands for it.
   RoutineIndex routine = 0;
   std::optional<MarkerIndex> home;
-  TraitsIndex traits = 0;
+  std::shared_ptr<const Traits> traits;  // Never null.
+  std::shared_ptr<const Crowd> crowd;    // If it is one. That then gives the routines and homes.
 };
 
 // The settings that hold for every NPC.
@@ -178,14 +185,13 @@ struct World {
   std::vector<Marker> markers;             // In order of id.
   std::vector<Road> roads;                 // In order of `from`.
   std::vector<Routine> routines;           // In order of id.
-  std::vector<Traits> traits;
-  std::vector<Character> npcs;  // In order of id.
+  std::vector<Character> npcs;             // In order of id, without the members of crowds.
+  std::vector<Character> crowds;           // In order of id.
 
   std::optional<SpaceIndex> FindSpace(std::string_view name) const;
   std::optional<FlagIndex> FindFlag(std::string_view name) const;
   std::optional<MarkerIndex> FindMarker(std::string_view marker_id) const;
   std::optional<RoutineIndex> FindRoutine(std::string_view routine_id) const;
-  std::optional<NpcIndex> FindNpc(std::string_view npc_id) const;
 };
 
 // How far from the origin, along any axis, a spot of `place` at `marker` can be.

@@ -96,7 +96,7 @@ sim::NpcIndex Arguments::Npc(const std::string& field, const std::string& id,
   Require(!id.empty(), field, "is required");
   const std::optional<sim::NpcIndex> npc = roster.Find(id);
   if (ok() && !npc) {
-    const auto id_of = [&](sim::NpcIndex index) -> auto& { return roster.IdOf(index); };
+    const auto id_of = [&](sim::NpcIndex index) { return roster.IdOf(index); };
     status_ = Refusal(v1::ERROR_REASON_UNKNOWN_NPC,
                       "no NPC " + content::Quoted(id) +
                           HintAmong(roster.by_id() | std::views::transform(id_of), id));

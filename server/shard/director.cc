@@ -144,7 +144,7 @@ Director::Outcome Director::Prepare(const v1::GiveOrderRequest& request,
                "must be after the present time, " + content::FormatTime(order.given));
   for (const std::string& id : order.npc_ids) {
     const sim::NpcIndex npc = read.Npc("order.npc_ids", id, simulation_.roster());
-    if (read.ok()) CheckWay(read, order, simulation_.roster().CharacterOf(npc));
+    if (read.ok()) CheckWay(read, order, simulation_.roster()[npc]);
   }
   if (!read.ok()) return read.status();
 
@@ -211,10 +211,10 @@ Director::Outcome Director::Prepare(const v1::SpawnNpcsRequest& request,
                      "there is already an NPC " + content::Quoted(npc.id()));
     }
     read.Require(seen.insert(npc.id()).second, Item("npcs", i) + ".id", "is there twice");
-    if (const std::optional<sim::NpcIndex> written = world.FindNpc(npc.id())) {
+    if (const std::optional<sim::Person> written = FindPerson(world, npc.id())) {
       read.Require(HasOnlyId(npc), Item("npcs", i),
                    "has the id of a removed NPC of the content; give only the id to bring it back");
-      recruits.emplace_back(world, world.npcs[*written]);
+      recruits.emplace_back(*written);
     } else {
       recruits.emplace_back(
           std::make_shared<const sim::Newcomer>(ReadNewcomer(read, Item("npcs", i), npc)));
@@ -239,7 +239,8 @@ Director::Outcome Director::Prepare(const v1::RemoveNpcsRequest& request,
     const bool is_dormant =
         !simulation_.roster().Find(id) && ledger_.Find(Kind::kSpawned, id) != nullptr;
     if (!is_dormant) npcs.push_back(read.Npc("npc_ids", id, simulation_.roster()));
-    if (simulation_.world().FindNpc(id)) change.edits.put.push_back(RecordOf(Kind::kRemoved, id));
+    if (FindPerson(simulation_.world(), id))
+      change.edits.put.push_back(RecordOf(Kind::kRemoved, id));
     change.edits.erase.push_back({Kind::kSpawned, id});
     change.edits.forget_places.push_back(id);
   }

@@ -104,7 +104,7 @@ class Compiler {
   }
 
   std::string AddNewcomer() {
-    read_.Require(!world_.FindNpc(id_), "its id", "is now that of an NPC of the content");
+    read_.Require(!FindPerson(world_, id_), "its id", "is now that of an NPC of the content");
     sim::Newcomer newcomer = ReadNewcomer(read_, "npc", BodyOf<v1::Newcomer>(record_));
     if (read_.ok()) {
       directions_.spawned.push_back(std::make_shared<const sim::Newcomer>(std::move(newcomer)));
@@ -127,14 +127,13 @@ class Compiler {
   Arguments read_;
 };
 
-// Null if neither the content nor the game has it. Newcomers are in order of id.
-const content::Character* FindCharacter(const std::string& id, const sim::World& world,
-                                        const sim::Directions& directions) {
-  if (const std::optional<sim::NpcIndex> written = world.FindNpc(id)) return &world.npcs[*written];
-  const auto spawned = std::ranges::lower_bound(
-      directions.spawned, id, {}, [](const auto& npc) -> auto& { return npc->character.id; });
-  if (spawned == directions.spawned.end() || (*spawned)->character.id != id) return nullptr;
-  return &(*spawned)->character;
+// Unset if neither the content nor the game has it. Newcomers are in order of id.
+std::optional<sim::Person> FindNpc(const std::string& id, const sim::World& world,
+                                   const sim::Directions& directions) {
+  if (const std::optional<sim::Person> written = FindPerson(world, id)) return written;
+  const auto spawned = std::ranges::lower_bound(directions.spawned, id, {}, &sim::Newcomer::id);
+  if (spawned == directions.spawned.end() || (*spawned)->id != id) return std::nullopt;
+  return sim::Person(**spawned);
 }
 
 // Takes those out of an order who no longer have a way to any of its places.
@@ -143,7 +142,7 @@ void ReleaseTheCutOff(sim::Order& order, const sim::World& world, const sim::Dir
   absl::Status first_fault;
   const size_t released = std::erase_if(order.npc_ids, [&](const std::string& id) {
     Arguments read(world);
-    if (const auto* npc = FindCharacter(id, world, directions)) CheckWay(read, order, *npc);
+    if (const auto npc = FindNpc(id, world, directions)) CheckWay(read, order, *npc);
     first_fault.Update(read.status());
     return !read.ok();
   });

@@ -113,7 +113,7 @@ absl::StatusOr<v1::ListNpcsResponse> Queries::ListNpcs(const v1::ListNpcsRequest
   v1::ListNpcsResponse response;
   *response.mutable_clock() = timekeeper_.Describe();
   const sim::Roster& roster = simulation_.roster();
-  const auto id = [&](sim::NpcIndex index) -> auto& { return roster.IdOf(index); };
+  const auto id = [&](sim::NpcIndex index) { return roster.IdOf(index); };
   response.set_next_page_token(
       page.Fill(From(roster.by_id(), page.start(), id), id, [&](sim::NpcIndex index) -> Added {
         const sim::Npc& npc = simulation_.npc(index);

@@ -57,9 +57,8 @@ std::optional<content::MarkerIndex> AnchorOf(const content::Routine& routine) {
 // It must have a home, and a way between that and everywhere that it can be sent.
 void CheckWays(Arguments& read, const std::string& field, const sim::Newcomer& npc) {
   const sim::World& world = read.world();
-  const content::Routine& usual = world.routines[npc.character.routine];
-  const std::optional<content::MarkerIndex> home =
-      npc.character.home ? npc.character.home : usual.home;
+  const content::Routine& usual = world.routines[npc.routine];
+  const std::optional<content::MarkerIndex> home = npc.home ? npc.home : usual.home;
   read.Require(home.has_value(), field + ".home",
                "is required, as routine " + content::Quoted(usual.id) + " has none");
   if (!home) return;
@@ -71,9 +70,9 @@ void CheckWays(Arguments& read, const std::string& field, const sim::Newcomer& n
                      " and ", content::Quoted(world.markers[*marker].id)));
   };
   check(AnchorOf(usual));
-  for (const content::Variant& variant : npc.traits.variants) {
+  for (const content::Variant& variant : npc.traits->variants) {
     check(AnchorOf(world.routines[variant.routine]));
-    if (!npc.character.home) check(world.routines[variant.routine].home);
+    if (!npc.home) check(world.routines[variant.routine].home);
   }
 }
 
@@ -95,15 +94,15 @@ sim::Order ReadOrder(Arguments& read, const v1::Order& order) {
   return out;
 }
 
-void CheckWay(Arguments& read, const sim::Order& order, const content::Character& npc) {
+void CheckWay(Arguments& read, const sim::Order& order, const sim::Person& npc) {
   const std::vector<content::Marker>& markers = read.world().markers;
-  const sim::MarkerIndex home = sim::HomeOf(read.world(), npc, npc.routine);
+  const sim::MarkerIndex home = sim::HomeOf(read.world(), npc, npc.routine());
   for (const sim::Plan& plan : order.plans) {
     for (const content::Place& place : plan.places) {
       if (markers[place.marker.value_or(home)].region == markers[home].region) return;
     }
   }
-  read.Require(false, "order.plans", "has no place that " + npc.id + " can walk to and from");
+  read.Require(false, "order.plans", "has no place that " + npc.id() + " can walk to and from");
 }
 
 sim::Area ReadRaidArea(Arguments& read, const v1::Raid& raid) {
@@ -121,14 +120,13 @@ std::vector<sim::Plan> ReadDefence(Arguments& read, const v1::Raid& raid) {
 sim::Newcomer ReadNewcomer(Arguments& read, const std::string& field,
                            const v1::Newcomer& newcomer) {
   sim::Newcomer out;
-  content::Character& character = out.character;
-  character.id = read.Name(field + ".id", newcomer.id(), content::ContentIdProblem);
-  character.name = newcomer.name().empty()
-                       ? character.id
-                       : read.Name(field + ".name", newcomer.name(), content::DisplayNameProblem);
-  character.routine = read.Routine(field + ".routine", newcomer.routine());
-  if (!newcomer.home().empty()) character.home = read.Marker(field + ".home", newcomer.home());
-  out.traits = ReadTraits(read, field, newcomer);
+  out.id = read.Name(field + ".id", newcomer.id(), content::ContentIdProblem);
+  if (!newcomer.name().empty()) {
+    out.name = read.Name(field + ".name", newcomer.name(), content::DisplayNameProblem);
+  }
+  out.routine = read.Routine(field + ".routine", newcomer.routine());
+  if (!newcomer.home().empty()) out.home = read.Marker(field + ".home", newcomer.home());
+  out.traits = std::make_shared<const content::Traits>(ReadTraits(read, field, newcomer));
   if (read.ok()) CheckWays(read, field, out);
   return out;
 }

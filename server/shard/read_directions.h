@@ -17,7 +17,7 @@ namespace belfry::shard {
 sim::Order ReadOrder(Arguments& read, const v1::Order& order);
 
 // An order that could only ever send an NPC home is a mistake.
-void CheckWay(Arguments& read, const sim::Order& order, const content::Character& npc);
+void CheckWay(Arguments& read, const sim::Order& order, const sim::Person& npc);
 
 sim::Area ReadRaidArea(Arguments& read, const v1::Raid& raid);
 std::vector<sim::Plan> ReadDefence(Arguments& read, const v1::Raid& raid);

@@ -151,7 +151,7 @@ v1::Talk TalkDesk::Describe(const sim::Talk& talk) const {
 
 absl::Status TalkDesk::Describe(const sim::TalkRefusal& refusal, sim::NpcIndex npc) const {
   using enum sim::TalkRefusal::Reason;
-  const std::string& id = simulation_.roster().IdOf(npc);
+  const std::string id = simulation_.roster().IdOf(npc);
   if (refusal.reason == kControlled)
     return Refusal(v1::ERROR_REASON_NPC_CONTROLLED, id + " is under the game's control");
   if (refusal.reason == kBusy) {

@@ -27,32 +27,41 @@ struct Day {
   std::vector<Entry>::const_iterator to_come;
 };
 
+Turn Delayed(Turn turn, GameDuration delay) {
+  turn.start += delay;
+  return turn;
+}
+
 }  // namespace
 
 RoutineIndex Agenda::RoutineOn(const content::Date& date) const {
   for (const content::Variant& variant : setting_.roster().TraitsOf(npc_).variants) {
     if (setting_.Holds(variant.when, date)) return variant.routine;
   }
-  return setting_.roster().CharacterOf(npc_).routine;
+  return setting_.roster()[npc_].routine();
 }
 
 // Shifts and late hours make days overlap, so these two try each day that could hold a better
 // entry. Every day has one, which ends the search. At the same start the later day wins.
 
 Turn Agenda::InForceAt(GameTime time) const {
+  const GameDuration delay = setting_.roster()[npc_].delay();
+  time -= delay;
   std::optional<Turn> best;
   for (GameTime midnight = MidnightBefore(time - setting_.earliest_start());; midnight -= kDay) {
-    if (best && midnight + setting_.latest_start() <= best->start) return *best;
+    if (best && midnight + setting_.latest_start() <= best->start) return Delayed(*best, delay);
     const std::optional<Turn> turn = LastOfDay(midnight, time);
     if (turn && (!best || turn->start > best->start)) best = turn;
   }
 }
 
 Turn Agenda::After(GameTime time) const {
+  const GameDuration delay = setting_.roster()[npc_].delay();
+  time -= delay;
   std::optional<Turn> best;
   for (GameTime midnight = MidnightBefore(time - setting_.latest_start()) + kDay;;
        midnight += kDay) {
-    if (best && midnight + setting_.earliest_start() > best->start) return *best;
+    if (best && midnight + setting_.earliest_start() > best->start) return Delayed(*best, delay);
     const std::optional<Turn> turn = NextOfDay(midnight, time);
     if (turn && (!best || turn->start <= best->start)) best = turn;
   }

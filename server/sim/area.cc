@@ -38,7 +38,7 @@ Stretch Within(const Circle& circle, const Point& a, const Point& b) {
 
 }  // namespace
 
-bool Includes(const Area& area, std::string_view npc_id, const Point& position, int32_t margin_mm) {
+bool Includes(const Area& area, const Person& npc, const Point& position, int32_t margin_mm) {
   if (const auto* circle = std::get_if<Circle>(&area)) {
     const int64_t x = int64_t{position.x} - circle->center.x;
     const int64_t y = int64_t{position.y} - circle->center.y;
@@ -49,7 +49,7 @@ bool Includes(const Area& area, std::string_view npc_id, const Point& position, 
     return Overlap(Grown(*box, margin_mm), BoxAround(position, position));
   }
   const auto* named = std::get_if<NamedNpcs>(&area);
-  return named == nullptr || std::ranges::binary_search(named->sorted_ids, npc_id, std::less<>());
+  return named == nullptr || std::ranges::binary_search(named->sorted_ids, npc.id());
 }
 
 std::optional<Box> Bounds(const Area& area, int32_t margin_mm) {

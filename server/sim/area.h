@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -25,8 +24,7 @@ struct Everything {};
 using Area = std::variant<Circle, Box, NamedNpcs, Everything>;
 
 // Whether the NPC is in the area, or at most `margin_mm` beyond its edge.
-bool Includes(const Area& area, std::string_view npc_id, const Point& position,
-              int32_t margin_mm = 0);
+bool Includes(const Area& area, const Person& npc, const Point& position, int32_t margin_mm = 0);
 
 // The ground outside which that is never so. Unset if position does not matter.
 std::optional<Box> Bounds(const Area& area, int32_t margin_mm = 0);

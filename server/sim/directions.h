@@ -37,11 +37,8 @@ struct Raid {
   GameTime until;
 };
 
-// An NPC that is not of the content. It keeps to what content::Character promises.
-struct Newcomer {
-  content::Character character;
-  content::Traits traits;
-};
+// An NPC that is not of the content. It is no crowd.
+using Newcomer = content::Character;
 
 struct Directions {
   std::vector<FlagIndex> flags_on;

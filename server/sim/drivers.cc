@@ -195,7 +195,7 @@ Slot Drivers::SlotOf(const Duty& duty, const Subject& subject) const {
 
 std::span<const std::shared_ptr<const Order>> Drivers::OrdersOf(const Subject& subject) const {
   if (orders_of_.empty()) return {};
-  const auto found = orders_of_.find(subject.id());
+  const auto found = orders_of_.find(subject.person().id());
   if (found == orders_of_.end()) return {};
   return found->second;
 }
@@ -209,7 +209,7 @@ std::optional<Duty> Drivers::RaidDuty(const Subject& subject) const {
 GameTime Drivers::CatchTime(const Raid& raid, const Subject& subject) const {
   const Npc& npc = subject.npc;
   if (npc.driver == Driver::kGame || caught_.contains({raid.serial, subject.index})) return kNever;
-  if (Includes(raid.area, subject.id(), PositionAt(npc, subject.now))) return subject.now;
+  if (Includes(raid.area, subject.person(), PositionAt(npc, subject.now))) return subject.now;
   return npc.moving() ? Walk(npc).FirstTimeIn(raid.area, subject.now) : kNever;
 }
 

@@ -44,7 +44,7 @@ struct Subject {
   const Npc& npc;
   GameTime now;
 
-  const std::string& id() const { return setting.roster().IdOf(index); }
+  const Person& person() const { return setting.roster()[index]; }
 };
 
 // The orders and raids, whom they apply to, and which drives each NPC. It decides, and the

@@ -63,7 +63,7 @@ Trip Planner::TripTo(const Spot& goal, const Spot& place, const Footing& here) c
 }
 
 MarkerIndex Planner::HomeUnder(RoutineIndex routine) const {
-  return HomeOf(setting_.world(), setting_.roster().CharacterOf(npc_), routine);
+  return HomeOf(setting_.world(), setting_.roster()[npc_], routine);
 }
 
 // Null if the plan cannot be carried out, whatever its partners and seats.
@@ -129,7 +129,7 @@ MarkerIndex Planner::MarkerOf(const content::Place& place, const Task& task) con
 Stop Planner::StopAt(const content::Place& place, const Task& task) const {
   const MarkerIndex index = MarkerOf(place, task);
   const content::Marker& marker = setting_.world().markers[index];
-  return {{index, ScatteredPoint(setting_.roster().IdOf(npc_), marker.at, place)},
+  return {{index, ScatteredPoint(setting_.roster()[npc_].seed(), marker.at, place)},
           place.facing.value_or(marker.facing)};
 }
 

@@ -1,27 +1,34 @@
 #include "sim/roster.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace belfry::sim {
 
 std::vector<Recruit> CastOf(const World& world, const Directions& directions) {
   std::vector<Recruit> cast;
-  cast.reserve(world.npcs.size() + directions.spawned.size());
-  for (const content::Character& character : world.npcs) {
-    if (!directions.removed.contains(character.id)) cast.emplace_back(world, character);
+  cast.reserve(PopulationOf(world) + directions.spawned.size());
+  for (const Person& person : PeopleOf(world)) {
+    if (directions.removed.empty() || !directions.removed.contains(person.id())) {
+      cast.emplace_back(person);
+    }
   }
   const auto of_the_content = std::ssize(cast);
   for (const auto& newcomer : directions.spawned) cast.emplace_back(newcomer);
-  std::ranges::sort(cast.begin() + of_the_content, cast.end(), {}, &Recruit::id);
-  std::ranges::inplace_merge(cast, cast.begin() + of_the_content, {}, &Recruit::id);
+  std::ranges::sort(cast.begin() + of_the_content, cast.end(), std::less(), &Recruit::person);
+  std::ranges::inplace_merge(cast, cast.begin() + of_the_content, std::less(), &Recruit::person);
   return cast;
 }
 
 std::optional<NpcIndex> Roster::Find(std::string_view id) const {
-  const auto found = std::ranges::lower_bound(
-      by_id_, id, {}, [&](NpcIndex npc) -> std::string_view { return IdOf(npc); });
-  if (found == by_id_.end() || IdOf(*found) != id) return std::nullopt;
-  return *found;
+  const size_t rank = RankOf(id);
+  if (rank == by_id_.size() || IdOf(by_id_[rank]) != id) return std::nullopt;
+  return by_id_[rank];
+}
+
+size_t Roster::RankOf(std::string_view id) const {
+  const auto is_before = [&](NpcIndex npc) { return IdOf(npc) < id; };
+  return std::ranges::partition_point(by_id_, is_before) - by_id_.begin();
 }
 
 std::vector<NpcIndex> Roster::Add(std::span<const Recruit> recruits) {
@@ -29,24 +36,33 @@ std::vector<NpcIndex> Roster::Add(std::span<const Recruit> recruits) {
   added.reserve(recruits.size());
   for (const Recruit& recruit : recruits) {
     if (free_.empty()) {
-      added.push_back(members_.size());
-      members_.emplace_back();
+      added.push_back(people_.size());
+      people_.emplace_back();
     } else {
       added.push_back(free_.back());
       free_.pop_back();
     }
     Recast(added.back(), recruit);
   }
-  const auto by_id = [&](NpcIndex a, NpcIndex b) { return IdOf(a) < IdOf(b); };
+  const auto by_id = InOrderOfId();
   if (!std::ranges::is_sorted(added, by_id)) std::ranges::sort(added, by_id);
-  const auto first_new = by_id_.insert(by_id_.end(), added.begin(), added.end());
-  std::ranges::inplace_merge(by_id_, first_new, by_id);
+  // Each is searched for, since a merge would compare the ids of everyone.
+  std::vector<NpcIndex> merged;
+  merged.reserve(by_id_.size() + added.size());
+  auto rest = by_id_.begin();
+  for (const NpcIndex npc : added) {
+    const auto after = std::lower_bound(rest, by_id_.end(), npc, by_id);
+    merged.insert(merged.end(), std::exchange(rest, after), after);
+    merged.push_back(npc);
+  }
+  merged.insert(merged.end(), rest, by_id_.end());
+  by_id_ = std::move(merged);
   return added;
 }
 
 void Roster::Remove(std::span<const NpcIndex> npcs) {
   for (const NpcIndex npc : npcs) {
-    members_[npc] = {};
+    people_[npc] = {};
     newcomers_.erase(npc);
     free_.push_back(npc);
   }
@@ -54,7 +70,7 @@ void Roster::Remove(std::span<const NpcIndex> npcs) {
 }
 
 void Roster::Recast(NpcIndex npc, const Recruit& recruit) {
-  members_[npc] = {recruit.character, recruit.traits};
+  people_[npc] = recruit.person;
   if (recruit.newcomer != nullptr) {
     newcomers_[npc] = recruit.newcomer;
   } else {

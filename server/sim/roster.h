@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,15 +15,11 @@ namespace belfry::sim {
 
 // Who an NPC is: one of a World's, which must outlive its time in the roster, or a newcomer.
 struct Recruit {
-  Recruit(const World& world, const content::Character& of_world)
-      : character(&of_world), traits(&world.traits[of_world.traits]) {}
+  explicit Recruit(const Person& of_world) : person(of_world) {}
   explicit Recruit(std::shared_ptr<const Newcomer> spawned)
-      : character(&spawned->character), traits(&spawned->traits), newcomer(std::move(spawned)) {}
+      : person(*spawned), newcomer(std::move(spawned)) {}
 
-  const std::string& id() const { return character->id; }
-
-  const content::Character* character;
-  const content::Traits* traits;
+  Person person;
   std::shared_ptr<const Newcomer> newcomer;
 };
 
@@ -34,17 +31,23 @@ std::vector<Recruit> CastOf(const World& world, const Directions& directions);
 class Roster {
  public:
   // Every index is below this, but not every index below it is in use.
-  size_t index_limit() const { return members_.size(); }
-  bool Has(NpcIndex npc) const { return members_[npc].character != nullptr; }
+  size_t index_limit() const { return people_.size(); }
+  bool Has(NpcIndex npc) const { return people_[npc].exists(); }
 
   const std::vector<NpcIndex>& by_id() const { return by_id_; }
   std::optional<NpcIndex> Find(std::string_view id) const;
 
-  const content::Character& CharacterOf(NpcIndex npc) const { return *members_[npc].character; }
-  const content::Traits& TraitsOf(NpcIndex npc) const { return *members_[npc].traits; }
-  const std::string& IdOf(NpcIndex npc) const { return CharacterOf(npc).id; }
+  // Where in by_id() the NPC with this id is, or would be.
+  size_t RankOf(std::string_view id) const;
 
-  void Prefetch(NpcIndex npc) const { __builtin_prefetch(&members_[npc]); }
+  // Compares indices in order of id.
+  auto InOrderOfId() const {
+    return [this](NpcIndex a, NpcIndex b) { return people_[a] < people_[b]; };
+  }
+
+  const Person& operator[](NpcIndex npc) const { return people_[npc]; }
+  const content::Traits& TraitsOf(NpcIndex npc) const { return people_[npc].traits(); }
+  std::string IdOf(NpcIndex npc) const { return people_[npc].id(); }
 
   // The ids must be new. Returns the indices, in order of id.
   std::vector<NpcIndex> Add(std::span<const Recruit> recruits);
@@ -54,12 +57,7 @@ class Roster {
   void Recast(NpcIndex npc, const Recruit& recruit);
 
  private:
-  struct Member {
-    const content::Character* character = nullptr;
-    const content::Traits* traits = nullptr;
-  };
-
-  std::vector<Member> members_;
+  std::vector<Person> people_;
   std::vector<NpcIndex> by_id_;
   std::vector<NpcIndex> free_;
   absl::flat_hash_map<NpcIndex, std::shared_ptr<const Newcomer>> newcomers_;

@@ -8,9 +8,6 @@ namespace {
 class Dice {
  public:
   void Mix(int64_t value) { state_ = (state_ ^ static_cast<uint64_t>(value)) * 0x100000001b3; }
-  void Mix(std::string_view text) {
-    for (const char c : text) Mix(static_cast<unsigned char>(c));
-  }
 
   // From -limit to limit.
   int64_t Roll(int64_t limit) {
@@ -25,13 +22,13 @@ class Dice {
 
 }  // namespace
 
-Point ScatteredPoint(std::string_view npc_id, const Point& marker, const content::Place& place) {
+Point ScatteredPoint(uint32_t npc_seed, const Point& marker, const content::Place& place) {
   const Point middle = {marker.x + place.offset.x, marker.y + place.offset.y,
                         marker.z + place.offset.z, marker.space};
   const int64_t radius = place.radius;
   if (radius == 0) return middle;
   Dice dice;
-  dice.Mix(npc_id);
+  dice.Mix(npc_seed);
   for (const int32_t part : {middle.x, middle.y, place.radius}) dice.Mix(part);
   while (true) {
     const int64_t x = dice.Roll(radius);

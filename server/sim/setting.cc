@@ -10,9 +10,9 @@ bool HaveSameHabits(const content::Routine& a, const content::Routine& b) {
   return a.idle == b.idle && a.topics == b.topics && a.defends == b.defends && a.data == b.data;
 }
 
-MarkerIndex HomeOf(const World& world, const content::Character& npc, RoutineIndex routine) {
-  if (npc.home) return *npc.home;
-  return world.routines[routine].home.value_or(world.routines[npc.routine].home.value_or(0));
+MarkerIndex HomeOf(const World& world, const Person& npc, RoutineIndex routine) {
+  if (const std::optional<MarkerIndex> own = npc.home()) return *own;
+  return world.routines[routine].home.value_or(world.routines[npc.routine()].home.value_or(0));
 }
 
 std::optional<MarkerIndex> StandInFor(

@@ -18,7 +18,7 @@ namespace belfry::sim {
 bool HaveSameHabits(const content::Routine& a, const content::Routine& b);
 
 // An NPC's own home, or else that of `routine`, or else that of its usual routine.
-MarkerIndex HomeOf(const World& world, const content::Character& npc, RoutineIndex routine);
+MarkerIndex HomeOf(const World& world, const Person& npc, RoutineIndex routine);
 
 // What stands in for a marker that has left the content: a new one on its point, as after a
 // renaming, or else the nearest. Unset if the point's space has none.

@@ -42,14 +42,10 @@ void DropWalk(Npc& npc) {
                                                     std::span<const Npc> npcs,
                                                     const Roster& roster) {
   if (const std::optional<NpcIndex> later = wheel.Upcoming(1)) {
-    roster.Prefetch(*later);
+    __builtin_prefetch(&roster[*later]);
     __builtin_prefetch(&npcs[*later].act);
     __builtin_prefetch(&npcs[*later].at);
     __builtin_prefetch(&npcs[*later].next_event);
-  }
-  if (const std::optional<NpcIndex> next = wheel.Upcoming(0); next && roster.Has(*next)) {
-    __builtin_prefetch(&roster.CharacterOf(*next).routine);
-    __builtin_prefetch(&roster.CharacterOf(*next).id);
   }
 }
 
@@ -251,7 +247,7 @@ void Simulation::TurnToDueEntry(NpcIndex index) {
 
 void Simulation::DealSeats() {
   std::vector<NpcIndex> asking = std::exchange(asking_, {});
-  std::ranges::sort(asking, {}, [&](NpcIndex index) -> auto& { return roster().IdOf(index); });
+  std::ranges::sort(asking, roster().InOrderOfId());
   asking.erase(std::ranges::unique(asking).begin(), asking.end());
   for (const NpcIndex index : asking) {
     if (npcs_[index].asking) Follow(index, Decide(index, now_, Reading::kDue));

@@ -107,7 +107,8 @@ void Simulation::ReleaseControl(NpcIndex index) {
 
 void Simulation::Spawn(std::span<const Recruit> recruits) {
   std::vector<std::string> ids(recruits.size());
-  std::ranges::transform(recruits, ids.begin(), &Recruit::id);
+  std::ranges::transform(recruits, ids.begin(),
+                         [](const Recruit& each) { return each.person.id(); });
   for (const std::string& id : ids) absences_.erase(id);
   ChangeCast(ids, [&] { Enlist(recruits); });
 }
@@ -141,6 +142,7 @@ void Simulation::Enlist(std::span<const Recruit> recruits) {
 
 // Gives one that comes back what was kept of it, and returns whether that includes where it stood.
 bool Simulation::Recall(NpcIndex index) {
+  if (absences_.empty()) return false;
   const auto kept = absences_.extract(roster().IdOf(index));
   if (kept.empty()) return false;
   const auto& [saved, raids] = kept.mapped();

@@ -57,10 +57,10 @@ struct Turnover {
     auto present = roster.by_id().begin();
     const auto end = roster.by_id().end();
     for (Recruit& recruit : cast) {
-      for (; present != end && roster.IdOf(*present) < recruit.id(); ++present) {
+      for (; present != end && roster[*present] < recruit.person; ++present) {
         leaving.push_back(*present);
       }
-      const bool stays = present != end && roster.IdOf(*present) == recruit.id();
+      const bool stays = present != end && !(recruit.person < roster[*present]);
       if (stays) ++present;
       (stays ? staying : coming).push_back(std::move(recruit));
     }
@@ -91,18 +91,17 @@ ReloadReport Simulation::RehearseReload(std::shared_ptr<const World> world,
   ReloadReport report;
   const Turnover turnover(roster(), CastOf(*world, directions));
   for (const NpcIndex index : turnover.leaving) report.removed.push_back(roster().IdOf(index));
-  for (const Recruit& recruit : turnover.coming) report.added.push_back(recruit.id());
+  for (const Recruit& recruit : turnover.coming) report.added.push_back(recruit.person.id());
 
   Simulation after = Twin();
   after.Reload(std::move(world), directions);
   for (const NpcIndex index : roster().by_id()) {
-    const std::string& id = roster().IdOf(index);
-    if (std::ranges::binary_search(report.removed, id)) continue;
+    if (std::ranges::binary_search(turnover.leaving, index, roster().InOrderOfId())) continue;
     const Spot from = Foresee(index, now_).stop.spot;
     const Spot to = after.Foresee(index, now_).stop.spot;
     if (from.point == to.point) continue;
-    report.moved.push_back(
-        {id, setting_.world().markers[from.marker].id, after.world().markers[to.marker].id});
+    report.moved.push_back({roster().IdOf(index), setting_.world().markers[from.marker].id,
+                            after.world().markers[to.marker].id});
   }
   return report;
 }
@@ -124,9 +123,9 @@ void Simulation::Recast(std::span<const Recruit> staying, std::shared_ptr<const 
     const NpcIndex index = roster().by_id()[i];
     const Recruit& recruit = staying[i];
     Npc& npc = npcs_[index];
-    const RoutineIndex routine = routines[npc.routine].value_or(recruit.character->routine);
-    if (recruit.character->name != roster().CharacterOf(index).name ||
-        recruit.traits->data != roster().TraitsOf(index).data ||
+    const RoutineIndex routine = routines[npc.routine].value_or(recruit.person.routine());
+    if (recruit.person.name() != roster()[index].name() ||
+        recruit.person.traits().data != roster().TraitsOf(index).data ||
         !HaveSameHabits(before.routines[npc.routine], world->routines[routine])) {
       Notify(index, Notice::kProfile);
     }

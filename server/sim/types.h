@@ -3,6 +3,7 @@
 #include <chrono>
 #include <limits>
 
+#include "content/person.h"
 #include "content/time.h"
 #include "content/world.h"
 
@@ -15,6 +16,7 @@ using content::GameDuration;
 using content::GameTime;
 using content::MarkerIndex;
 using content::Mode;
+using content::Person;
 using content::Plan;
 using content::Point;
 using content::RoutineIndex;

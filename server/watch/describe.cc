@@ -113,7 +113,7 @@ void Describe(const sim::Simulation& simulation, sim::NpcIndex index, v1::Activi
 void Describe(const sim::Simulation& simulation, sim::NpcIndex index, v1::Npc& out) {
   const sim::Roster& roster = simulation.roster();
   out.set_id(roster.IdOf(index));
-  out.set_name(roster.CharacterOf(index).name);
+  out.set_name(roster[index].name());
   out.set_data_json(roster.TraitsOf(index).data);
   Describe(simulation, index, *out.mutable_activity());
   DescribeHabits(simulation.world().routines[simulation.npc(index).routine], *out.mutable_habits());

@@ -94,8 +94,8 @@ bool Watcher::Compose(const News& news, sim::RealTime now, v1::WatchResponse& me
 bool Watcher::Belongs(sim::NpcIndex npc, bool in_view) const {
   const sim::Roster& roster = simulation_.roster();
   return roster.Has(npc) &&
-         Includes(interest_.area, roster.IdOf(npc),
-                  PositionAt(simulation_.npc(npc), simulation_.now()), in_view ? kMarginMm : 0);
+         Includes(interest_.area, roster[npc], PositionAt(simulation_.npc(npc), simulation_.now()),
+                  in_view ? kMarginMm : 0);
 }
 
 void Watcher::QueueArea() {

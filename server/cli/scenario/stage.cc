@@ -4,6 +4,7 @@
 
 #include "cli/scenario/halt.h"
 #include "content/load.h"
+#include "content/person.h"
 #include "content/spelling.h"
 
 namespace belfry::cli::scenario {
@@ -107,7 +108,7 @@ void Stage::ConnectTo(const std::string& address) {
 const Map& Stage::map() { return map_ ? *map_ : map_.emplace(Must(shard().GetMap())); }
 
 bool Stage::HasBeenThere(const std::string& npc) const {
-  const auto has_it = [&](const auto& world) { return world->FindNpc(npc).has_value(); };
+  const auto has_it = [&](const auto& world) { return FindPerson(*world, npc).has_value(); };
   return met_.contains(npc) || std::ranges::any_of(worlds_, has_it);
 }
 

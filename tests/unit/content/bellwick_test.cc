@@ -85,7 +85,7 @@ class Bellwick : public testing::Test {
         mm = std::max(mm, Spread(a) + road + Spread(b));
       }
     }
-    const auto speed = static_cast<double>(town.traits[npc.traits].walk_mm_per_minute.value_or(1));
+    const auto speed = static_cast<double>(npc.traits->walk_mm_per_minute.value_or(1));
     return FromHours(mm / speed / 60);
   }
 
@@ -121,7 +121,7 @@ TEST_F(Bellwick, HasAWayFromEveryMarkerToEveryOther) {
 }
 
 TEST_F(Bellwick, StartsWithMartaServingInHerBakeryUntilEleven) {
-  const Character& marta = town.npcs.at(town.FindNpc("bellwick:marta").value_or(-1));
+  const Character& marta = *std::ranges::find(town.npcs, "bellwick:marta", &Character::id);
   const std::vector<Entry>& entries = town.routines[marta.routine].entries;
   const auto next = std::ranges::upper_bound(entries, GameDuration(6h), {}, &Entry::start);
   const Plan& plan = std::prev(next)->plans.front();
@@ -134,7 +134,7 @@ TEST_F(Bellwick, LeavesEveryoneTimeForEveryWalk) {
   std::vector<Walk> walks;
   for (const Character& npc : town.npcs) {
     AddWalks(npc, npc.routine, walks);
-    for (const Variant& variant : town.traits[npc.traits].variants) {
+    for (const Variant& variant : npc.traits->variants) {
       AddWalks(npc, variant.routine, walks);
     }
   }

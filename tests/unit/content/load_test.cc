@@ -10,16 +10,14 @@ namespace {
 using namespace std::chrono_literals;
 using testing::ElementsAre;
 
-const Traits& TraitsOf(const World& world, NpcIndex npc) {
-  return world.traits.at(world.npcs.at(npc).traits);
-}
+const Traits& TraitsOf(const World& world, size_t npc) { return *world.npcs.at(npc).traits; }
 
 TEST(Load, GivesAWorldItsDefaults) {
   const World world = Loaded(ParseTown(NpcWith("")));
   EXPECT_EQ(world.id, "t:town");
   EXPECT_EQ(FormatTime(world.start), "d1 06:00");
   EXPECT_EQ(world.rate, 60);
-  EXPECT_EQ(world.npcs.at(0).name, "t:ann");
+  EXPECT_EQ(Person(world.npcs.at(0)).name(), "t:ann");
   EXPECT_EQ(TraitsOf(world, 0), Traits());
 }
 
@@ -88,9 +86,9 @@ TEST(Load, SortsNpcsByIdAndSharesEqualTraits) {
       {"kind": "npc", "id": "t:cy", "routine": "t:rest", "name": "Zoë \ud83d\udd14"},
       {"kind": "npc", "id": "t:bo", "routine": "t:rest", "max_talkers": 3},
       {"kind": "npc", "id": "t:al", "routine": "t:rest"}])"));
-  EXPECT_EQ(world.FindNpc("t:cy"), 2);
+  EXPECT_EQ(world.npcs.at(2).id, "t:cy");
   EXPECT_EQ(world.npcs[2].name, "Zoë 🔔");
-  EXPECT_EQ(world.traits.size(), 2);
+  EXPECT_EQ(world.npcs[0].traits, world.npcs[2].traits);
   EXPECT_EQ(TraitsOf(world, 1).max_talkers, 3);
 }
 

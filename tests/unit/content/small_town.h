@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "content/load.h"
+#include "content/person.h"
 
 namespace belfry::content {
 

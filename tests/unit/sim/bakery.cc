@@ -48,7 +48,7 @@ std::string Routine(std::string_view id, const std::vector<std::string>& entries
       more);
 }
 
-std::string Person(std::string_view id, std::string_view routine, std::string_view more) {
+std::string Resident(std::string_view id, std::string_view routine, std::string_view more) {
   return Object(Field("kind", "npc") + Field("id", id) + Field("routine", routine), more);
 }
 
@@ -74,7 +74,7 @@ std::vector<std::string> Bakery::Documents() const {
   };
   std::vector<std::string> documents = {
       Object(R"("kind": "world", "id": "t:town", "flags": ["rain"], )", world_fields),
-      Person("t:baker", "t:day", baker_fields),
+      Resident("t:baker", "t:day", baker_fields),
       Routine("t:day", entries, routine_fields),
       marker("home", kHome),
       marker("bakery", kBakery),

@@ -19,7 +19,7 @@ std::string Marker(std::string_view id, const Point& at, std::string_view more =
 std::string Road(std::string_view from, std::string_view to, std::string_view more = "");
 std::string Routine(std::string_view id, const std::vector<std::string>& entries,
                     std::string_view more = "");
-std::string Person(std::string_view id, std::string_view routine, std::string_view more = "");
+std::string Resident(std::string_view id, std::string_view routine, std::string_view more = "");
 
 // `place` is a marker's id or an object.
 std::string PlanAt(std::string_view mode, std::string_view place, std::string_view more = "");

@@ -106,6 +106,7 @@ std::vector<std::string> Blueprint::Documents() const {
     if (Has(site)) documents.push_back(MarkerDocument(site));
   }
   for (int i = 0; i < kRoutines; ++i) documents.push_back(RoutineDocument(i));
+  documents.push_back(CrowdDocument());
   for (int i = 0; i < kPeople; ++i) {
     if (people_.at(i) % 5 != 0) documents.push_back(PersonDocument(i));
   }
@@ -193,7 +194,16 @@ std::string Blueprint::PersonDocument(int person) const {
     fields += R"("variants": [{)" + When(dice);
     fields += R"("routine": ")" + routine() + "\"}]";
   }
-  return Person(StrCat("t:p", person), routine(), fields);
+  return Resident(StrCat("t:p", person), routine(), fields);
+}
+
+// It changes along with the first person.
+std::string Blueprint::CrowdDocument() const {
+  Dice dice(people_.front());
+  const std::string homes = Sometimes(dice, 2, R"("homes": ["home", ")" + IdOf(1) + "\"], ");
+  return StrCat(R"({"kind": "crowd", "id": "t:folk", "routines": ["t:r0", "t:r2"], )", homes,
+                R"("count": )", dice.Roll(0, 3), R"(, "spread_minutes": )", dice.Pick({0, 20, 720}),
+                "}");
 }
 
 std::string Blueprint::RandomPlan(Dice& dice) const {

@@ -42,6 +42,7 @@ class Blueprint {
   std::vector<std::string> RoadDocuments() const;
   std::string RoutineDocument(int routine) const;
   std::string PersonDocument(int person) const;
+  std::string CrowdDocument() const;
   std::string RandomPlan(Dice& dice) const;
   std::string RandomPlace(Dice& dice) const;
 

@@ -61,10 +61,10 @@ bool IsOnTime(const Simulation& simulation, NpcIndex index) {
 }
 
 // Rounding may put a walker over an edge a moment before it crosses.
-bool IsSurelyIn(const Area& area, const std::string& id, const Npc& npc, GameTime now) {
+bool IsSurelyIn(const Area& area, const Person& who, const Npc& npc, GameTime now) {
   const Point position = PositionAt(npc, now);
-  return Includes(area, id, position) &&
-         (!npc.moving() || Includes(area, id, position, /*margin_mm=*/-2));
+  return Includes(area, who, position) &&
+         (!npc.moving() || Includes(area, who, position, /*margin_mm=*/-2));
 }
 
 template <typename Enum>
@@ -344,7 +344,7 @@ void Inspector::CheckDriver(const File& file, const Directions& directions) cons
     Require(npc.driver == Driver::kRaid || is_outranked, file, "ignores an order");
   }
   for (const Raid& raid : directions.raids) {
-    if (!IsSurelyIn(raid.area, id, npc, town_.now())) continue;
+    if (!IsSurelyIn(raid.area, simulation_.roster()[file.index], npc, town_.now())) continue;
     Require(npc.driver == Driver::kRaid && duty.serial >= raid.serial, file, "ignores a raid");
   }
   if (npc.state != kAtPlace || file.placed == town_.now()) return;

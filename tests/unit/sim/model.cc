@@ -23,8 +23,8 @@ int32_t Blend(int32_t from, int32_t to, int64_t part, int64_t whole) {
 
 }  // namespace
 
-Villager::Villager(const content::World& world, content::NpcIndex npc, int64_t now)
-    : tuning_(world.tuning), traits_(world.traits[world.npcs[npc].traits]) {
+Villager::Villager(const content::World& world, size_t npc, int64_t now)
+    : tuning_(world.tuning), traits_(*world.npcs[npc].traits) {
   const content::Character& character = world.npcs[npc];
   for (int day = -kDays - 2; day <= kDays + 1; ++day) {
     for (const content::Entry& entry : world.routines[character.routine].entries) {

@@ -19,7 +19,7 @@ class Villager {
  public:
   static constexpr int kDays = 3;
 
-  Villager(const content::World& world, content::NpcIndex npc, int64_t now);
+  Villager(const content::World& world, size_t npc, int64_t now);
 
   void RunTo(int64_t time);
   void SetClock(int64_t time);

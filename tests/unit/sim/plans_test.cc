@@ -79,7 +79,7 @@ TEST(Plan, ThatFallsBackSetsOffInTimeForItsOwnSpot) {
 // The baker would chat with the cook, who has `plan` from `from` to `until`.
 Bakery WithACook(std::string_view from, std::string_view until, const std::string& plan) {
   Bakery bakery = WhoTries(PlanAt("chat", "square", kWithTheCook));
-  bakery.others = {Person("t:cook", "t:cooking"),
+  bakery.others = {Resident("t:cook", "t:cooking"),
                    Routine("t:cooking", {EntryOf(from, {plan}), Entry(until, "work", "home")})};
   return bakery;
 }

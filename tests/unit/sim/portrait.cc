@@ -11,18 +11,17 @@ Portrait PortraitOf(const Simulation& simulation, NpcIndex index) {
   const Npc& npc = simulation.npc(index);
   const std::string& goal = simulation.world().markers[npc.goal.marker].id;
   const content::Routine& routine = simulation.world().routines[npc.routine];
-  Portrait portrait{
-      .look = {.state = npc.state,
-               .driver = npc.driver,
-               .serial = simulation.drivers().DutyOf(index).serial,
-               .act = *npc.act,
-               .talk = TalkPolicyOf(npc),
-               .place = simulation.world().markers[npc.place.marker].id,
-               .to = npc.has_walk() ? goal : "",
-               .seat = simulation.seats().NumberOf(index),
-               .point = npc.at.point},
-      .profile = {simulation.roster().CharacterOf(index).name, routine.idle, routine.defends},
-      .aim = {goal, npc.goal.point, npc.facing}};
+  Portrait portrait{.look = {.state = npc.state,
+                             .driver = npc.driver,
+                             .serial = simulation.drivers().DutyOf(index).serial,
+                             .act = *npc.act,
+                             .talk = TalkPolicyOf(npc),
+                             .place = simulation.world().markers[npc.place.marker].id,
+                             .to = npc.has_walk() ? goal : "",
+                             .seat = simulation.seats().NumberOf(index),
+                             .point = npc.at.point},
+                    .profile = {simulation.roster()[index].name(), routine.idle, routine.defends},
+                    .aim = {goal, npc.goal.point, npc.facing}};
   if (npc.moving()) {
     const Walk walk(npc);
     for (size_t i = 0; i < walk.size(); ++i) {

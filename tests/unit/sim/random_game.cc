@@ -200,7 +200,7 @@ bool RandomGame::Control(Deed deed) {
 bool RandomGame::Spawn() {
   std::vector<std::string> absent = EveryId();
   std::erase_if(absent, [&](const std::string& id) {
-    const bool can_come = id.starts_with("t:guest") || town_.world().FindNpc(id);
+    const bool can_come = id.starts_with("t:guest") || FindPerson(town_.world(), id);
     return !can_come || town_.simulation().roster().Find(id);
   });
   if (absent.empty()) return false;

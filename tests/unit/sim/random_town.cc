@@ -67,11 +67,11 @@ std::shared_ptr<const World> RandomWorld(Dice& dice, GameDuration beat) {
   }
   for (NpcIndex i = 0; i < kNpcs; ++i) {
     world.routines.push_back(RandomRoutine(dice, beat));
-    world.traits.push_back(RandomTraits(dice, beat));
+    const auto traits = std::make_shared<const content::Traits>(RandomTraits(dice, beat));
     world.npcs.push_back({.id = "t:npc" + std::to_string(i),
                           .routine = i,
                           .home = dice.Roll<MarkerIndex>(0, kMarkers - 1),
-                          .traits = i});
+                          .traits = traits});
   }
   return std::make_shared<const World>(std::move(world));
 }

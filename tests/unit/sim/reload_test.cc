@@ -97,12 +97,12 @@ TEST(Reload, ThatRemovesASpacePutsItsNpcOnItsNewSpot) {
 }
 
 TEST(Reload, AddsAndRemovesNpcsAndLeavesTheOthersTheirIndicesAndTalks) {
-  Town town("07:00", {.others = {Person("t:cook", "t:day"), Person("t:dyer", "t:day")}});
+  Town town("07:00", {.others = {Resident("t:cook", "t:day"), Resident("t:dyer", "t:day")}});
   const NpcIndex dyer = town.Find("t:dyer");
   const NpcIndex guest = town.Spawn("t:guest");
   town.Talk(dyer);
   const ReloadReport report = town.Reload(
-      Bakery{.others = {Person("t:dyer", "t:day"), Person("t:elder", "t:day")}}.Documents());
+      Bakery{.others = {Resident("t:dyer", "t:day"), Resident("t:elder", "t:day")}}.Documents());
   EXPECT_THAT(report, FieldsAre(IsEmpty(), ElementsAre("t:elder"), ElementsAre("t:cook")));
   EXPECT_EQ(town.Find("t:dyer"), dyer);
   EXPECT_EQ(town.Find("t:guest"), guest);
@@ -146,7 +146,7 @@ TEST(Reload, KeepsOrdersInTheNewWorldsTermsAndFreesTheNpcsOfOneThatLiesDormant) 
 TEST(Reload, ARehearsalReportsWhoWouldMoveAndChangesNothing) {
   Town town("07:00", WithAMill());
   const auto before = PortraitsOf(town.simulation());
-  const Bakery edited{.others = {Person("t:cook", "t:day")}};
+  const Bakery edited{.others = {Resident("t:cook", "t:day")}};
   const ReloadReport report = town.simulation().RehearseReload(Load(edited.Documents()), {});
   EXPECT_THAT(report, FieldsAre(ElementsAre(FieldsAre("t:baker", "mill", "bakery")),
                                 ElementsAre("t:cook"), IsEmpty()));

@@ -22,7 +22,7 @@ std::vector<std::string> Evening(std::string_view from, std::string_view until) 
 Bakery Rivals(std::string_view from, std::string_view until) {
   return {.marker_fields = {{"tavern", kOneSeat}},
           .entries = Evening("19:00", "21:00"),
-          .others = {Person("t:cook", "t:own"), Routine("t:own", Evening(from, until))}};
+          .others = {Resident("t:cook", "t:own"), Routine("t:own", Evening(from, until))}};
 }
 
 constexpr NpcIndex kCook = 1;
@@ -109,7 +109,7 @@ TEST(Seat, ThatIsLeftIsFreeInTheSameMillisecondForOneWhoServes) {
 TEST(Seat, CanBeSwappedForAnother) {
   Town town("18:00", {.marker_fields = {{"tavern", kOneSeat}, {"square", kOneSeat}},
                       .entries = {Entry("06:00", "sit", "tavern"), Entry("19:00", "sit", "square")},
-                      .others = {Person("t:cook", "t:own"),
+                      .others = {Resident("t:cook", "t:own"),
                                  Routine("t:own", {Entry("06:00", "sit", "square"),
                                                    Entry("19:00", "sit", "tavern")})}});
   town.Run("19:00");

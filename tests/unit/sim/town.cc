@@ -48,9 +48,10 @@ Directions Translated(Directions directions, const World& before, const World& a
   }
   for (Raid& raid : directions.raids) raid.defence = Translated(raid.defence, before, after);
   for (std::shared_ptr<const Newcomer>& spawned : directions.spawned) {
-    Newcomer newcomer{spawned->character, after.default_traits};
-    const std::string& routine = before.routines[newcomer.character.routine].id;
-    newcomer.character.routine = Found(after.FindRoutine(routine), routine);
+    Newcomer newcomer = *spawned;
+    newcomer.traits = std::make_shared<const content::Traits>(after.default_traits);
+    const std::string& routine = before.routines[newcomer.routine].id;
+    newcomer.routine = Found(after.FindRoutine(routine), routine);
     spawned = std::make_shared<const Newcomer>(std::move(newcomer));
   }
   return directions;
@@ -122,13 +123,14 @@ Plan Town::PlanTo(Mode mode, std::string_view marker) const {
 }
 
 NpcIndex Town::Spawn(const std::string& id, std::string_view routine) {
-  if (const std::optional<NpcIndex> written = world().FindNpc(id)) {
+  if (const std::optional<Person> written = FindPerson(world(), id)) {
     directions_.removed.erase(id);
-    simulation_.Spawn(std::array{Recruit(world(), world().npcs[*written])});
+    simulation_.Spawn(std::array{Recruit(*written)});
   } else {
-    const content::Character character{id, id, Found(world().FindRoutine(routine), routine)};
-    directions_.spawned.push_back(
-        std::make_shared<const Newcomer>(Newcomer{character, world().default_traits}));
+    directions_.spawned.push_back(std::make_shared<const Newcomer>(
+        Newcomer{.id = id,
+                 .routine = Found(world().FindRoutine(routine), routine),
+                 .traits = std::make_shared<const content::Traits>(world().default_traits)}));
     simulation_.Spawn(std::array{Recruit(directions_.spawned.back())});
   }
   return Find(id);
@@ -136,8 +138,8 @@ NpcIndex Town::Spawn(const std::string& id, std::string_view routine) {
 
 void Town::Remove(NpcIndex index) {
   const std::string id = simulation_.roster().IdOf(index);
-  std::erase_if(directions_.spawned, [&](const auto& each) { return each->character.id == id; });
-  if (world().FindNpc(id)) directions_.removed.insert(id);
+  std::erase_if(directions_.spawned, [&](const auto& each) { return each->id == id; });
+  if (FindPerson(world(), id)) directions_.removed.insert(id);
   simulation_.Remove({&index, 1});
 }
 
