@@ -1,6 +1,7 @@
 #include "wire.h"
 
 #include <cstdlib>
+#include <utility>
 
 #include "google/rpc/error_details.pb.h"
 #include "google/rpc/status.pb.h"
@@ -85,6 +86,24 @@ Road FromWire(const v1::Road& road) {
           .data_json = road.data_json()};
 }
 
+std::vector<Waypoint> FromWire(const v1::Walk& walk) {
+  std::vector<Waypoint> waypoints = {{FromWire(walk.start()), TimeFromWire(walk.start_ms())}};
+  auto door = walk.doors().begin();
+  for (int leg = 0; leg < walk.duration_ms_size(); ++leg) {
+    const auto along = [leg](const auto& axis) { return leg < axis.size() ? axis[leg] : 0; };
+    Waypoint next = waypoints.back();
+    next.time += GameDuration(walk.duration_ms(leg));
+    next.position.x += along(walk.dx_mm());
+    next.position.y += along(walk.dy_mm());
+    next.position.z += along(walk.dz_mm());
+    if (door != walk.doors().end() && std::cmp_equal(door->leg(), leg)) {
+      next.position.space = (door++)->space();
+    }
+    waypoints.push_back(std::move(next));
+  }
+  return waypoints;
+}
+
 Npc FromWire(const v1::Npc& npc) {
   const v1::Habits& habits = npc.habits();
   Npc out{.id = npc.id(), .name = npc.name(), .data_json = npc.data_json()};
@@ -122,11 +141,7 @@ void Update(Npc& npc, const v1::Activity& activity) {
   npc.seat = activity.has_seat() ? std::optional(activity.seat()) : std::nullopt;
   npc.last_position = FromWire(activity.position());
   npc.facing_deg = activity.facing_deg();
-  npc.walk.clear();
-  for (const v1::Waypoint& waypoint : activity.walk().waypoints()) {
-    npc.walk.push_back({FromWire(waypoint.position()),
-                        TimeFromWire(activity.walk().start_ms() + waypoint.offset_ms())});
-  }
+  npc.walk = activity.has_walk() ? FromWire(activity.walk()) : std::vector<Waypoint>();
 }
 
 v1::Point ToWire(const Point& point) {

@@ -33,6 +33,7 @@ Calendar FromWire(const v1::Calendar& calendar);
 Seat FromWire(const v1::Seat& seat);
 Marker FromWire(const v1::Marker& marker);
 Road FromWire(const v1::Road& road);
+std::vector<Waypoint> FromWire(const v1::Walk& walk);
 Npc FromWire(const v1::Npc& npc);
 Error FromWire(const grpc::Status& status, const std::string& address);
 

@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
@@ -9,12 +10,14 @@
 #include "cli/signals.h"
 #include "content/load.h"
 #include "http/server.h"
+#include "rpc/listening.h"
 #include "rpc/server.h"
 
 namespace belfry::cli {
 namespace {
 
 constexpr std::chrono::milliseconds kFolderPoll{250};
+constexpr std::chrono::seconds kTrimPeriod{10};
 
 Exit FailWith(const absl::Status& status) {
   return Fail(absl::IsInvalidArgument(status) ? Exit::kBadInput : Exit::kFailed,
@@ -49,11 +52,16 @@ absl::StatusOr<std::unique_ptr<http::Server>> ListenForHttp(std::string& address
   return server;
 }
 
-void ReloadUntilStopped(rpc::Server& server, StopRequest& stop,
-                        std::optional<FolderWatch>& folder) {
-  while (!stop.WaitFor(folder ? kFolderPoll : std::chrono::hours(1))) {
+// Reloads when asked to, and now and then returns to the system what loading or a rush hour has
+// freed, which the allocator would keep.
+void TendUntilStopped(rpc::Server& server, StopRequest& stop, std::optional<FolderWatch>& folder) {
+  for (sim::RealTime trim_due; !stop.WaitFor(folder ? kFolderPoll : kTrimPeriod);) {
     const bool edited = folder && folder->Poll();
     if (stop.TakeHangup() || edited) server.Reload();
+    if (const sim::RealTime now = std::chrono::steady_clock::now(); now >= trim_due) {
+      malloc_trim(0);
+      trim_due = now + kTrimPeriod;
+    }
   }
 }
 
@@ -66,13 +74,14 @@ Exit Serve(const ServeFlags& flags) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   StartLog(flags.log_level);
+  rpc::AllowMostConnections();
 
   const absl::StatusOr<rpc::Address> address = rpc::ParseAddress(flags.listen);
   if (!address.ok()) return FailWith(address.status());
   if (flags.db.empty()) return Fail(Exit::kBadInput, "--db must name a file");
   std::optional<FolderWatch> folder;
   if (flags.reload_on_change) folder.emplace(flags.world);
-  const content::LoadResult content = content::LoadWorld(flags.world);
+  content::LoadResult content = content::LoadWorld(flags.world);
   if (content.world == nullptr) return Fail(content.errors);
   for (const content::Diagnostic& warning : content.warnings)
     spdlog::warn("{}", warning.ToString());
@@ -94,8 +103,9 @@ Exit Serve(const ServeFlags& flags) {
   }
   spdlog::info("serving {} ({}, saved in {}) on {}", content.world->id,
                Count(PopulationOf(*content.world), "NPC"), flags.db, server.address().ToString());
+  content = {};  // Or it would outlast a reload.
 
-  ReloadUntilStopped(server, stop, folder);
+  TendUntilStopped(server, stop, folder);
   spdlog::info("stopping");
   if (const absl::Status saved = server.Stop(); !saved.ok()) return FailWith(saved);
   spdlog::info("saved and stopped");

@@ -27,7 +27,7 @@ class NpcLinker {
   }
 
   Character Link(const CrowdDraft& written) {
-    Crowd crowd{.count = written.count, .spread = written.spread};
+    Crowd crowd{.count = written.count};
     for (const Name& name : written.routines) {
       const std::optional<RoutineIndex> routine = scope_.routines.Resolve(name);
       if (routine) RequireHome(written.members, *routine, R"(this crowd needs "homes")");
@@ -38,6 +38,7 @@ class NpcLinker {
     }
     CountIn(written);
     Character character = Link(written.members);
+    character.spread = written.spread;
     character.crowd = std::make_shared<const Crowd>(std::move(crowd));
     return character;
   }

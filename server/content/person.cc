@@ -40,33 +40,25 @@ const Character* FindById(const std::vector<Character>& sorted, std::string_view
 
 }  // namespace
 
+// Routines and homes are dealt in turn. Each round of the homes begins one routine further on, or
+// those who share a home might all share a routine.
 Person::Person(const Character& character, uint32_t number)
-    : character_(&character), number_(number), seed_(SeedOf(id())) {}
+    : character_(&character),
+      number_(number),
+      seed_(SeedOf(id())),
+      routine_(character.routine),
+      home_(character.home.value_or(kNoHome)) {
+  if (number == 0) return;
+  const Crowd& crowd = *character.crowd;
+  const size_t homes = std::max<size_t>(1, crowd.homes.size());
+  const size_t round = (number - 1) / homes;
+  const size_t home = (number - 1) % homes;
+  routine_ = crowd.routines[(round + home) % crowd.routines.size()];
+  if (!crowd.homes.empty()) home_ = crowd.homes[home];
+}
 
 std::string Person::id() const {
   return number_ == 0 ? character_->id : ToString({character_->id, number_});
-}
-
-// Routines are dealt in turn. Each round of the homes begins one routine further on, or those who
-// share a home might all share a routine.
-RoutineIndex Person::routine() const {
-  if (number_ == 0) return character_->routine;
-  const Crowd& crowd = *character_->crowd;
-  const uint32_t homes = std::max<size_t>(1, crowd.homes.size());
-  const uint32_t turn = (number_ - 1) % homes + (number_ - 1) / homes;
-  return crowd.routines[turn % static_cast<uint32_t>(crowd.routines.size())];
-}
-
-std::optional<MarkerIndex> Person::home() const {
-  if (number_ == 0) return character_->home;
-  const std::vector<MarkerIndex>& homes = character_->crowd->homes;
-  if (homes.empty()) return std::nullopt;
-  return homes[(number_ - 1) % static_cast<uint32_t>(homes.size())];
-}
-
-GameDuration Person::delay() const {
-  if (number_ == 0) return {};
-  return GameDuration(character_->crowd->spread.count() * seed_ >> 32);
 }
 
 bool Person::operator<(const Person& other) const {

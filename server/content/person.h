@@ -22,11 +22,13 @@ class Person {
   std::string id() const;
   std::string name() const { return character_->name.empty() ? id() : character_->name; }
   const Traits& traits() const { return *character_->traits; }
-  RoutineIndex routine() const;
-  std::optional<MarkerIndex> home() const;
+  RoutineIndex routine() const { return routine_; }
+  std::optional<MarkerIndex> home() const {
+    return home_ == kNoHome ? std::nullopt : std::optional(home_);
+  }
 
   // How much later than its routine says each of its entries starts.
-  GameDuration delay() const;
+  GameDuration delay() const { return GameDuration(character_->spread.count() * seed_ >> 32); }
 
   // A hash of the id alone, which is the same on every platform and in every version.
   uint32_t seed() const { return seed_; }
@@ -35,9 +37,13 @@ class Person {
   bool operator<(const Person& other) const;
 
  private:
+  static constexpr MarkerIndex kNoHome = -1;
+
   const Character* character_ = nullptr;
   uint32_t number_ = 0;  // From 1 in a crowd.
   uint32_t seed_ = 0;
+  RoutineIndex routine_ = 0;
+  MarkerIndex home_ = kNoHome;
 };
 
 // What an id would mean if it were that of a member of a crowd.

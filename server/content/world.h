@@ -147,7 +147,6 @@ struct Crowd {
   uint32_t count = 0;
   std::vector<RoutineIndex> routines;  // At least one.
   std::vector<MarkerIndex> homes;      // If there are none, each routine has one.
-  GameDuration spread{};
 };
 
 // An NPC as written. Its home on a day is its own, else that of the day's routine, else that of
@@ -158,6 +157,7 @@ struct Character {
   RoutineIndex routine = 0;
   std::optional<MarkerIndex> home;
   std::shared_ptr<const Traits> traits;  // Never null.
+  GameDuration spread{};                 // Of a crowd.
   std::shared_ptr<const Crowd> crowd;    // If it is one. That then gives the routines and homes.
 };
 

@@ -1,4 +1,4 @@
 belfry_part(
-  SOURCES address.cc server.cc services.cc status.cc watch_stream.cc
+  SOURCES address.cc listening.cc sender.cc server.cc services.cc status.cc watch_stream.cc
   PUBLIC belfry::shard
-  PRIVATE belfry::stubs Boost::headers gRPC::grpc++_reflection spdlog::spdlog)
+  PRIVATE belfry::stubs absl::synchronization Boost::headers gRPC::grpc++_reflection spdlog::spdlog)

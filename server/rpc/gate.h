@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "rpc/sender.h"
 #include "shard/shard.h"
 
 namespace belfry::rpc {
@@ -9,6 +10,7 @@ namespace belfry::rpc {
 // The way from gRPC's threads to the shard. Post to `loop`, and touch `shard` only there.
 struct Gate {
   shard::Loop loop;
+  Sender sender{loop};
   std::unique_ptr<shard::Shard> shard;  // Null if it could not be opened.
 
   absl::Status Admit() const {

@@ -2,7 +2,6 @@
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
-#include <grpcpp/impl/service_type.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
@@ -11,17 +10,13 @@
 #include <utility>
 
 #include "rpc/gate.h"
+#include "rpc/listening.h"
 #include "rpc/services.h"
 
 namespace belfry::rpc {
 namespace {
 
 constexpr std::chrono::seconds kDrainTime{1};
-
-// A peer that vanishes is noticed after about 40 s. Clients may ping as often as every 5 s.
-constexpr int kPingAfterMs = 20'000;
-constexpr int kPingTimeoutMs = 20'000;
-constexpr int kFastestClientPingMs = 5'000;
 
 void EnableHealthAndReflection() {
   grpc::EnableDefaultHealthCheckService(true);
@@ -35,7 +30,7 @@ struct Server::Parts {
   Gate gate;
   shard::Loop disk;
   shard::Loop reader;
-  std::vector<std::unique_ptr<grpc::Service>> services = MakeServices(gate);
+  Services services{gate};
   std::unique_ptr<grpc::Server> grpc;
 };
 
@@ -52,7 +47,10 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
   absl::Status opened = shard.status();
   if (opened.ok()) {
     parts.gate.shard = *std::move(shard);
-    parts.gate.loop.Every(shard::kFlushPeriod, [&parts] { parts.gate.shard->Tick(); });
+    parts.gate.loop.Every(shard::kFlushPeriod, [&gate = parts.gate] {
+      gate.sender.Collect();
+      gate.shard->Tick();
+    });
   }
   parts.disk.Start();
   parts.reader.Start();
@@ -93,6 +91,7 @@ absl::Status Server::Stop() {
   }
   // The loop runs on through this, to finish the streams that it cancels.
   parts_->grpc->Shutdown(std::chrono::system_clock::now() + kDrainTime);
+  gate.sender.Stop();
   parts_->grpc.reset();
   parts_->reader.Stop();
   gate.loop.Stop();
@@ -109,20 +108,15 @@ absl::Status Server::Listen() {
 
   grpc::ServerBuilder builder;
   int port = 0;
-  builder.AddListeningPort(address.ToString(), grpc::InsecureServerCredentials(), &port);
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or two shards could share the port.
-  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kPingAfterMs);
-  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kPingTimeoutMs);
-  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
-                             kFastestClientPingMs);
-  for (const auto& service : parts_->services) builder.RegisterService(service.get());
+  ListenAt(address.ToString(), builder, port);
+  parts_->services.Register(builder);
+  parts_->gate.sender.Start(builder);
   parts_->grpc = builder.BuildAndStart();
   if (parts_->grpc == nullptr) {
     return absl::UnavailableError("cannot listen on " + address.ToString());
   }
   parts_->grpc->GetHealthCheckService()->SetServingStatus(false);
+  parts_->services.ServeStreams();
   address.port = static_cast<uint16_t>(port);
   return absl::OkStatus();
 }

@@ -1,5 +1,8 @@
 #include "rpc/services.h"
 
+#include <grpcpp/server_builder.h>
+
+#include <functional>
 #include <utility>
 
 #include "belfry/v1/admin_service.grpc.pb.h"
@@ -14,6 +17,35 @@ namespace {
 using Context = grpc::CallbackServerContext;
 using Reactor = grpc::ServerUnaryReactor;
 using shard::Shard;
+
+// A service whose methods are each served in their own way. gRPC has a ready-made one only for
+// those that are all alike.
+template <typename Plain, template <typename> typename... Methods>
+struct Mixed {
+  using Service = Plain;
+};
+template <typename Plain, template <typename> typename First, template <typename> typename... Rest>
+struct Mixed<Plain, First, Rest...> : Mixed<First<Plain>, Rest...> {};
+
+using World = v1::WorldService;
+using WorldMethods =
+    Mixed<World::Service, World::WithCallbackMethod_GetMap, World::WithCallbackMethod_GetClock,
+          World::WithCallbackMethod_GetNpc, World::WithRawMethod_Watch,
+          World::WithCallbackMethod_MoveWatch, World::WithCallbackMethod_BeginTalk,
+          World::WithCallbackMethod_RenewTalk, World::WithCallbackMethod_EndTalk>;
+
+using Director = v1::DirectorService;
+using DirectorMethods =
+    Mixed<Director::Service, Director::WithCallbackMethod_SetClock,
+          Director::WithCallbackMethod_FollowClock, Director::WithCallbackMethod_BreakTalks,
+          Director::WithCallbackMethod_SetFlags, Director::WithCallbackMethod_ListFlags,
+          Director::WithCallbackMethod_SetAnimals, Director::WithCallbackMethod_GiveOrder,
+          Director::WithCallbackMethod_CancelOrder, Director::WithCallbackMethod_ListOrders,
+          Director::WithCallbackMethod_StartRaid, Director::WithCallbackMethod_EndRaid,
+          Director::WithCallbackMethod_ListRaids, Director::WithCallbackMethod_TakeControl,
+          Director::WithCallbackMethod_ReportControl, Director::WithCallbackMethod_ReleaseControl,
+          Director::WithCallbackMethod_ListControls, Director::WithCallbackMethod_SpawnNpcs,
+          Director::WithCallbackMethod_RemoveNpcs, Director::WithRawMethod_WatchEvents>;
 
 // Takes a service's calls to the shard's loop. gRPC keeps a request and its response alive until
 // the call is finished.
@@ -54,7 +86,7 @@ class Gateway {
   Gate& gate_;
 };
 
-class WorldService : public v1::WorldService::CallbackService, Gateway {
+class WorldService : public WorldMethods::Service, Gateway {
  public:
   using Gateway::Gateway;
 
@@ -75,10 +107,7 @@ class WorldService : public v1::WorldService::CallbackService, Gateway {
                  [request](Shard& shard) { return shard.queries().GetNpc(*request); });
   }
 
-  grpc::ServerWriteReactor<v1::WatchResponse>* Watch(Context* /*context*/,
-                                                     const v1::WatchRequest* request) override {
-    return StartWatch(gate(), *request);
-  }
+  void ServeStreams() { ServeWatches(gate(), std::bind_front(&WorldService::RequestWatch, this)); }
 
   Reactor* MoveWatch(Context* context, const v1::MoveWatchRequest* request,
                      v1::MoveWatchResponse* response) override {
@@ -104,7 +133,7 @@ class WorldService : public v1::WorldService::CallbackService, Gateway {
   }
 };
 
-class DirectorService : public v1::DirectorService::CallbackService, Gateway {
+class DirectorService : public DirectorMethods::Service, Gateway {
  public:
   using Gateway::Gateway;
 
@@ -209,9 +238,8 @@ class DirectorService : public v1::DirectorService::CallbackService, Gateway {
     return Direct(context, request, response);
   }
 
-  grpc::ServerWriteReactor<v1::WatchEventsResponse>* WatchEvents(
-      Context* /*context*/, const v1::WatchEventsRequest* request) override {
-    return StartWatch(gate(), *request);
+  void ServeStreams() {
+    ServeEventWatches(gate(), std::bind_front(&DirectorService::RequestWatchEvents, this));
   }
 
  private:
@@ -260,12 +288,27 @@ class AdminService : public v1::AdminService::CallbackService, Gateway {
 
 }  // namespace
 
-std::vector<std::unique_ptr<grpc::Service>> MakeServices(Gate& gate) {
-  std::vector<std::unique_ptr<grpc::Service>> services;
-  services.push_back(std::make_unique<WorldService>(gate));
-  services.push_back(std::make_unique<DirectorService>(gate));
-  services.push_back(std::make_unique<AdminService>(gate));
-  return services;
+struct Services::Parts {
+  explicit Parts(Gate& gate) : world(gate), director(gate), admin(gate) {}
+
+  WorldService world;
+  DirectorService director;
+  AdminService admin;
+};
+
+Services::Services(Gate& gate) : parts_(std::make_unique<Parts>(gate)) {}
+
+Services::~Services() = default;
+
+void Services::Register(grpc::ServerBuilder& builder) {
+  builder.RegisterService(&parts_->world);
+  builder.RegisterService(&parts_->director);
+  builder.RegisterService(&parts_->admin);
+}
+
+void Services::ServeStreams() {
+  parts_->world.ServeStreams();
+  parts_->director.ServeStreams();
 }
 
 }  // namespace belfry::rpc

@@ -1,17 +1,24 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "rpc/gate.h"
-
-namespace grpc {
-class Service;
-}
 
 namespace belfry::rpc {
 
 // The services of belfry.v1, which pass every call through `gate`.
-std::vector<std::unique_ptr<grpc::Service>> MakeServices(Gate& gate);
+class Services {
+ public:
+  explicit Services(Gate& gate);
+  ~Services();
+
+  // Before the server is built, and after.
+  void Register(grpc::ServerBuilder& builder);
+  void ServeStreams();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
 
 }  // namespace belfry::rpc

@@ -56,11 +56,11 @@ absl::StatusOr<v1::TakeControlResponse> ControlDesk::Take(const v1::TakeControlR
   };
   if (!read.ok()) return read.status();
 
-  const auto [control, taken] = leases_.Take(wanted, clocks_.monotonic());
+  const auto [control, taken] = leases_.Take(wanted, clock_.Now());
   if (taken) return Answer<v1::TakeControlResponse>(control->token, control);
   return WithRetryDelay(
       Refusal(v1::ERROR_REASON_NPC_CONTROLLED, control->npc_id + " is already under control"),
-      InMillis(control->expires - clocks_.monotonic()));
+      InMillis(control->expires - clock_.Now()));
 }
 
 absl::StatusOr<v1::ReportControlResponse> ControlDesk::Report(
@@ -72,8 +72,7 @@ absl::StatusOr<v1::ReportControlResponse> ControlDesk::Report(
   read.Require(report.sequence > 0 || (!report.position && !report.facing), "sequence",
                "must be at least 1 with a position or a facing");
   if (!read.ok()) return read.status();
-  return Answer<v1::ReportControlResponse>(token,
-                                           leases_.Renew(token, report, clocks_.monotonic()));
+  return Answer<v1::ReportControlResponse>(token, leases_.Renew(token, report, clock_.Now()));
 }
 
 absl::StatusOr<v1::ReleaseControlResponse> ControlDesk::Release(
@@ -82,8 +81,7 @@ absl::StatusOr<v1::ReleaseControlResponse> ControlDesk::Release(
   const std::string token = read.Text("token", request.token());
   const std::optional<sim::Point> position = ReadPosition(read, request);
   if (!read.ok()) return read.status();
-  return Answer<v1::ReleaseControlResponse>(token,
-                                            leases_.Release(token, position, clocks_.monotonic()));
+  return Answer<v1::ReleaseControlResponse>(token, leases_.Release(token, position, clock_.Now()));
 }
 
 absl::StatusOr<v1::ListControlsResponse> ControlDesk::List(
@@ -114,9 +112,9 @@ v1::Control ControlDesk::Describe(const sim::Control& control) const {
     out.set_end(DescribeEnd(*control.end));
     return out;
   }
-  watch::Describe(simulation_.world(), simulation_.npc(control.npc).at.point,
+  watch::Describe(simulation_.world(), simulation_.PositionOf(control.npc),
                   *out.mutable_position());
-  out.set_lease_left_ms(InMillis(control.expires - clocks_.monotonic()).count());
+  out.set_lease_left_ms(InMillis(control.expires - clock_.Now()).count());
   out.set_allow_talks(control.allow_talks);
   return out;
 }

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "belfry/v1/control.pb.h"
-#include "shard/options.h"
+#include "shard/lease_clock.h"
 #include "sim/control_leases.h"
 
 namespace belfry::shard {
@@ -14,9 +14,9 @@ namespace belfry::shard {
 // Not thread-safe: the shard's loop owns it.
 class ControlDesk {
  public:
-  ControlDesk(const sim::Simulation& simulation, sim::ControlLeases& leases,
-              const RealClocks& clocks, int64_t epoch)
-      : simulation_(simulation), leases_(leases), clocks_(clocks), epoch_(epoch) {}
+  ControlDesk(const sim::Simulation& simulation, sim::ControlLeases& leases, LeaseClock& clock,
+              int64_t epoch)
+      : simulation_(simulation), leases_(leases), clock_(clock), epoch_(epoch) {}
 
   absl::StatusOr<v1::TakeControlResponse> Take(const v1::TakeControlRequest& request);
   absl::StatusOr<v1::ReportControlResponse> Report(const v1::ReportControlRequest& request);
@@ -30,7 +30,7 @@ class ControlDesk {
 
   const sim::Simulation& simulation_;
   sim::ControlLeases& leases_;
-  const RealClocks& clocks_;
+  LeaseClock& clock_;
   int64_t epoch_;
 };
 

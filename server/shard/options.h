@@ -13,6 +13,9 @@
 
 namespace belfry::shard {
 
+// How often a shard's Tick should be called, and so how often watchers get news.
+inline constexpr std::chrono::milliseconds kFlushPeriod{50};
+
 // What the clock does while the shard is down.
 enum class Downtime : uint8_t { kWait, kRun };
 

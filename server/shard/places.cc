@@ -102,7 +102,6 @@ PlaceReader::PlaceReader(const sim::Setting& setting, const store::ClockRecord& 
   for (const auto& [id, at, digest] : saved.markers) {
     const std::optional<sim::Point> was_at = IsInRange(at) ? PointOf(at) : std::nullopt;
     const std::optional<sim::MarkerIndex> same = world_.FindMarker(id);
-    if (same && world_.markers[*same].at == was_at) continue;
     const auto marker = same || !was_at ? same : sim::StandInFor(*was_at, world_, is_new);
     successors_[id] = {marker, !marker || world_.markers[*marker].at != was_at};
   }
@@ -112,7 +111,7 @@ absl::Status PlaceReader::Read(const store::PlaceRecord& row) {
   const auto damaged = [&] {
     return absl::DataLossError("the place of " + content::Quoted(row.npc_id) + " is out of range");
   };
-  const std::optional<sim::NpcIndex> npc = roster_.Find(row.npc_id);
+  const std::optional<sim::NpcIndex> npc = FindNpc(row.npc_id);
   if (!row.raids.empty()) {
     std::vector<sim::Serial>& raids =
         npc ? past_.ties[*npc].raids : past_.absences[row.npc_id].raids;
@@ -131,6 +130,19 @@ absl::Status PlaceReader::Read(const store::PlaceRecord& row) {
     ReadTies(row, past_.ties[*npc]);
   }
   return absl::OkStatus();
+}
+
+// Rows come in order of id, so it is nearly always the next.
+std::optional<sim::NpcIndex> PlaceReader::FindNpc(const std::string& id) {
+  const std::vector<sim::NpcIndex>& everyone = roster_.by_id();
+  const auto is_next = [&] {
+    return next_rank_ < everyone.size() && roster_.IdOf(everyone[next_rank_]) == id;
+  };
+  if (!is_next()) {
+    next_rank_ = roster_.RankOf(id);
+    if (!is_next()) return std::nullopt;
+  }
+  return everyone[next_rank_++];
 }
 
 // Unset if its space has left the content.

@@ -31,12 +31,13 @@ class PlaceReader {
   sim::Past& past() { return past_; }
 
  private:
-  // What a marker that has moved or left the content is now.
+  // What a marker that the rows name is now.
   struct Successor {
     std::optional<sim::MarkerIndex> marker;
     bool moved = false;
   };
 
+  std::optional<sim::NpcIndex> FindNpc(const std::string& id);
   std::optional<sim::Point> PointOf(const store::PointRecord& point) const;
   Successor SuccessorOf(const std::string& marker_id) const;
   std::optional<sim::SavedPlace> ReadPlace(const store::PlaceRecord& row) const;
@@ -47,6 +48,7 @@ class PlaceReader {
   const sim::Roster& roster_;
   store::ClockRecord clock_;
   absl::flat_hash_map<std::string, Successor> successors_;
+  size_t next_rank_ = 0;
   sim::Past past_;
 };
 

@@ -145,7 +145,7 @@ absl::StatusOr<Change> Reloader::Prepare(const content::LoadResult& content,
   return Change{.edits = std::move(edits),
                 .rereads = true,
                 .apply = [this, world, directions = std::move(directions)] {
-                  parts_.events.Add(v1::EVENT_KIND_RELOADED);
+                  parts_.events.AddReload();
                   parts_.simulation.Reload(world, directions);
                   parts_.on_reloaded();
                 }};

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::chrono::milliseconds kSavePeriod{500};
 constexpr std::chrono::seconds kSweepPeriod{30};
-constexpr size_t kSweptPerSave = 5'000;
+constexpr size_t kSweptPerSave = 2'000;
+constexpr size_t kUrgentPerSave = 5'000;
 constexpr size_t kMostDivertedPerSave = 20'000;
 constexpr size_t kPlacesPerFinalWrite = 50'000;
 
@@ -122,7 +123,7 @@ Saver::Owed Saver::Gather(store::Batch& batch) {
       batch.places.push_back(PlaceOf(simulation_, npc, batch.clock));
   }
   batch.expired = owed.expired;
-  owed.urgent = std::min(owed_.urgent, kSweptPerSave);
+  owed.urgent = std::min(owed_.urgent, kUrgentPerSave);
   owed_.urgent -= owed.urgent;
   SweepNext(owed.urgent, false, batch);
   return owed;

@@ -37,23 +37,25 @@ absl::StatusOr<std::unique_ptr<Shard>> Shard::Open(const std::shared_ptr<const s
 
 Shard::Shard(Options options, Loaded loaded, Loops loops)
     : options_(std::move(options)),
+      loop_(loops.shard),
       loaded_(std::move(loaded)),
       simulation_(*loaded_.simulation),
       events_(simulation_, EpochOfEvents(loaded_), options_.event_history),
       event_readers_(events_),
       watchers_(simulation_),
+      lease_clock_(options_.clocks),
       talk_locks_(simulation_, options_.talk_lease,
                   [this](const sim::Talk& talk) { events_.Add(talk); }),
       control_leases_(simulation_),
       saver_(simulation_, *loaded_.database, options_.clocks, loops),
-      timekeeper_(simulation_, events_, options_.clocks, loaded_.clock),
+      timekeeper_(simulation_, options_.clocks, loaded_.clock),
       changes_(timekeeper_, saver_, loaded_.ledger),
       director_(simulation_, loaded_.ledger, events_, loaded_.epoch),
       reloader_({simulation_, loaded_.ledger, changes_, events_, options_, loops,
                  [this] { OnReloaded(); }}),
       queries_(simulation_, loaded_.ledger, timekeeper_),
-      talk_desk_(simulation_, talk_locks_, options_.clocks, loaded_.epoch),
-      control_desk_(simulation_, control_leases_, options_.clocks, loaded_.epoch),
+      talk_desk_(simulation_, talk_locks_, lease_clock_, loaded_.epoch),
+      control_desk_(simulation_, control_leases_, lease_clock_, loaded_.epoch),
       started_(options_.clocks.monotonic()) {
   simulation_.set_listeners({
       .transition = [this](const sim::Transition& transition) { OnTransition(transition); },
@@ -61,6 +63,11 @@ Shard::Shard(Options options, Loaded loaded, Loops loops)
           [this](sim::NpcIndex npc, sim::Notice notice) {
             watchers_.OnNotice(npc, notice);
             saver_.OnNotice(npc, notice);
+          },
+      .jump =
+          [this](sim::GameTime to) {
+            events_.AddJump(to);
+            watchers_.OnJump();
           },
       .expiry = [this](sim::Serial serial) { OnExpiry(serial); },
   });
@@ -71,7 +78,7 @@ Shard::Shard(Options options, Loaded loaded, Loops loops)
 
 void Shard::Tick() {
   if (!Admit().ok()) return;
-  const sim::RealTime now = options_.clocks.monotonic();
+  const sim::RealTime now = lease_clock_.Now();
   talk_locks_.Expire(now);
   control_leases_.Expire(now);
   Flush();
@@ -205,8 +212,15 @@ watch::News Shard::News() {
 }
 
 void Shard::Flush() {
-  watchers_.Flush(News(), options_.clocks.monotonic());
   event_readers_.Flush(options_.clocks.monotonic());
+  watchers_.BeginRound();
+  if (!flushing_) FlushSome();
+}
+
+// The rest of the round takes its turn behind the calls that have come meanwhile.
+void Shard::FlushSome() {
+  flushing_ = Admit().ok() && watchers_.FlushSome(News(), options_.clocks.monotonic());
+  if (flushing_) loop_.Post([this] { FlushSome(); });
 }
 
 }  // namespace belfry::shard

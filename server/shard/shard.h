@@ -9,6 +9,7 @@
 #include "shard/changes.h"
 #include "shard/control_desk.h"
 #include "shard/director.h"
+#include "shard/lease_clock.h"
 #include "shard/load.h"
 #include "shard/loop.h"
 #include "shard/options.h"
@@ -21,9 +22,6 @@
 #include "watch/watchers.h"
 
 namespace belfry::shard {
-
-// How often a shard's Tick should be called, and so how often watchers get news.
-inline constexpr std::chrono::milliseconds kFlushPeriod{50};
 
 // One running world: its clock, NPCs, talks, watchers and database, behind the API's messages. It
 // has no sockets and no threads of its own. Not thread-safe: call it on its loop, and call Admit
@@ -77,13 +75,16 @@ class Shard {
   void OnReloaded();
   watch::News News();
   void Flush();
+  void FlushSome();
 
   Options options_;
+  Loop& loop_;
   Loaded loaded_;
   sim::Simulation& simulation_;
   watch::EventLog events_;
   watch::EventReaders event_readers_;
   watch::Watchers watchers_;
+  LeaseClock lease_clock_;
   sim::TalkLocks talk_locks_;
   sim::ControlLeases control_leases_;
   Saver saver_;
@@ -96,6 +97,7 @@ class Shard {
   ControlDesk control_desk_;
   sim::RealTime started_;
   uint64_t reloads_ = 0;
+  bool flushing_ = false;
   absl::Status serving_;
 };
 

@@ -59,7 +59,7 @@ absl::StatusOr<v1::BeginTalkResponse> TalkDesk::Begin(const v1::BeginTalkRequest
   read.Require(request.has_player_position(), "player_position", "is required");
   if (!read.ok()) return read.status();
 
-  const auto outcome = locks_.Begin(wanted, clocks_.monotonic());
+  const auto outcome = locks_.Begin(wanted, clock_.Now());
   if (const auto* refusal = std::get_if<sim::TalkRefusal>(&outcome)) {
     return Describe(*refusal, wanted.npc);
   }
@@ -70,19 +70,19 @@ absl::StatusOr<v1::BeginTalkResponse> TalkDesk::Begin(const v1::BeginTalkRequest
 
 absl::StatusOr<v1::RenewTalkResponse> TalkDesk::Renew(const v1::RenewTalkRequest& request) {
   const std::string& token = request.token();
-  return Answer<v1::RenewTalkResponse>(token, locks_.Renew(token, clocks_.monotonic()));
+  return Answer<v1::RenewTalkResponse>(token, locks_.Renew(token, clock_.Now()));
 }
 
 absl::StatusOr<v1::EndTalkResponse> TalkDesk::End(const v1::EndTalkRequest& request) {
   const std::string& token = request.token();
-  return Answer<v1::EndTalkResponse>(
-      token, locks_.End(token, sim::TalkEnd::kReleased, clocks_.monotonic()));
+  return Answer<v1::EndTalkResponse>(token,
+                                     locks_.End(token, sim::TalkEnd::kReleased, clock_.Now()));
 }
 
 absl::StatusOr<v1::BreakTalkResponse> TalkDesk::Break(const v1::BreakTalkRequest& request) {
   const std::string& token = request.token();
-  return Answer<v1::BreakTalkResponse>(
-      token, locks_.End(token, sim::TalkEnd::kBroken, clocks_.monotonic()));
+  return Answer<v1::BreakTalkResponse>(token,
+                                       locks_.End(token, sim::TalkEnd::kBroken, clock_.Now()));
 }
 
 absl::StatusOr<v1::BreakTalksResponse> TalkDesk::BreakAll(const v1::BreakTalksRequest& request) {
@@ -100,7 +100,7 @@ absl::StatusOr<v1::BreakTalksResponse> TalkDesk::BreakAll(const v1::BreakTalksRe
   v1::BreakTalksResponse response;
   response.set_broken_count(static_cast<int32_t>(talks.size()));
   for (const sim::Talk* talk : talks) {
-    locks_.End(talk->token, sim::TalkEnd::kBroken, clocks_.monotonic());
+    locks_.End(talk->token, sim::TalkEnd::kBroken, clock_.Now());
   }
   if (id.empty()) return response;
   breakings_[id] = {request.SerializeAsString(), response};
@@ -138,11 +138,11 @@ v1::Talk TalkDesk::Describe(const sim::Talk& talk) const {
     out.set_end(watch::Describe(*talk.end));
     return out;
   }
-  watch::Describe(world, simulation_.npc(talk.npc).at.point, *out.mutable_npc_position());
+  watch::Describe(world, simulation_.PositionOf(talk.npc), *out.mutable_npc_position());
   if (const std::optional<sim::GameTime> set_off = simulation_.SetOffTime(talk.npc)) {
     out.set_set_off_ms(content::ToMillis(*set_off));
   }
-  const sim::RealTime now = clocks_.monotonic();
+  const sim::RealTime now = clock_.Now();
   out.set_age_ms(InMillis(now - talk.began).count());
   out.set_lease_left_ms(InMillis(talk.expires - now).count());
   if (talk.limit) out.set_limit_left_ms(InMillis(*talk.limit - now).count());
@@ -155,7 +155,7 @@ absl::Status TalkDesk::Describe(const sim::TalkRefusal& refusal, sim::NpcIndex n
   if (refusal.reason == kControlled)
     return Refusal(v1::ERROR_REASON_NPC_CONTROLLED, id + " is under the game's control");
   if (refusal.reason == kBusy) {
-    const auto delay = InMillis(std::get<sim::RealTime>(refusal.retry_at) - clocks_.monotonic());
+    const auto delay = InMillis(std::get<sim::RealTime>(refusal.retry_at) - clock_.Now());
     const std::string message = absl::StrCat(id, " is talking to someone else; try again in ",
                                              ceil<std::chrono::seconds>(delay).count(), " s");
     return WithRetryDelay(Refusal(v1::ERROR_REASON_NPC_BUSY, message), delay);

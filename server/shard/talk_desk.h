@@ -10,7 +10,7 @@
 #include "belfry/v1/admin_service.pb.h"
 #include "belfry/v1/talk.pb.h"
 #include "shard/arguments.h"
-#include "shard/options.h"
+#include "shard/lease_clock.h"
 #include "sim/talk_locks.h"
 
 namespace belfry::shard {
@@ -19,9 +19,9 @@ namespace belfry::shard {
 // Not thread-safe: the shard's loop owns it.
 class TalkDesk {
  public:
-  TalkDesk(const sim::Simulation& simulation, sim::TalkLocks& locks, const RealClocks& clocks,
+  TalkDesk(const sim::Simulation& simulation, sim::TalkLocks& locks, LeaseClock& clock,
            int64_t epoch)
-      : simulation_(simulation), locks_(locks), clocks_(clocks), epoch_(epoch) {}
+      : simulation_(simulation), locks_(locks), clock_(clock), epoch_(epoch) {}
 
   absl::StatusOr<v1::BeginTalkResponse> Begin(const v1::BeginTalkRequest& request);
   absl::StatusOr<v1::RenewTalkResponse> Renew(const v1::RenewTalkRequest& request);
@@ -45,7 +45,7 @@ class TalkDesk {
 
   const sim::Simulation& simulation_;
   sim::TalkLocks& locks_;
-  const RealClocks& clocks_;
+  LeaseClock& clock_;
   int64_t epoch_;
 
   absl::flat_hash_map<std::string, Breaking> breakings_;  // By request id.

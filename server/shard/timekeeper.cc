@@ -41,10 +41,9 @@ void Timekeeper::Reading::StepTo(sim::GameTime new_time, bool jump) {
   ++generation;
 }
 
-Timekeeper::Timekeeper(sim::Simulation& simulation, watch::EventLog& events,
-                       const RealClocks& clocks, const store::ClockRecord& saved)
+Timekeeper::Timekeeper(sim::Simulation& simulation, const RealClocks& clocks,
+                       const store::ClockRecord& saved)
     : simulation_(simulation),
-      events_(events),
       clocks_(clocks),
       reading_{
           .time = simulation.now(),
@@ -223,7 +222,6 @@ bool Timekeeper::TakeReport(const Report& report) {
 // Makes `reading` the clock's, as of the moment that the simulation has reached.
 void Timekeeper::Apply(const Reading& reading) {
   if (reading.generation != reading_.generation) {
-    events_.AddJump(reading.time);
     simulation_.JumpTo(reading.time);
   } else {
     simulation_.RunTo(reading.time);

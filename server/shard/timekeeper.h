@@ -6,10 +6,8 @@
 #include "shard/change.h"
 #include "shard/errors.h"
 #include "shard/options.h"
-
 #include "sim/clock.h"
 #include "sim/follower.h"
-#include "watch/event_log.h"
 #include "watch/watcher.h"
 
 namespace belfry::shard {
@@ -18,7 +16,7 @@ namespace belfry::shard {
 // Not thread-safe: the shard's loop owns it.
 class Timekeeper {
  public:
-  Timekeeper(sim::Simulation& simulation, watch::EventLog& events, const RealClocks& clocks,
+  Timekeeper(sim::Simulation& simulation, const RealClocks& clocks,
              const store::ClockRecord& saved);
 
   // Runs the simulation up to the present. If that is more work than the machine can do promptly,
@@ -69,7 +67,6 @@ class Timekeeper {
   void Apply(const Reading& reading);
 
   sim::Simulation& simulation_;
-  watch::EventLog& events_;
   const RealClocks& clocks_;
 
   Reading reading_;  // Its time is that of the last change; the simulation has the present one.

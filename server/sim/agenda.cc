@@ -2,92 +2,88 @@
 
 #include <algorithm>
 
-namespace belfry::sim {
-namespace {
+#include "sim/planner.h"
 
-using content::Entry;
+namespace belfry::sim {
+
 using content::kDay;
 using content::MidnightBefore;
 
-// One day's routine, with its entries divided at some time.
-struct Day {
-  Day(const Agenda& agenda, const World& world, GameTime midnight, GameTime time)
-      : date(world.calendar.DateOf(midnight)),
-        routine(agenda.RoutineOn(date)),
-        entries(world.routines[routine].entries),
-        origin(midnight + world.routines[routine].shifts[date.season]),
-        to_come(std::ranges::upper_bound(entries, time - origin, {}, &Entry::start)) {}
-
-  Turn TurnOf(const Entry& entry) const { return {&entry, routine, date, origin + entry.start}; }
-
-  content::Date date;
-  RoutineIndex routine;
-  const std::vector<Entry>& entries;
-  GameTime origin;
-  std::vector<Entry>::const_iterator to_come;
-};
-
-Turn Delayed(Turn turn, GameDuration delay) {
-  turn.start += delay;
-  return turn;
-}
-
-}  // namespace
+Agenda::Agenda(const Setting& setting, NpcIndex npc)
+    : setting_(setting),
+      npc_(npc),
+      usual_routine_(setting.roster()[npc].routine()),
+      variants_(setting.roster().TraitsOf(npc).variants),
+      delay_(setting.roster()[npc].delay()) {}
 
 RoutineIndex Agenda::RoutineOn(const content::Date& date) const {
-  for (const content::Variant& variant : setting_.roster().TraitsOf(npc_).variants) {
+  for (const content::Variant& variant : variants_) {
     if (setting_.Holds(variant.when, date)) return variant.routine;
   }
-  return setting_.roster()[npc_].routine();
+  return usual_routine_;
 }
 
 // Shifts and late hours make days overlap, so these two try each day that could hold a better
 // entry. Every day has one, which ends the search. At the same start the later day wins.
 
 Turn Agenda::InForceAt(GameTime time) const {
-  const GameDuration delay = setting_.roster()[npc_].delay();
-  time -= delay;
-  std::optional<Turn> best;
-  for (GameTime midnight = MidnightBefore(time - setting_.earliest_start());; midnight -= kDay) {
-    if (best && midnight + setting_.latest_start() <= best->start) return Delayed(*best, delay);
-    const std::optional<Turn> turn = LastOfDay(midnight, time);
-    if (turn && (!best || turn->start > best->start)) best = turn;
+  Turn best;
+  for (GameTime midnight = MidnightBefore(time - delay_ - setting_.earliest_start());;
+       midnight -= kDay) {
+    if (best.line && midnight + delay_ + setting_.latest_start() <= best.start) return best;
+    const Day day = DayAt(midnight, time);
+    if (day.started == 0) continue;
+    const Turn last = TurnOf(day, day.started - 1);
+    if (!best.line || last.start > best.start) best = last;
   }
 }
 
 Turn Agenda::After(GameTime time) const {
-  const GameDuration delay = setting_.roster()[npc_].delay();
-  time -= delay;
-  std::optional<Turn> best;
-  for (GameTime midnight = MidnightBefore(time - setting_.latest_start()) + kDay;;
+  Turn best;
+  for (GameTime midnight = MidnightBefore(time - delay_ - setting_.latest_start()) + kDay;;
        midnight += kDay) {
-    if (best && midnight + setting_.earliest_start() > best->start) return Delayed(*best, delay);
-    const std::optional<Turn> turn = NextOfDay(midnight, time);
-    if (turn && (!best || turn->start <= best->start)) best = turn;
+    if (best.line && midnight + delay_ + setting_.earliest_start() > best.start) return best;
+    const Day day = DayAt(midnight, time);
+    if (day.started == day.page.starts.size()) continue;
+    const Turn next = TurnOf(day, day.started);
+    if (!best.line || next.start <= best.start) best = next;
   }
 }
 
-std::optional<Turn> Agenda::LastOfDay(GameTime midnight, GameTime time) const {
-  const Day day(*this, setting_.world(), midnight, time);
-  const Entry* last = nullptr;
-  for (auto entry = std::make_reverse_iterator(day.to_come); entry != day.entries.rend(); ++entry) {
-    if (last != nullptr && entry->start < last->start) break;
-    if (Applies(*entry, day.date)) last = &*entry;
+inline Agenda::Day Agenda::DayAt(GameTime midnight, GameTime time) const {
+  const RoutineIndex routine =
+      variants_.empty() ? usual_routine_ : RoutineOn(setting_.world().calendar.DateOf(midnight));
+  Daybook::Page& page = setting_.daybook().PageFor(setting_.world(), routine, midnight);
+  if (page.midnight != midnight) Write(routine, midnight, page);
+  // Counting a dozen is faster than searching them.
+  const auto has_started = [since = time - delay_ - midnight](auto start) {
+    return start <= since;
+  };
+  return {page, routine, static_cast<size_t>(std::ranges::count_if(page.starts, has_started))};
+}
+
+Turn Agenda::TurnOf(const Day& day, size_t line) const {
+  const Daybook::Page& page = day.page;
+  return {&page, &page.lines[line], day.routine, page.midnight + page.starts[line] + delay_};
+}
+
+// Of entries that start together, the first that applies wins.
+void Agenda::Write(RoutineIndex routine, GameTime midnight, Daybook::Page& page) const {
+  const content::Routine& written = setting_.world().routines[routine];
+  const content::Date date = setting_.world().calendar.DateOf(midnight);
+  page.midnight = midnight;
+  page.date = date;
+  page.starts.clear();
+  page.lines.clear();
+  page.lines.reserve(written.entries.size());
+  for (const content::Entry& entry : written.entries) {
+    const Daybook::Offset start = written.shifts[date.season] + entry.start;
+    if (!page.starts.empty() && page.starts.back() == start) continue;
+    if (!content::Allows(entry.seasons, date.season) || !setting_.Holds(entry.when, date)) continue;
+    page.starts.push_back(start);
+    page.lines.push_back(
+        {entry.plans, Planner(setting_, npc_).CommonPick({entry.plans, routine, date})});
   }
-  if (last == nullptr) return std::nullopt;
-  return day.TurnOf(*last);
-}
-
-std::optional<Turn> Agenda::NextOfDay(GameTime midnight, GameTime time) const {
-  const Day day(*this, setting_.world(), midnight, time);
-  const auto next = std::find_if(day.to_come, day.entries.end(),
-                                 [&](const Entry& entry) { return Applies(entry, day.date); });
-  if (next == day.entries.end()) return std::nullopt;
-  return day.TurnOf(*next);
-}
-
-bool Agenda::Applies(const Entry& entry, const content::Date& date) const {
-  return content::Allows(entry.seasons, date.season) && setting_.Holds(entry.when, date);
 }
 
 }  // namespace belfry::sim

@@ -1,24 +1,21 @@
 #pragma once
 
-#include <optional>
-
 #include "sim/setting.h"
 
 namespace belfry::sim {
 
-// One entry on one day.
+// One entry on one day. It points into the daybook, and so is not to be kept.
 struct Turn {
-  const content::Entry* entry;
-  RoutineIndex routine;
-  content::Date date;  // Of the day that it belongs to, which need not be the one it starts on.
+  const Daybook::Page* page = nullptr;  // Of the day that it belongs to, but need not start on.
+  const Daybook::Line* line = nullptr;
+  RoutineIndex routine = 0;
   GameTime start;
 };
 
-// Which entries an NPC has, and when they start, across all days. It holds no state and costs
-// nothing to make.
+// Which entries an NPC has, and when they start, across all days. It costs little to make.
 class Agenda {
  public:
-  Agenda(const Setting& setting, NpcIndex npc) : setting_(setting), npc_(npc) {}
+  Agenda(const Setting& setting, NpcIndex npc);
 
   RoutineIndex RoutineOn(const content::Date& date) const;
 
@@ -29,12 +26,22 @@ class Agenda {
   Turn After(GameTime time) const;
 
  private:
-  std::optional<Turn> LastOfDay(GameTime midnight, GameTime time) const;
-  std::optional<Turn> NextOfDay(GameTime midnight, GameTime time) const;
-  bool Applies(const content::Entry& entry, const content::Date& date) const;
+  // One day's entries, divided at some time.
+  struct Day {
+    const Daybook::Page& page;
+    RoutineIndex routine;
+    size_t started;
+  };
+
+  Day DayAt(GameTime midnight, GameTime time) const;
+  Turn TurnOf(const Day& day, size_t line) const;
+  void Write(RoutineIndex routine, GameTime midnight, Daybook::Page& page) const;
 
   const Setting& setting_;
   NpcIndex npc_;
+  RoutineIndex usual_routine_;
+  std::span<const content::Variant> variants_;
+  GameDuration delay_;
 };
 
 }  // namespace belfry::sim

@@ -60,14 +60,15 @@ std::optional<Box> Bounds(const Area& area, int32_t margin_mm) {
   return std::nullopt;
 }
 
-std::optional<Stretch> Crossing(const Area& area, const Point& a, const Point& b) {
-  const std::optional<Box> bounds = Bounds(area);
+std::optional<Stretch> Crossing(const Area& area, const Point& a, const Point& b,
+                                int32_t margin_mm) {
+  const std::optional<Box> bounds = Bounds(area, margin_mm);
   if (!bounds || !Overlap(*bounds, BoxAround(a, b))) return std::nullopt;
   const auto* circle = std::get_if<Circle>(&area);
-  const Stretch inside =
-      Common(Stretch(), circle != nullptr ? Within(*circle, a, b)
-                                          : Common(Within(a.x, b.x, bounds->min_x, bounds->max_x),
-                                                   Within(a.y, b.y, bounds->min_y, bounds->max_y)));
+  const Stretch inside = Common(
+      Stretch(), circle != nullptr ? Within({circle->center, circle->radius_mm + margin_mm}, a, b)
+                                   : Common(Within(a.x, b.x, bounds->min_x, bounds->max_x),
+                                            Within(a.y, b.y, bounds->min_y, bounds->max_y)));
   if (inside.begin > inside.end) return std::nullopt;
   return inside;
 }

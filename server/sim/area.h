@@ -35,8 +35,9 @@ struct Stretch {
   double end = 1;
 };
 
-// The part of the line from `a` to `b` that is in the area. Unset if none is, or if position does
-// not matter.
-std::optional<Stretch> Crossing(const Area& area, const Point& a, const Point& b);
+// The part of the line from `a` to `b` that the area includes. Unset if it has none, or if position
+// does not matter.
+std::optional<Stretch> Crossing(const Area& area, const Point& a, const Point& b,
+                                int32_t margin_mm = 0);
 
 }  // namespace belfry::sim

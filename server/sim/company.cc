@@ -5,7 +5,7 @@
 namespace belfry::sim {
 namespace {
 
-bool IsThere(const Npc& npc) { return npc.act != nullptr && npc.at_goal(); }
+bool IsThere(const Npc& npc) { return npc.exists() && npc.at_goal(); }
 
 }  // namespace
 
@@ -25,7 +25,7 @@ void Company::OnTransition(const Roster& roster, std::span<const Npc> npcs, NpcI
                            absl::FunctionRef<void(NpcIndex)> changed) {
   StopWaiting(npc);
   if (const Npc& record = npcs[npc]; IsThere(record) && !record.act->with.empty()) {
-    waiters_[npc] = {record.act, PartnersOf(roster, npcs, npc)};
+    waiters_[npc] = {record.act->with, PartnersOf(roster, npcs, npc)};
     for (const std::string& id : record.act->with) waiting_for_[id].insert(npc);
   }
 
@@ -42,7 +42,7 @@ void Company::StopWaiting(NpcIndex npc) {
   if (waiters_.empty()) return;
   const auto waiter = waiters_.extract(npc);
   if (waiter.empty()) return;
-  for (const std::string& id : waiter.mapped().act->with) {
+  for (const std::string& id : waiter.mapped().with) {
     absl::btree_set<NpcIndex>& waiting = waiting_for_[id];
     waiting.erase(npc);
     if (waiting.empty()) waiting_for_.erase(id);

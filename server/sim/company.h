@@ -4,7 +4,6 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/functional/function_ref.h>
 
-#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -33,7 +32,7 @@ class Company {
 
  private:
   struct Waiter {
-    std::shared_ptr<const Act> act;
+    std::vector<std::string> with;
     std::vector<Partner> partners;
   };
 

@@ -30,7 +30,7 @@ const Control* ControlLeases::Renew(const std::string& token, const Report& repo
   control->expires = now + control->lease;
   if (report.sequence > control->sequence) {
     control->sequence = report.sequence;
-    const Point position = report.position.value_or(simulation_.npc(control->npc).at.point);
+    const Point position = report.position.value_or(simulation_.PositionOf(control->npc));
     simulation_.MoveControlled(control->npc, position, report.facing);
   }
   return control;

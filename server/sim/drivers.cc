@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/walk.h"
-
 namespace belfry::sim {
 namespace {
 
@@ -13,9 +11,10 @@ std::pair<int32_t, Serial> StrengthOf(const std::shared_ptr<const Order>& order)
 
 }  // namespace
 
-Outlook OutlookOf(const Npc& npc, GameTime now) {
-  if (!npc.has_walk()) return {{}, npc.place, npc.at};
-  return {npc.moving() ? npc.arrival - now : npc.walk_left, npc.goal, npc.FootingAtGoal()};
+Outlook OutlookOf(const Subject& subject) {
+  const Npc& npc = subject.npc;
+  if (!npc.has_walk()) return {{}, npc.place, subject.footing()};
+  return {npc.moving() ? npc.arrival - subject.now : npc.walk_left, npc.goal, npc.FootingAtGoal()};
 }
 
 void Drivers::Add(Order order) {
@@ -152,8 +151,7 @@ GameTime Drivers::StartOf(const Duty& duty, const Subject& subject) const {
   if (duty.driver != Driver::kOrder) return subject.now;
   const Order& order = *orders_.at(duty.serial);
   const GameTime start = order.start.value_or(subject.now);
-  GameDuration walk =
-      WalkTo({duty.driver, duty.serial, start}, subject, OutlookOf(subject.npc, subject.now));
+  GameDuration walk = WalkTo({duty.driver, duty.serial, start}, subject, OutlookOf(subject));
   if (order.hurry) walk = ShareRoundedUp(walk, 1000, subject.setting.world().tuning.hurry_permille);
   return std::max(start, subject.now + walk);
 }
@@ -167,7 +165,7 @@ GameTime Drivers::NextChange(const Subject& subject) const {
   }
   for (const auto& order : OrdersOf(subject)) {
     if (order->serial == duty.serial) break;
-    next = std::min(next, SummonsTime(*order, subject, OutlookOf(subject.npc, subject.now)));
+    next = std::min(next, SummonsTime(*order, subject, OutlookOf(subject)));
   }
   return next;
 }
@@ -209,8 +207,8 @@ std::optional<Duty> Drivers::RaidDuty(const Subject& subject) const {
 GameTime Drivers::CatchTime(const Raid& raid, const Subject& subject) const {
   const Npc& npc = subject.npc;
   if (npc.driver == Driver::kGame || caught_.contains({raid.serial, subject.index})) return kNever;
-  if (Includes(raid.area, subject.person(), PositionAt(npc, subject.now))) return subject.now;
-  return npc.moving() ? Walk(npc).FirstTimeIn(raid.area, subject.now) : kNever;
+  if (Includes(raid.area, subject.person(), subject.position())) return subject.now;
+  return npc.moving() ? subject.walk().FirstTimeIn(raid.area, subject.now) : kNever;
 }
 
 GameDuration Drivers::WalkTo(const Duty& duty, const Subject& subject,

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/npc.h"
+#include "sim/subject.h"
 #include "sim/timetable.h"
 
 namespace belfry::sim {
@@ -35,17 +35,7 @@ struct Outlook {
   Footing footing;
 };
 
-Outlook OutlookOf(const Npc& npc, GameTime now);
-
-// One NPC, as the drivers need to see it.
-struct Subject {
-  const Setting& setting;
-  NpcIndex index;
-  const Npc& npc;
-  GameTime now;
-
-  const Person& person() const { return setting.roster()[index]; }
-};
+Outlook OutlookOf(const Subject& subject);
 
 // The orders and raids, whom they apply to, and which drives each NPC. It decides, and the
 // simulation acts.

@@ -5,12 +5,22 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace belfry::sim {
 
-Box BoxAround(const Point& a, const Point& b) {
-  return {a.space, std::min(a.x, b.x), std::min(a.y, b.y), std::max(a.x, b.x), std::max(a.y, b.y)};
+using content::kMaxCoordinate;
+
+namespace {
+
+// Nearly every dividend fits 64 bits, where dividing is several times as fast.
+GameDuration Quotient(absl::int128 dividend, int64_t divisor) {
+  const auto narrow = static_cast<int64_t>(dividend);
+  return GameDuration(narrow == dividend ? narrow / divisor
+                                         : static_cast<int64_t>(dividend / divisor));
 }
+
+}  // namespace
 
 Box Joined(const Box& box, const Point& point) {
   return {box.space, std::min(box.min_x, point.x), std::min(box.min_y, point.y),
@@ -22,16 +32,28 @@ Box Grown(const Box& box, int32_t margin_mm) {
           box.max_y + margin_mm};
 }
 
-bool Overlap(const Box& a, const Box& b) {
-  return a.space == b.space && a.min_x <= b.max_x && b.min_x <= a.max_x && a.min_y <= b.max_y &&
-         b.min_y <= a.max_y;
+// The box around an ellipse. The slack is for lengths that were rounded leg by leg.
+Box BoxAroundAnyWay(const Point& a, const Point& b, int64_t length) {
+  const double most = static_cast<double>(length) * 1.01 + 1000;
+  const auto extent = [&](double from, double to, double across) {
+    const double half = std::sqrt(std::max(0.0, most * most - across * across)) / 2;
+    const auto within_the_map = [](double mm) {
+      return static_cast<int32_t>(std::clamp<double>(mm, -kMaxCoordinate, kMaxCoordinate));
+    };
+    return std::pair(within_the_map((from + to) / 2 - half),
+                     within_the_map((from + to) / 2 + half));
+  };
+  const auto [min_x, max_x] = extent(a.x, b.x, b.y - a.y);
+  const auto [min_y, max_y] = extent(a.y, b.y, b.x - a.x);
+  return {a.space, min_x, min_y, max_x, max_y};
 }
 
 int64_t Distance(const Point& a, const Point& b) {
   const int64_t x = int64_t{a.x} - b.x;
   const int64_t y = int64_t{a.y} - b.y;
   const int64_t z = int64_t{a.z} - b.z;
-  return std::llround(std::sqrt(static_cast<double>(x * x + y * y + z * z)));
+  // As llround, without the cost of its call.
+  return static_cast<int64_t>(std::sqrt(static_cast<double>(x * x + y * y + z * z)) * 2 + 1) / 2;
 }
 
 Point Between(const Point& from, const Point& to, GameDuration elapsed, GameDuration total) {
@@ -52,12 +74,11 @@ Point NearestBetween(const Point& a, const Point& b, const Point& point) {
 }
 
 GameDuration ShareRoundedDown(GameDuration time, int64_t parts, int64_t whole) {
-  return GameDuration(static_cast<int64_t>(absl::int128(time.count()) * parts / whole));
+  return Quotient(absl::int128(time.count()) * parts, whole);
 }
 
 GameDuration ShareRoundedUp(GameDuration time, int64_t parts, int64_t whole) {
-  return GameDuration(
-      static_cast<int64_t>((absl::int128(time.count()) * parts + whole - 1) / whole));
+  return Quotient(absl::int128(time.count()) * parts + whole - 1, whole);
 }
 
 std::optional<Facing> Heading(const Point& from, const Point& to) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -18,10 +19,20 @@ struct Box {
   bool operator==(const Box&) const = default;
 };
 
-Box BoxAround(const Point& a, const Point& b);
+inline Box BoxAround(const Point& a, const Point& b) {
+  return {a.space, std::min(a.x, b.x), std::min(a.y, b.y), std::max(a.x, b.x), std::max(a.y, b.y)};
+}
+
 Box Joined(const Box& box, const Point& point);
 Box Grown(const Box& box, int32_t margin_mm);
-bool Overlap(const Box& a, const Box& b);
+
+inline bool Overlap(const Box& a, const Box& b) {
+  return a.space == b.space && a.min_x <= b.max_x && b.min_x <= a.max_x && a.min_y <= b.max_y &&
+         b.min_y <= a.max_y;
+}
+
+// Ground that holds every way of this length from `a` to `b`, in one space.
+Box BoxAroundAnyWay(const Point& a, const Point& b, int64_t length);
 
 // In three dimensions, to the nearest millimetre.
 int64_t Distance(const Point& a, const Point& b);

@@ -15,40 +15,65 @@ namespace belfry::sim {
 
 // Finds which of many boxes overlap another. Each box is in one cell, on the finest level whose
 // cells are as large as it is, so moving one costs the same whether it is a point or a long walk.
+// It keeps a box in four bytes, rounded outwards by up to half a metre or a thirtieth of its size.
 // Ids should be small: memory grows with the largest.
 class Grid {
  public:
   using Id = uint32_t;
 
+  // Larger cells suit boxes that are few and far between, and round them more.
+  explicit Grid(int32_t least_cell_mm = 0) : least_cell_mm_(least_cell_mm) {}
+
+  void Reserve(size_t ids) { whereabouts_.reserve(ids); }
   void Put(Id id, const Box& box);
   void Remove(Id id);
 
-  bool empty() const { return size_ == 0; }
+  bool empty() const { return cells_.size() == free_cells_.size(); }
   std::optional<Box> BoxOf(Id id) const;
 
   // `visit` must not change the grid.
   void ForEachOverlapping(const Box& box, absl::FunctionRef<void(Id)> visit) const;
+  bool HasOverlapping(const Box& box) const;
 
  private:
-  static constexpr Id kNone = std::numeric_limits<Id>::max();
-  static constexpr int kLevels = 6;
+  using CellIndex = uint32_t;
+  using Key = uint64_t;
 
-  // The items of a cell form a list.
+  static constexpr uint32_t kNone = std::numeric_limits<uint32_t>::max();
+  static constexpr int kLevels = 9;
+
   struct Item {
-    Box box;
-    Id previous = kNone;
-    Id next = kNone;
-    bool present = false;
+    Id id;
+    uint8_t min_x;  // As its cell measures it.
+    uint8_t min_y;
+    uint8_t max_x;
+    uint8_t max_y;
   };
-  using Cell = uint64_t;
 
-  static int LevelOf(const Box& box);
-  static Cell CellOf(SpaceIndex space, int32_t column, int32_t row);
-  static Cell CellOf(const Box& box, int level);
+  struct Cell {
+    SpaceIndex space = 0;
+    int16_t column = 0;
+    int16_t row = 0;
+    int level = 0;
+    std::vector<Item> items;
 
-  std::vector<Item> items_;
-  std::array<absl::flat_hash_map<Cell, Id>, kLevels> first_in_;
-  size_t size_ = 0;
+    Key key() const;
+    Box Measure(const Box& box) const;
+  };
+
+  struct Whereabouts {
+    CellIndex cell = kNone;
+    uint32_t item = 0;
+  };
+
+  Cell CellFor(const Box& box) const;
+  CellIndex Open(const Cell& cell);
+
+  int32_t least_cell_mm_;
+  std::vector<Whereabouts> whereabouts_;
+  std::vector<Cell> cells_;
+  std::vector<CellIndex> free_cells_;
+  std::array<absl::flat_hash_map<Key, CellIndex>, kLevels> cells_on_;
 };
 
 }  // namespace belfry::sim

@@ -41,7 +41,8 @@ enum class Notice : uint8_t {
 struct Listeners {
   std::function<void(const Transition&)> transition;
   std::function<void(NpcIndex, Notice)> notice;
-  std::function<void(Serial)> expiry;  // Of an order or a raid, before its NPCs hear of it.
+  std::function<void(GameTime to)> jump;  // Before anyone has moved.
+  std::function<void(Serial)> expiry;     // Of an order or a raid, before its NPCs hear of it.
 };
 
 }  // namespace belfry::sim

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 
 #include "sim/route.h"
 #include "sim/types.h"
@@ -23,17 +22,20 @@ constexpr bool IsTransition(State from, State to) {
   return from == to || !IsMoving(from) || !IsMoving(to);
 }
 
-// All that changes about an NPC. It is written only when something happens to it; in between, its
-// position follows from the time.
+// What changes about an NPC, and most of a shard's memory. It is written only when something
+// happens to it; in between, its position follows from the time. It stands, or began the walk under
+// way, at its footing, which is its place unless Detours has another.
 struct Npc {
-  std::shared_ptr<const Act> act;      // Of the plan that it last set off for or took up.
-  std::shared_ptr<const Route> route;  // What its walk passes between `at` and `goal`, if anything.
-  Spot goal;                           // That plan's spot.
-  Spot place;                          // Where it last stood by a plan.
-  Footing at;                          // Where it stands, or where the walk under way began.
-  RoutineIndex routine = 0;            // The one that it had that plan under.
+  const Act* act = nullptr;  // Of the plan that it last set off for or took up.
+  Spot goal;                 // That plan's spot.
+  RoutineIndex routine = 0;  // The one that it had that plan under.
+  Spot place;                // Where it last stood by a plan.
 
-  GameDuration walk_left{};  // From `at`, at normal speed. Zero if there is no walk.
+  // How long it will stay once it has arrived, which spares working that out again. Zero if
+  // unknown.
+  std::chrono::duration<uint32_t, std::milli> stay{};
+
+  GameDuration walk_left{};  // From its footing, at normal speed. Zero if there is no walk.
   GameTime deadline;         // The start of the entry that the walk is for.
   GameTime departed;         // These two hold only while it moves.
   GameTime arrival;
@@ -43,28 +45,37 @@ struct Npc {
   Facing talk_facing = 0;
   State state = State::kAtPlace;
   Driver driver = Driver::kTimetable;
-  bool excused : 1 = false;       // It will not be late for its next walk.
-  bool goal_strayed : 1 = false;  // A reload took its goal's marker from beside the spot.
-  bool sociable : 1 = false;      // The game that controls it lets it talk.
-  bool asking : 1 = false;        // It waits for this millisecond's seats to be dealt.
+  Course course = Course::kStraight;  // Of its walk.
+  bool displaced : 1 = false;         // Its footing is not its place,
+  bool off_spot : 1 = false;          // and not even the same point.
+  bool excused : 1 = false;           // It will not be late for its next walk.
+  bool goal_strayed : 1 = false;      // A reload took its goal's marker from beside the spot.
+  bool sociable : 1 = false;          // The game that controls it lets it talk.
+  bool asking : 1 = false;            // It waits for this millisecond's seats to be dealt.
+  bool known_to_seats : 1 = false;    // It may hold one, or have been turned away.
 
+  bool exists() const { return act != nullptr; }
   bool moving() const { return IsMoving(state); }
   bool has_walk() const { return walk_left > GameDuration(0); }  // Under way, or frozen.
   bool at_goal() const {
-    return !has_walk() && place == goal && at.point == goal.point && driver != Driver::kGame;
+    return !has_walk() && place == goal && !off_spot && driver != Driver::kGame;
   }
   Footing FootingAtGoal() const { return {goal.point, goal_strayed ? kNoMarker : goal.marker}; }
 };
 
+static_assert(sizeof(Npc) == 104);
+
+// GCC drops the calls of a function that only prefetches, unless it is inlined.
+[[gnu::always_inline]] inline void Prefetch(const Npc& npc) {
+  __builtin_prefetch(&npc.act);
+  __builtin_prefetch(&npc.stay);
+  __builtin_prefetch(&npc.course);
+}
+
 // Changes the state. A change that is no transition is a bug, and ends the process.
 void Enter(Npc& npc, State state);
 
-Point PositionAt(const Npc& npc, GameTime time);
-
 // What would govern a talk begun now. Away from its spot that is `hold`, if it talks at all.
 TalkPolicy TalkPolicyOf(const Npc& npc);
-
-// The ground that the NPC stays on from `time` until its next transition.
-Box Reach(const Npc& npc, GameTime time);
 
 }  // namespace belfry::sim

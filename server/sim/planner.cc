@@ -14,33 +14,39 @@ const Plan& GoingHome() {
   return plan;
 }
 
+bool AnyMarker(MarkerIndex /*marker*/) { return true; }
+
 }  // namespace
 
 Choice Planner::Choose(const Task& task, SeatFinder find_seat) const {
-  for (const Plan& plan : task.plans) {
-    const content::Place* place = FirstOpenPlace(plan, task);
-    if (place == nullptr) continue;
-    const MarkerIndex marker = MarkerOf(*place, task);
-    const Mode mode = plan.act->mode;
-    if (mode == Mode::kChat && !HasPartnerFor(*plan.act, marker, task)) continue;
-
-    const std::vector<content::Seat>& seats = setting_.world().markers[marker].seats;
-    if (mode != Mode::kSit || seats.empty()) return {&plan, StopAt(*place, task)};
-    if (const std::optional<SeatIndex> seat = find_seat(marker)) {
-      return {&plan, {{marker, seats[*seat].at}, seats[*seat].facing, seat}};
-    }
-  }
-  return {&GoingHome(), StopAt({}, task)};
+  std::optional<SeatIndex> seat;
+  const Pick pick = PickFor(task, [&](MarkerIndex marker) {
+    seat = find_seat(marker);
+    return seat.has_value();
+  });
+  return Take(pick, task.routine, seat.value_or(0));
 }
 
 Choice Planner::ChooseWithSeatsFree(const Task& task) const {
-  return Choose(task, [](MarkerIndex) { return std::optional<SeatIndex>(0); });
+  return Take(PickFor(task, AnyMarker), task.routine);
+}
+
+Pick Planner::CommonPick(const Task& task) const {
+  const auto is_personal = [&](const Plan& plan) { return DependsOnWhoAsks(plan); };
+  return std::ranges::any_of(task.plans, is_personal) ? Pick() : PickFor(task, AnyMarker);
+}
+
+Choice Planner::Take(const Pick& pick, RoutineIndex routine, SeatIndex seat) const {
+  if (!pick.takes_seat) return {pick.plan, StopAt(pick.place, routine), pick.mode == Mode::kPatrol};
+  const MarkerIndex marker = MarkerOf(pick.place, routine);
+  const content::Seat& taken = setting_.world().markers[marker].seats[seat];
+  return {pick.plan, {{marker, taken.at}, taken.facing, seat}};
 }
 
 std::vector<Stop> Planner::StopsOf(const Plan& patrol, const Task& task) const {
   std::vector<Stop> stops;
   for (const content::Place& place : patrol.places) {
-    if (IsOpen(place, Mode::kPatrol, task)) stops.push_back(StopAt(place, task));
+    if (IsOpen(place, Mode::kPatrol, task)) stops.push_back(StopAt(place, task.routine));
   }
   return stops;
 }
@@ -62,8 +68,42 @@ Trip Planner::TripTo(const Spot& goal, const Spot& place, const Footing& here) c
   return {time, *std::move(way)};
 }
 
+void Planner::Prefetch(const Turn& first, const Turn& second, const Turn& third) const {
+  const auto marker = [&](const Turn& turn) {
+    return MarkerOf(turn.line->common.place, turn.routine);
+  };
+  const MarkerIndex markers[] = {marker(first), marker(second), marker(third)};
+  for (const MarkerIndex each : markers) __builtin_prefetch(&setting_.world().markers[each].at);
+  setting_.router().Prefetch(markers[0], markers[1]);
+  setting_.router().Prefetch(markers[1], markers[2]);
+  __builtin_prefetch(second.line->common.plan);
+}
+
 MarkerIndex Planner::HomeUnder(RoutineIndex routine) const {
   return HomeOf(setting_.world(), setting_.roster()[npc_], routine);
+}
+
+Pick Planner::PickFor(const Task& task, absl::FunctionRef<bool(MarkerIndex)> has_seat) const {
+  for (const Plan& plan : task.plans) {
+    const content::Place* place = FirstOpenPlace(plan, task);
+    if (place == nullptr) continue;
+    const MarkerIndex marker = MarkerOf(*place, task.routine);
+    const Mode mode = plan.act->mode;
+    if (mode == Mode::kChat && !HasPartnerFor(*plan.act, marker, task)) continue;
+    const bool takes_seat = mode == Mode::kSit && !setting_.world().markers[marker].seats.empty();
+    if (!takes_seat || has_seat(marker)) return {&plan, *place, mode, takes_seat};
+  }
+  return {&GoingHome()};
+}
+
+// Of a routine's plan. Partners count by the NPC's own hours, and a marker that is closed is still
+// open to those who live there.
+bool Planner::DependsOnWhoAsks(const Plan& plan) const {
+  const Mode mode = plan.act->mode;
+  if (mode == Mode::kChat) return !plan.act->with.empty();
+  const std::optional<MarkerIndex> marker = plan.places.front().marker;
+  return (mode == Mode::kHome || mode == Mode::kSleep) && marker &&
+         !setting_.world().markers[*marker].when.empty();
 }
 
 // Null if the plan cannot be carried out, whatever its partners and seats.
@@ -73,7 +113,8 @@ const content::Place* Planner::FirstOpenPlace(const Plan& plan, const Task& task
   const auto place = std::ranges::find_if(
       plan.places, [&](const content::Place& each) { return IsOpen(each, mode, task); });
   if (place == plan.places.end()) return nullptr;
-  if (mode == Mode::kPet && !HasAnimalFor(*plan.act, MarkerOf(*place, task))) return nullptr;
+  if (mode == Mode::kPet && !HasAnimalFor(*plan.act, MarkerOf(*place, task.routine)))
+    return nullptr;
   return &*place;
 }
 
@@ -118,16 +159,12 @@ bool Planner::LeadsTo(MarkerIndex marker, const Task& task) const {
       task.plans, [&](const Plan& each) { return FirstOpenPlace(each, task) != nullptr; });
   if (plan == task.plans.end()) return HomeUnder(task.routine) == marker;
   return std::ranges::any_of(plan->places, [&](const content::Place& place) {
-    return MarkerOf(place, task) == marker && IsOpen(place, plan->act->mode, task);
+    return MarkerOf(place, task.routine) == marker && IsOpen(place, plan->act->mode, task);
   });
 }
 
-MarkerIndex Planner::MarkerOf(const content::Place& place, const Task& task) const {
-  return place.marker ? *place.marker : HomeUnder(task.routine);
-}
-
-Stop Planner::StopAt(const content::Place& place, const Task& task) const {
-  const MarkerIndex index = MarkerOf(place, task);
+Stop Planner::StopAt(const content::Place& place, RoutineIndex routine) const {
+  const MarkerIndex index = MarkerOf(place, routine);
   const content::Marker& marker = setting_.world().markers[index];
   return {{index, ScatteredPoint(setting_.roster()[npc_].seed(), marker.at, place)},
           place.facing.value_or(marker.facing)};

@@ -22,7 +22,7 @@ struct Task {
 };
 
 inline Task TaskOf(const Turn& turn, const Turn& next) {
-  return {turn.entry->plans, turn.routine, turn.date, turn.start, next.start};
+  return {turn.line->plans, turn.routine, turn.page->date, turn.start, next.start};
 }
 
 // Where a plan puts an NPC.
@@ -35,6 +35,7 @@ struct Stop {
 struct Choice {
   const Plan* plan = nullptr;
   Stop stop;  // Of a patrol, the first.
+  bool is_patrol = false;
 };
 
 // The seat that the NPC can have at a marker with seats, if any.
@@ -55,6 +56,10 @@ class Planner {
   Choice Choose(const Task& task, SeatFinder find_seat) const;
   Choice ChooseWithSeatsFree(const Task& task) const;
 
+  // What every NPC with this routine picks with the seats free. It has no plan if they may differ.
+  Pick CommonPick(const Task& task) const;
+  Choice Take(const Pick& pick, RoutineIndex routine, SeatIndex seat = 0) const;
+
   // The stops of a patrol that are open.
   std::vector<Stop> StopsOf(const Plan& patrol, const Task& task) const;
 
@@ -64,17 +69,25 @@ class Planner {
     return TripTo(to, from, On(from)).time;
   }
 
+  // Asks at once for the memory that three entries in a row will need, each wait for which costs
+  // more than the work.
+  void Prefetch(const Turn& first, const Turn& second, const Turn& third) const;
+
   MarkerIndex HomeUnder(RoutineIndex routine) const;
+  MarkerIndex MarkerOf(const content::Place& place, RoutineIndex routine) const {
+    return place.marker ? *place.marker : HomeUnder(routine);
+  }
 
  private:
+  Pick PickFor(const Task& task, absl::FunctionRef<bool(MarkerIndex)> has_seat) const;
+  bool DependsOnWhoAsks(const Plan& plan) const;
   const content::Place* FirstOpenPlace(const Plan& plan, const Task& task) const;
   bool IsOpen(const content::Place& place, Mode mode, const Task& task) const;
   bool HasAnimalFor(const Act& act, MarkerIndex marker) const;
   bool HasPartnerFor(const Act& act, MarkerIndex marker, const Task& task) const;
   bool IsTimetabledAt(MarkerIndex marker, GameTime from, GameTime until) const;
   bool LeadsTo(MarkerIndex marker, const Task& task) const;
-  MarkerIndex MarkerOf(const content::Place& place, const Task& task) const;
-  Stop StopAt(const content::Place& place, const Task& task) const;
+  Stop StopAt(const content::Place& place, RoutineIndex routine) const;
 
   const Setting& setting_;
   NpcIndex npc_;

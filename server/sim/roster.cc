@@ -34,6 +34,7 @@ size_t Roster::RankOf(std::string_view id) const {
 std::vector<NpcIndex> Roster::Add(std::span<const Recruit> recruits) {
   std::vector<NpcIndex> added;
   added.reserve(recruits.size());
+  if (people_.empty()) people_.reserve(recruits.size());
   for (const Recruit& recruit : recruits) {
     if (free_.empty()) {
       added.push_back(people_.size());

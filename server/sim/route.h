@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "sim/geometry.h"
@@ -35,10 +36,25 @@ inline int64_t LengthOf(const Point& from, const Route* route, const Point& to) 
   return Distance(from, route->steps.front().point) + last.along + Distance(last.point, to);
 }
 
+// Which route a walk takes.
+enum class Course : uint8_t {
+  kStraight,  // None.
+  kShortest,  // That from the marker in whose yard it begins, to that of its goal.
+  kShortestWithDoors,
+  kOwn,
+};
+
 // How to get somewhere.
 struct Way {
-  std::shared_ptr<const Route> route;  // Null for a straight line.
   int64_t length = 0;
+  Course course = Course::kStraight;
+  std::shared_ptr<const Route> own_route;
 };
+
+// `route` is null for a straight line.
+inline Way WayAlong(std::shared_ptr<const Route> route) {
+  return {.course = route == nullptr ? Course::kStraight : Course::kOwn,
+          .own_route = std::move(route)};
+}
 
 }  // namespace belfry::sim

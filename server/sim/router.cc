@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
+#include <tuple>
 #include <utility>
 
 namespace belfry::sim {
@@ -15,48 +17,50 @@ constexpr int32_t kSearchMarginsMm[] = {64, 4'000, 250'000, 16'000'000,
                                         2 * content::kMaxCoordinate};
 constexpr int64_t kFar = std::numeric_limits<int64_t>::max();
 
+std::optional<Way> Straight(const Point& from, const Point& to) {
+  if (from.space != to.space) return std::nullopt;
+  return Way{Distance(from, to)};
+}
+
 }  // namespace
 
 Router::Router(std::shared_ptr<const World> world) : world_(std::move(world)), routes_(*world_) {
   if (world_->roads.empty()) return;
-  for (MarkerIndex marker = 0; marker < world_->markers.size(); ++marker) {
-    const Point& at = world_->markers[marker].at;
-    pieces_.push_back({at, at, marker, nullptr, 0});
-  }
-  for (const content::Road& road : world_->roads) {
-    if (road.door) continue;
-    const std::vector<Point> points = PointsOf(*world_, road);
-    for (size_t i = 0; i + 1 < points.size(); ++i) {
-      pieces_.push_back({points[i], points[i + 1], road.from, &road, i});
-    }
-  }
-  for (Grid::Id id = 0; id < pieces_.size(); ++id) {
-    grid_.Put(id, BoxAround(pieces_[id].a, pieces_[id].b));
+  const size_t count = world_->markers.size() + world_->roads.size();
+  grid_.Reserve(count);
+  for (Grid::Id id = 0; id < count; ++id) {
+    std::optional<Box> box;
+    ForEachPieceOf(id, [&](const Piece& piece) {
+      box = Joined(box.value_or(BoxAround(*piece.a, *piece.a)), *piece.b);
+    });
+    if (box) grid_.Put(id, *box);
   }
 }
 
 std::optional<Way> Router::Find(const Footing& from, const Spot& to) {
-  std::optional<Way> straight;
-  if (from.point.space == to.point.space) straight = Way{nullptr, Distance(from.point, to.point)};
-  if (world_->roads.empty() || from.yard == to.marker || from.point == to.point) return straight;
-  if (from.yard != kNoMarker && routes_.Leads(from.yard, to.marker)) {
-    std::shared_ptr<const Route> route = routes_.Between(from.yard, to.marker);
-    const int64_t length = LengthOf(from.point, route.get(), to.point);
-    return Way{std::move(route), length};
+  if (world_->roads.empty() || from.yard == to.marker || from.point == to.point) {
+    return Straight(from.point, to.point);
   }
+  const auto route =
+      from.yard == kNoMarker ? std::nullopt : routes_.Summarise(from.yard, to.marker);
+  if (!route) return FindFromTheRoadside(from.point, to);
+  return Way{Distance(from.point, world_->markers[from.yard].at) + route->length +
+                 Distance(world_->markers[to.marker].at, to.point),
+             route->has_door ? Course::kShortestWithDoors : Course::kShortest};
+}
 
-  const std::vector<const Piece*> nearest =
-      NearestPieces(from.point, to.marker, Direction::kToMarker);
-  if (straight && !nearest.empty() && straight->length < nearest.front()->DistanceTo(from.point)) {
-    return straight;
-  }
-  std::optional<Way> best;
-  for (auto& [route, marker] : Approaches(from.point, nearest, Direction::kToMarker)) {
+std::optional<Way> Router::FindFromTheRoadside(const Point& from, const Spot& to) {
+  const std::vector<Piece> nearest = NearestPieces(from, to.marker, Direction::kToMarker);
+  std::optional<Way> best = Straight(from, to.point);
+  if (best && !nearest.empty() && best->length < nearest.front().DistanceTo(from)) return best;
+  best.reset();
+  for (auto& [route, marker] : Approaches(from, nearest, Direction::kToMarker)) {
     const std::shared_ptr<const Route> onward = routes_.Between(marker, to.marker);
+    route.steps.reserve(route.steps.size() + onward->steps.size());
     for (const Route::Step& step : onward->steps) route.Add(step.point, step.door);
-    const int64_t length = LengthOf(from.point, &route, to.point);
+    const int64_t length = LengthOf(from, &route, to.point);
     if (best && best->length <= length) continue;
-    best = Way{std::make_shared<const Route>(std::move(route)), length};
+    best = Way{length, Course::kOwn, std::make_shared<const Route>(std::move(route))};
   }
   return best;
 }
@@ -65,36 +69,35 @@ int64_t Router::LengthFrom(const Spot& from, const Footing& to) {
   if (world_->roads.empty() || (to.yard != kNoMarker && routes_.Leads(from.marker, to.yard))) {
     return Find(On(from), {to.yard, to.point}).value_or(Way()).length;
   }
-  const std::vector<const Piece*> nearest =
-      NearestPieces(to.point, from.marker, Direction::kFromMarker);
+  const std::vector<Piece> nearest = NearestPieces(to.point, from.marker, Direction::kFromMarker);
   int64_t best = kFar;
   for (const auto& [route, marker] : Approaches(to.point, nearest, Direction::kFromMarker)) {
-    const Point& there = world_->markers[marker].at;
-    best = std::min(best, LengthOf(from.point, routes_.Between(from.marker, marker).get(), there) +
-                              LengthOf(to.point, &route, there));
+    const int64_t between =
+        routes_.Summarise(from.marker, marker).value_or(ShortestRoutes::Summary()).length;
+    best = std::min(best, between + LengthOf(to.point, &route, world_->markers[marker].at));
   }
-  return best == kFar ? 0 : best;
+  return best == kFar ? 0 : Distance(from.point, world_->markers[from.marker].at) + best;
 }
 
 // The ways between `point` and the ends of the roads of `pieces` that can be walked in `direction`.
 std::vector<Router::Approach> Router::Approaches(const Point& point,
-                                                 const std::vector<const Piece*>& pieces,
+                                                 const std::vector<Piece>& pieces,
                                                  Direction direction) const {
   std::vector<Approach> approaches;
-  for (const Piece* piece : pieces) {
-    const Point beside = NearestBetween(piece->a, piece->b, point);
+  for (const Piece& piece : pieces) {
+    const Point beside = NearestBetween(*piece.a, *piece.b, point);
     const auto add = [&](MarkerIndex marker, const auto& begin, const auto& end) {
       Route& route = approaches.emplace_back(Approach{.marker = marker}).route;
       if (Distance(point, beside) > kOnTheRoadMm) route.Add(beside);
       std::for_each(begin, end, [&](const Point& next) { route.Add(next); });
     };
-    if (piece->road == nullptr) {
-      add(piece->marker, &piece->a, &piece->a + 1);
+    if (piece.road == nullptr) {
+      add(piece.marker, piece.a, piece.a + 1);
       continue;
     }
-    const content::Road& road = *piece->road;
+    const content::Road& road = *piece.road;
     const std::vector<Point> points = PointsOf(*world_, road);
-    const auto ahead = points.begin() + static_cast<ptrdiff_t>(piece->index + 1);
+    const auto ahead = points.begin() + piece.index + 1;
     if (!road.one_way || direction == Direction::kToMarker) add(road.to, ahead, points.end());
     if (!road.one_way || direction == Direction::kFromMarker) {
       add(road.from, std::make_reverse_iterator(ahead), points.rend());
@@ -105,23 +108,39 @@ std::vector<Router::Approach> Router::Approaches(const Point& point,
 
 // Of those with a way to, or from, `marker`. There are several at a junction or where roads
 // overlap, and none if the point's space has no such way.
-std::vector<const Router::Piece*> Router::NearestPieces(const Point& point, MarkerIndex marker,
-                                                        Direction direction) {
-  std::vector<std::pair<int64_t, const Piece*>> found;
+std::vector<Router::Piece> Router::NearestPieces(const Point& point, MarkerIndex marker,
+                                                 Direction direction) {
+  std::vector<std::pair<int64_t, Piece>> found;
+  int64_t least = kFar;
   for (const int32_t margin : kSearchMarginsMm) {
     found.clear();
     grid_.ForEachOverlapping(Grown(BoxAround(point, point), margin), [&](Grid::Id id) {
-      const Piece& piece = pieces_[id];
-      if (HasWay(piece, marker, direction)) found.emplace_back(piece.DistanceTo(point), &piece);
+      ForEachPieceOf(id, [&](const Piece& piece) {
+        if (!HasWay(piece, marker, direction)) return;
+        least = std::min(least, found.emplace_back(piece.DistanceTo(point), piece).first);
+      });
     });
-    std::ranges::sort(found);
-    if (!found.empty() && found.front().first + kEquallyNearMm <= margin) break;
+    if (least <= margin - kEquallyNearMm) break;
   }
-  std::vector<const Piece*> nearest;
-  for (const auto& [distance, piece] : found) {
-    if (distance <= found.front().first + kEquallyNearMm) nearest.push_back(piece);
+  std::erase_if(found, [&](const auto& each) { return each.first > least + kEquallyNearMm; });
+  std::ranges::sort(found, {}, [](const auto& each) {
+    const auto& [distance, piece] = each;
+    return std::tuple(distance, piece.road != nullptr, piece.marker, piece.road, piece.index);
+  });
+  const auto pieces = std::views::values(found);
+  return {pieces.begin(), pieces.end()};
+}
+
+// A door has none.
+void Router::ForEachPieceOf(Grid::Id id, absl::FunctionRef<void(const Piece&)> visit) const {
+  const std::vector<content::Marker>& markers = world_->markers;
+  if (id < markers.size()) return visit({&markers[id].at, &markers[id].at, id, 0, nullptr});
+  const content::Road& road = world_->roads[id - markers.size()];
+  const Point* last = &markers[road.from].at;
+  for (uint32_t i = 0; i <= road.via.size() && !road.door; ++i) {
+    const Point* next = i < road.via.size() ? &road.via[i] : &markers[road.to].at;
+    visit({std::exchange(last, next), next, road.from, i, &road});
   }
-  return nearest;
 }
 
 bool Router::HasWay(const Piece& piece, MarkerIndex marker, Direction direction) {

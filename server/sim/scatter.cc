@@ -12,8 +12,8 @@ class Dice {
   // From -limit to limit.
   int64_t Roll(int64_t limit) {
     state_ = state_ * 6364136223846793005 + 1442695040888963407;
-    const uint64_t bits = ((state_ ^ (state_ >> 32)) * 0xd6e8feb86659fd93) >> 24;
-    return static_cast<int64_t>(bits) % (2 * limit + 1) - limit;
+    const uint64_t bits = ((state_ ^ (state_ >> 32)) * 0xd6e8feb86659fd93) >> 32;
+    return static_cast<int64_t>(bits * (2 * limit + 1) >> 32) - limit;
   }
 
  private:

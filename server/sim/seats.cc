@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/thrift.h"
+
 namespace belfry::sim {
 
 std::optional<HeldSeat> Seats::SeatOf(NpcIndex npc) const {
@@ -66,9 +68,11 @@ void Seats::TurnAway(NpcIndex npc, MarkerIndex marker, GameTime task_start) {
   refusals.markers.push_back(marker);
 }
 
+void Seats::ForgetRefusals(NpcIndex npc) { EraseThriftily(refusals_, npc); }
+
 void Seats::ForgetRefusalsBesides(NpcIndex npc, GameTime task_start) {
   const auto found = refusals_.find(npc);
-  if (found != refusals_.end() && found->second.task_start != task_start) refusals_.erase(found);
+  if (found != refusals_.end() && found->second.task_start != task_start) ForgetRefusals(npc);
 }
 
 void Seats::Clear(absl::FunctionRef<bool(NpcIndex)> stays) {

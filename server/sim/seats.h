@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
 #include <absl/functional/function_ref.h>
 
 #include <optional>
@@ -20,7 +21,7 @@ struct HeldSeat {
 // The markers that had no seat for an NPC during the task that starts at `task_start`.
 struct Refusals {
   GameTime task_start;
-  std::vector<MarkerIndex> markers;
+  absl::InlinedVector<MarkerIndex, 2> markers;
 };
 
 // Who holds which seat, and who was turned away where. A seat has at most one holder, and an NPC at
@@ -30,6 +31,7 @@ class Seats {
   std::optional<HeldSeat> SeatOf(NpcIndex npc) const;
   std::optional<SeatIndex> NumberOf(NpcIndex npc) const;
   Refusals RefusalsOf(NpcIndex npc) const;
+  bool Knows(NpcIndex npc) const { return held_.contains(npc) || refusals_.contains(npc); }
 
   // Whether what Offer says rests on nobody else: the NPC sits there, or has been turned away.
   bool IsSettled(NpcIndex npc, MarkerIndex marker, GameTime task_start) const;
@@ -43,7 +45,7 @@ class Seats {
   bool Hold(NpcIndex npc, const std::optional<HeldSeat>& seat);
 
   void TurnAway(NpcIndex npc, MarkerIndex marker, GameTime task_start);
-  void ForgetRefusals(NpcIndex npc) { refusals_.erase(npc); }
+  void ForgetRefusals(NpcIndex npc);
   void ForgetRefusalsBesides(NpcIndex npc, GameTime task_start);
 
   // Frees the seats of all but those who `stay`, and forgets every refusal. To be given the same

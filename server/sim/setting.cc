@@ -38,10 +38,16 @@ void Setting::ChangeWorld(std::shared_ptr<const World> world, const Directions& 
   flags_.assign(world_->flags.size(), false);
   for (const FlagIndex flag : directions.flags_on) flags_[flag] = true;
   animals_ = directions.animals;
+  daybook_.Clear();
 
   partners_.clear();
   earliest_start_ = latest_start_ = {};
   for (const content::Routine& routine : world_->routines) Survey(routine);
+}
+
+void Setting::SetFlag(FlagIndex flag, bool on) {
+  flags_[flag] = on;
+  daybook_.Clear();
 }
 
 const std::vector<std::string>& Setting::AnimalsAt(MarkerIndex marker) const {
@@ -55,6 +61,7 @@ void Setting::SetAnimals(MarkerIndex marker, std::optional<std::vector<std::stri
   } else {
     animals_.erase(marker);
   }
+  daybook_.Clear();
 }
 
 void Setting::Survey(const content::Routine& routine) {

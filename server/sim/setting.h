@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/daybook.h"
 #include "sim/roster.h"
 #include "sim/router.h"
 
@@ -37,11 +38,12 @@ class Setting {
   const World& world() const { return *world_; }
   const std::shared_ptr<const World>& shared_world() const { return world_; }
   Router& router() const { return *router_; }
+  Daybook& daybook() const { return daybook_; }
   const Roster& roster() const { return roster_; }
   Roster& roster() { return roster_; }
 
   bool IsOn(FlagIndex flag) const { return flags_[flag]; }
-  void SetFlag(FlagIndex flag, bool on) { flags_[flag] = on; }
+  void SetFlag(FlagIndex flag, bool on);
   bool Holds(const content::Condition& when, const content::Date& date) const {
     return when.Holds(date, flags_);
   }
@@ -62,6 +64,7 @@ class Setting {
 
   std::shared_ptr<const World> world_;
   std::shared_ptr<Router> router_;
+  mutable Daybook daybook_;
   Roster roster_;
   std::vector<bool> flags_;
   absl::flat_hash_map<MarkerIndex, std::vector<std::string>> animals_;

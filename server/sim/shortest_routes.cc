@@ -2,13 +2,17 @@
 
 #include <algorithm>
 #include <functional>
-#include <queue>
+#include <numeric>
+#include <ranges>
 
 namespace belfry::sim {
 namespace {
 
-// About 128 MB. Beyond it the routes are forgotten, and found again as they are needed.
-constexpr size_t kMostStepsKnown = 4'000'000;
+// Each is about 70 MB. Beyond it they are forgotten, and found again as they are needed.
+constexpr size_t kMostSummaries = 3'500'000;
+constexpr size_t kMostSteps = 1'500'000;
+
+uint64_t EndsOf(MarkerIndex from, MarkerIndex to) { return uint64_t{from} << 32 | to; }
 
 }  // namespace
 
@@ -20,17 +24,21 @@ std::vector<Point> PointsOf(const World& world, const content::Road& road) {
 }
 
 ShortestRoutes::ShortestRoutes(const World& world)
-    : world_(world), links_into_(world.roads.empty() ? 0 : world.markers.size()) {
+    : world_(world), first_into_(world.markers.size() + 1), best_(world.markers.size()) {
+  links_.reserve(2 * world.roads.size());
   for (const content::Road& road : world.roads) {
     Route whole;
     for (const Point& point : PointsOf(world, road)) whole.Add(point, road.door);
     const int64_t length = whole.steps.back().along;
-    links_into_[road.to].push_back({road.from, road.to, &road, length});
-    if (!road.one_way) links_into_[road.from].push_back({road.to, road.from, &road, length});
+    links_.push_back({road.from, road.to, &road, length});
+    if (!road.one_way) links_.push_back({road.to, road.from, &road, length});
     const uint32_t from = world.markers[road.from].region;
     const uint32_t to = world.markers[road.to].region;
     if (from != to) regions_into_[to].push_back(from);
   }
+  std::ranges::stable_sort(links_, {}, &Link::to);
+  for (const Link& link : links_) ++first_into_[link.to + 1];
+  std::partial_sum(first_into_.begin(), first_into_.end(), first_into_.begin());
 }
 
 bool ShortestRoutes::Leads(MarkerIndex from, MarkerIndex to) {
@@ -42,17 +50,41 @@ bool ShortestRoutes::Leads(MarkerIndex from, MarkerIndex to) {
   return known->second.contains(start);
 }
 
-std::shared_ptr<const Route> ShortestRoutes::Between(MarkerIndex from, MarkerIndex to) {
-  if (const auto found = known_.find(std::pair(from, to)); found != known_.end()) {
+std::optional<ShortestRoutes::Summary> ShortestRoutes::Summarise(MarkerIndex from, MarkerIndex to) {
+  if (const auto found = summaries_.find(EndsOf(from, to)); found != summaries_.end()) {
     return found->second;
   }
-  if (known_steps_ > kMostStepsKnown) {
-    known_.clear();
-    known_steps_ = 0;
+  if (!Leads(from, to)) return std::nullopt;
+  if (summaries_.size() == kMostSummaries) summaries_.clear();
+  Search(from, to);
+  Summary summary{best_[from].length};
+  for (const Link* link = best_[from].first; link != nullptr; link = best_[link->to].first) {
+    if (link->length == 0 && link->road->door) summary.has_door = true;
   }
-  auto route = std::make_shared<const Route>(Search(from, to));
-  known_steps_ += route->steps.size();
-  return known_[{from, to}] = std::move(route);
+  return summaries_[EndsOf(from, to)] = summary;
+}
+
+void ShortestRoutes::Prefetch(MarkerIndex from, MarkerIndex to) const {
+  summaries_.prefetch(EndsOf(from, to));
+}
+
+std::shared_ptr<const Route> ShortestRoutes::Between(MarkerIndex from, MarkerIndex to) {
+  if (const auto found = routes_.find(EndsOf(from, to)); found != routes_.end()) {
+    return found->second;
+  }
+  if (steps_in_routes_ > kMostSteps) {
+    routes_.clear();
+    steps_in_routes_ = 0;
+  }
+  Search(from, to);
+  Route route;
+  route.Add(world_.markers[from].at);
+  for (const Link* link = best_[from].first; link != nullptr; link = best_[link->to].first) {
+    Follow(*link, route);
+  }
+  route.steps.shrink_to_fit();
+  steps_in_routes_ += route.steps.size();
+  return routes_[EndsOf(from, to)] = std::make_shared<const Route>(std::move(route));
 }
 
 absl::flat_hash_set<uint32_t> ShortestRoutes::RegionsLeadingTo(uint32_t region) const {
@@ -69,41 +101,42 @@ absl::flat_hash_set<uint32_t> ShortestRoutes::RegionsLeadingTo(uint32_t region) 
 }
 
 // Dijkstra's search, backwards from the end so that ties are broken alike for every start. It stops
-// at the start, and so costs what is near, not the whole map.
-Route ShortestRoutes::Search(MarkerIndex from, MarkerIndex to) const {
-  struct Best {
-    int64_t length;
-    const Link* first;
+// at the start, and so costs what is near, not the whole map. Another to the same end goes on from
+// there.
+void ShortestRoutes::Search(MarkerIndex from, MarkerIndex to) {
+  const auto reach = [&](MarkerIndex marker, const Best& way) {
+    if (best_[marker].first == nullptr) reached_.push_back(marker);
+    best_[marker] = way;
+    frontier_.emplace_back(way.length, marker);
+    std::ranges::push_heap(frontier_, std::greater());
   };
-  using Reached = std::pair<int64_t, MarkerIndex>;
-  absl::flat_hash_map<MarkerIndex, Best> best = {{to, {0, nullptr}}};
-  std::priority_queue<Reached, std::vector<Reached>, std::greater<>> frontier;
-  for (frontier.emplace(0, to); frontier.top().second != from;) {
-    const auto [length, marker] = frontier.top();
-    frontier.pop();
-    if (length > best.at(marker).length) continue;
-    for (const Link& link : links_into_[marker]) {
+  if (reached_.empty() || reached_.front() != to) {
+    for (const MarkerIndex marker : reached_) best_[marker] = {};
+    reached_.clear();
+    frontier_.clear();
+    reach(to, {0, nullptr});
+  }
+  while (!frontier_.empty() && frontier_.front().first < best_[from].length) {
+    std::ranges::pop_heap(frontier_, std::greater());
+    const auto [length, marker] = frontier_.back();
+    frontier_.pop_back();
+    if (length > best_[marker].length) continue;
+    for (uint32_t i = first_into_[marker]; i < first_into_[marker + 1]; ++i) {
+      const Link& link = links_[i];
       const Best through{length + link.length, &link};
-      const auto [known, is_new] = best.try_emplace(link.from, through);
-      if (!is_new && known->second.length <= through.length) continue;
-      known->second = through;
-      frontier.emplace(through.length, link.from);
+      if (through.length < best_[link.from].length) reach(link.from, through);
     }
   }
-
-  Route route;
-  route.Add(world_.markers[from].at);
-  for (const Link* link = best.at(from).first; link != nullptr; link = best.at(link->to).first) {
-    Follow(*link, route);
-  }
-  route.steps.shrink_to_fit();
-  return route;
 }
 
 void ShortestRoutes::Follow(const Link& link, Route& route) const {
-  std::vector<Point> points = PointsOf(world_, *link.road);
-  if (link.from != link.road->from) std::ranges::reverse(points);
-  for (size_t i = 1; i < points.size(); ++i) route.Add(points[i], link.road->door);
+  const content::Road& road = *link.road;
+  if (link.from == road.from) {
+    for (const Point& point : road.via) route.Add(point);
+  } else {
+    for (const Point& point : std::views::reverse(road.via)) route.Add(point);
+  }
+  route.Add(world_.markers[link.to].at, road.door);
 }
 
 }  // namespace belfry::sim

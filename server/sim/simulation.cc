@@ -4,12 +4,11 @@
 #include <iterator>
 #include <utility>
 
-#include "sim/walk.h"
-
 namespace belfry::sim {
 namespace {
 
 constexpr GameDuration kInstant{1};
+constexpr GameDuration kLongestStay = decltype(Npc::stay)::max();
 
 bool IsBehind(GameTime now, const Npc& npc, const content::Tuning& tuning) {
   return now + npc.walk_left > npc.deadline + tuning.late_after;
@@ -31,21 +30,13 @@ GameDuration NormalTimeCovered(const Npc& npc, GameTime now, const content::Tuni
   return ShareRoundedDown(npc.walk_left, elapsed.count(), whole.count());
 }
 
-void DropWalk(Npc& npc) {
-  npc.walk_left = {};
-  npc.route.reset();
-}
-
-// In a large world an event would otherwise spend half its time waiting for memory. GCC drops the
-// calls of a function that only prefetches, unless it is inlined.
+// In a large world an event would otherwise spend half its time waiting for memory.
 [[gnu::always_inline]] inline void PrefetchUpcoming(const TimingWheel& wheel,
                                                     std::span<const Npc> npcs,
                                                     const Roster& roster) {
-  if (const std::optional<NpcIndex> later = wheel.Upcoming(1)) {
-    __builtin_prefetch(&roster[*later]);
-    __builtin_prefetch(&npcs[*later].act);
-    __builtin_prefetch(&npcs[*later].at);
-    __builtin_prefetch(&npcs[*later].next_event);
+  if (const std::optional<NpcIndex> later = wheel.Upcoming(6)) Prefetch(npcs[*later]);
+  if (const std::optional<NpcIndex> soon = wheel.Upcoming(2); soon && !npcs[*soon].moving()) {
+    __builtin_prefetch(&roster[*soon]);
   }
 }
 
@@ -79,6 +70,7 @@ bool Simulation::IsJump(GameTime time) const {
 // Within one millisecond the NPCs' own events come first, then orders and raids expire, and then
 // seats are dealt.
 void Simulation::RunTo(GameTime time) {
+  const GameTime began = now_;
   while (true) {
     const auto expiry = replaying_ ? std::nullopt : drivers_.FirstExpiry();
     const bool expires = expiry && expiry->first <= time;
@@ -97,12 +89,15 @@ void Simulation::RunTo(GameTime time) {
       break;
     }
   }
+  if (content::MidnightBefore(time) > began) setting_.daybook().KeepOnlyAround(time);
   now_ = time;
 }
 
 void Simulation::JumpTo(GameTime time) {
+  if (listeners_.jump) listeners_.jump(time);
   now_ = time;
   wheel_ = TimingWheel(time);
+  setting_.daybook().KeepOnlyAround(time);
   RemoveExpired();
   for (auto& [npc_id, absence] : absences_) absence.place.reset();
   seats_.Clear([&](NpcIndex index) { return npcs_[index].state == State::kTalking; });
@@ -144,14 +139,21 @@ Simulation::Decision Simulation::Decide(NpcIndex index, GameTime time, Reading r
 }
 
 Trip Simulation::TripTo(NpcIndex index, const Spot& spot) const {
-  return Planner(setting_, index).TripTo(spot, npcs_[index].place, npcs_[index].at);
+  return Planner(setting_, index).TripTo(spot, npcs_[index].place, SubjectOf(index).footing());
 }
 
 void Simulation::HandleEvent(NpcIndex index) {
   Npc& npc = npcs_[index];
   npc.next_event = kNever;
-  if (npc.moving() && Walk(npc).DoorFrom(now_) == now_) Announce(index, npc.state, Cause::kCrossed);
-  if (npc.moving() && npc.arrival == now_) Arrive(index);
+  if (npc.moving() && SubjectOf(index).DoorFrom(now_) == now_)
+    Announce(index, npc.state, Cause::kCrossed);
+  if (npc.moving() && npc.arrival == now_) {
+    const GameDuration stay = npc.stay;
+    Arrive(index);
+    if (stay > GameDuration(0) && !ReviewDriver(index)) {
+      return Wake(index, now_ + stay);
+    }
+  }
   Reconsider(index);
 }
 
@@ -159,18 +161,17 @@ void Simulation::HandleEvent(NpcIndex index) {
 void Simulation::Arrive(NpcIndex index) {
   Npc& npc = npcs_[index];
   const bool in_vain = npc.goal_strayed && Foresee(index, now_).stop.spot != npc.goal;
-  npc.place = npc.goal;
-  npc.at = npc.FootingAtGoal();
-  DropWalk(npc);
+  detours_.Put(index, npc, npc.goal, npc.FootingAtGoal());
+  DropWalk(index);
   Announce(index, State::kAtPlace, in_vain ? Cause::kStayed : Cause::kArrived);
 }
 
 // Does whatever the NPC should do now, which may be nothing, and sets its next event.
 void Simulation::Reconsider(NpcIndex index) {
   const Npc& npc = npcs_[index];
-  ReviewDriver(index, OutlookOf(npc, now_));
+  ReviewDriver(index);
   if (npc.moving()) {
-    Wake(index, std::min(npc.arrival, Walk(npc).DoorFrom(now_ + kInstant)));
+    Wake(index, std::min(npc.arrival, SubjectOf(index).DoorFrom(now_ + kInstant)));
   } else if (npc.driver == Driver::kGame ||
              (npc.state == State::kTalking && TalkPolicyOf(npc) != TalkPolicy::kServe)) {
     Wake(index, kNever);
@@ -179,13 +180,14 @@ void Simulation::Reconsider(NpcIndex index) {
   }
 }
 
-// Returns whether the driver has changed.
-bool Simulation::ReviewDriver(NpcIndex index, const Outlook& outlook) {
+// Returns whether the driver has changed. `outlook` is that of a walk which it is about to begin.
+bool Simulation::ReviewDriver(NpcIndex index, const std::optional<Outlook>& outlook) {
   const Driver driver = npcs_[index].driver;
   if (replaying_ || driver == Driver::kGame) return false;
   if (driver == Driver::kTimetable && drivers_.empty()) return false;
   if (drivers_.Catch(SubjectOf(index))) Notify(index, Notice::kDiverted);
-  const Duty duty = drivers_.Strongest(SubjectOf(index), outlook);
+  const Duty duty =
+      drivers_.Strongest(SubjectOf(index), outlook.value_or(OutlookOf(SubjectOf(index))));
   if (duty.IsSameAs(drivers_.DutyOf(index))) return false;
   ChangeDriver(index, duty);
   return true;
@@ -195,7 +197,7 @@ bool Simulation::ReviewDriver(NpcIndex index, const Outlook& outlook) {
 void Simulation::ChangeDriver(NpcIndex index, Duty duty) {
   Npc& npc = npcs_[index];
   Halt(index);
-  DropWalk(npc);
+  DropWalk(index);
   // A talk makes it late for an order with a start, as it would for an entry.
   npc.excused = npc.state != State::kTalking || !drivers_.HasStart(duty);
   npc.asking = false;
@@ -276,7 +278,7 @@ void Simulation::ActOn(NpcIndex index, const Decision& decision, Trip trip) {
     Wake(index, due.next_set_off);
     return;
   }
-  if (ReviewDriver(index, {trip.time, due.stop.spot, On(due.stop.spot)})) {
+  if (ReviewDriver(index, Outlook{trip.time, due.stop.spot, On(due.stop.spot)})) {
     // The walk would have made it late for an order.
     if (npc.state == State::kTalking) Announce(index, State::kAtPlace, Cause::kStayed);
     TurnToDueEntry(index);
@@ -287,18 +289,23 @@ void Simulation::ActOn(NpcIndex index, const Decision& decision, Trip trip) {
   if (arrival > due.hurry_after) npc.deadline = kLongAgo;
   TakeUp(index, decision);
   npc.walk_left = trip.time;
-  npc.route = std::move(trip.way.route);
+  detours_.Send(index, npc, std::move(trip.way));
   SetOff(index);
+  if (npc.driver == Driver::kTimetable && due.next_set_off > npc.arrival &&
+      due.next_set_off < npc.arrival + kLongestStay) {
+    npc.stay = due.next_set_off - npc.arrival;
+  }
 }
 
 // Starts, or goes on with, the NPC's walk, at a pace that it keeps until it stops.
 void Simulation::SetOff(NpcIndex index) {
   Npc& npc = npcs_[index];
   const State pace = IsBehind(now_, npc, world().tuning) ? State::kHurrying : State::kWalking;
+  npc.stay = {};
   npc.departed = now_;
   npc.arrival = now_ + ShareRoundedUp(npc.walk_left, 1000, SpeedPermille(pace, world().tuning));
   Announce(index, pace, Cause::kSetOff);
-  Wake(index, std::min(npc.arrival, Walk(npc).DoorFrom(now_)));
+  Wake(index, std::min(npc.arrival, SubjectOf(index).DoorFrom(now_)));
 }
 
 // Makes the present point the beginning of what is left of a moving NPC's walk. The caller must
@@ -306,11 +313,16 @@ void Simulation::SetOff(NpcIndex index) {
 void Simulation::Halt(NpcIndex index) {
   Npc& npc = npcs_[index];
   if (!npc.moving()) return;
-  const Walk walk(npc);
+  const Walk walk = SubjectOf(index).walk();
   const Footing here = walk.FootingAt(now_);
   npc.walk_left -= NormalTimeCovered(npc, now_, world().tuning);
-  npc.route = walk.RouteAfter(now_);
-  npc.at = here;
+  detours_.Send(index, npc, WayAlong(walk.RouteAfter(now_)));
+  detours_.Put(index, npc, npc.place, here);
+}
+
+void Simulation::DropWalk(NpcIndex index) {
+  npcs_[index].walk_left = {};
+  detours_.Send(index, npcs_[index], {});
 }
 
 // Puts NPCs, given in order of id, at the spots in force. Seats go by entry start, and then by id.
@@ -322,7 +334,7 @@ void Simulation::Land(std::span<const NpcIndex> npcs, Cause cause) {
       next = std::min(next, drivers_.NextChange(SubjectOf(index)));
       if (drivers_.Catch(SubjectOf(index))) {
         Notify(index, Notice::kDiverted);
-        ReviewDriver(index, OutlookOf(npcs_[index], now_));
+        ReviewDriver(index);
       }
     }
     Schedule(index, std::max(next, now_ + kInstant));
@@ -352,7 +364,7 @@ void Simulation::JumpWhileTalking(NpcIndex index) {
   const bool had_walk = npc.has_walk();
   Assign(index, duty);
   npc.excused = npc.excused || new_driver;
-  DropWalk(npc);
+  DropWalk(index);
   Schedule(index, now_ + kInstant);  // It may be closing time.
   if (had_walk || new_driver) Announce(index, State::kTalking, Cause::kJump);
   Notify(index, Notice::kDiverted);
@@ -363,12 +375,11 @@ void Simulation::Stand(NpcIndex index, const Decision& decision, State state,
                        std::optional<Cause> cause) {
   Npc& npc = npcs_[index];
   const Spot& spot = decision.appointment.stop.spot;
-  const bool was_there = npc.place == spot && npc.at.point == spot.point;
+  const bool was_there = npc.place == spot && !npc.off_spot;
   const bool was_settled = was_there && npc.state == state && npc.at_goal();
   const bool plan_changed = TakeUp(index, decision);
-  npc.place = spot;
-  npc.at = On(spot);
-  DropWalk(npc);
+  detours_.Put(index, npc, spot, On(spot));
+  DropWalk(index);
   if (was_settled && !plan_changed) return;
   Announce(index, state, cause.value_or(was_there ? Cause::kStayed : Cause::kArrived));
 }
@@ -377,29 +388,39 @@ void Simulation::Stand(NpcIndex index, const Decision& decision, State state,
 bool Simulation::TakeUp(NpcIndex index, const Decision& decision) {
   Npc& npc = npcs_[index];
   const auto& [plan, routine, stop, start, next_set_off, hurry_after] = decision.appointment;
-  std::optional<HeldSeat> seat;
-  if (stop.seat) seat = HeldSeat{stop.spot.marker, *stop.seat};
-  const bool seat_changed = seats_.Hold(index, seat);
-  seats_.ForgetRefusalsBesides(index, decision.task_start);
-  for (const MarkerIndex marker : decision.refused_at) {
-    seats_.TurnAway(index, marker, decision.task_start);
-  }
-  if (seat_changed || decision.contested) Notify(index, Notice::kDiverted);
+  const bool seat_changed =
+      (npc.known_to_seats || decision.contested) && TakeUpSeat(index, decision);
   if (npc.routine != routine &&
       !HaveSameHabits(world().routines[npc.routine], world().routines[routine])) {
     Notify(index, Notice::kProfile);
   }
 
-  const bool same_act = npc.act == plan->act || (npc.act != nullptr && *npc.act == *plan->act);
+  const bool same_act = npc.act == plan->act.get() || (npc.exists() && *npc.act == *plan->act);
   const bool changed =
       seat_changed || !same_act || npc.goal != stop.spot || npc.facing != stop.facing;
-  npc.act = plan->act;
+  if (npc.driver != Driver::kTimetable) kept_acts_.Keep(plan->act);
+  npc.act = plan->act.get();
   npc.routine = routine;
   npc.goal = stop.spot;
   npc.facing = stop.facing;
   npc.excused = false;
   npc.goal_strayed = false;
   npc.asking = false;
+  return changed;
+}
+
+// Returns whether its seat has changed.
+bool Simulation::TakeUpSeat(NpcIndex index, const Decision& decision) {
+  const Stop& stop = decision.appointment.stop;
+  std::optional<HeldSeat> seat;
+  if (stop.seat) seat = HeldSeat{stop.spot.marker, *stop.seat};
+  const bool changed = seats_.Hold(index, seat);
+  seats_.ForgetRefusalsBesides(index, decision.task_start);
+  for (const MarkerIndex marker : decision.refused_at) {
+    seats_.TurnAway(index, marker, decision.task_start);
+  }
+  npcs_[index].known_to_seats = seats_.Knows(index);
+  if (changed || decision.contested) Notify(index, Notice::kDiverted);
   return changed;
 }
 

@@ -11,6 +11,7 @@
 
 #include "sim/company.h"
 #include "sim/drivers.h"
+#include "sim/kept_acts.h"
 #include "sim/news.h"
 #include "sim/npc.h"
 #include "sim/past.h"
@@ -58,6 +59,10 @@ class Simulation {
   const Seats& seats() const { return seats_; }
   GameTime now() const { return now_; }
   const Npc& npc(NpcIndex index) const { return npcs_[index]; }
+  Subject SubjectOf(NpcIndex index) const {
+    return {setting_, detours_, index, npcs_[index], now_};
+  }
+  Point PositionOf(NpcIndex index) const { return SubjectOf(index).position(); }
   size_t CountIn(State state) const { return census_[static_cast<size_t>(state)]; }
 
   // Whether setting the clock to `time` in one step is a jump.
@@ -140,7 +145,6 @@ class Simulation {
     bool contested = false;  // It rests on who else wants a seat.
   };
 
-  Subject SubjectOf(NpcIndex index) const { return {setting_, index, npcs_[index], now_}; }
   Slot SlotAt(NpcIndex index, GameTime time, Reading reading) const;
   Decision Decide(NpcIndex index, GameTime time, Reading reading) const;
   Trip TripTo(NpcIndex index, const Spot& spot) const;
@@ -148,7 +152,7 @@ class Simulation {
   void HandleEvent(NpcIndex index);
   void Arrive(NpcIndex index);
   void Reconsider(NpcIndex index);
-  bool ReviewDriver(NpcIndex index, const Outlook& outlook);
+  bool ReviewDriver(NpcIndex index, const std::optional<Outlook>& outlook = {});
   void ChangeDriver(NpcIndex index, Duty duty);
   void Assign(NpcIndex index, const Duty& duty);
   std::vector<NpcIndex> RemoveExpired();
@@ -159,11 +163,13 @@ class Simulation {
   void ActOn(NpcIndex index, const Decision& decision, Trip trip);
   void SetOff(NpcIndex index);
   void Halt(NpcIndex index);
+  void DropWalk(NpcIndex index);
   void Land(std::span<const NpcIndex> npcs, Cause cause);
   void JumpWhileTalking(NpcIndex index);
   void Stand(NpcIndex index, const Decision& decision, State state,
              std::optional<Cause> cause = {});
   bool TakeUp(NpcIndex index, const Decision& decision);
+  bool TakeUpSeat(NpcIndex index, const Decision& decision);
   void Wake(NpcIndex index, GameTime time);
   void Schedule(NpcIndex index, GameTime time);
   void Announce(NpcIndex index, State state, Cause cause);
@@ -191,6 +197,8 @@ class Simulation {
   Setting setting_;
   GameTime now_;
   std::vector<Npc> npcs_;
+  Detours detours_;
+  KeptActs kept_acts_;
   std::array<size_t, 4> census_{};
   TimingWheel wheel_;
   Drivers drivers_;

@@ -7,7 +7,7 @@ namespace belfry::sim {
 
 void Simulation::BeginTalk(NpcIndex index, const Point& talker) {
   Npc& npc = npcs_[index];
-  const Point here = PositionAt(npc, now_);
+  const Point here = PositionOf(index);
   const std::optional<Facing> toward_talker =
       here.space == talker.space ? Heading(here, talker) : std::nullopt;
   const Facing facing = toward_talker.value_or(FacingOf(index));
@@ -25,7 +25,7 @@ void Simulation::BeginTalk(NpcIndex index, const Point& talker) {
 
 void Simulation::EndTalk(NpcIndex index) {
   const Npc& npc = npcs_[index];
-  ReviewDriver(index, OutlookOf(npc, now_));
+  ReviewDriver(index);
   if (npc.driver == Driver::kGame) {
     Announce(index, State::kAtPlace, Cause::kStayed);
   } else if (npc.has_walk()) {
@@ -53,12 +53,14 @@ void Simulation::GiveOrder(Order order, std::optional<Serial> replaced) {
   for (const std::string& id : order.npc_ids) {
     if (const std::optional<NpcIndex> index = roster().Find(id)) concerned.push_back(*index);
   }
+  kept_acts_.Prune(npcs_);
   drivers_.Add(std::move(order));
   ReconsiderAll(std::move(concerned));
   Settle();
 }
 
 void Simulation::StartRaid(const Raid& raid) {
+  kept_acts_.Prune(npcs_);
   drivers_.Add(raid);
   for (const NpcIndex index : roster().by_id()) {
     const Duty duty = drivers_.DutyOf(index);
@@ -88,11 +90,11 @@ void Simulation::TakeControl(NpcIndex index, bool allow_talks) {
 void Simulation::MoveControlled(NpcIndex index, const Point& position,
                                 std::optional<Facing> facing) {
   Npc& npc = npcs_[index];
-  const Point& before = npc.at.point;
+  const Point before = PositionOf(index);
   if (!facing && before.space == position.space) facing = Heading(before, position);
   if (position == before && facing.value_or(npc.facing) == npc.facing) return;
   npc.facing = facing.value_or(npc.facing);
-  if (position != before) npc.at = {position};
+  if (position != before) detours_.Put(index, npc, npc.place, {position});
   Notify(index, Notice::kLook);
 }
 
@@ -100,7 +102,7 @@ void Simulation::ReleaseControl(NpcIndex index) {
   Npc& npc = npcs_[index];
   npc.driver = Driver::kTimetable;  // For now. Its duty still says that the game drives it.
   drivers_.Catch(SubjectOf(index));
-  ChangeDriver(index, drivers_.Strongest(SubjectOf(index), OutlookOf(npc, now_)));
+  ChangeDriver(index, drivers_.Strongest(SubjectOf(index), OutlookOf(SubjectOf(index))));
   Reconsider(index);
   Settle();
 }
@@ -148,9 +150,7 @@ bool Simulation::Recall(NpcIndex index) {
   const auto& [saved, raids] = kept.mapped();
   for (const Serial raid : raids) drivers_.MarkCaught(index, raid);
   if (!saved) return false;
-  Npc& npc = npcs_[index];
-  npc.place = saved->place;
-  npc.at = saved->at;
+  detours_.Put(index, npcs_[index], saved->place, saved->at);
   Assign(index, drivers_.InForce(SubjectOf(index)));
   TakeUp(index, Decide(index, now_, Reading::kDue));
   Announce(index, State::kAtPlace, Cause::kSpawned);
@@ -162,6 +162,8 @@ void Simulation::Discharge(std::span<const NpcIndex> npcs) {
     Halt(index);
     Announce(index, State::kAtPlace, Cause::kRemoved);
     --census_[static_cast<size_t>(State::kAtPlace)];
+    DropWalk(index);
+    detours_.Put(index, npcs_[index], {}, On({}));
     npcs_[index] = {};
     ReviewCompany(index);
     seats_.Hold(index, std::nullopt);
@@ -186,6 +188,7 @@ void Simulation::Reread(absl::FunctionRef<void()> change) {
   }
   for (const NpcIndex index : roster().by_id()) {
     if (npcs_[index].state == State::kAtPlace) npcs_[index].excused = true;
+    npcs_[index].stay = {};
     Reconsider(index);
   }
   Settle();

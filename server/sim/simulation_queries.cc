@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "sim/simulation.h"
-#include "sim/walk.h"
 
 namespace belfry::sim {
 namespace {
@@ -13,10 +12,10 @@ constexpr GameDuration kForesight = std::chrono::weeks(1);
 Facing Simulation::FacingOf(NpcIndex index) const {
   const Npc& npc = npcs_[index];
   if (npc.state == State::kTalking) return npc.talk_facing;
-  if (npc.moving()) return Walk(npc).HeadingAt(now_).value_or(npc.facing);
+  if (npc.moving()) return SubjectOf(index).walk().HeadingAt(now_).value_or(npc.facing);
   const std::vector<Partner> partners = PartnersOf(index);
   if (partners.empty()) return npc.facing;
-  return Heading(npc.at.point, partners.front().at).value_or(npc.facing);
+  return Heading(PositionOf(index), partners.front().at).value_or(npc.facing);
 }
 
 std::vector<Partner> Simulation::PartnersOf(NpcIndex index) const {
@@ -37,8 +36,7 @@ Appointment Simulation::Foresee(NpcIndex index, GameTime time) const {
 bool Simulation::IsKept(NpcIndex index) const {
   const Npc& npc = npcs_[index];
   if (npc.driver == Driver::kGame) return false;
-  return npc.has_walk() || npc.at.point != npc.place.point ||
-         Foresee(index, now_).stop.spot != npc.place;
+  return npc.has_walk() || npc.off_spot || Foresee(index, now_).stop.spot != npc.place;
 }
 
 std::optional<GameTime> Simulation::SetOffTime(NpcIndex index) const {

@@ -16,10 +16,13 @@ class MarkerMap {
   MarkerIndex operator()(MarkerIndex marker) const { return counterparts_[marker]; }
 
   // Returns whether the NPC's markers have other ids now.
-  bool Translate(Npc& npc) const {
+  bool Translate(NpcIndex index, Npc& npc, Detours& detours) const {
     const bool renamed = IsRenamed(npc.place.marker) || IsRenamed(npc.goal.marker);
     npc.goal_strayed = npc.goal_strayed || HasMoved(npc.goal.marker);
-    Translate(npc.place, npc.at);
+    Spot place = npc.place;
+    Footing footing = detours.FootingOf(index, npc);
+    Translate(place, footing);
+    detours.Put(index, npc, place, footing);
     npc.goal.marker = counterparts_[npc.goal.marker];
     return renamed;
   }
@@ -130,13 +133,18 @@ void Simulation::Recast(std::span<const Recruit> staying, std::shared_ptr<const 
       Notify(index, Notice::kProfile);
     }
     npc.routine = routine;
-    if (markers.Translate(npc) || seats.NumberOf(index) != seats_.NumberOf(index)) {
+    // A walk keeps to the roads that it began on.
+    detours_.Send(index, npc, WayAlong(SubjectOf(index).route()));
+    if (markers.Translate(index, npc, detours_) ||
+        seats.NumberOf(index) != seats_.NumberOf(index)) {
       relabelled.push_back(index);
     }
     setting_.roster().Recast(index, recruit);
   }
   seats_ = std::move(seats);
   for (auto& [npc_id, absence] : absences_) markers.Translate(absence);
+  kept_acts_.KeepAllOf(before);
+  kept_acts_.Prune(npcs_);
   setting_.ChangeWorld(std::move(world), directions);
   drivers_.Replace(directions);
   for (const NpcIndex index : relabelled) {

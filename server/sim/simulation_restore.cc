@@ -2,7 +2,6 @@
 #include <utility>
 
 #include "sim/simulation.h"
-#include "sim/walk.h"
 
 namespace belfry::sim {
 namespace {
@@ -19,10 +18,10 @@ GameTime EarliestOf(const Past& past, GameTime now) {
 
 SavedPlace Simulation::Save(NpcIndex index) const {
   const Npc& npc = npcs_[index];
-  SavedPlace saved{now_, npc.place, npc.at, {}, npc.excused};
+  SavedPlace saved{now_, npc.place, SubjectOf(index).footing(), {}, npc.excused};
   if (!npc.moving()) return saved;
-  const Walk walk(npc);
-  if (const Footing here = walk.FootingAt(now_); here.point != npc.at.point) saved.at = here;
+  const Walk walk = SubjectOf(index).walk();
+  if (const Footing here = walk.FootingAt(now_); here.point != saved.at.point) saved.at = here;
   if (npc.state == State::kWalking && npc.arrival <= npc.deadline &&
       Foresee(index, now_).stop.spot == npc.goal) {
     const int64_t left = LengthOf(saved.at.point, walk.RouteAfter(now_).get(), npc.goal.point);
@@ -66,7 +65,7 @@ Simulation::Simulation(Setting setting, const Directions& directions, const Past
   replaying_ = false;
   for (const NpcIndex index : roster().by_id()) {
     const Npc& npc = npcs_[index];
-    const bool undecided = npc.act == nullptr || (!past.places[index] && past.last_jump == now);
+    const bool undecided = !npc.exists() || (!past.places[index] && past.last_jump == now);
     if (undecided || !drivers_.empty()) Reconsider(index);
   }
   Settle();
@@ -78,6 +77,7 @@ void Simulation::RestoreTies(const Past& past) {
     for (const Serial raid : ties.raids) drivers_.MarkCaught(index, raid);
     const std::optional<SavedPlace>& saved = past.places[index];
     if (!saved) continue;
+    npcs_[index].known_to_seats = true;
     if (ties.seat) sitters.emplace_back(saved->as_of, index);
     for (const MarkerIndex marker : ties.refusals.markers) {
       seats_.TurnAway(index, marker, ties.refusals.task_start);
@@ -97,8 +97,7 @@ void Simulation::RestoreTies(const Past& past) {
 void Simulation::Resume(NpcIndex index, const SavedPlace& saved, GameTime load_time) {
   now_ = saved.as_of;
   Npc& npc = npcs_[index];
-  npc.place = saved.place;
-  npc.at = saved.at;
+  detours_.Put(index, npc, saved.place, saved.at);
   npc.excused = npc.excused || saved.excused;
   if (saved.on_time && ResumeWalk(index, *saved.on_time, load_time)) return;
   if (now_ < load_time) Schedule(index, now_);
@@ -113,7 +112,7 @@ bool Simulation::ResumeWalk(NpcIndex index, const OnTime& walk, GameTime load_ti
   // Where roads overlap, a shorter way may turn up. After an edit, it may lead somewhere else.
   const int64_t shorter_by = walk.length_left - trip.way.length;
   const bool fits = shorter_by >= -kSameLengthMm && (shorter_by <= kSameLengthMm || !npc.excused);
-  const bool has_way = trip.time > GameDuration(0) || npc.at.point == spot.point;
+  const bool has_way = trip.time > GameDuration(0) || PositionOf(index) == spot.point;
   const bool is_same = fits && has_way && walk.arrival > now_;
   // A walk that was on time only because it was excused is not so after a restart, unless that is
   // later than this place.

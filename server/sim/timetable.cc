@@ -5,21 +5,21 @@
 #include "sim/patrol.h"
 
 namespace belfry::sim {
-namespace {
-
-bool IsPatrol(const Choice& choice) { return choice.plan->act->mode == Mode::kPatrol; }
-
-}  // namespace
 
 Slot Timetable::SlotAt(GameTime time, Reading reading) const {
+  const Turn first = agenda_.InForceAt(time);
   const Turn second = agenda_.After(time);
-  const Turn third = agenda_.After(second.start);
-  Slot in_force = SlotOf(agenda_.InForceAt(time), second);
-  Slot next = SlotOf(second, third);
-  Link(in_force, next);
-  if (reading == Reading::kInForce || time < in_force.next_set_off) return in_force;
-  Link(next, SlotOf(third, agenda_.After(third.start)));
-  return next;
+  const Turn third = reading == Reading::kDue ? agenda_.After(second.start) : second;
+  planner_.Prefetch(first, second, third);
+
+  Slot slot{TaskOf(first, second), FirstChoiceOf(first)};
+  const Choice next = FirstChoiceOf(second);
+  Link(slot, next.stop.spot);
+  if (reading == Reading::kInForce || time < slot.next_set_off) return slot;
+  slot.task = TaskOf(second, third);
+  slot.first_choice = next;
+  Link(slot, FirstChoiceOf(third).stop.spot);
+  return slot;
 }
 
 Appointment Timetable::Resolve(const Slot& slot, GameTime time, Reading reading,
@@ -29,7 +29,7 @@ Appointment Timetable::Resolve(const Slot& slot, GameTime time, Reading reading,
       slot.first_choice.stop.seat ? planner_.Choose(task, find_seat) : slot.first_choice;
   Appointment appointment{choice.plan, task.routine,      choice.stop,
                           task.start,  slot.next_set_off, slot.hurry_after};
-  if (!IsPatrol(choice)) return appointment;
+  if (!choice.is_patrol) return appointment;
 
   const Patrol patrol(planner_, *choice.plan, task, slot.next_spot);
   const int64_t number = reading == Reading::kDue ? patrol.DueAt(time) : patrol.InForceAt(time);
@@ -40,23 +40,24 @@ Appointment Timetable::Resolve(const Slot& slot, GameTime time, Reading reading,
   return appointment;
 }
 
-Slot Timetable::SlotOf(const Turn& turn, const Turn& next) const {
-  const Task task = TaskOf(turn, next);
-  return {task, planner_.ChooseWithSeatsFree(task)};
+Choice Timetable::FirstChoiceOf(const Turn& turn) const {
+  if (const Pick& common = turn.line->common; common.plan)
+    return planner_.Take(common, turn.routine);
+  return planner_.ChooseWithSeatsFree(TaskOf(turn, agenda_.After(turn.start)));
 }
 
 // An entry's set-off time is its start less the walk from the spot before it, and never before the
 // NPC is meant to be at that spot.
-void Timetable::Link(Slot& slot, const Slot& next) const {
-  slot.next_spot = next.first_choice.stop.spot;
+void Timetable::Link(Slot& slot, const Spot& next) const {
+  slot.next_spot = next;
   Spot from = slot.first_choice.stop.spot;
   GameTime there = slot.task.start;
-  if (IsPatrol(slot.first_choice)) {
-    const Patrol patrol(planner_, *slot.first_choice.plan, slot.task, slot.next_spot);
+  if (slot.first_choice.is_patrol) {
+    const Patrol patrol(planner_, *slot.first_choice.plan, slot.task, next);
     from = patrol.StopOf(patrol.last()).spot;
     there = patrol.StartOf(patrol.last());
   }
-  slot.next_set_off = std::max(next.task.start - planner_.WalkingTime(from, slot.next_spot), there);
+  slot.next_set_off = std::max(slot.task.end - planner_.WalkingTime(from, next), there);
 }
 
 }  // namespace belfry::sim

@@ -42,8 +42,8 @@ class Timetable {
   Appointment Resolve(const Slot& slot, GameTime time, Reading reading, SeatFinder find_seat) const;
 
  private:
-  Slot SlotOf(const Turn& turn, const Turn& next) const;
-  void Link(Slot& slot, const Slot& next) const;
+  Choice FirstChoiceOf(const Turn& turn) const;
+  void Link(Slot& slot, const Spot& next) const;
 
   Agenda agenda_;
   Planner planner_;

@@ -1,58 +1,65 @@
 #include "sim/timing_wheel.h"
 
-#include <algorithm>
-#include <functional>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <utility>
+
+#include "sim/thrift.h"
 
 namespace belfry::sim {
 namespace {
 
-// A slot spans 33 seconds and the ring 37 hours. An event that is further off waits in its slot
-// while the ring goes round.
+// A slot spans 33 seconds and the ring 37 hours.
 constexpr int kTickBits = 15;
-constexpr size_t kSlots = 4096;
+constexpr int64_t kSlots = 4096;
+constexpr int kNpcBits = 32;
+
+int64_t TickOf(GameTime time) { return content::ToMillis(time) >> kTickBits; }
+GameTime StartOf(int64_t tick) { return content::FromMillis(tick << kTickBits); }
 
 }  // namespace
 
-TimingWheel::TimingWheel(GameTime now) : slots_(kSlots), tick_(TickOf(now)) {}
+TimingWheel::TimingWheel(GameTime now) : slots_(kSlots), tick_(TickOf(now) - 1) {}
 
 void TimingWheel::Schedule(Event event) {
   const int64_t tick = TickOf(event.time);
-  if (tick > tick_) {
-    SlotOf(tick).push_back(event);
+  if (tick > tick_ && tick <= tick_ + kSlots) {
+    const Ticket ticket = (event.time - StartOf(tick)).count() << kNpcBits | event.npc;
+    AppendThriftily(SlotOf(tick), ticket);
   } else {
-    latecomers_.push_back(event);
-    std::ranges::push_heap(latecomers_, std::greater());
+    strays_.push(event);
   }
 }
 
 std::optional<TimingWheel::Event> TimingWheel::Next(GameTime until) {
-  while (open_.empty() && latecomers_.empty()) {
+  const auto has_stray = [&] { return !strays_.empty() && TickOf(strays_.top().time) <= tick_; };
+  while (next_ == open_.size() && !has_stray()) {
     if (tick_ >= TickOf(until)) return std::nullopt;
     OpenNextSlot();
   }
-  const bool late = open_.empty() || (!latecomers_.empty() && latecomers_.front() < open_.back());
-  const Event event = late ? latecomers_.front() : open_.back();
+  const bool stray = next_ == open_.size() || (has_stray() && strays_.top() < FirstOpen());
+  const Event event = stray ? strays_.top() : FirstOpen();
   if (event.time > until) return std::nullopt;
-  if (late) std::ranges::pop_heap(latecomers_, std::greater());
-  (late ? latecomers_ : open_).pop_back();
+  if (stray) {
+    strays_.pop();
+  } else {
+    ++next_;
+  }
   return event;
 }
 
-int64_t TimingWheel::TickOf(GameTime time) { return content::ToMillis(time) >> kTickBits; }
-
-std::vector<TimingWheel::Event>& TimingWheel::SlotOf(int64_t tick) {
+std::vector<TimingWheel::Ticket>& TimingWheel::SlotOf(int64_t tick) {
   return slots_[static_cast<uint64_t>(tick) % kSlots];
 }
 
+TimingWheel::Event TimingWheel::FirstOpen() const {
+  const Ticket ticket = open_[next_];
+  return {StartOf(tick_) + GameDuration(ticket >> kNpcBits), static_cast<NpcIndex>(ticket)};
+}
+
 void TimingWheel::OpenNextSlot() {
-  std::vector<Event>& slot = SlotOf(++tick_);
-  open_ = std::exchange(slot, {});
-  const auto later_laps =
-      std::ranges::partition(open_, [&](const Event& e) { return TickOf(e.time) == tick_; });
-  slot.assign(later_laps.begin(), later_laps.end());
-  open_.erase(later_laps.begin(), later_laps.end());
-  std::ranges::sort(open_, std::greater());
+  open_ = std::exchange(SlotOf(++tick_), {});
+  next_ = 0;
+  boost::sort::pdqsort_branchless(open_.begin(), open_.end());
 }
 
 }  // namespace belfry::sim

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <compare>
+#include <functional>
 #include <optional>
+#include <queue>
 #include <vector>
 
 #include "sim/types.h"
@@ -30,19 +32,25 @@ class TimingWheel {
 
   // Whose event is likely to come `later` events after the next. It is only a hint.
   std::optional<NpcIndex> Upcoming(size_t later) const {
-    if (later >= open_.size()) return std::nullopt;
-    return open_[open_.size() - 1 - later].npc;
+    if (next_ + later >= open_.size()) return std::nullopt;
+    return static_cast<NpcIndex>(open_[next_ + later]);
   }
 
  private:
-  static int64_t TickOf(GameTime time);
-  std::vector<Event>& SlotOf(int64_t tick);
+  // An event in a slot: its time within the slot, and below that its NPC.
+  using Ticket = uint64_t;
+
+  std::vector<Ticket>& SlotOf(int64_t tick);
+  Event FirstOpen() const;
   void OpenNextSlot();
 
-  std::vector<std::vector<Event>> slots_;
-  int64_t tick_;                   // The one whose events are in the two lists below.
-  std::vector<Event> open_;        // Sorted, earliest last.
-  std::vector<Event> latecomers_;  // Scheduled since the slot was opened. A heap, earliest first.
+  std::vector<std::vector<Ticket>> slots_;
+  int64_t tick_;              // Of the open slot.
+  std::vector<Ticket> open_;  // Sorted.
+  size_t next_ = 0;
+
+  // Those that came after their slot was opened, or are more than a turn of the ring away.
+  std::priority_queue<Event, std::vector<Event>, std::greater<>> strays_;
 };
 
 }  // namespace belfry::sim

@@ -12,10 +12,14 @@ namespace belfry::sim {
 // The leg numbered i leads from waypoint i to the next. It is a view, and costs little to make.
 class Walk {
  public:
-  explicit Walk(const Npc& npc);
+  // `route` is null for a straight line.
+  Walk(const Npc& npc, const Footing& from, std::shared_ptr<const Route> route);
 
   size_t size() const { return steps_ + 2; }
-  const Point& PointOf(size_t waypoint) const;
+  const Point& PointOf(size_t waypoint) const {
+    if (waypoint == 0) return from_.point;
+    return waypoint > steps_ ? npc_.goal.point : route_->steps[waypoint - 1].point;
+  }
   GameTime TimeOf(size_t waypoint) const;
 
   Point PositionAt(GameTime time) const;
@@ -31,14 +35,20 @@ class Walk {
   // The ground that it covers from `time` until a door or its end.
   Box ReachFrom(GameTime time) const;
 
-  // The first time, from `time` on, at which it is in a circle or a box, if there is one.
-  GameTime FirstTimeIn(const Area& area, GameTime time) const;
+  // The first time, from `time` on, at which it is at most `margin_mm` beyond a circle or a box, if
+  // there is one.
+  GameTime FirstTimeIn(const Area& area, GameTime time, int32_t margin_mm = 0) const;
+
+  // The same for being further out than that.
+  GameTime FirstTimeOut(const Area& area, GameTime time, int32_t margin_mm) const;
 
  private:
   size_t LegAt(GameTime time) const;
   bool IsBehindDoor(size_t waypoint) const;
 
   const Npc& npc_;
+  Footing from_;
+  std::shared_ptr<const Route> route_;
   size_t steps_;
   int64_t to_route_ = 0;  // Millimetres.
   int64_t length_ = 0;

@@ -21,8 +21,9 @@ void Check(sqlite3* connection, int result) {
 
 Connection::Connection(const std::string& path) : handle_(nullptr, sqlite3_close) {
   sqlite3* handle = nullptr;
-  const int result =
-      sqlite3_open_v2(path.c_str(), &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, nullptr);
+  // One thread uses it at a time, so it need not take a lock for each column.
+  const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+  const int result = sqlite3_open_v2(path.c_str(), &handle, flags, nullptr);
   handle_.reset(handle);
   Check(handle, result);
 }

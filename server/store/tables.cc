@@ -69,6 +69,12 @@ void ReadPlaces(Connection& connection, absl::FunctionRef<void(const PlaceRecord
                 " refused_at, refused_for_ms, driver, driver_serial, driver_start_ms, raids"
                 " FROM places");
   PlaceRecord place;
+  // Most of a row is NULL, and the columns that go with one are not asked for.
+  const auto read_text = [&](int column, std::string& text) {
+    if (!row.IsNull(column)) return !text.assign(row.Bytes(column)).empty();
+    text.clear();
+    return false;
+  };
   while (row.Step()) {
     place.npc_id = row.Bytes(0);
     place.generation = row.Integer(1);
@@ -77,17 +83,15 @@ void ReadPlaces(Connection& connection, absl::FunctionRef<void(const PlaceRecord
     place.spot = ReadPoint(row, 4);
     place.excused = row.Integer(8) != 0;
     place.point = row.IsNull(9) ? std::nullopt : std::optional(ReadPoint(row, 9));
-    place.yard_marker_id = row.Bytes(13);
+    read_text(13, place.yard_marker_id);
     place.on_time_arrival_ms = row.IsNull(14) ? std::nullopt : std::optional(row.Integer(14));
-    place.length_left_mm = row.Integer(15);
-    place.seat_marker_id = row.Bytes(16);
-    place.seat = row.Integer(17);
-    place.refused_at = row.Bytes(18);
-    place.refused_for_ms = row.Integer(19);
-    place.driver = row.Bytes(20);
-    place.driver_serial = row.Integer(21);
-    place.driver_start_ms = row.Integer(22);
-    place.raids = row.Bytes(23);
+    place.length_left_mm = place.on_time_arrival_ms ? row.Integer(15) : 0;
+    place.seat = read_text(16, place.seat_marker_id) ? row.Integer(17) : 0;
+    place.refused_for_ms = read_text(18, place.refused_at) ? row.Integer(19) : 0;
+    const bool driven = read_text(20, place.driver);
+    place.driver_serial = driven ? row.Integer(21) : 0;
+    place.driver_start_ms = driven ? row.Integer(22) : 0;
+    read_text(23, place.raids);
     visit(place);
   }
 }

@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "sim/walk.h"
-
 namespace belfry::watch {
 namespace {
 
@@ -13,16 +11,34 @@ Name NameOf(const std::array<Name, Count>& names, Enum value) {
   return names.at(static_cast<size_t>(value));
 }
 
-void DescribeWalk(const sim::World& world, const sim::Npc& npc, v1::Walk& out) {
-  const sim::Walk walk(npc);
-  out.set_start_ms(content::ToMillis(npc.departed));
-  for (size_t i = 0; i < walk.size(); ++i) {
-    const bool is_repeat =
-        i > 0 && walk.PointOf(i) == walk.PointOf(i - 1) && walk.TimeOf(i) == walk.TimeOf(i - 1);
-    if (is_repeat) continue;
-    v1::Waypoint& waypoint = *out.add_waypoints();
-    Describe(world, walk.PointOf(i), *waypoint.mutable_position());
-    waypoint.set_offset_ms((walk.TimeOf(i) - npc.departed).count());
+void DescribeWalk(const sim::World& world, const sim::Walk& walk, v1::Walk& out) {
+  sim::Point from = walk.PointOf(0);
+  sim::GameTime begun = walk.TimeOf(0);
+  out.set_start_ms(content::ToMillis(begun));
+  Describe(world, from, *out.mutable_start());
+  const auto most = static_cast<int>(walk.size());
+  out.mutable_dx_mm()->Reserve(most);
+  out.mutable_dy_mm()->Reserve(most);
+  out.mutable_duration_ms()->Reserve(most);
+  for (size_t i = 1; i < walk.size(); ++i) {
+    const sim::Point& to = walk.PointOf(i);
+    const sim::GameTime ended = walk.TimeOf(i);
+    if (to == from && ended == begun) continue;
+    const int leg = out.duration_ms_size();
+    out.add_dx_mm(to.x - from.x);
+    out.add_dy_mm(to.y - from.y);
+    out.add_duration_ms((ended - begun).count());
+    if (to.z != from.z) {
+      out.mutable_dz_mm()->Resize(leg, 0);
+      out.add_dz_mm(to.z - from.z);
+    }
+    if (to.space != from.space) {
+      v1::Walk::Door& door = *out.add_doors();
+      door.set_leg(leg);
+      door.set_space(world.spaces[to.space]);
+    }
+    from = to;
+    begun = ended;
   }
 }
 
@@ -30,7 +46,7 @@ void DescribeHabits(const content::Routine& routine, v1::Habits& out) {
   Fill(out.mutable_idle(), routine.idle);
   Fill(out.mutable_topics(), routine.topics);
   out.set_defends(routine.defends);
-  out.set_data_json(routine.data);
+  if (!routine.data.empty()) out.set_data_json(routine.data);
 }
 
 }  // namespace
@@ -89,9 +105,9 @@ void Describe(const sim::Simulation& simulation, sim::NpcIndex index, v1::Activi
   }
   out.set_place(world.markers[npc.place.marker].id);
   if (npc.has_walk()) out.set_to(world.markers[npc.goal.marker].id);
-  Describe(world, PositionAt(npc, simulation.now()), *out.mutable_position());
+  Describe(world, simulation.PositionOf(index), *out.mutable_position());
   out.set_facing_deg(simulation.FacingOf(index));
-  if (npc.moving()) DescribeWalk(world, npc, *out.mutable_walk());
+  if (npc.moving()) DescribeWalk(world, simulation.SubjectOf(index).walk(), *out.mutable_walk());
   out.set_talk(Describe(TalkPolicyOf(npc)));
 
   const sim::Act& act = *npc.act;
@@ -114,7 +130,7 @@ void Describe(const sim::Simulation& simulation, sim::NpcIndex index, v1::Npc& o
   const sim::Roster& roster = simulation.roster();
   out.set_id(roster.IdOf(index));
   out.set_name(roster[index].name());
-  out.set_data_json(roster.TraitsOf(index).data);
+  if (const std::string& data = roster.TraitsOf(index).data; !data.empty()) out.set_data_json(data);
   Describe(simulation, index, *out.mutable_activity());
   DescribeHabits(simulation.world().routines[simulation.npc(index).routine], *out.mutable_habits());
 }

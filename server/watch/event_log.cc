@@ -1,11 +1,14 @@
 #include "watch/event_log.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "watch/describe.h"
 
 namespace belfry::watch {
 namespace {
 
-v1::EventKind KindOf(sim::Cause cause) {
+v1::EventKind KindFor(sim::Cause cause) {
   switch (cause) {
     case sim::Cause::kSetOff:
       return v1::EVENT_KIND_SET_OFF;
@@ -33,73 +36,102 @@ v1::EventKind KindOf(sim::Cause cause) {
 
 void EventLog::Add(const sim::Transition& transition) {
   if (transition.cause == sim::Cause::kJump) return;
-  Event& event = Append(KindOf(transition.cause), {});
-  Portray(transition.npc, event);
+  Event& event = AppendAbout(transition.npc, KindFor(transition.cause));
   event.previous_state = transition.from;
-  // It may cross a door in the same millisecond, which is the next event.
-  if (transition.cause == sim::Cause::kSetOff) {
-    event.position = simulation_.npc(transition.npc).at.point;
-  }
+  // One that sets off may cross a door in the same millisecond, which is the next event.
+  event.position = transition.cause == sim::Cause::kSetOff
+                       ? simulation_.SubjectOf(transition.npc).footing().point
+                       : simulation_.PositionOf(transition.npc);
+  if (transition.cause == sim::Cause::kRemoved) SpellOut();
 }
 
 void EventLog::Add(const sim::Talk& talk) {
-  Event& event =
-      Append(talk.end ? v1::EVENT_KIND_TALK_ENDED : v1::EVENT_KIND_TALK_BEGAN, talk.player);
+  const v1::EventKind kind = talk.end ? v1::EVENT_KIND_TALK_ENDED : v1::EVENT_KIND_TALK_BEGAN;
+  Event& event = AppendAbout(talk.npc, kind, talk.player);
   if (talk.end) event.talk_end = watch::Describe(*talk.end);
-  Portray(talk.npc, event);
+  event.position = simulation_.PositionOf(talk.npc);
 }
 
-void EventLog::Add(v1::EventKind kind, std::string_view subject) { Append(kind, subject); }
+void EventLog::Add(v1::EventKind kind, std::string_view subject) {
+  Append(kind).names = std::make_unique<Names>(Names{std::string(subject)});
+}
 
-void EventLog::AddJump(sim::GameTime to) { Append(v1::EVENT_KIND_JUMPED, {}).time = to; }
+void EventLog::AddJump(sim::GameTime to) {
+  Event& event = Append(v1::EVENT_KIND_JUMPED);
+  event.time = to;
+  event.names = std::make_unique<Names>();
+}
+
+void EventLog::AddReload() {
+  Add(v1::EVENT_KIND_RELOADED, {});
+  SpellOut();
+}
 
 void EventLog::Describe(uint64_t revision, v1::Event& out) const {
   const Event& event = At(revision);
+  Names names = NamesOf(event);
   out.mutable_cursor()->set_epoch(epoch_);
   out.mutable_cursor()->set_revision(revision);
   out.set_time_ms(content::ToMillis(event.time));
   out.set_kind(event.kind);
-  if (event.npc_id.empty()) {
-    out.set_subject(event.subject);
+  if (names.npc_id.empty()) {
+    out.set_subject(std::move(names.subject));
     return;
   }
-  out.set_player_id(event.subject);
+  out.set_player_id(std::move(names.subject));
   out.set_talk_end(event.talk_end);
   v1::Event::Npc& npc = *out.mutable_npc();
-  npc.set_id(event.npc_id);
+  npc.set_id(std::move(names.npc_id));
   npc.set_previous_state(watch::Describe(event.previous_state));
   npc.set_state(watch::Describe(event.state));
   npc.set_driver(watch::Describe(event.driver));
-  npc.set_driver_id(event.driver_id);
+  npc.set_driver_id(std::move(names.driver_id));
   npc.set_mode(watch::Describe(event.mode));
-  npc.set_place(event.place);
-  npc.set_to(event.to);
+  npc.set_place(std::move(names.place));
+  npc.set_to(std::move(names.to));
   watch::Describe(simulation_.world(), event.position, *npc.mutable_position());
 }
 
-// The oldest event's strings are written over, so a full log allocates nothing.
-EventLog::Event& EventLog::Append(v1::EventKind kind, std::string_view subject) {
-  if (ring_.size() < capacity_) ring_.emplace_back();
-  Event& event = ring_[latest_++ % capacity_];
-  event.time = simulation_.now();
-  event.kind = kind;
-  event.subject = subject;
-  event.talk_end = v1::TALK_END_UNSPECIFIED;
-  event.npc_id.clear();
-  return event;
+EventLog::Names EventLog::NamesOf(const Event& event) const {
+  if (event.names != nullptr) return *event.names;
+  const std::vector<content::Marker>& markers = simulation_.world().markers;
+  return {.npc_id = simulation_.roster().IdOf(event.npc),
+          .place = markers[event.place].id,
+          .to = event.to == sim::kNoMarker ? "" : markers[event.to].id};
 }
 
-void EventLog::Portray(sim::NpcIndex index, Event& event) const {
+EventLog::Event& EventLog::Append(v1::EventKind kind) {
+  if (ring_.size() < capacity_) ring_.emplace_back();
+  return ring_[latest_++ % capacity_] = {.time = simulation_.now(), .kind = kind};
+}
+
+// With all but its position.
+EventLog::Event& EventLog::AppendAbout(sim::NpcIndex index, v1::EventKind kind,
+                                       std::string_view player) {
   const sim::Npc& npc = simulation_.npc(index);
-  const std::vector<content::Marker>& markers = simulation_.world().markers;
-  event.npc_id = simulation_.roster().IdOf(index);
-  event.driver_id = DriverIdOf(simulation_, index);
-  event.place = markers[npc.place.marker].id;
-  event.to = npc.has_walk() ? markers[npc.goal.marker].id : std::string_view();
-  event.position = PositionAt(npc, simulation_.now());
+  Event& event = Append(kind);
+  event.npc = index;
+  event.place = npc.place.marker;
+  if (npc.has_walk()) event.to = npc.goal.marker;
   event.previous_state = event.state = npc.state;
   event.driver = npc.driver;
   event.mode = npc.act->mode;
+
+  const std::string_view driver_id = DriverIdOf(simulation_, index);
+  if (player.empty() && driver_id.empty()) return event;
+  Names names = NamesOf(event);
+  names.subject = player;
+  names.driver_id = driver_id;
+  event.names = std::make_unique<Names>(std::move(names));
+  return event;
+}
+
+// Gives every event its names, before an index comes to mean something else.
+void EventLog::SpellOut() {
+  for (spelt_out_ = std::max(spelt_out_, forgotten()); spelt_out_ < latest_; ++spelt_out_) {
+    Event& event = ring_[spelt_out_ % capacity_];
+    if (event.names == nullptr) event.names = std::make_unique<Names>(NamesOf(event));
+  }
 }
 
 }  // namespace belfry::watch

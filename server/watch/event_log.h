@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,25 +11,17 @@
 
 namespace belfry::watch {
 
-// The latest events of this run of the shard, numbered from 1. They hold ids, not indices, so they
-// outlast the NPCs and markers that they name. Not thread-safe: the shard's loop owns it.
+// The latest events of this run of the shard, numbered from 1. They outlast the NPCs and markers
+// that they name. Not thread-safe: the shard's loop owns it.
 class EventLog {
  public:
-  struct Event {
-    sim::GameTime time;
-    v1::EventKind kind{};
+  // What an event is about. Those that it lacks are empty.
+  struct Names {
     std::string subject;  // Or the player, for a talk.
-    v1::TalkEnd talk_end{};
-
-    std::string npc_id;  // If this is empty, the rest means nothing.
+    std::string npc_id;
     std::string driver_id;
     std::string place;
     std::string to;
-    sim::Point position;
-    sim::State previous_state{};
-    sim::State state{};
-    sim::Driver driver{};
-    sim::Mode mode{};
   };
 
   EventLog(const sim::Simulation& simulation, uint64_t epoch, size_t capacity)
@@ -36,8 +29,9 @@ class EventLog {
 
   void Add(const sim::Transition& transition);
   void Add(const sim::Talk& talk);
-  void Add(v1::EventKind kind, std::string_view subject = {});
+  void Add(v1::EventKind kind, std::string_view subject);
   void AddJump(sim::GameTime to);
+  void AddReload();  // Before the simulation reloads.
 
   uint64_t epoch() const { return epoch_; }
   size_t capacity() const { return capacity_; }
@@ -46,18 +40,39 @@ class EventLog {
   uint64_t forgotten() const { return latest_ - ring_.size(); }
   uint64_t latest() const { return latest_; }
 
-  const Event& At(uint64_t revision) const { return ring_[(revision - 1) % capacity_]; }
+  v1::EventKind KindOf(uint64_t revision) const { return At(revision).kind; }
+  Names NamesOf(uint64_t revision) const { return NamesOf(At(revision)); }
   void Describe(uint64_t revision, v1::Event& out) const;
 
  private:
-  Event& Append(v1::EventKind kind, std::string_view subject);
-  void Portray(sim::NpcIndex index, Event& event) const;
+  // Most events are never read, so they hold indices for as long as those are good.
+  struct Event {
+    sim::GameTime time;
+    std::unique_ptr<const Names> names;  // Null while the three indices stand for them.
+    sim::NpcIndex npc = 0;
+    sim::MarkerIndex place = 0;
+    sim::MarkerIndex to = sim::kNoMarker;
+    v1::EventKind kind{};
+    v1::TalkEnd talk_end{};
+    sim::Point position;
+    sim::State previous_state{};
+    sim::State state{};
+    sim::Driver driver{};
+    sim::Mode mode{};
+  };
+
+  const Event& At(uint64_t revision) const { return ring_[(revision - 1) % capacity_]; }
+  Names NamesOf(const Event& event) const;
+  Event& Append(v1::EventKind kind);
+  Event& AppendAbout(sim::NpcIndex index, v1::EventKind kind, std::string_view player = {});
+  void SpellOut();
 
   const sim::Simulation& simulation_;
   uint64_t epoch_;
   size_t capacity_;
   std::vector<Event> ring_;
   uint64_t latest_ = 0;
+  uint64_t spelt_out_ = 0;  // Every event up to this one has its names.
 };
 
 }  // namespace belfry::watch

@@ -6,8 +6,10 @@
 
 namespace belfry::watch {
 
-bool EventFilter::Passes(const EventLog::Event& event) const {
-  if (!kinds.empty() && !kinds.contains(event.kind)) return false;
+bool EventFilter::Passes(const EventLog& log, uint64_t revision) const {
+  if (!kinds.empty() && !kinds.contains(log.KindOf(revision))) return false;
+  if (npc_ids.empty() && markers.empty()) return true;
+  const EventLog::Names event = log.NamesOf(revision);
   if (event.npc_id.empty()) return true;
   return (npc_ids.empty() || npc_ids.contains(event.npc_id)) &&
          (markers.empty() || markers.contains(event.place) || markers.contains(event.to));
@@ -51,8 +53,7 @@ void EventReaders::Send(EventStream& stream, Reader& reader, sim::RealTime now) 
   message.set_gap(std::exchange(reader.gap, v1::GAP_UNSPECIFIED));
   while (reader.read < log_.latest() && message.events_size() < kMaxItemsPerMessage) {
     ++reader.read;
-    if (reader.filter.Passes(log_.At(reader.read)))
-      log_.Describe(reader.read, *message.add_events());
+    if (reader.filter.Passes(log_, reader.read)) log_.Describe(reader.read, *message.add_events());
   }
   reader.backlog = reader.read < log_.latest();
 
@@ -65,7 +66,7 @@ void EventReaders::Send(EventStream& stream, Reader& reader, sim::RealTime now) 
   reader.told = reader.read;
   reader.bookmark_due = now + kHeartbeat;
   reader.writing = true;
-  stream.Write(std::move(message));
+  stream.Write(message, reader.backlog);
 }
 
 }  // namespace belfry::watch

@@ -19,7 +19,7 @@ struct EventFilter {
   absl::flat_hash_set<std::string> npc_ids;
   absl::flat_hash_set<std::string> markers;
 
-  bool Passes(const EventLog::Event& event) const;
+  bool Passes(const EventLog& log, uint64_t revision) const;
 };
 
 // Everyone who reads the log. Each costs only its place in it, however far behind it is.

@@ -11,7 +11,8 @@ class Outlet {
  public:
   virtual ~Outlet() = default;
 
-  virtual void Write(Message message) = 0;
+  // Unless the owner `has_more` to write, its OnWritten may wait for the next tick.
+  virtual void Write(const Message& message, bool has_more) = 0;
   virtual void Close(const absl::Status& status) = 0;
 };
 

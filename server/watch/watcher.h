@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
@@ -7,6 +8,7 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "belfry/v1/watch.pb.h"
@@ -32,16 +34,21 @@ struct Interest {
   std::string space;  // Of a circle or a box.
 };
 
-// Tells a watcher that the NPC at an index is not what it was told of, however long ago that was.
+// Tells a watcher that the NPC at an index is not what it was told of.
 struct Edition {
-  uint32_t life = 0;     // Grows when the NPC is removed.
-  uint32_t profile = 0;  // Grows when more than its activity changes.
+  uint16_t life = 0;     // Grows when the NPC is removed.
+  uint16_t profile = 0;  // Grows when more than its activity changes.
 };
 
 // What all watchers know of the NPCs.
 struct Census {
   sim::Grid reach;
-  std::vector<Edition> editions;
+  absl::flat_hash_map<sim::NpcIndex, Edition> editions;  // Of those that are not in their first.
+
+  Edition EditionOf(sim::NpcIndex npc) const {
+    const auto found = editions.find(npc);
+    return found == editions.end() ? Edition() : found->second;
+  }
 };
 
 struct WatchOptions {
@@ -61,7 +68,7 @@ class Watcher {
   const std::string& id() const { return id_; }
 
   // The ground outside which no NPC is in view. Unset if position does not matter.
-  std::optional<sim::Box> Bounds() const;
+  const std::optional<sim::Box>& bounds() const { return bounds_; }
 
   // Does nothing if a later move has come already.
   void Move(uint64_t sequence, Interest interest);
@@ -69,8 +76,24 @@ class Watcher {
   // The world may have gained the area's space.
   void NoteReload();
 
-  void NoteChange(sim::NpcIndex npc);
+  // These two return whether that may bring NextDue forward.
+  bool NoteChange(sim::NpcIndex npc);
+  bool NoteChangeIfInView(sim::NpcIndex npc);
+
   void NoteSpawn(sim::NpcIndex npc);
+
+  // NoteChange for those of `changed`, by index, that concern it. It must have bounds.
+  void NoteChanges(const std::vector<bool>& changed);
+
+  // What was foreseen of walks no longer holds.
+  void NoteJump() { crossings_.clear(); }
+
+  // Until one of these times, Compose has nothing to say unless the news changes.
+  struct Due {
+    sim::GameTime game = sim::kLongAgo;
+    sim::RealTime real = sim::RealTime::max();
+  };
+  Due NextDue() const;
 
   // Fills an empty `message` and returns true, unless there is nothing to say.
   bool Compose(const News& news, sim::RealTime now, v1::WatchResponse& message);
@@ -86,8 +109,11 @@ class Watcher {
     bool held = false;
   };
 
-  bool Belongs(sim::NpcIndex npc, bool in_view) const;
-  void QueueArea();
+  void SetInterest(Interest interest);
+  std::vector<sim::NpcIndex> InView() const;
+  std::vector<sim::NpcIndex> Candidates() const;
+  void ReviewArea();
+  bool Examine(sim::NpcIndex npc, bool in_view);
   void QueueWalkers(sim::RealTime now);
   Owed& Queue(sim::NpcIndex npc);
   size_t Settle(sim::NpcIndex npc, Owed owed, v1::WatchResponse& message);
@@ -98,11 +124,13 @@ class Watcher {
   const sim::Simulation& simulation_;
   const Census& census_;
   Interest interest_;
+  std::optional<sim::Box> bounds_;
   uint64_t area_sequence_ = 0;
 
   absl::flat_hash_map<sim::NpcIndex, Edition> in_view_;
-  absl::flat_hash_set<sim::NpcIndex> named_;    // Those that an area of names may hold.
-  absl::flat_hash_set<sim::NpcIndex> walkers_;  // Those that may cross the edge, or owe positions.
+  absl::flat_hash_set<sim::NpcIndex> named_;  // Those that an area of names may hold.
+  // When walkers may cross the edge. One whose walk has changed since is looked at in vain.
+  absl::btree_set<std::pair<sim::GameTime, sim::NpcIndex>> crossings_;
   std::deque<sim::NpcIndex> queue_;
   absl::flat_hash_map<sim::NpcIndex, Owed> owed_;
   std::vector<sim::NpcIndex> successors_;  // Of those that leave in the message being composed.

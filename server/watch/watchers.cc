@@ -1,15 +1,27 @@
 #include "watch/watchers.h"
 
+#include <google/protobuf/arena.h>
+
 #include <utility>
 
 namespace belfry::watch {
+namespace {
+
+// About a millisecond's work.
+constexpr int kMostMessagesAtOnce = 32;
+
+constexpr int32_t kAreaCellMm = 1'000'000;
+constexpr size_t kRoomForAMessage = size_t{256} * 1024;
+
+}  // namespace
 
 Watchers::Watchers(const sim::Simulation& simulation)
-    : simulation_(simulation), changed_(simulation.roster().index_limit()) {
-  census_.editions.resize(changed_.size());
-  for (const sim::NpcIndex npc : simulation.roster().by_id()) {
-    census_.reach.Put(npc, Reach(simulation.npc(npc), simulation.now()));
-  }
+    : simulation_(simulation),
+      changed_(simulation.roster().index_limit()),
+      areas_(kAreaCellMm),
+      room_for_a_message_(kRoomForAMessage) {
+  census_.reach.Reserve(changed_.size());
+  for (const sim::NpcIndex npc : simulation.roster().by_id()) Locate(npc);
 }
 
 void Watchers::Add(Stream& stream, std::string id, WatchOptions options) {
@@ -17,6 +29,7 @@ void Watchers::Add(Stream& stream, std::string id, WatchOptions options) {
   if (free_slots_.empty()) {
     free_slots_.push_back(slots_.size());
     slots_.emplace_back();
+    due_.emplace_back();
   }
   const Slot slot = free_slots_.back();
   free_slots_.pop_back();
@@ -70,7 +83,7 @@ void Watchers::OnNotice(sim::NpcIndex npc, sim::Notice notice) {
   if (notice == sim::Notice::kProfile) ++census_.editions[npc].profile;
 }
 
-// Whoever is in a new space has changed, so the next Flush tells those who watch it.
+// Whoever is in a new space has changed, so the next flush tells those who watch it.
 void Watchers::OnReload() {
   for (const auto& [stream, slot] : slot_of_stream_) {
     Unindex(slot);
@@ -79,21 +92,28 @@ void Watchers::OnReload() {
   }
 }
 
+void Watchers::OnJump() {
+  for (const auto& [stream, slot] : slot_of_stream_) slots_[slot]->watcher.NoteJump();
+}
+
 void Watchers::NoteChange(sim::NpcIndex npc) {
-  if (npc >= changed_.size()) {
-    changed_.resize(npc + 1);
-    census_.editions.resize(npc + 1);
-  }
+  if (npc >= changed_.size()) changed_.resize(npc + 1);
   if (changed_[npc]) return;
   changed_[npc] = true;
   changes_.push_back(npc);
 }
 
-void Watchers::Flush(const News& news, sim::RealTime now) {
+bool Watchers::FlushSome(const News& news, sim::RealTime now) {
   DealOutChanges();
-  for (const std::unique_ptr<Subscription>& subscription : slots_) {
-    if (subscription != nullptr) Send(*subscription, news, now);
+  const std::pair revisions(news.revision, news.map_revision);
+  if (std::exchange(revisions_, revisions) != revisions) due_.assign(due_.size(), {});
+  for (int sent = 0; left_in_round_ > 0 && sent < kMostMessagesAtOnce; --left_in_round_) {
+    if (next_in_round_ == slots_.size()) next_in_round_ = 0;
+    const Slot slot = next_in_round_++;
+    const bool is_due = due_[slot].game <= simulation_.now() || due_[slot].real <= now;
+    if (is_due && slots_[slot] != nullptr && Send(slot, news, now)) ++sent;
   }
+  return left_in_round_ > 0;
 }
 
 bool Watchers::OnWritten(const Stream& stream) {
@@ -106,15 +126,16 @@ bool Watchers::OnWritten(const Stream& stream) {
 
 void Watchers::Flush(const Stream& stream, const News& news, sim::RealTime now) {
   DealOutChanges();
-  Send(*slots_[slot_of_stream_.at(&stream)], news, now);
+  Send(slot_of_stream_.at(&stream), news, now);
 }
 
 void Watchers::Index(Slot slot) {
-  if (const std::optional<sim::Box> bounds = slots_[slot]->watcher.Bounds()) {
+  if (const std::optional<sim::Box> bounds = slots_[slot]->watcher.bounds()) {
     areas_.Put(slot, *bounds);
   } else {
     unbounded_.insert(slot);
   }
+  Reschedule(slot);
 }
 
 void Watchers::Unindex(Slot slot) {
@@ -122,30 +143,68 @@ void Watchers::Unindex(Slot slot) {
   unbounded_.erase(slot);
 }
 
-// A change concerns those who watch where the NPC was, and those who watch where it will be.
+// After a jump or a change of weather it is cheaper for each watcher to look at its own area.
 void Watchers::DealOutChanges() {
-  for (const sim::NpcIndex npc : changes_) {
-    changed_[npc] = false;
-    const auto tell = [&](Slot slot) { slots_[slot]->watcher.NoteChange(npc); };
-    const std::optional<sim::Box> before = census_.reach.BoxOf(npc);
-    if (before && !areas_.empty()) areas_.ForEachOverlapping(*before, tell);
-    if (!simulation_.roster().Has(npc)) {
-      census_.reach.Remove(npc);
-    } else if (const sim::Box after = Reach(simulation_.npc(npc), simulation_.now());
-               after != before) {
-      census_.reach.Put(npc, after);
-      if (!areas_.empty()) areas_.ForEachOverlapping(after, tell);
-    }
-    for (const Slot slot : unbounded_) tell(slot);
-  }
+  if (changes_.size() > changed_.size() / 8) return DealOutWholesale();
+  for (const sim::NpcIndex npc : changes_) DealOut(npc);
   changes_.clear();
 }
 
-void Watchers::Send(Subscription& subscription, const News& news, sim::RealTime now) {
-  v1::WatchResponse message;
-  if (subscription.writing || !subscription.watcher.Compose(news, now, message)) return;
-  subscription.writing = true;
-  subscription.stream.Write(std::move(message));
+// A change concerns those who watch where the NPC was, and those who watch where it will be.
+void Watchers::DealOut(sim::NpcIndex npc) {
+  changed_[npc] = false;
+  if (const std::optional<sim::Box> before = census_.reach.BoxOf(npc)) {
+    areas_.ForEachOverlapping(*before, [&](Slot slot) {
+      if (slots_[slot]->watcher.NoteChangeIfInView(npc)) Reschedule(slot);
+    });
+  }
+  const auto tell = [&](Slot slot) {
+    if (slots_[slot]->watcher.NoteChange(npc)) Reschedule(slot);
+  };
+  for (const Slot slot : unbounded_) tell(slot);
+  if (!simulation_.npc(npc).exists()) return census_.reach.Remove(npc);
+
+  // A route is looked up only where somebody is near. It then gives a closer fit.
+  const sim::Subject subject = simulation_.SubjectOf(npc);
+  sim::Box reach = subject.Reach();
+  if (subject.npc.moving() && areas_.HasOverlapping(reach))
+    reach = subject.walk().ReachFrom(subject.now);
+  census_.reach.Put(npc, reach);
+  areas_.ForEachOverlapping(reach, tell);
+}
+
+void Watchers::DealOutWholesale() {
+  for (const sim::NpcIndex npc : changes_) Locate(npc);
+  for (Slot slot = 0; slot < slots_.size(); ++slot) {
+    if (unbounded_.contains(slot)) {
+      for (const sim::NpcIndex npc : changes_) slots_[slot]->watcher.NoteChange(npc);
+    } else if (slots_[slot] != nullptr) {
+      slots_[slot]->watcher.NoteChanges(changed_);
+    }
+  }
+  due_.assign(due_.size(), {});
+  changed_.assign(changed_.size(), false);
+  changes_ = std::vector<sim::NpcIndex>();
+}
+
+void Watchers::Locate(sim::NpcIndex npc) {
+  if (simulation_.roster().Has(npc)) {
+    census_.reach.Put(npc, simulation_.SubjectOf(npc).Reach());
+  } else {
+    census_.reach.Remove(npc);
+  }
+}
+
+// Returns whether there was anything to send.
+bool Watchers::Send(Slot slot, const News& news, sim::RealTime now) {
+  auto& [stream, watcher, writing] = *slots_[slot];
+  if (writing) return false;
+  google::protobuf::Arena arena(room_for_a_message_.data(), room_for_a_message_.size());
+  auto& message = *google::protobuf::Arena::CreateMessage<v1::WatchResponse>(&arena);
+  writing = watcher.Compose(news, now, message);
+  Reschedule(slot);
+  if (writing) stream.Write(message, watcher.overflowed());
+  return writing;
 }
 
 }  // namespace belfry::watch

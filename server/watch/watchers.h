@@ -6,6 +6,7 @@
 
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "sim/grid.h"
@@ -32,13 +33,17 @@ class Watchers {
   // Returns false if there is no such watcher.
   bool Move(const std::string& id, uint64_t sequence, Interest interest);
 
-  // Must be told of all these. The work is left for the next Flush.
+  // Must be told of all these. The work is left for the next flush.
   void OnTransition(const sim::Transition& transition);
   void OnNotice(sim::NpcIndex npc, sim::Notice notice);
   void OnReload();
+  void OnJump();
 
-  // Sends at most one message to each watcher whose stream is free and who has something to hear.
-  void Flush(const News& news, sim::RealTime now);
+  // In a round, each watcher whose stream is free and who has something to hear is sent one
+  // message. FlushSome does a little of it, so that calls need not wait for all, and returns
+  // whether any is left.
+  void BeginRound() { left_in_round_ = slots_.size(); }
+  bool FlushSome(const News& news, sim::RealTime now);
 
   // The stream is free again. Returns whether it has a backlog, such as the rest of a large
   // snapshot, which should be flushed without waiting for the others.
@@ -58,7 +63,11 @@ class Watchers {
   void Index(Slot slot);
   void Unindex(Slot slot);
   void DealOutChanges();
-  static void Send(Subscription& subscription, const News& news, sim::RealTime now);
+  void DealOut(sim::NpcIndex npc);
+  void DealOutWholesale();
+  void Locate(sim::NpcIndex npc);
+  void Reschedule(Slot slot) { due_[slot] = slots_[slot]->watcher.NextDue(); }
+  bool Send(Slot slot, const News& news, sim::RealTime now);
 
   const sim::Simulation& simulation_;
   Census census_;  // Its Reach of each NPC is from before the changes below.
@@ -66,11 +75,17 @@ class Watchers {
   std::vector<bool> changed_;
 
   std::vector<std::unique_ptr<Subscription>> slots_;
+  std::vector<Watcher::Due> due_;  // Apart, so that a round passes over idle watchers quickly.
   std::vector<Slot> free_slots_;
+  Slot next_in_round_ = 0;
+  size_t left_in_round_ = 0;
   absl::flat_hash_map<const Stream*, Slot> slot_of_stream_;
   absl::flat_hash_map<std::string, Slot> slot_of_id_;
   sim::Grid areas_;                      // The watchers whose area has bounds,
   absl::flat_hash_set<Slot> unbounded_;  // and the others.
+
+  std::pair<uint64_t, uint64_t> revisions_;  // Of the last news.
+  std::vector<char> room_for_a_message_;
 };
 
 }  // namespace belfry::watch

@@ -1,10 +1,15 @@
+add_library(belfry_test_program STATIC program.cc)
+target_link_libraries(belfry_test_program PUBLIC belfry::content belfry_test_support JsonCpp::JsonCpp)
+target_compile_definitions(belfry_test_program PUBLIC BELFRY_PROGRAM="$<TARGET_FILE:belfry>")
+add_dependencies(belfry_test_program belfry)
+
 belfry_test(
   system_test
   SOURCES commands_test.cc control_test.cc director_commands_test.cc director_test.cc
-          end_to_end_test.cc events_test.cc program.cc relay.cc reload_test.cc sdk_test.cc
+          end_to_end_test.cc events_test.cc relay.cc reload_test.cc sdk_test.cc
           serve_test.cc simulate_test.cc wire_test.cc
-  LINK belfry::client belfry::content belfry::stubs reflection_stubs Boost::headers JsonCpp::JsonCpp)
-add_dependencies(system_test belfry town_fair town_walk)
+  LINK belfry::client belfry::stubs belfry_test_program reflection_stubs Boost::headers)
+add_dependencies(system_test town_fair town_walk)
 target_compile_definitions(
-  system_test PRIVATE BELFRY_PROGRAM="$<TARGET_FILE:belfry>" BELFRY_TOWN_FAIR="$<TARGET_FILE:town_fair>"
+  system_test PRIVATE BELFRY_TOWN_FAIR="$<TARGET_FILE:town_fair>"
                       BELFRY_TOWN_WALK="$<TARGET_FILE:town_walk>")

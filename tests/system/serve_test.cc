@@ -116,5 +116,16 @@ TEST(Serve, OnADiskThatTakesNoWritesRefusesChangesRunsOnAndRecovers) {
   EXPECT_GE(game.client->GetClock().Wait()->time, At("d9 20:00"));
 }
 
+TEST(Serve, RaisesItsLimitOnConnectionsAsFarAsItMay) {
+  rlimit files{};
+  ASSERT_EQ(getrlimit(RLIMIT_NOFILE, &files), 0);
+  const rlimit few{256, files.rlim_max};
+  ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &few), 0);
+  LiveShard shard;
+  ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &files), 0);
+  ASSERT_EQ(prlimit(shard.program().pid(), RLIMIT_NOFILE, nullptr, &files), 0);
+  EXPECT_EQ(files.rlim_cur, files.rlim_max);
+}
+
 }  // namespace
 }  // namespace belfry::test

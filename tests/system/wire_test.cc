@@ -1,10 +1,12 @@
 #include <gmock/gmock.h>
 #include <grpcpp/create_channel.h>
+#include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
 #include <gtest/gtest.h>
 
 #include <boost/asio/ip/tcp.hpp>
 #include <csignal>
+#include <future>
 
 #include "belfry/v1/world_service.grpc.pb.h"
 #include "google/rpc/error_details.pb.h"
@@ -124,6 +126,21 @@ TEST(Wire, TheHttpPortAnswersHealthProbes) {
   EXPECT_THAT(send("GET / HTTP/1.1"), StartsWith("HTTP/1.1 404"));
   EXPECT_THAT(send("POST /healthz HTTP/1.1"), StartsWith("HTTP/1.1 405"));
   EXPECT_THAT(send("GET /healthz HTTP/1.1"), StartsWith("HTTP/1.1 200"));
+}
+
+TEST(Wire, AWatchThatIsNoRequestAtAllIsRefused) {
+  const LiveShard shard;
+  grpc::GenericStub stub(ChannelTo(shard));
+  grpc::ClientContext context;
+  const grpc::Slice garbage("\xff\xff\xff");
+  const grpc::ByteBuffer request(&garbage, 1);
+  grpc::ByteBuffer response;
+  std::promise<grpc::Status> ended;
+  stub.UnaryCall(&context, "/belfry.v1.WorldService/Watch", {}, &request, &response,
+                 [&](const grpc::Status& status) { ended.set_value(status); });
+  const grpc::Status status = ended.get_future().get();
+  EXPECT_EQ(status.error_code(), grpc::INVALID_ARGUMENT);
+  EXPECT_THAT(status.error_message(), HasSubstr("is no belfry.v1.WatchRequest"));
 }
 
 }  // namespace

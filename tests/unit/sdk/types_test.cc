@@ -10,6 +10,7 @@
 #include "content/calendar.h"
 #include "sim/geometry.h"
 #include "support/scratch_folder.h"
+#include "support/village.h"
 #include "wire.h"
 
 namespace belfry {
@@ -136,6 +137,16 @@ TEST(PublicHeaders, IncludeOnlyTheStandardLibraryAndEachOther) {
     }
   }
   EXPECT_GT(includes, 0);
+}
+
+TEST(Walk, IsReadFromItsLegs) {
+  const v1::Walk walk = test::Text{R"(
+    start_ms: 1000 start { x_mm: 5 z_mm: 1 space: 'inn' }
+    duration_ms: [10, 0, 20] dx_mm: [3, 100, -8] dy_mm: [0, 7, 0] dz_mm: [-1] doors { leg: 1 })"};
+  EXPECT_THAT(FromWire(walk), testing::ElementsAre(Waypoint{{5, 0, 1, "inn"}, GameTime(1000ms)},
+                                                   Waypoint{{8, 0, 0, "inn"}, GameTime(1010ms)},
+                                                   Waypoint{{108, 7}, GameTime(1010ms)},
+                                                   Waypoint{{100, 7}, GameTime(1030ms)}));
 }
 
 }  // namespace

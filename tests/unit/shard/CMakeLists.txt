@@ -1,6 +1,6 @@
 belfry_test(
   shard_test
   SOURCES bad_request_test.cc clock_test.cc director_test.cc events_test.cc field_reports_test.cc
-          follow_test.cc queries_test.cc random_test.cc reload_test.cc rig.cc saving_test.cc
-          talk_test.cc watch_test.cc
+          follow_test.cc many_watchers_test.cc queries_test.cc random_test.cc reload_test.cc rig.cc
+          saving_test.cc talk_test.cc watch_test.cc
   LINK belfry::shard spdlog::spdlog)

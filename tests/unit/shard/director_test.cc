@@ -54,7 +54,7 @@ TEST_F(Directing, AWatcherOfAnInteriorSeesAWalkerComeInByTheDoor) {
   rig.RunTo("18:59:30");
   EXPECT_THAT(inside.Ids(), ElementsAre("h:ann"));
   EXPECT_THAT(outside.Ids(), IsEmpty());
-  EXPECT_EQ(Ann().walk().waypoints_size(), 4) << "square, porch, inn and seat";
+  EXPECT_EQ(Ann().walk().duration_ms_size(), 3) << "to the porch, the inn and the seat";
 }
 
 TEST_F(Directing, AFlagIsSavedBeforeItIsSeenAndOutlivesACrashWithNobodyMoved) {

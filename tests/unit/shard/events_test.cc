@@ -128,5 +128,18 @@ TEST(Events, ACursorFromAnotherDatabaseIsAGapToo) {
   EXPECT_EQ(ReasonOf(rig.Read(After(beyond)).end), "INVALID_FIELD");
 }
 
+TEST(Events, KeepTheirNamesWhenAReloadRenumbersTheMarkers) {
+  Rig rig(Hamlet());
+  const v1::Cursor start = rig.Read().messages.at(0).cursor();
+  rig.RunTo("11:40");
+  ASSERT_OK(rig.Reload(Hamlet(R"(, {"kind": "marker", "id": "abbey", "at_mm": [7, 7]})")));
+  rig.RunTo("12:00");
+  std::vector<std::string> walks;
+  for (const v1::Event& event : rig.Read(After(start)).events) {
+    if (event.npc().id() == "h:ann") walks.push_back(event.npc().place() + ">" + event.npc().to());
+  }
+  EXPECT_THAT(walks, ElementsAre("pen>square", "square>"));
+}
+
 }  // namespace
 }  // namespace belfry::test

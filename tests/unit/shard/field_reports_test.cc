@@ -22,10 +22,8 @@ class FieldReport : public testing::Test {
 
   static double LengthOf(const v1::Walk& walk) {
     double length = 0;
-    for (int i = 1; i < walk.waypoints_size(); ++i) {
-      const v1::Point& a = walk.waypoints(i - 1).position();
-      const v1::Point& b = walk.waypoints(i).position();
-      length += std::hypot(b.x_mm() - a.x_mm(), b.y_mm() - a.y_mm());
+    for (int leg = 0; leg < walk.dx_mm_size(); ++leg) {
+      length += std::hypot(walk.dx_mm(leg), walk.dy_mm(leg));
     }
     return length;
   }
@@ -95,9 +93,12 @@ TEST_F(FieldReport, AfterATalkTheDistanceLeftNeverGrows) {
     const v1::Walk walk = Ann().walk();
     left -= 6000;
     EXPECT_NEAR(LengthOf(walk), left, 1) << minute;
-    for (const v1::Waypoint& waypoint : walk.waypoints()) {
-      const v1::Point& at = waypoint.position();
-      EXPECT_TRUE(at.x_mm() == 0 || at.y_mm() == 0 || at.x_mm() == 60'000) << "it left the road";
+    int32_t x = walk.start().x_mm();
+    int32_t y = walk.start().y_mm();
+    for (int leg = 0; leg < walk.dx_mm_size(); ++leg) {
+      EXPECT_TRUE(x == 0 || y == 0 || x == 60'000) << "it left the road";
+      x += walk.dx_mm(leg);
+      y += walk.dy_mm(leg);
     }
   }
 }

@@ -24,8 +24,8 @@ TEST(OneNpc, HasItsWholeWalkAndItsPresentPosition) {
   const v1::Activity expected = Text{R"(
     state: NPC_STATE_WALKING driver: DRIVER_TIMETABLE mode: MODE_VISIT place: 'mill' to: 'well'
     position { x_mm: 120000 } talk: TALK_POLICY_HOLD
-    walk { start_ms: 42300000 waypoints { position { x_mm: 90000 } }
-           waypoints { position { x_mm: 180000 } offset_ms: 900000 } })"};
+    walk { start_ms: 42300000 start { x_mm: 90000 }
+           duration_ms: 900000 dx_mm: 90000 dy_mm: 0 })"};
   EXPECT_EQ(rig.Npc().DebugString(), expected.DebugString());
 }
 
@@ -59,6 +59,19 @@ TEST(Status, CountsStatesTalksWatchersAndStarts) {
             "world_id: \"v:village\" epoch: 2 uptime_ms: 50 npc_count: 3 at_place_count: 1 "
             "walking_count: 1 talking_count: 1 talk_count: 1 watcher_count: 1 "
             R"(date { season: "core:spring" day: 1 weekday: "mon" })");
+}
+
+TEST(OneNpc, HasHeightsUpToItsLastSlopeAndASpaceForEachDoor) {
+  Rig rig(
+      Edited(Hamlet(), R"("corner", "at_mm": [60000, 0])", R"("corner", "at_mm": [60000, 0, 9])"));
+  ASSERT_OK(rig.SetFlag("rain", true));
+  rig.RunTo("11:50");
+  const v1::Walk walk = rig.Npc("h:ann").walk();
+  EXPECT_THAT(walk.dy_mm(), testing::ElementsAre(30'000, 0, 60'000, 0, -60'000));
+  EXPECT_THAT(walk.dz_mm(), testing::ElementsAre(0, 9, -9));
+  ASSERT_EQ(walk.doors_size(), 1);
+  EXPECT_EQ(walk.doors(0).ShortDebugString(), R"(leg: 4 space: "inn")");
+  EXPECT_EQ(walk.duration_ms(4), 0);
 }
 
 }  // namespace

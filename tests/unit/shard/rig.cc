@@ -5,6 +5,7 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "content/load.h"
 #include "google/rpc/error_details.pb.h"
@@ -19,7 +20,7 @@ std::string ReasonOf(const absl::Status& status) {
   return info.reason();
 }
 
-void Viewer::Write(v1::WatchResponse message) {
+void Viewer::Write(const v1::WatchResponse& message, bool /*has_more*/) {
   EXPECT_FALSE(std::exchange(write_in_flight, true));
   for (const auto& entered : message.entered()) {
     EXPECT_TRUE(npcs.emplace(entered.handle(), entered.npc()).second);
@@ -35,7 +36,7 @@ void Viewer::Write(v1::WatchResponse message) {
   }
   for (const auto& moved : message.moved()) EXPECT_TRUE(npcs.contains(moved.handle()));
   for (const uint32_t handle : message.left()) EXPECT_EQ(npcs.erase(handle), 1);
-  messages.push_back(std::move(message));
+  messages.push_back(message);
 }
 
 std::vector<std::string> Viewer::Ids() const {
@@ -46,14 +47,14 @@ std::vector<std::string> Viewer::Ids() const {
   return ids;
 }
 
-void Reader::Write(v1::WatchEventsResponse message) {
+void Reader::Write(const v1::WatchEventsResponse& message, bool /*has_more*/) {
   EXPECT_FALSE(std::exchange(write_in_flight, true));
   for (const v1::Event& event : message.events()) {
     EXPECT_GT(event.cursor().revision(), events.empty() ? 0 : events.back().cursor().revision());
     EXPECT_LE(event.cursor().revision(), message.cursor().revision());
     events.push_back(event);
   }
-  messages.push_back(std::move(message));
+  messages.push_back(message);
 }
 
 std::vector<std::string> Reader::TakeStory() {
@@ -70,7 +71,8 @@ std::vector<std::string> Reader::TakeStory() {
 
 int64_t ArrivalOf(const v1::Activity& activity) {
   if (!activity.has_walk()) return -1;
-  return activity.walk().start_ms() + activity.walk().waypoints().rbegin()->offset_ms();
+  const v1::Walk& walk = activity.walk();
+  return std::reduce(walk.duration_ms().begin(), walk.duration_ms().end(), walk.start_ms());
 }
 
 std::string Doing(const v1::Activity& activity) {

@@ -31,7 +31,7 @@ std::string ReasonOf(const absl::Status& status);
 // A client's end of a watch. It applies what it is sent, and fails the test if that makes no sense.
 class Viewer : public watch::Stream {
  public:
-  void Write(v1::WatchResponse message) override;
+  void Write(const v1::WatchResponse& message, bool has_more) override;
   void Close(const absl::Status& status) override { end = status; }
 
   std::vector<std::string> Ids() const;
@@ -46,7 +46,7 @@ class Viewer : public watch::Stream {
 // A client's end of the event log. It fails the test if an event comes twice or out of order.
 class Reader : public watch::EventStream {
  public:
-  void Write(v1::WatchEventsResponse message) override;
+  void Write(const v1::WatchEventsResponse& message, bool has_more) override;
   void Close(const absl::Status& status) override { end = status; }
 
   // The events since the last call: "d1 11:35 SET_OFF h:ann".

@@ -114,5 +114,18 @@ TEST(TalkCall, TheListComesInPagesAndCanBeFiltered) {
   EXPECT_EQ(players.size(), 25);
 }
 
+TEST(Lease, DoesNotRunWhileTheShardCannotTakeARenewal) {
+  Rig rig;
+  const std::string talk = rig.Talk()->token();
+  const std::string control = rig.Take("v:grocer")->token();
+  rig.Pass(9s);
+  rig.Stall(1h);
+  rig.Pass(50ms);
+  EXPECT_EQ(rig.Renew(talk).end(), v1::TALK_END_UNSPECIFIED);
+  EXPECT_EQ(rig.shard().GetStatus().control_count(), 1);
+  rig.Pass(1s);
+  EXPECT_EQ(rig.Report(control)->end(), v1::CONTROL_END_EXPIRED) << "what was left has run out";
+}
+
 }  // namespace
 }  // namespace belfry::test

@@ -68,5 +68,15 @@ TEST(Crowd, LetsOneMemberBeRemovedAndBroughtBack) {
   }));
 }
 
+TEST(Crowd, SharesARoutineYetAClosedMarkerIsOpenOnlyToThoseWhoLiveThere) {
+  Town town("07:00",
+            {.marker_fields = {{"tavern", R"("when": {"flags": ["rain"]})"}},
+             .entries = {EntryOf("06:00", {PlanAt("sleep", "tavern"), PlanAt("work", "bakery")})},
+             .others = {R"({"kind": "crowd", "id": "t:folk", "routines": ["t:day"], "count": 2,
+                            "homes": ["tavern", "square"]})"}});
+  EXPECT_EQ(town.Doing(town.Find("t:folk_1")), "at tavern");
+  EXPECT_EQ(town.Doing(town.Find("t:folk_2")), "at bakery");
+}
+
 }  // namespace
 }  // namespace belfry::sim

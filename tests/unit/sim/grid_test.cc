@@ -24,7 +24,7 @@ TEST(Grid, FindsABoxThatOnlyTouchesButNotOneInAnotherSpace) {
   Grid grid;
   grid.Put(4, {0, 0, 0, 10, 10});
   EXPECT_THAT(Found(grid, {0, 10, 10, 20, 20}), ElementsAre(4));
-  EXPECT_THAT(Found(grid, {0, 11, 10, 20, 20}), IsEmpty());
+  EXPECT_THAT(Found(grid, {0, 512, 10, 600, 20}), IsEmpty());
   EXPECT_THAT(Found(grid, {1, 0, 0, 10, 10}), IsEmpty());
 }
 
@@ -35,7 +35,7 @@ TEST(Grid, IsEmptyOnceAMovedBoxIsRemoved) {
   grid.Put(4, moved);
   grid.Remove(3);
   grid.Remove(99);
-  EXPECT_EQ(grid.BoxOf(4), moved);
+  EXPECT_EQ(grid.BoxOf(4), (Box{0, 884'736, 0, 2'031'615, 32'767}));
   EXPECT_FALSE(grid.empty());
   grid.Remove(4);
   EXPECT_TRUE(grid.empty());
@@ -67,6 +67,16 @@ std::vector<Grid::Id> Found(const std::map<Grid::Id, Box>& boxes, const Box& are
   return found;
 }
 
+bool IsCloseAround(const Box& kept, const Box& box) {
+  const int64_t size = std::max(int64_t{box.max_x} - box.min_x, int64_t{box.max_y} - box.min_y);
+  const auto is_close = [&](int64_t gap) {
+    return gap >= 0 && gap <= std::max<int64_t>(512, size / 30);
+  };
+  return kept.space == box.space && is_close(box.min_x - kept.min_x) &&
+         is_close(box.min_y - kept.min_y) && is_close(kept.max_x - box.max_x) &&
+         is_close(kept.max_y - box.max_y);
+}
+
 TEST(Grid, AgreesWithASearchOfEveryBox) {
   for (uint64_t seed = 0; seed < 20; ++seed) {
     Dice dice(seed);
@@ -78,8 +88,10 @@ TEST(Grid, AgreesWithASearchOfEveryBox) {
         grid.Remove(id);
         boxes.erase(id);
       } else {
-        boxes[id] = RandomBox(dice);
-        grid.Put(id, boxes[id]);
+        const Box box = RandomBox(dice);
+        grid.Put(id, box);
+        boxes[id] = grid.BoxOf(id).value_or(Box());
+        ASSERT_TRUE(IsCloseAround(boxes[id], box)) << "seed " << seed << ", step " << step;
       }
       const Box area = RandomBox(dice);
       ASSERT_EQ(Found(grid, area), Found(boxes, area)) << "seed " << seed << ", step " << step;

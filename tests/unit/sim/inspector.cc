@@ -61,10 +61,11 @@ bool IsOnTime(const Simulation& simulation, NpcIndex index) {
 }
 
 // Rounding may put a walker over an edge a moment before it crosses.
-bool IsSurelyIn(const Area& area, const Person& who, const Npc& npc, GameTime now) {
-  const Point position = PositionAt(npc, now);
+bool IsSurelyIn(const Area& area, const Subject& subject) {
+  const Person& who = subject.person();
+  const Point position = subject.position();
   return Includes(area, who, position) &&
-         (!npc.moving() || Includes(area, who, position, /*margin_mm=*/-2));
+         (!subject.npc.moving() || Includes(area, who, position, /*margin_mm=*/-2));
 }
 
 template <typename Enum>
@@ -88,6 +89,7 @@ Inspector::Inspector(Town& town, uint64_t seed, Tally& tally)
   for (const auto& [id, portrait] : PortraitsOf(simulation_)) {
     const NpcIndex index = town_.Find(id);
     files_[id] = {index, town_.npc(index), portrait};
+    Record(files_[id]);
     files_[id].placed = town_.now();
   }
   town_.listeners.transition = [this](const Transition& each) { OnTransition(each); };
@@ -144,7 +146,7 @@ void Inspector::OnTransition(const Transition& transition) {
   }
   if (transition.cause == Cause::kSpawned) file.placed = town_.now();
   const bool is_put = transition.cause == Cause::kSpawned || transition.cause == Cause::kJump;
-  if (!is_put || npc.state == kTalking) CheckNoLeap(file, npc);
+  if (!is_put || npc.state == kTalking) CheckNoLeap(file);
 
   if (transition.cause == Cause::kStopped && file.record.moving()) {
     file.frozen_length = LengthAfter(file.portrait.look.walk, town_.now());
@@ -155,7 +157,7 @@ void Inspector::OnTransition(const Transition& transition) {
             "gave up its walk after a talk");
   }
   file.walk_is_old = file.walk_is_old && npc.has_walk();
-  file.record = npc;
+  Record(file);
 }
 
 void Inspector::CheckStep(const File& file, const Transition& transition) const {
@@ -174,10 +176,19 @@ void Inspector::CheckStep(const File& file, const Transition& transition) const 
   Require(file.causes.size() <= kMostTransitionsAtOnce, file, "goes round in no time");
 }
 
+void Inspector::Record(File& file) const {
+  const Subject subject = simulation_.SubjectOf(file.index);
+  file.record = subject.npc;
+  file.footing = subject.footing();
+  file.route = subject.route();
+}
+
 // The NPC is where its last record has it, or has a right to be elsewhere.
-void Inspector::CheckNoLeap(const File& file, const Npc& npc) const {
-  const Point from = PositionAt(file.record, town_.now());
-  const Point to = PositionAt(npc, town_.now());
+void Inspector::CheckNoLeap(const File& file) const {
+  const Point from = file.record.moving()
+                         ? Walk(file.record, file.footing, file.route).PositionAt(town_.now())
+                         : file.footing.point;
+  const Point to = simulation_.PositionOf(file.index);
   if (from == to) return;
   const World& world = town_.world();
   const content::Traits& traits = simulation_.roster().TraitsOf(file.index);
@@ -211,7 +222,7 @@ void Inspector::ReviewNpc(File& file, Deed deed) {
   } else {
     CheckAnnouncements(file, portrait);
   }
-  if (deed != Deed::kMove || npc.driver != Driver::kGame) CheckNoLeap(file, npc);
+  if (deed != Deed::kMove || npc.driver != Driver::kGame) CheckNoLeap(file);
   if (npc.moving() && (portrait.look.walk != file.portrait.look.walk || deed == Deed::kRestart)) {
     CheckSpeed(file, portrait);
     CheckRoads(file, portrait);
@@ -219,7 +230,7 @@ void Inspector::ReviewNpc(File& file, Deed deed) {
 
   if (npc.state == kAtPlace && npc.at_goal()) file.astray = false;
   file.on_time = IsOnTime(simulation_, file.index);
-  file.record = npc;
+  Record(file);
   file.portrait = portrait;
   file.causes.clear();
   file.looks = file.profiles = 0;
@@ -295,7 +306,7 @@ double Inspector::NormalSpeedOf(const File& file, double length) const {
   const content::Traits& traits = simulation_.roster().TraitsOf(file.index);
   if (traits.walk_mm_per_minute) return static_cast<double>(*traits.walk_mm_per_minute) / 60'000;
   const auto travel = static_cast<double>(traits.travel.count());
-  if (npc.at.point != npc.place.point) return (length + kLongestRouteMm) / travel;
+  if (npc.off_spot) return (length + kLongestRouteMm) / travel;
   return length / (npc.place.marker == npc.goal.marker ? std::min(travel, 60'000.0) : travel);
 }
 
@@ -344,7 +355,7 @@ void Inspector::CheckDriver(const File& file, const Directions& directions) cons
     Require(npc.driver == Driver::kRaid || is_outranked, file, "ignores an order");
   }
   for (const Raid& raid : directions.raids) {
-    if (!IsSurelyIn(raid.area, simulation_.roster()[file.index], npc, town_.now())) continue;
+    if (!IsSurelyIn(raid.area, simulation_.SubjectOf(file.index))) continue;
     Require(npc.driver == Driver::kRaid && duty.serial >= raid.serial, file, "ignores a raid");
   }
   if (npc.state != kAtPlace || file.placed == town_.now()) return;

@@ -36,6 +36,9 @@ class Inspector {
     Npc record;         // As of its last transition or review.
     Portrait portrait;  // As of the last review.
 
+    Footing footing;  // These two go with `record`.
+    std::shared_ptr<const Route> route;
+
     std::vector<Cause> causes;  // These three since the last review.
     int looks = 0;
     int profiles = 0;
@@ -51,7 +54,8 @@ class Inspector {
 
   void OnTransition(const Transition& transition);
   void CheckStep(const File& file, const Transition& transition) const;
-  void CheckNoLeap(const File& file, const Npc& npc) const;
+  void CheckNoLeap(const File& file) const;
+  void Record(File& file) const;
 
   void ReviewNpc(File& file, Deed deed);
   void CheckAnnouncements(const File& file, const Portrait& portrait) const;

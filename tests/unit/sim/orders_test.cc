@@ -220,5 +220,23 @@ TEST(TimedOrder, IsWaitedForAgainWhenTheClockGoesBack) {
   EXPECT_EQ(town.Doing(), "walking to tavern");
 }
 
+TEST(Order, ThatIsOverIsForgottenOnceNoNpcStillHasItsPlan) {
+  const Town town("07:00", {.others = {Resident("t:cook", "t:day")}});
+  Simulation simulation = town.simulation().Twin();
+  Serial serial = 0;
+  const auto give_and_cancel = [&](const std::string& id, bool take) {
+    const std::vector<Plan> plans = To("tavern", town);
+    simulation.GiveOrder({.serial = ++serial, .npc_ids = {id}, .plans = plans});
+    if (take) simulation.TakeControl(town.Find(id), /*allow_talks=*/false);
+    simulation.Cancel(serial);
+    return std::weak_ptr(plans.front().act);
+  };
+  const auto bakers = give_and_cancel("t:baker", /*take=*/true);
+  const auto cooks = give_and_cancel("t:cook", /*take=*/false);
+  for (int i = 0; i < 1000; ++i) give_and_cancel("t:cook", /*take=*/false);
+  EXPECT_TRUE(cooks.expired());
+  EXPECT_EQ(simulation.npc(kBaker).act, bakers.lock().get());
+}
+
 }  // namespace
 }  // namespace belfry::sim

@@ -19,11 +19,11 @@ Portrait PortraitOf(const Simulation& simulation, NpcIndex index) {
                              .place = simulation.world().markers[npc.place.marker].id,
                              .to = npc.has_walk() ? goal : "",
                              .seat = simulation.seats().NumberOf(index),
-                             .point = npc.at.point},
+                             .point = simulation.SubjectOf(index).footing().point},
                     .profile = {simulation.roster()[index].name(), routine.idle, routine.defends},
                     .aim = {goal, npc.goal.point, npc.facing}};
   if (npc.moving()) {
-    const Walk walk(npc);
+    const Walk walk = simulation.SubjectOf(index).walk();
     for (size_t i = 0; i < walk.size(); ++i) {
       portrait.look.walk.push_back({walk.TimeOf(i), walk.PointOf(i)});
     }

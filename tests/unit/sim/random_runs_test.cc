@@ -39,7 +39,7 @@ std::map<std::string, Portrait> Snapshot(const Simulation& simulation) {
   std::map<std::string, Portrait> portraits = PortraitsOf(simulation);
   for (const NpcIndex index : simulation.roster().by_id()) {
     Portrait::Look& look = portraits.at(simulation.roster().IdOf(index)).look;
-    look.point = PositionAt(simulation.npc(index), simulation.now());
+    look.point = simulation.PositionOf(index);
     if (!look.walk.empty()) look.walk = {look.walk.back()};
   }
   return portraits;
@@ -173,7 +173,7 @@ TEST(RandomRuns, AreBroughtForwardExactlyFromPlacesThatAreSavedOnlyOnBeingDivert
     bool is_exact = true;
     const auto save = [&](NpcIndex index) {
       const SavedPlace saved = live.Save(index);
-      is_exact = is_exact && saved.at.point == live.npc(index).at.point;
+      is_exact = is_exact && saved.at.point == live.SubjectOf(index).footing().point;
       past.places[index] = saved;
       past.ties[index] = live.TiesOf(index);
     };

@@ -43,7 +43,7 @@ Simulation LoadedUnsaved(std::string_view last_jump, std::string_view now) {
 TEST(Restart, BringsAnUnsavedNpcForwardFromTheLastJump) {
   const Simulation loaded = LoadedUnsaved("11:56", "11:58:00.001");
   EXPECT_EQ(loaded.npc(kBaker).state, State::kHurrying);
-  EXPECT_EQ(PositionAt(loaded.npc(kBaker), loaded.now()), TowardTheSquare(24));
+  EXPECT_EQ(loaded.PositionOf(kBaker), TowardTheSquare(24));
 }
 
 TEST(Restart, DoesNotWaitTheMillisecondThatFollowsAJump) {

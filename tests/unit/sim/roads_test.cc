@@ -30,7 +30,7 @@ Bakery Streets(std::string_view more = "") {
 // What is left of the baker's walk, without repeats.
 std::vector<Point> Way(const Town& town) {
   std::vector<Point> points;
-  const Walk walk(town.npc());
+  const Walk walk = town.simulation().SubjectOf(kBaker).walk();
   for (size_t i = 0; i < walk.size(); ++i) {
     if (points.empty() || points.back() != walk.PointOf(i)) points.push_back(walk.PointOf(i));
   }
@@ -94,8 +94,9 @@ TEST(Roads, AreSharedByAllWhoWalkBetweenTwoMarkers) {
   const NpcIndex cook = town.Spawn("t:cook");
   town.Run("11:50");
   EXPECT_NE(town.npc().goal, town.npc(cook).goal);
-  EXPECT_NE(town.npc().route, nullptr);
-  EXPECT_EQ(town.npc().route, town.npc(cook).route);
+  const auto route = town.simulation().SubjectOf(kBaker).route();
+  EXPECT_NE(route, nullptr);
+  EXPECT_EQ(route, town.simulation().SubjectOf(cook).route());
 }
 
 TEST(Roads, AreTakenUpAfterATalkWhereTheNpcStopped) {

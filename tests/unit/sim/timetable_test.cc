@@ -46,8 +46,8 @@ TEST(Scatter, DependsOnlyOnTheNpcsIdAndThePlace) {
 // Saved places hold these points, so a change would move every scattered NPC on the next load.
 TEST(Scatter, IsTheSameInEveryVersion) {
   Town market("12:00", Market());
-  EXPECT_EQ(SpotOf("t:ann", market), (Point{91'597, -1668}));
-  EXPECT_EQ(SpotOf("t:bob", market), (Point{93'749, -703}));
+  EXPECT_EQ(SpotOf("t:ann", market), (Point{86'708, -3229}));
+  EXPECT_EQ(SpotOf("t:bob", market), (Point{90'812, -1437}));
 }
 
 TEST(WalkingTime, IsAMinuteWithinAMarker) {

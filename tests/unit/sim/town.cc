@@ -208,7 +208,8 @@ void Town::Listen() {
   const auto on_expiry = [this](Serial serial) {
     if (listeners.expiry) listeners.expiry(serial);
   };
-  simulation_.set_listeners({on_transition, on_notice, on_expiry});
+  simulation_.set_listeners(
+      {.transition = on_transition, .notice = on_notice, .expiry = on_expiry});
 }
 
 }  // namespace belfry::sim

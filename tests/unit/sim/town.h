@@ -77,7 +77,7 @@ class Town {
 
   // "at bakery", "walking to square", "hurrying to square" or "talking".
   std::string Doing(NpcIndex index = kBaker) const;
-  Point Position(NpcIndex index = kBaker) const { return PositionAt(npc(index), now()); }
+  Point Position(NpcIndex index = kBaker) const { return simulation_.PositionOf(index); }
   Facing Faces(NpcIndex index = kBaker) const { return simulation_.FacingOf(index); }
 
   const std::vector<Transition>& transitions() const { return transitions_; }

@@ -1,0 +1,170 @@
+// What only a crowd shows: rounds that take several turns of the loop, and changes to many at once.
+
+#include <cmath>
+
+#include "unit/shard/rig.h"
+#include "unit/sim/dice.h"
+
+namespace belfry::test {
+namespace {
+
+// They come and go through the inn's door all afternoon, and rain sends them all there.
+std::string CrowdedHamlet() {
+  return Hamlet(R"(,
+    {"kind": "crowd", "id": "h:folk", "count": 120, "routines": ["h:errands", "h:ann_day"],
+     "homes": ["home", "gate", "inn"], "spread_minutes": 90},
+    {"kind": "routine", "id": "h:errands", "entries": [
+      {"at": "11:00", "plans": [{"mode": "visit", "place": {"marker": "pen", "radius_mm": 9000}}]},
+      {"at": "11:50", "plans": [{"mode": "visit", "place": "inn", "when": {"flags": ["rain"]}},
+                                {"mode": "visit", "place": {"marker": "square", "radius_mm": 20000}}]},
+      {"at": "12:30", "plans": [{"mode": "sit", "place": "inn"}, {"mode": "home"}]},
+      {"at": "13:10", "plans": [{"mode": "visit", "place": {"marker": "corner", "radius_mm": 5000}}]}]})");
+}
+
+class Onlooker {
+ public:
+  Onlooker(Rig& rig, sim::Dice& dice) {
+    Choose(dice);
+    v1::WatchRequest request;
+    *request.mutable_area() = area_;
+    viewer_ = &rig.Watch(request);
+  }
+
+  Viewer& viewer() const { return *viewer_; }
+
+  void Move(Rig& rig, sim::Dice& dice) {
+    Choose(dice);
+    v1::MoveWatchRequest request;
+    request.set_watch_id(viewer_->messages.front().watch_id());
+    request.set_sequence(++sequence_);
+    *request.mutable_area() = area_;
+    ASSERT_OK(rig.shard().MoveWatch(request));
+  }
+
+  void ExpectTrueView(const std::vector<v1::Npc>& everyone) const {
+    std::map<std::string, v1::Activity> seen;
+    for (const auto& [handle, npc] : viewer_->npcs) seen[npc.id()] = npc.activity();
+    for (const v1::Npc& npc : everyone) {
+      const v1::Activity& real = npc.activity();
+      const auto told = seen.extract(npc.id());
+      ASSERT_TRUE(told ? Covers(real.position(), 2000) : !Covers(real.position(), 0)) << npc.id();
+      if (!told) continue;
+      if (real.has_walk()) {
+        *told.mapped().mutable_position() = real.position();
+        told.mapped().set_facing_deg(real.facing_deg());
+      }
+      ASSERT_EQ(told.mapped().SerializeAsString(), real.SerializeAsString()) << npc.id();
+    }
+    ASSERT_TRUE(seen.empty()) << seen.begin()->first << " has been removed";
+  }
+
+ private:
+  // Many have an edge right along a street.
+  void Choose(sim::Dice& dice) {
+    const bool indoors = dice.OneIn(6);
+    v1::Point at;
+    at.set_x_mm(indoors ? 0 : dice.Roll<int32_t>(-1, 12) * 10'000);
+    at.set_y_mm(indoors ? 0 : dice.Roll<int32_t>(-3, 9) * 10'000);
+    at.set_space(indoors ? "inn" : "");
+    const int32_t size = dice.Pick({1, 8000, 10'000, 18'000, 30'000, 70'000});
+    if (dice.OneIn(2)) {
+      *area_.mutable_circle()->mutable_center() = at;
+      area_.mutable_circle()->set_radius_mm(size);
+      return;
+    }
+    *area_.mutable_box()->mutable_min() = at;
+    at.set_x_mm(at.x_mm() + size);
+    at.set_y_mm(at.y_mm() + size);
+    *area_.mutable_box()->mutable_max() = at;
+  }
+
+  bool Covers(const v1::Point& at, int32_t margin) const {
+    if (area_.has_circle()) {
+      const v1::Point& center = area_.circle().center();
+      return at.space() == center.space() &&
+             std::hypot(at.x_mm() - center.x_mm(), at.y_mm() - center.y_mm()) <=
+                 area_.circle().radius_mm() + margin;
+    }
+    const v1::Point& min = area_.box().min();
+    const v1::Point& max = area_.box().max();
+    return at.space() == min.space() && at.x_mm() >= min.x_mm() - margin &&
+           at.x_mm() <= max.x_mm() + margin && at.y_mm() >= min.y_mm() - margin &&
+           at.y_mm() <= max.y_mm() + margin;
+  }
+
+  v1::Area area_;
+  Viewer* viewer_;
+  uint64_t sequence_ = 0;
+};
+
+void Meddle(Rig& rig, sim::Dice& dice) {
+  const std::string id = absl::StrCat("h:folk_", dice.Roll(1, 120));
+  switch (dice.Roll(0, 60)) {
+    case 0:
+      ASSERT_OK(rig.SetFlag("rain", dice.OneIn(2)));
+      break;
+    case 1:
+      ASSERT_OK(rig.SetClock(
+          Text{absl::StrCat("step: STEP_JUMP time_ms: ", dice.Roll(Ms("11:00"), Ms("13:30")))}));
+      break;
+    case 2:
+    case 3:
+      if (!rig.Remove(id).ok()) break;
+      ASSERT_OK(rig.Spawn(absl::StrCat("id: 'h:new", dice.Seed(), "' routine: 'h:ann_day'")));
+      break;
+    case 4:
+    case 5:
+    case 6:
+      rig.Talk(id).IgnoreError();
+      break;
+    default:
+      break;
+  }
+}
+
+TEST(ManyWatchers, EachSeesExactlyItsAreaAfterEveryFlush) {
+  for (uint64_t seed = 0; seed < 3; ++seed) {
+    sim::Dice dice(seed);
+    Rig rig(CrowdedHamlet());
+    ASSERT_OK(rig.SetClock(Text{"rate: 400"}));
+    std::vector<Onlooker> onlookers;
+    while (onlookers.size() < 50) onlookers.emplace_back(rig, dice);
+    for (int step = 0; step < 400; ++step) {
+      SCOPED_TRACE(absl::StrCat("seed ", seed, ", step ", step));
+      Onlooker& some = onlookers[dice.Roll(0, 49)];
+      some.viewer().reading = !dice.OneIn(4);
+      rig.Settle();
+      if (dice.OneIn(2)) some.Move(rig, dice);
+      Meddle(rig, dice);
+      rig.Pass(shard::kFlushPeriod);
+      const std::vector<v1::Npc> everyone = rig.Everyone();
+      for (const Onlooker& onlooker : onlookers) {
+        if (!onlooker.viewer().reading) continue;
+        ASSERT_NO_FATAL_FAILURE(onlooker.ExpectTrueView(everyone));
+      }
+    }
+  }
+}
+
+TEST(ManyWatchers, ARoundLetsCallsInBetweenAndSendsEachOneMessage) {
+  Rig rig(Hamlet());
+  std::vector<const Viewer*> viewers;
+  while (viewers.size() < 200)
+    viewers.push_back(&rig.Watch(Text{"area { npcs { ids: 'h:guard' } }"}));
+  const auto told = [&] {
+    return std::ranges::count_if(viewers, [](const Viewer* viewer) {
+      return viewer->npcs.begin()->second.activity().state() == v1::NPC_STATE_TALKING;
+    });
+  };
+  const size_t before = viewers.back()->messages.size();
+  ASSERT_OK(rig.Talk("h:guard"));
+  rig.shard().Tick();
+  EXPECT_GT(told(), 0);
+  EXPECT_LT(told(), 100) << "the rest waits its turn on the loop";
+  rig.Settle();
+  EXPECT_EQ(told(), 200);
+  EXPECT_EQ(viewers.back()->messages.size(), before + 1);
+}
+
+}  // namespace
+}  // namespace belfry::test
