@@ -1,0 +1,69 @@
+#include "bench/day.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "bench/meter.h"
+#include "content/load.h"
+#include "sim/simulation.h"
+
+namespace belfry::bench {
+namespace {
+
+using namespace std::chrono_literals;
+
+void CheckEveryone(const sim::Simulation& simulation, int64_t set_offs, int64_t arrivals) {
+  int64_t walking = 0;
+  for (const sim::NpcIndex index : simulation.roster().by_id()) {
+    const sim::Npc& npc = simulation.npc(index);
+    walking += npc.moving();
+    Check(npc.next_event > simulation.now(), "an NPC has missed an event");
+    Check(npc.moving() || npc.place == simulation.Foresee(index, simulation.now()).stop.spot,
+          "an NPC stands where it is not due");
+  }
+  Check(set_offs > 0 && set_offs == arrivals + walking, "a walk has neither ended nor gone on");
+}
+
+}  // namespace
+
+Day RunDay(const std::filesystem::path& world) {
+  const content::LoadResult content = content::LoadWorld(world);
+  if (content.world == nullptr) throw std::runtime_error(content.errors.front().ToString());
+  sim::Simulation simulation(content.world, content.world->start);
+  Day day{.start = simulation.now()};
+  int64_t set_offs = 0;
+  int64_t arrivals = 0;
+  simulation.set_listeners({.transition = [&](const sim::Transition& transition) {
+    ++day.events_by_step.back();
+    set_offs += transition.cause == sim::Cause::kSetOff;
+    arrivals += transition.cause == sim::Cause::kArrived && sim::IsMoving(transition.from);
+  }});
+
+  const double before = CpuSeconds();
+  while (simulation.now() < day.start + 24h) {
+    day.events_by_step.push_back(0);
+    simulation.RunTo(simulation.now() + Day::kStep);
+  }
+  day.cpu_seconds = CpuSeconds() - before;
+  day.events = std::reduce(day.events_by_step.begin(), day.events_by_step.end());
+  CheckEveryone(simulation, set_offs, arrivals);
+  return day;
+}
+
+Stretch FindStretch(const Day& day, double wanted) {
+  constexpr int kSteps = 30min / Day::kStep;
+  const double average = static_cast<double>(day.events) / (24h / 30min);
+  Stretch best;
+  for (int first = 0; first + kSteps <= std::ssize(day.events_by_step); ++first) {
+    const auto begin = day.events_by_step.begin() + first;
+    const Stretch stretch{day.start + first * Day::kStep,
+                          static_cast<double>(std::reduce(begin, begin + kSteps)) / average};
+    // At the edge of a rush, an average half hour would be a quiet quarter and a busy one.
+    const double hour = HourOf(stretch.start);
+    if (wanted <= 1 && (hour < 9.5 || hour > 15)) continue;
+    if (std::abs(stretch.busyness - wanted) < std::abs(best.busyness - wanted)) best = stretch;
+  }
+  return best;
+}
+
+}  // namespace belfry::bench

@@ -1,0 +1,78 @@
+// The benchmark: Belfry and each baseline in one run. docs/performance.md explains the rows.
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <iostream>
+
+#include "bench/run.h"
+#include "rpc/listening.h"
+
+namespace belfry::bench {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct Measurement {
+  const char* name;
+  void (*measure)(Run&);
+};
+
+constexpr Measurement kMeasurements[] = {
+    {"simulation", MeasureSimulation}, {"footprint", MeasureFootprint},
+    {"bytes", MeasureBytes},           {"load", MeasureLoad},
+    {"upheavals", MeasureUpheavals},   {"pause", MeasurePause},
+    {"square", MeasureSquare},
+};
+
+constexpr Size kSmall{.country = {.towns = 4, .npcs_per_town = 2000},
+                      .watchers = 60,
+                      .rush_watchers = 30,
+                      .square_npcs = 1500,
+                      .square_watchers = 20,
+                      .warm_up = 1s,
+                      .load_time = 3s,
+                      .paused_time = 1s,
+                      .trimming_time = 0s,
+                      .settling_time = 1s};
+
+int Main(int argc, char** argv) {
+  std::vector<std::string> names;
+  for (const Measurement& measurement : kMeasurements) names.emplace_back(measurement.name);
+  CLI::App app("Measures Belfry against its baselines, and checks each result.", "./dev bench");
+  bool small = false;
+  std::vector<std::string> wanted = names;
+  std::filesystem::path folder;
+  app.add_flag("--small", small, "A size that checks the results, and whose figures mean nothing");
+  app.add_option("--write-world", folder, "Only write the world, to this new folder")
+      ->check(CLI::NonexistentPath);
+  app.add_option("parts", wanted, "Only these parts")->check(CLI::IsMember(names));
+  CLI11_PARSE(app, argc, argv);
+
+  Run run(small ? kSmall : Size());
+  if (!folder.empty()) {
+    WriteCountry(run.size().country, folder);
+    return 0;
+  }
+  rpc::AllowMostConnections();
+  for (const auto& [name, measure] : kMeasurements) {
+    if (std::ranges::count(wanted, name) == 0) continue;
+    std::clog << "measuring " << name << "\n";
+    measure(run);
+  }
+  run.table().Print(std::cout);
+  std::cout << "\nEvery result was checked, and is right.\n";
+  if (small) std::cout << "At this size the figures and the targets mean nothing.\n";
+  return 0;
+}
+
+}  // namespace
+}  // namespace belfry::bench
+
+int main(int argc, char** argv) {
+  try {
+    return belfry::bench::Main(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "error: " << error.what() << "\n";
+    return 1;
+  }
+}

@@ -1,0 +1,51 @@
+#include <absl/strings/str_format.h>
+
+#include "bench/colyseus.h"
+#include "bench/parts.h"
+#include "bench/run.h"
+#include "bench/server.h"
+
+namespace belfry::bench {
+namespace {
+
+void Measure(Run& run, Server& server, const std::string& what, std::vector<Part> parts) {
+  for (Part& part : parts) part.sampled = part.recorded = true;
+  server.LeadUpTo(FindStretch(run.day(), 1).start);
+  Players players(server.port(), parts);
+  const ClockReading clock = server.Resume();
+  Tally tally = players.Play(run.size().load_time, clock);
+  const GameTime end = clock.game + duration_cast<GameDuration>(run.size().load_time * kRate);
+  const Patches patches = ColyseusPatches(players.Samples(), clock.game, end);
+  players.Finish(tally);
+  server.CheckViews(players);
+
+  const auto seconds = static_cast<double>(run.size().load_time.count() * std::ssize(parts));
+  run.table().Add({"bytes a second to " + what, Unit::kBytes,
+                   static_cast<double>(tally.bytes) / seconds, "Colyseus patches at 20 Hz",
+                   patches.bytes / seconds, 1.0 / 20});
+  Check(tally.walks > 0, "no walk was seen");
+  const auto per = [](int64_t total, int64_t count) {
+    return static_cast<double>(total) / static_cast<double>(count);
+  };
+  run.table().Note(absl::StrFormat(
+      "To %s, a walk takes %.0f B and %.1f B for each of its %.1f further waypoints. Colyseus "
+      "takes %.1f B a mover a patch.",
+      what, per(tally.walk_bytes - tally.waypoint_bytes, tally.walks),
+      per(tally.waypoint_bytes, tally.waypoints), per(tally.waypoints, tally.walks),
+      patches.bytes / patches.moves));
+}
+
+}  // namespace
+
+void MeasureBytes(Run& run) {
+  Server server(run.world());
+  std::vector<Part> overseers = Townsfolk(run.size().country, 10);
+  for (Part& part : overseers) {
+    part.radius_mm = 1000_m;
+    part.strolls = false;
+  }
+  Measure(run, server, "a watcher of a whole town", overseers);
+  Measure(run, server, "a strolling watcher", Townsfolk(run.size().country, 100));
+}
+
+}  // namespace belfry::bench

@@ -1,0 +1,148 @@
+#include <absl/strings/str_format.h>
+
+#include "bench/parts.h"
+#include "bench/run.h"
+#include "bench/server.h"
+
+namespace belfry::bench {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr double kFlushPeriod = 0.05;
+
+// A server under a load.
+struct Trial {
+  Tally tally;
+  double seconds = 0;
+  double cores = 0;
+  double load_cores = 0;
+
+  double PerSecond(int64_t count) const { return static_cast<double>(count) / seconds; }
+};
+
+Trial Observe(pid_t server, const std::function<Tally()>& load) {
+  const RealTime began = Now();
+  const double server_before = CpuSeconds(server);
+  const double load_before = CpuSeconds();
+  Trial trial{load(), SecondsSince(began)};
+  trial.cores = (CpuSeconds(server) - server_before) / trial.seconds;
+  trial.load_cores = (CpuSeconds() - load_before) / trial.seconds;
+  return trial;
+}
+
+// The same players on a server that sends as much as Belfry did, and does nothing else.
+Trial TryBare(const Trial& belfry, const std::vector<Part>& parts,
+              const std::function<Tally(Players&)>& load) {
+  const int64_t bytes = belfry.tally.bytes / std::max<int64_t>(1, belfry.tally.messages);
+  test::Program bare(
+      {std::to_string(parts.size()), std::to_string(belfry.PerSecond(belfry.tally.messages)),
+       std::to_string(bytes)},
+      {}, BELFRY_BARE_SERVER);
+  Players players(PortOf(LoggedAddress(bare)), parts);
+  players.Listen(1s);
+  return Observe(bare.pid(), [&] { return load(players); });
+}
+
+double MeanInView(const Players& players) {
+  size_t total = 0;
+  for (const Sight* sight : players.Samples()) total += sight->npcs.size();
+  return static_cast<double>(total) / static_cast<double>(players.Samples().size());
+}
+
+struct Load {
+  std::string name;
+  std::filesystem::path world;
+  Stretch stretch;
+  std::vector<Part> parts;
+  bool has_targets = true;
+};
+
+Trial TryBelfry(Run& run, const Load& load) {
+  Server server(load.world);
+  server.LeadUpTo(load.stretch.start - duration_cast<GameDuration>(run.size().warm_up * kRate));
+  const double resident = ResidentBytes(server.pid());
+  const RealTime began = Now();
+  Players players(server.port(), load.parts);
+  const double joining = SecondsSince(began);
+  const ClockReading clock = server.Resume();
+  players.Play(run.size().warm_up, clock);
+  const double in_view = MeanInView(players);
+  Trial trial = Observe(server.pid(), [&] { return players.Play(run.size().load_time, clock); });
+  players.Finish(trial.tally);
+  const double each =
+      (ResidentBytes(server.pid()) - resident) / static_cast<double>(load.parts.size());
+  Check(trial.tally.talks_begun > 0, "every talk was refused");
+  server.CheckViews(players);
+  run.table().Note(absl::StrFormat(
+      "%s: %.1f times the average events, %.0f NPCs in view, %.0f messages and %.0f calls a "
+      "second, %s a second. A watcher takes %s, and all have joined in %s. The load takes %s.",
+      load.name, load.stretch.busyness, (in_view + MeanInView(players)) / 2,
+      trial.PerSecond(trial.tally.messages), trial.PerSecond(trial.tally.calls),
+      Format(trial.PerSecond(trial.tally.bytes), Unit::kBytes), Format(each, Unit::kBytes),
+      Format(joining, Unit::kSeconds), Format(trial.load_cores, Unit::kCores)));
+  return trial;
+}
+
+void Measure(Run& run, const Load& load) {
+  const Trial belfry = TryBelfry(run, load);
+  const Trial bare = TryBare(belfry, load.parts, [&](Players& players) {
+    return players.Play(run.size().load_time, std::nullopt);
+  });
+  const auto target = [&](double times) {
+    return load.has_targets ? std::optional(times) : std::nullopt;
+  };
+  const auto p99 = [](const std::vector<double>& delays) { return Percentile(delays, 0.99); };
+  Table& table = run.table();
+  table.Add(
+      {"server CPU, " + load.name, Unit::kCores, belfry.cores,
+       absl::StrFormat("bare gRPC, at %.0f messages a second", bare.PerSecond(bare.tally.messages)),
+       bare.cores, target(2)});
+  table.Add({"there: event to client, p99", Unit::kSeconds, p99(belfry.tally.event_delays),
+             "the flush period", kFlushPeriod, target(2)});
+  table.Add({"there: begin-talk, p99", Unit::kSeconds, p99(belfry.tally.talk_delays),
+             "the flush period", kFlushPeriod, target(0.5)});
+  table.Add({"there: a health check, p99", Unit::kSeconds, p99(belfry.tally.health_delays),
+             "bare gRPC", p99(bare.tally.health_delays)});
+}
+
+}  // namespace
+
+void MeasureLoad(Run& run) {
+  const Size& size = run.size();
+  Measure(run, {Short(size.watchers) + " watchers at an average hour", run.world(),
+                FindStretch(run.day(), 1), Townsfolk(size.country, size.watchers)});
+  Measure(run, {Short(size.rush_watchers) + " watchers in the rush", run.world(),
+                FindStretch(run.day(), 5), Townsfolk(size.country, size.rush_watchers)});
+}
+
+void MeasureSquare(Run& run) {
+  const Size& size = run.size();
+  const std::filesystem::path world = run.Folder("square");
+  WriteSquare(size.square_npcs, world);
+  std::vector<Part> parts(size.square_watchers, {GroundOfSquare(), 100_m});
+  for (size_t i = 0; i < 10; ++i) parts.at(i).sampled = true;
+  const std::string name = absl::StrFormat("%s watchers of %s NPCs in one square, in the rush",
+                                           Short(size.square_watchers), Short(size.square_npcs));
+  Measure(run, {name, world, FindStretch(RunDay(world), 5), parts, /*has_targets=*/false});
+}
+
+void MeasurePause(Run& run) {
+  const Size& size = run.size();
+  const std::vector<Part> parts = Townsfolk(size.country, size.watchers);
+  const auto listen = [&](Players& players) { return players.Listen(size.paused_time); };
+  const Trial belfry = [&] {
+    Server server(run.world());
+    server.LeadUpTo(FindStretch(run.day(), 1).start);
+    Players players(server.port(), parts);
+    players.Listen(size.settling_time);
+    const Trial trial = Observe(server.pid(), [&] { return listen(players); });
+    server.CheckViews(players);
+    return trial;
+  }();
+  run.table().Add({"server CPU, paused, with " + Short(size.watchers) + " watchers", Unit::kCores,
+                   belfry.cores, "bare gRPC with the same heartbeats",
+                   TryBare(belfry, parts, listen).cores, 1.5});
+}
+
+}  // namespace belfry::bench

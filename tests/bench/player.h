@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "belfry/v1/watch.pb.h"
+#include "bench/link.h"
+#include "bench/players.h"
+#include "unit/sim/dice.h"
+
+namespace belfry::bench {
+
+// What all players share.
+struct Scene {
+  boost::asio::io_context context{1};
+  sim::Dice dice{1};
+  Tally tally;
+  std::optional<ClockReading> clock;
+  int64_t awaited = 0;  // Snapshots, answers, and talks that have yet to be ended.
+
+  void At(RealTime time, std::function<void()> task);
+  GameTime GameNow() const;
+};
+
+class Player {
+ public:
+  // Begins to watch.
+  Player(Scene& scene, uint16_t port, const Part& part);
+
+  const Sight& sight() const { return sight_; }
+  void BeginRecording();
+
+  void Stroll();
+  void Talk(RealTime due);
+  void AskHealth(RealTime due);
+
+ private:
+  template <typename Response, typename Then>
+  void Call(const std::string& method, const google::protobuf::MessageLite& request, Then then);
+
+  void EndTalk(const std::string& token);
+  void OnMessage(std::string_view bytes);
+  void OnChanged(const v1::WatchResponse::Changed& changed);
+  void CountWalk(const v1::WatchResponse::Changed& changed, const Npc& npc);
+  void Record(const std::string& npc_id, const Npc* npc);
+
+  Scene& scene_;
+  Link link_;
+  Sight sight_;
+  std::string watch_id_;
+  uint64_t sequence_ = 0;
+  bool synced_ = false;
+};
+
+}  // namespace belfry::bench

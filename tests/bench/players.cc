@@ -1,0 +1,113 @@
+#include "bench/players.h"
+
+#include <deque>
+#include <thread>
+#include <utility>
+
+#include "bench/player.h"
+
+namespace belfry::bench {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int64_t kMostJoiningAtOnce = 200;
+constexpr std::chrono::nanoseconds kStrollPeriod = 5s;
+constexpr std::chrono::nanoseconds kTalkPeriod = 30s;
+constexpr std::chrono::nanoseconds kHealthPeriod = 20ms;
+
+}  // namespace
+
+class Players::Stage {
+ public:
+  Stage(uint16_t port, const std::vector<Part>& parts) {
+    for (const Part& part : parts) {
+      Player& player = players_.emplace_back(scene_, port, part);
+      if (part.sampled) samples_.push_back(&player);
+      if (part.strolls) strollers_.push_back(&player);
+      RunUntilAwaited(kMostJoiningAtOnce);
+    }
+    RunUntilAwaited(0);
+  }
+
+  Tally Play(std::chrono::milliseconds duration, const std::optional<ClockReading>& clock) {
+    scene_.clock = clock;
+    for (Player& player : players_) player.BeginRecording();
+    const RealTime end = Now() + duration;
+    // The sampled players talk for all, since only they know who is in view.
+    Repeat(Now(), kTalkPeriod / players_.size(), end, [this](RealTime due) { Any().Talk(due); });
+    Repeat(Now(), kHealthPeriod, end, [this](RealTime due) { Any().AskHealth(due); });
+    if (!strollers_.empty()) {
+      Repeat(Now(), kStrollPeriod / strollers_.size(), end, [this](RealTime /*due*/) {
+        strollers_[next_stroller_++ % strollers_.size()]->Stroll();
+      });
+    }
+    return Listen(duration);
+  }
+
+  Tally Listen(std::chrono::milliseconds duration) {
+    scene_.tally = {};
+    // Waking for each message would cost the server what clients on other machines do not.
+    for (const RealTime end = Now() + duration; Now() < end; std::this_thread::sleep_for(1ms)) {
+      while (Now() < end && scene_.context.poll_one() > 0) continue;
+    }
+    return scene_.tally;
+  }
+
+  // Adds the delays of the calls that were still under way.
+  void Finish(Tally& tally) {
+    RunUntilAwaited(0);
+    tally.talk_delays = scene_.tally.talk_delays;
+    tally.health_delays = scene_.tally.health_delays;
+    scene_.clock.reset();
+  }
+
+  const std::vector<Player*>& samples() const { return samples_; }
+
+ private:
+  Player& Any() { return *samples_[scene_.dice.Roll(0, std::ssize(samples_) - 1)]; }
+
+  void Repeat(RealTime due, std::chrono::nanoseconds period, RealTime end,
+              const std::function<void(RealTime due)>& task) {
+    if (due >= end) return;
+    scene_.At(due, [=, this] {
+      task(due);
+      Repeat(due + period, period, end, task);
+    });
+  }
+
+  void RunUntilAwaited(int64_t most) {
+    const RealTime give_up = Now() + 5min;
+    while (scene_.awaited > most) {
+      Check(Now() < give_up, "the server has left calls unanswered");
+      scene_.context.run_one_for(1s);
+    }
+  }
+
+  Scene scene_;
+  std::deque<Player> players_;
+  std::vector<Player*> samples_;
+  std::vector<Player*> strollers_;
+  size_t next_stroller_ = 0;
+};
+
+Players::Players(uint16_t port, const std::vector<Part>& parts)
+    : stage_(std::make_unique<Stage>(port, parts)) {}
+
+Players::~Players() = default;
+
+Tally Players::Play(std::chrono::milliseconds duration, const std::optional<ClockReading>& clock) {
+  return stage_->Play(duration, clock);
+}
+
+void Players::Finish(Tally& tally) { stage_->Finish(tally); }
+
+Tally Players::Listen(std::chrono::milliseconds duration) { return stage_->Listen(duration); }
+
+std::vector<const Sight*> Players::Samples() const {
+  std::vector<const Sight*> sights;
+  for (const Player* player : stage_->samples()) sights.push_back(&player->sight());
+  return sights;
+}
+
+}  // namespace belfry::bench

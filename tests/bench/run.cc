@@ -1,0 +1,30 @@
+#include "bench/run.h"
+
+#include <absl/strings/str_cat.h>
+
+#include "bench/baselines.h"
+
+namespace belfry::bench {
+
+std::filesystem::path Run::WorldOf(const Country& country) const {
+  std::filesystem::path folder = Folder(absl::StrCat(country.npcs(), "-", country.one_by_one));
+  if (!exists(folder)) WriteCountry(country, folder);
+  return folder;
+}
+
+const Day& Run::day() {
+  if (!day_) day_ = RunDay(world());
+  return *day_;
+}
+
+double Run::wheel_event() {
+  if (!wheel_event_) wheel_event_ = BareWheelEvent(size_.country.npcs());
+  return *wheel_event_;
+}
+
+std::string Short(int64_t count) {
+  if (count % 1'000'000 == 0) return absl::StrCat(count / 1'000'000, "M");
+  return count % 1000 == 0 ? absl::StrCat(count / 1000, "k") : absl::StrCat(count);
+}
+
+}  // namespace belfry::bench

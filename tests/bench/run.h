@@ -1,0 +1,62 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+
+#include "bench/day.h"
+#include "bench/table.h"
+#include "bench/worlds.h"
+#include "support/scratch_folder.h"
+
+namespace belfry::bench {
+
+struct Size {
+  Country country{.towns = 500, .npcs_per_town = 2000};
+  int watchers = 5000;
+  int rush_watchers = 2000;
+  int square_npcs = 5000;
+  int square_watchers = 1000;
+  std::chrono::seconds warm_up{15};  // Long enough to save what the jump to the hour has changed.
+  std::chrono::seconds load_time{30};
+  std::chrono::seconds paused_time{60};    // Whole rounds of heartbeats and of keepalive pings.
+  std::chrono::seconds trimming_time{11};  // For a shard to return the memory that it has freed.
+  std::chrono::seconds settling_time{30};  // For a paused shard to finish saving its places.
+};
+
+// One run of the benchmark: what its parts share. Each thing is made when it is first asked for.
+class Run {
+ public:
+  explicit Run(const Size& size) : size_(size) {}
+
+  const Size& size() const { return size_; }
+  Table& table() { return table_; }
+
+  std::filesystem::path Folder(const std::string& name) const { return scratch_.path() / name; }
+  std::filesystem::path WorldOf(const Country& country) const;
+  std::filesystem::path world() const { return WorldOf(size_.country); }
+
+  const Day& day();
+  double wheel_event();  // Seconds.
+
+ private:
+  Size size_;
+  Table table_;
+  test::ScratchFolder scratch_;
+  std::optional<Day> day_;
+  std::optional<double> wheel_event_;
+};
+
+// "1M", "5k", "20".
+std::string Short(int64_t count);
+
+// The parts, each of which adds its rows and checks its results.
+void MeasureSimulation(Run& run);
+void MeasureFootprint(Run& run);
+void MeasureBytes(Run& run);
+void MeasureLoad(Run& run);
+void MeasureUpheavals(Run& run);
+void MeasurePause(Run& run);
+void MeasureSquare(Run& run);
+
+}  // namespace belfry::bench

@@ -1,0 +1,127 @@
+#include "bench/server.h"
+
+#include <grpcpp/create_channel.h>
+#include <grpcpp/security/credentials.h>
+
+#include <csignal>
+#include <utility>
+
+#include "bench/truth.h"
+#include "wire.h"
+
+namespace belfry::bench {
+namespace {
+
+using namespace std::chrono_literals;
+using Admin = v1::AdminService::Stub;
+using Director = v1::DirectorService::Stub;
+using World = v1::WorldService::Stub;
+
+}  // namespace
+
+uint16_t PortOf(const std::string& address) {
+  return static_cast<uint16_t>(std::stoi(address.substr(address.rfind(':') + 1)));
+}
+
+Server::Server(std::filesystem::path world, test::Arguments flags)
+    : world_(std::move(world)), flags_(std::move(flags)) {
+  Start();
+}
+
+double Server::Start() {
+  test::Arguments arguments = {"serve",    world_,        "--db",    database(),
+                               "--listen", "127.0.0.1:0", "--paused"};
+  arguments.insert(arguments.end(), flags_.begin(), flags_.end());
+  const RealTime began = Now();
+  program_ = std::make_unique<test::Program>(arguments);
+  address_ = LoggedAddress(*program_);
+  grpc::ChannelArguments options;
+  options.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  channel_ = grpc::CreateCustomChannel(address_, grpc::InsecureChannelCredentials(), options);
+  World world(channel_);
+  Ask(world, &World::GetClock, v1::GetClockRequest());
+  return SecondsSince(began);
+}
+
+double Server::Stop(int signal) {
+  channel_.reset();
+  const RealTime began = Now();
+  program_->Signal(signal);
+  Check(program_->Wait() == (signal == SIGKILL ? 128 + SIGKILL : 0),
+        "the shard did not stop well: " + program_->err());
+  return SecondsSince(began);
+}
+
+void Server::Step(GameTime time, v1::Step step) {
+  v1::SetClockRequest request;
+  request.set_time_ms(ToWire(time));
+  request.set_step(step);
+  SetClock(request);
+}
+
+void Server::SetRain(bool on) {
+  v1::SetFlagsRequest request;
+  *request.add_flags() = ToWire(Flag{"rain", on});
+  Director director(channel_);
+  Ask(director, &Director::SetFlags, request);
+}
+
+void Server::Reload() {
+  Admin admin(channel_);
+  Check(Ask(admin, &Admin::Reload, v1::ReloadRequest()).changed(), "a reload changed nothing");
+}
+
+GameTime Server::Pause() {
+  v1::SetClockRequest request;
+  request.set_paused(true);
+  return TimeFromWire(SetClock(request).time_ms());
+}
+
+// A reading is dated when it is asked for, which makes events look older than they are. This keeps
+// the one that errs least.
+ClockReading Server::Resume() {
+  v1::SetClockRequest request;
+  request.set_paused(false);
+  request.set_rate(kRate);
+  const RealTime asked = Now();
+  ClockReading best{asked, TimeFromWire(SetClock(request).time_ms())};
+  World world(channel_);
+  for (int i = 0; i < 20; ++i) {
+    const RealTime real = Now();
+    const GameTime game =
+        TimeFromWire(Ask(world, &World::GetClock, v1::GetClockRequest()).clock().time_ms());
+    if (game - best.game < (real - best.real) * kRate) best = {real, game};
+  }
+  return best;
+}
+
+void Server::LeadUpTo(GameTime time) {
+  Step(time - 90min, v1::STEP_JUMP);
+  Step(time, v1::STEP_RUN);
+}
+
+void Server::ForEachNpc(const std::function<void(const v1::Npc&)>& visit) {
+  Admin admin(channel_);
+  v1::ListNpcsRequest request;
+  do {
+    const v1::ListNpcsResponse page = Ask(admin, &Admin::ListNpcs, request);
+    for (const v1::Npc& npc : page.npcs()) visit(npc);
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+}
+
+void Server::CheckViews(Players& players) {
+  Truth truth(Pause(), players.Samples());
+  ForEachNpc([&](const v1::Npc& npc) { truth.Add(npc); });
+  for (const RealTime give_up = Now() + 2min; Now() < give_up && !truth.FirstFault().empty();) {
+    players.Listen(200ms);
+  }
+  Check(truth.FirstFault().empty(), "a view differs from the shard: " + truth.FirstFault());
+}
+
+v1::Clock Server::SetClock(const v1::SetClockRequest& request) {
+  Director director(channel_);
+  return Ask(director, &Director::SetClock, request).clock();
+}
+
+}  // namespace belfry::bench

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "belfry/v1/npc.pb.h"
+#include "bench/players.h"
+
+namespace belfry::bench {
+
+// What some players should see on a shard that is paused at `now`.
+class Truth {
+ public:
+  Truth(GameTime now, std::vector<const Sight*> sights);
+
+  // Must be given every NPC of the shard.
+  void Add(const v1::Npc& npc);
+
+  // How a view differs from this as it is now, or nothing.
+  std::string FirstFault() const;
+
+ private:
+  std::string FaultOf(const Sight& sight, const std::vector<const Npc*>& near) const;
+
+  GameTime now_;
+  std::vector<const Sight*> sights_;
+  std::map<std::string, Npc> npcs_;
+  std::vector<std::vector<const Npc*>> near_;  // For each sight, those that it may have.
+};
+
+}  // namespace belfry::bench

@@ -1,0 +1,249 @@
+#include "bench/worlds.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
+
+#include <fstream>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "unit/sim/dice.h"
+
+namespace belfry::bench {
+namespace {
+
+using absl::StrCat;
+using absl::StrFormat;
+using sim::Dice;
+using Documents = std::vector<std::string>;
+
+constexpr int kTownsPerRow = 25;
+constexpr int kTownPitch = 2000_m;
+constexpr int kCornersPerSide = 8;
+constexpr int kCorners = kCornersPerSide * kCornersPerSide;
+constexpr int kBlock = 70_m;
+constexpr int kYards = 10;  // The last is under a roof.
+constexpr int kSeats = 60;
+constexpr int kSpreadMinutes = 60;
+constexpr int kSquareSide = 60_m;
+
+void Write(const std::filesystem::path& file, const Documents& documents) {
+  std::filesystem::create_directories(file.parent_path());
+  std::ofstream out;
+  out.exceptions(std::ios::failbit | std::ios::badbit);
+  out.open(file);
+  out << "[\n" << absl::StrJoin(documents, ",\n") << "\n]\n" << std::flush;
+}
+
+std::string WorldDocument(int walk_mm_per_minute) {
+  return StrFormat(R"({"kind": "world", "id": "bench:world", "start": "d1 04:00", )"
+                   R"("walk_mm_per_minute": %d, "flags": ["rain"]})",
+                   walk_mm_per_minute);
+}
+
+std::string Marker(const std::string& id, const Point& at, const std::string& more = "") {
+  return StrFormat(R"({"kind": "marker", "id": "%s", "at_mm": [%d, %d]%s})", id, at.x, at.y, more);
+}
+
+std::string Road(const std::string& from, const std::string& to, const std::string& more = "") {
+  return StrFormat(R"({"kind": "road", "from": "%s", "to": "%s"%s})", from, to, more);
+}
+
+std::string CornerOf(int town, int corner) { return StrCat("t", town, "-c", corner); }
+std::string YardOf(int town, int yard) { return StrCat("t", town, "-y", yard); }
+std::string TavernOf(int town) { return StrCat("t", town, "-inn"); }
+std::string RoutineId(int number) { return StrCat("bench:day", number); }
+
+// Writes the routines of one town, whose plans name its yards.
+class RoutineWriter {
+ public:
+  RoutineWriter(int town, int radius, bool has_tavern)
+      : dice_(town), town_(town), radius_(radius), has_tavern_(has_tavern) {}
+
+  // Each rush is two walks, and between and after them come from one to seven more.
+  std::string Routine(int number) {
+    const int morning = 6 * 60 + 40 + dice_.Roll<int>(-3, 3);
+    const int evening = 17 * 60 + dice_.Roll<int>(-3, 3);
+    std::map<int, std::string> plans;
+    plans[morning] = Outdoors("visit");
+    plans[morning + 25] = number % 50 == 7 ? Patrol() : Outdoors("work");
+    plans[evening] = Outdoors("visit");
+    plans[evening + 25] = R"({"mode": "home"})";
+    plans[21 * 60 + dice_.Roll<int>(0, 29)] = Outdoors("chat");
+    plans[23 * 60 + dice_.Roll<int>(0, 59)] = R"({"mode": "sleep", "talk": "none"})";
+    const auto count = dice_.Roll<size_t>(6, 12);
+    if (number % 10 == 3 && has_tavern_ && plans.size() < count) plans[12 * 60 + 30] = Lunch();
+    for (const int offset = dice_.Roll<int>(0, 49); plans.size() < count;) {
+      plans.emplace(9 * 60 + offset + 50 * dice_.Roll<int>(0, 7), Errand());
+    }
+    const auto entry = [](std::string* out, const auto& each) {
+      absl::StrAppendFormat(out, R"({"minute": %d, "plans": [%s]})", each.first, each.second);
+    };
+    return StrFormat(R"({"kind": "routine", "id": "%s", "entries": [%s]})", RoutineId(number),
+                     absl::StrJoin(plans, ", ", entry));
+  }
+
+ private:
+  std::string Place(int yard) const {
+    return StrFormat(R"({"marker": "%s", "radius_mm": %d})", YardOf(town_, yard), radius_);
+  }
+  std::string AnyOpenYard() { return Place(dice_.Roll<int>(0, kYards - 2)); }
+
+  // Rain closes the yard, and sends it under the roof or home.
+  std::string Outdoors(const std::string& mode) {
+    const std::string first = StrFormat(R"({"mode": "%s", "place": %s})", mode, AnyOpenYard());
+    if (dice_.OneIn(2)) return first + R"(, {"mode": "home"})";
+    return StrFormat(R"(%s, {"mode": "%s", "place": %s})", first, mode, Place(kYards - 1));
+  }
+
+  std::string Errand() {
+    if (dice_.OneIn(4)) {
+      const std::string pet = StrFormat(R"({"mode": "pet", "place": %s}, )", AnyOpenYard());
+      return pet + Outdoors("visit");
+    }
+    if (!dice_.OneIn(3)) return Outdoors("work");
+    const std::string market = StrFormat(
+        R"({"mode": "visit", "place": %s, "when": {"weekdays": ["sat"]}}, )", AnyOpenYard());
+    return market + Outdoors("visit");
+  }
+
+  std::string Lunch() {
+    return StrFormat(R"({"mode": "sit", "place": "%s"}, %s)", TavernOf(town_), Outdoors("visit"));
+  }
+
+  std::string Patrol() const {
+    return StrFormat(R"({"mode": "patrol", "places": [%s, %s, %s], "wait_minutes": 30})", Place(0),
+                     Place(1), Place(2));
+  }
+
+  Dice dice_;
+  int town_;
+  int radius_;
+  bool has_tavern_;
+};
+
+std::string Yard(int town, int yard, const Point& at) {
+  std::string more = yard < kYards - 1 ? R"(, "when": {"not_flags": ["rain"]})" : "";
+  if (yard % 3 == 0) more += R"(, "animals": ["bench:hen"])";
+  return Marker(YardOf(town, yard), at, more);
+}
+
+// Every corner has a house. A third of the streets bend, and a few are missing.
+std::vector<Point> AddStreets(int town, Dice& dice, Documents& documents) {
+  const Point origin = GroundOfTown(town).min;
+  const auto near = [&](int mm) { return mm + dice.Roll<int>(-12_m, 12_m); };
+  std::vector<Point> corners;
+  const auto join = [&](int a, int b) {
+    const Point bend{near((corners[a].x + corners[b].x) / 2),
+                     near((corners[a].y + corners[b].y) / 2)};
+    const std::string via = StrFormat(R"(, "via_mm": [[%d, %d]])", bend.x, bend.y);
+    documents.push_back(Road(CornerOf(town, a), CornerOf(town, b), dice.OneIn(3) ? via : ""));
+  };
+  for (int corner = 0; corner < kCorners; ++corner) {
+    const int column = corner % kCornersPerSide;
+    const int row = corner / kCornersPerSide;
+    corners.push_back({near(origin.x + column * kBlock), near(origin.y + row * kBlock)});
+    documents.push_back(Marker(CornerOf(town, corner), corners.back()));
+    if (column > 0) join(corner - 1, corner);
+    if (row > 0 && (column == 0 || !dice.OneIn(6))) join(corner - kCornersPerSide, corner);
+  }
+  if (town % kTownsPerRow > 0) {
+    documents.push_back(Road(CornerOf(town - 1, kCornersPerSide - 1), CornerOf(town, 0)));
+  }
+  if (town >= kTownsPerRow) {
+    documents.push_back(
+        Road(CornerOf(town - kTownsPerRow, kCorners - kCornersPerSide), CornerOf(town, 0)));
+  }
+  return corners;
+}
+
+void AddPlaces(int town, const std::vector<Point>& corners, Dice& dice, Documents& documents) {
+  for (int yard = 0; yard < kYards; ++yard) {
+    const int corner = dice.Roll<int>(0, kCorners - 1);
+    const Point& gate = corners[corner];
+    documents.push_back(Yard(town, yard, {gate.x + kBlock / 2, gate.y + kBlock / 2}));
+    documents.push_back(Road(CornerOf(town, corner), YardOf(town, yard)));
+  }
+  Documents seats;
+  for (int seat = 0; seat < kSeats; ++seat) {
+    seats.push_back(StrFormat(R"({"offset_mm": [%d, %d]})", seat % 10 * 1_m, seat / 10 * 1_m));
+  }
+  documents.push_back(Marker(
+      TavernOf(town), {},
+      StrFormat(R"(, "space": "%s", "seats": [%s])", TavernOf(town), absl::StrJoin(seats, ", "))));
+  documents.push_back(
+      Road(CornerOf(town, dice.Roll<int>(0, kCorners - 1)), TavernOf(town), R"(, "door": true)"));
+}
+
+std::string Crowd(int town, int count, const Documents& routines, const Documents& homes) {
+  return StrFormat(R"({"kind": "crowd", "id": "bench:town%d", "name": "Townsperson", )"
+                   R"("count": %d, "routines": ["%s"], "homes": ["%s"], "spread_minutes": %d})",
+                   town, count, absl::StrJoin(routines, R"(", ")"), absl::StrJoin(homes, R"(", ")"),
+                   kSpreadMinutes);
+}
+
+void AddPeople(int town, const Country& country, Documents& documents) {
+  RoutineWriter writer(town, 25_m, /*has_tavern=*/true);
+  Documents routines;
+  for (const int number : {2 * town, 2 * town + 1}) {
+    documents.push_back(writer.Routine(number));
+    routines.push_back(RoutineId(number));
+  }
+  Documents homes(kCorners);
+  for (int corner = 0; corner < kCorners; ++corner) homes[corner] = CornerOf(town, corner);
+  if (!country.one_by_one) {
+    documents.push_back(Crowd(town, country.npcs_per_town, routines, homes));
+    return;
+  }
+  for (int i = 0; i < country.npcs_per_town; ++i) {
+    documents.push_back(StrFormat(R"({"kind": "npc", "id": "bench:town%d_%d", )"
+                                  R"("name": "Townsperson %d", "routine": "%s", "home": "%s"})",
+                                  town, i + 1, i + 1, routines[i / kCorners % 2],
+                                  homes[i % kCorners]));
+  }
+}
+
+}  // namespace
+
+void WriteCountry(const Country& country, const std::filesystem::path& folder) {
+  Write(folder / "world.json", {WorldDocument(24_m)});
+  for (int town = 0; town < country.towns; ++town) {
+    Dice dice(town);
+    Documents documents;
+    const std::vector<Point> corners = AddStreets(town, dice, documents);
+    AddPlaces(town, corners, dice, documents);
+    AddPeople(town, country, documents);
+    Write(folder / StrCat("town", town, ".json"), documents);
+  }
+}
+
+Box GroundOfTown(int town) {
+  const Point origin{town % kTownsPerRow * kTownPitch, town / kTownsPerRow * kTownPitch};
+  constexpr int kSide = (kCornersPerSide - 1) * kBlock;
+  return {origin, {origin.x + kSide, origin.y + kSide}};
+}
+
+void WriteSquare(int npcs, const std::filesystem::path& folder) {
+  Dice dice(0);
+  Documents documents = {WorldDocument(2_m)};
+  Documents homes;
+  for (int yard = 0; yard < kYards; ++yard) {
+    const Point at{dice.Roll<int>(0, kSquareSide), dice.Roll<int>(0, kSquareSide)};
+    documents.push_back(Yard(0, yard, at));
+    homes.push_back(YardOf(0, yard));
+  }
+  RoutineWriter writer(0, 5_m, /*has_tavern=*/false);
+  Documents routines;
+  for (int number = 0; number < 50; ++number) {
+    documents.push_back(writer.Routine(number));
+    routines.push_back(RoutineId(number));
+  }
+  documents.push_back(Crowd(0, npcs, routines, homes));
+  Write(folder / "world.json", documents);
+}
+
+Box GroundOfSquare() { return {{}, {kSquareSide, kSquareSide}}; }
+
+}  // namespace belfry::bench

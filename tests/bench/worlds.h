@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include "belfry/types.h"
+
+// The benchmark's worlds, written as a studio would write them. The same size gives the same files.
+namespace belfry::bench {
+
+// Towns of 8 by 8 street corners, 2 km apart and joined by highways. Each has two routines.
+struct Country {
+  int towns = 0;
+  int npcs_per_town = 0;
+  bool one_by_one = false;  // A document for each NPC, in place of a crowd for each town.
+
+  int64_t npcs() const { return int64_t{towns} * npcs_per_town; }
+};
+
+void WriteCountry(const Country& country, const std::filesystem::path& folder);
+Box GroundOfTown(int town);
+
+// Everyone in one square, 60 m across, with routines like those of the towns.
+void WriteSquare(int npcs, const std::filesystem::path& folder);
+Box GroundOfSquare();
+
+}  // namespace belfry::bench
