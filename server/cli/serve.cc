@@ -30,6 +30,13 @@ void StartLog(const std::string& level) {
   spdlog::set_level(spdlog::level::from_str(level));
 }
 
+// Left to itself, the allocator comes to keep large blocks among small ones, and then cannot give
+// back the gaps that they leave.
+void KeepLargeBlocksApart() {
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
+}
+
 shard::Options OptionsFrom(const ServeFlags& flags) {
   const std::chrono::duration<double> lease(flags.talk_lease_seconds);
   shard::Options options{
@@ -74,6 +81,7 @@ Exit Serve(const ServeFlags& flags) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   StartLog(flags.log_level);
+  KeepLargeBlocksApart();
   rpc::AllowMostConnections();
 
   const absl::StatusOr<rpc::Address> address = rpc::ParseAddress(flags.listen);

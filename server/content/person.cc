@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
 namespace belfry::content {
 namespace {
@@ -99,10 +100,12 @@ size_t PopulationOf(const World& world) {
 std::vector<Person> PeopleOf(const World& world) {
   std::vector<Person> people;
   people.reserve(PopulationOf(world));
-  for (const Character& crowd : world.crowds) {
-    for (uint32_t digit = 1; digit <= 9; ++digit) AddMembers(crowd, digit, people);
+  std::map<std::string, const Character*> by_prefix;
+  for (const Character& crowd : world.crowds) by_prefix[crowd.id + "_"] = &crowd;
+  for (const auto& [prefix, crowd] : by_prefix) {
+    for (uint32_t digit = 1; digit <= 9; ++digit) AddMembers(*crowd, digit, people);
   }
-  // They are out of order only where one crowd's id begins with another's.
+  // They are out of order only where one prefix begins with another.
   if (!std::ranges::is_sorted(people, std::less())) std::ranges::stable_sort(people, std::less());
   const auto members = std::ssize(people);
   for (const Character& npc : world.npcs) people.emplace_back(npc);

@@ -12,6 +12,8 @@ constexpr int kPingAfterMs = 20'000;
 constexpr int kPingTimeoutMs = 20'000;
 constexpr int kFastestClientPingMs = 5'000;
 
+constexpr int kWindowBytes = 1 << 20;
+
 }  // namespace
 
 void ListenAt(const std::string& address, grpc::ServerBuilder& builder, int& port) {
@@ -19,6 +21,9 @@ void ListenAt(const std::string& address, grpc::ServerBuilder& builder, int& por
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or two shards could share the port.
+  // Sizing the window by probes costs a ping after nearly every call of a quiet client.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kWindowBytes);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kPingAfterMs);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kPingTimeoutMs);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);

@@ -40,15 +40,22 @@ int Main(int argc, char** argv) {
   for (const Measurement& measurement : kMeasurements) names.emplace_back(measurement.name);
   CLI::App app("Measures Belfry against its baselines, and checks each result.", "./dev bench");
   bool small = false;
+  int percent = 100;
   std::vector<std::string> wanted = names;
   std::filesystem::path folder;
   app.add_flag("--small", small, "A size that checks the results, and whose figures mean nothing");
+  app.add_option("--watchers-percent", percent, "Fewer watchers than usual, or more")
+      ->check(CLI::Range(1, 300));
   app.add_option("--write-world", folder, "Only write the world, to this new folder")
       ->check(CLI::NonexistentPath);
   app.add_option("parts", wanted, "Only these parts")->check(CLI::IsMember(names));
   CLI11_PARSE(app, argc, argv);
 
-  Run run(small ? kSmall : Size());
+  Size size = small ? kSmall : Size();
+  for (int* count : {&size.watchers, &size.rush_watchers, &size.square_watchers}) {
+    *count = std::max(10, *count * percent / 100);
+  }
+  Run run(size);
   if (!folder.empty()) {
     WriteCountry(run.size().country, folder);
     return 0;
