@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "content/limits.h"
@@ -30,7 +31,9 @@ class NpcLinker {
     Crowd crowd{.count = written.count};
     for (const Name& name : written.routines) {
       const std::optional<RoutineIndex> routine = scope_.routines.Resolve(name);
-      if (routine) RequireHome(written.members, *routine, R"(this crowd needs "homes")");
+      if (routine && std::ranges::count(crowd.routines, *routine) == 0) {
+        RequireHome(written.members, *routine, R"(this crowd needs "homes")");
+      }
       crowd.routines.push_back(routine.value_or(0));
     }
     for (const Name& name : written.homes) {

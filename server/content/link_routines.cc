@@ -72,7 +72,9 @@ class RoutineLinker {
   Plan LinkPlan(const PlanDraft& draft) {
     for (const Name& partner : draft.with) {
       if (FindPerson(world_, partner.text)) continue;
-      scope_.npcs.WarnIfUndefined(partner, "it never counts as a partner");
+      const bool is_crowd = std::ranges::count(world_.crowds, partner.text, &Character::id) > 0;
+      scope_.npcs.WarnIfUndefined(partner, is_crowd ? "that is a crowd, so name its members"
+                                                    : "it never counts as a partner");
     }
     Plan plan{
         .act = Share(draft.act), .wait = draft.wait, .when = scope_.vocabulary.Resolve(draft.when)};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <numeric>
 
 namespace belfry::content {
 namespace {
@@ -41,8 +42,8 @@ const Character* FindById(const std::vector<Character>& sorted, std::string_view
 
 }  // namespace
 
-// Routines and homes are dealt in turn. Each round of the homes begins one routine further on, or
-// those who share a home might all share a routine.
+// Routines and homes are dealt in turn. Where the same pairs would come round again before every
+// home has had every routine, the routines move on by one.
 Person::Person(const Character& character, uint32_t number)
     : character_(&character),
       number_(number),
@@ -52,10 +53,11 @@ Person::Person(const Character& character, uint32_t number)
   if (number == 0) return;
   const Crowd& crowd = *character.crowd;
   const size_t homes = std::max<size_t>(1, crowd.homes.size());
-  const size_t round = (number - 1) / homes;
-  const size_t home = (number - 1) % homes;
-  routine_ = crowd.routines[(round + home) % crowd.routines.size()];
-  if (!crowd.homes.empty()) home_ = crowd.homes[home];
+  const size_t routines = crowd.routines.size();
+  const size_t turn = number - 1;
+  const size_t moved_on = turn / std::lcm(routines, homes) % std::gcd(routines, homes);
+  routine_ = crowd.routines[(turn + moved_on) % routines];
+  if (!crowd.homes.empty()) home_ = crowd.homes[turn % homes];
 }
 
 std::string Person::id() const {

@@ -139,7 +139,8 @@ class DirectorService : public DirectorMethods::Service, Gateway {
 
   Reactor* SetClock(Context* context, const v1::SetClockRequest* request,
                     v1::SetClockResponse* response) override {
-    return ServeLater(context, response, [request](Shard& shard, const auto& reply) {
+    return ServeLater(context, response, [this, request](Shard& shard, const auto& reply) {
+      gate().sender.Collect();  // So that every stream that is free is told at once.
       shard.SetClock(*request, reply);
     });
   }

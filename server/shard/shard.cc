@@ -93,12 +93,11 @@ absl::Status Shard::Admit() {
 
 void Shard::Stop(Saver::Done done) {
   timekeeper_.CatchUp();
-  event_readers_.Flush(options_.clocks.monotonic());
   serving_ = Refusal(v1::ERROR_REASON_NOT_SERVING, "the shard is stopping");
   reloader_.RefuseWaiting(serving_);
   changes_.RefuseWaiting(serving_);
   watchers_.CloseAll(serving_);
-  event_readers_.CloseAll(serving_);
+  event_readers_.CloseAll(serving_, options_.clocks.monotonic());
   saver_.AfterWrites(
       [this, done = std::move(done)] { saver_.SaveAll(timekeeper_.Record(), done); });
 }

@@ -1,6 +1,7 @@
 #include "watch/event_readers.h"
 
 #include <utility>
+#include <vector>
 
 #include "watch/describe.h"
 
@@ -27,8 +28,13 @@ void EventReaders::Add(EventStream& stream, EventFilter filter,
   readers_[&stream] = std::move(reader);
 }
 
-void EventReaders::CloseAll(const absl::Status& status) {
-  for (const auto& [stream, reader] : std::exchange(readers_, {})) stream->Close(status);
+void EventReaders::CloseAll(const absl::Status& status, sim::RealTime now) {
+  end_ = status;
+  std::vector<EventStream*> idle;
+  for (const auto& [stream, reader] : readers_) {
+    if (!reader.writing) idle.push_back(stream);
+  }
+  for (EventStream* stream : idle) Drain(*stream, now);
 }
 
 void EventReaders::Flush(sim::RealTime now) {
@@ -41,7 +47,16 @@ void EventReaders::OnWritten(EventStream& stream, sim::RealTime now) {
   const auto found = readers_.find(&stream);
   if (found == readers_.end()) return;
   found->second.writing = false;
+  if (end_) return Drain(stream, now);
   if (found->second.backlog) Send(stream, found->second, now);
+}
+
+void EventReaders::Drain(EventStream& stream, sim::RealTime now) {
+  Reader& reader = readers_.at(&stream);
+  Send(stream, reader, now);
+  if (reader.backlog) return;
+  Remove(stream);
+  stream.Close(end_.value_or(absl::OkStatus()));
 }
 
 void EventReaders::Send(EventStream& stream, Reader& reader, sim::RealTime now) {

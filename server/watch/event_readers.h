@@ -32,7 +32,9 @@ class EventReaders {
   // beyond the log's end.
   void Add(EventStream& stream, EventFilter filter, const std::optional<v1::Cursor>& after);
   void Remove(EventStream& stream) { readers_.erase(&stream); }
-  void CloseAll(const absl::Status& status);
+
+  // Closes each stream once it has been sent the rest of the log.
+  void CloseAll(const absl::Status& status, sim::RealTime now);
   size_t size() const { return readers_.size(); }
 
   // Sends at most one message to each reader whose stream is free.
@@ -53,9 +55,11 @@ class EventReaders {
   };
 
   void Send(EventStream& stream, Reader& reader, sim::RealTime now);
+  void Drain(EventStream& stream, sim::RealTime now);
 
   const EventLog& log_;
   absl::flat_hash_map<EventStream*, Reader> readers_;
+  std::optional<absl::Status> end_;  // Set by CloseAll.
 };
 
 }  // namespace belfry::watch

@@ -71,6 +71,7 @@ void Watcher::NoteReload() {
 bool Watcher::NoteChange(sim::NpcIndex npc) {
   if (NoteChangeIfInView(npc)) return true;
   if (std::holds_alternative<sim::NamedNpcs>(interest_.area) && !named_.contains(npc)) return false;
+  QueueCrossings();  // Or they would pile up while the client does not read.
   const size_t awaited = crossings_.size();
   if (!Examine(npc, false)) return crossings_.size() > awaited;
   Queue(npc);
@@ -108,7 +109,10 @@ Watcher::Due Watcher::NextDue() const {
 
 bool Watcher::Compose(const News& news, sim::RealTime now, v1::WatchResponse& message) {
   const bool jumped = clock_told_ && clock_told_->generation != news.clock.generation();
-  if (!overflowed_ || jumped) QueueWalkers(now);
+  if (!overflowed_ || jumped) {
+    QueueCrossings();
+    QueuePositions(now);
+  }
   if (jumped) until_synced_ = queue_.size();
   message.set_jumped(jumped);
   size_t bytes = 0;
@@ -191,14 +195,18 @@ bool Watcher::Examine(sim::NpcIndex npc, bool in_view) {
   return belongs;
 }
 
-// Queues the walkers that may have crossed the edge, and those whose position is due.
-void Watcher::QueueWalkers(sim::RealTime now) {
+// Queues the walkers that may have crossed the edge.
+void Watcher::QueueCrossings() {
   const sim::GameTime time = simulation_.now();
   for (; !crossings_.empty() && crossings_.begin()->first <= time;
        crossings_.erase(crossings_.begin())) {
     Prefetch(simulation_.npc(crossings_.begin()->second));
     Queue(crossings_.begin()->second);
   }
+}
+
+void Watcher::QueuePositions(sim::RealTime now) {
+  const sim::GameTime time = simulation_.now();
   if (!positions_every_ || now < positions_due_ || time == positions_at_) return;
   // From when they were due, so that the rate is kept although flushes come a little late.
   positions_due_ = std::max(positions_due_ + *positions_every_, now + *positions_every_ / 2);

@@ -114,7 +114,8 @@ class Watcher {
   std::vector<sim::NpcIndex> Candidates() const;
   void ReviewArea();
   bool Examine(sim::NpcIndex npc, bool in_view);
-  void QueueWalkers(sim::RealTime now);
+  void QueueCrossings();
+  void QueuePositions(sim::RealTime now);
   Owed& Queue(sim::NpcIndex npc);
   size_t Settle(sim::NpcIndex npc, Owed owed, v1::WatchResponse& message);
   size_t Update(sim::NpcIndex npc, Owed owed, Edition& told, v1::WatchResponse& message);

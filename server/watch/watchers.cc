@@ -2,6 +2,7 @@
 
 #include <google/protobuf/arena.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace belfry::watch {
@@ -135,7 +136,7 @@ void Watchers::Index(Slot slot) {
   } else {
     unbounded_.insert(slot);
   }
-  Reschedule(slot);
+  BringForward(slot);
 }
 
 void Watchers::Unindex(Slot slot) {
@@ -155,11 +156,11 @@ void Watchers::DealOut(sim::NpcIndex npc) {
   changed_[npc] = false;
   if (const std::optional<sim::Box> before = census_.reach.BoxOf(npc)) {
     areas_.ForEachOverlapping(*before, [&](Slot slot) {
-      if (slots_[slot]->watcher.NoteChangeIfInView(npc)) Reschedule(slot);
+      if (slots_[slot]->watcher.NoteChangeIfInView(npc)) BringForward(slot);
     });
   }
   const auto tell = [&](Slot slot) {
-    if (slots_[slot]->watcher.NoteChange(npc)) Reschedule(slot);
+    if (slots_[slot]->watcher.NoteChange(npc)) BringForward(slot);
   };
   for (const Slot slot : unbounded_) tell(slot);
   if (!simulation_.npc(npc).exists()) return census_.reach.Remove(npc);
@@ -195,16 +196,25 @@ void Watchers::Locate(sim::NpcIndex npc) {
   }
 }
 
+// Never back: the watcher does not know of news that it has yet to be given.
+void Watchers::BringForward(Slot slot) {
+  const Watcher::Due next = slots_[slot]->watcher.NextDue();
+  due_[slot] = {std::min(due_[slot].game, next.game), std::min(due_[slot].real, next.real)};
+}
+
 // Returns whether there was anything to send.
 bool Watchers::Send(Slot slot, const News& news, sim::RealTime now) {
-  auto& [stream, watcher, writing] = *slots_[slot];
-  if (writing) return false;
+  Subscription& subscription = *slots_[slot];
+  if (subscription.writing) return false;
   google::protobuf::Arena arena(room_for_a_message_.data(), room_for_a_message_.size());
   auto& message = *google::protobuf::Arena::CreateMessage<v1::WatchResponse>(&arena);
-  writing = watcher.Compose(news, now, message);
-  Reschedule(slot);
-  if (writing) stream.Write(message, watcher.overflowed());
-  return writing;
+  Watcher& watcher = subscription.watcher;
+  const bool has_news = watcher.Compose(news, now, message);
+  due_[slot] = watcher.NextDue();
+  if (!has_news) return false;
+  subscription.writing = true;
+  subscription.stream.Write(message, watcher.overflowed());
+  return true;
 }
 
 }  // namespace belfry::watch

@@ -66,7 +66,7 @@ class Watchers {
   void DealOut(sim::NpcIndex npc);
   void DealOutWholesale();
   void Locate(sim::NpcIndex npc);
-  void Reschedule(Slot slot) { due_[slot] = slots_[slot]->watcher.NextDue(); }
+  void BringForward(Slot slot);
   bool Send(Slot slot, const News& news, sim::RealTime now);
 
   const sim::Simulation& simulation_;

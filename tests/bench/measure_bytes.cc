@@ -27,12 +27,17 @@ void Measure(Run& run, Server& server, const std::string& what, std::vector<Part
   const auto per = [](int64_t total, int64_t count) {
     return static_cast<double>(total) / static_cast<double>(count);
   };
+  run.table().Add({.what = "there: a walk",
+                   .unit = Unit::kBytes,
+                   .figure = per(tally.walk_bytes - tally.waypoint_bytes, tally.walks),
+                   .most = 80});
+  run.table().Add({.what = "there: each further waypoint",
+                   .unit = Unit::kBytes,
+                   .figure = per(tally.waypoint_bytes, tally.waypoints),
+                   .most = 12});
   run.table().Note(absl::StrFormat(
-      "To %s, a walk takes %.0f B and %.1f B for each of its %.1f further waypoints. Colyseus "
-      "takes %.1f B a mover a patch.",
-      what, per(tally.walk_bytes - tally.waypoint_bytes, tally.walks),
-      per(tally.waypoint_bytes, tally.waypoints), per(tally.waypoints, tally.walks),
-      patches.bytes / patches.moves));
+      "To %s, a walk has %.1f further waypoints. Colyseus takes %.1f B a mover a patch.", what,
+      per(tally.waypoints, tally.walks), patches.bytes / patches.moves));
 }
 
 }  // namespace

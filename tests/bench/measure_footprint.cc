@@ -63,8 +63,7 @@ Footprint Measure(Run& run, const Country& country) {
 std::string Describe(const std::string& which, const Footprint& footprint) {
   return absl::StrFormat(
       "%s: a day takes the whole server %s of CPU, with a peak of %s. A clean stop takes %s, and "
-      "leaves a database of %s. A "
-      "restart takes %s, with a peak of %s.",
+      "leaves a database of %s. A restart takes %s, with a peak of %s.",
       which, Format(footprint.day_cpu, Unit::kSeconds), Format(footprint.day_peak, Unit::kBytes),
       Format(footprint.stop, Unit::kSeconds), Format(footprint.database, Unit::kBytes),
       Format(footprint.restart, Unit::kSeconds), Format(footprint.peak, Unit::kBytes));
@@ -93,6 +92,8 @@ void MeasureFootprint(Run& run) {
   add_memory("the same, with NPCs written out one by one", written, 512);
   table.Add({"restart to serving at " + usual_size, Unit::kSeconds, usual.restart,
              "a plain SELECT of the places", usual.select, 20});
+  table.Add({"the same, with NPCs written out one by one", Unit::kSeconds, written.restart,
+             "a plain SELECT of the places", written.select, 20});
 
   const Footprint large = Measure(run, {country.towns, 4 * country.npcs_per_town});
   const std::string large_size = Short(4 * country.npcs());

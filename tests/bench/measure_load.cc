@@ -1,5 +1,7 @@
 #include <absl/strings/str_format.h>
 
+#include <csignal>
+
 #include "bench/parts.h"
 #include "bench/run.h"
 #include "bench/server.h"
@@ -44,6 +46,17 @@ Trial TryBare(const Trial& belfry, const std::vector<Part>& parts,
   return Observe(bare.pid(), [&] { return load(players); });
 }
 
+Row CpuRow(const std::string& load, const Trial& belfry, const Trial& bare,
+           std::optional<double> most_times) {
+  const auto rate = [](const Trial& trial) { return trial.PerSecond(trial.tally.messages); };
+  return {absl::StrFormat("server CPU, %s (%.0f messages/s)", load, rate(belfry)),
+          Unit::kCores,
+          belfry.cores,
+          absl::StrFormat("bare gRPC (%.0f messages/s)", rate(bare)),
+          bare.cores,
+          most_times};
+}
+
 double MeanInView(const Players& players) {
   size_t total = 0;
   for (const Sight* sight : players.Samples()) total += sight->npcs.size();
@@ -81,6 +94,9 @@ Trial TryBelfry(Run& run, const Load& load) {
       trial.PerSecond(trial.tally.messages), trial.PerSecond(trial.tally.calls),
       Format(trial.PerSecond(trial.tally.bytes), Unit::kBytes), Format(each, Unit::kBytes),
       Format(joining, Unit::kSeconds), Format(trial.load_cores, Unit::kCores)));
+  server.Stop(SIGKILL);
+  run.table().Note("After a kill -9 there, the shard serves again in " +
+                   Format(server.Start(), Unit::kSeconds) + ".");
   return trial;
 }
 
@@ -94,12 +110,11 @@ void Measure(Run& run, const Load& load) {
   };
   const auto p99 = [](const std::vector<double>& delays) { return Percentile(delays, 0.99); };
   Table& table = run.table();
-  table.Add(
-      {"server CPU, " + load.name, Unit::kCores, belfry.cores,
-       absl::StrFormat("bare gRPC, at %.0f messages a second", bare.PerSecond(bare.tally.messages)),
-       bare.cores, target(2)});
+  table.Add(CpuRow(load.name, belfry, bare, target(2)));
   table.Add({"there: event to client, p99", Unit::kSeconds, p99(belfry.tally.event_delays),
              "the flush period", kFlushPeriod, target(2)});
+  table.Add({"there: a walker's coming into view to client, p99", Unit::kSeconds,
+             p99(belfry.tally.crossing_delays), "the flush period", kFlushPeriod});
   table.Add({"there: begin-talk, p99", Unit::kSeconds, p99(belfry.tally.talk_delays),
              "the flush period", kFlushPeriod, target(0.5)});
   table.Add({"there: a health check, p99", Unit::kSeconds, p99(belfry.tally.health_delays),
@@ -140,9 +155,8 @@ void MeasurePause(Run& run) {
     server.CheckViews(players);
     return trial;
   }();
-  run.table().Add({"server CPU, paused, with " + Short(size.watchers) + " watchers", Unit::kCores,
-                   belfry.cores, "bare gRPC with the same heartbeats",
-                   TryBare(belfry, parts, listen).cores, 1.5});
+  const Trial bare = TryBare(belfry, parts, listen);
+  run.table().Add(CpuRow("paused, with " + Short(size.watchers) + " watchers", belfry, bare, 1.5));
 }
 
 }  // namespace belfry::bench

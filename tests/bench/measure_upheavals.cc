@@ -17,9 +17,6 @@ using namespace std::chrono_literals;
 using Health = grpc::health::v1::Health::Stub;
 using World = v1::WorldService::Stub;
 
-// Shorter than the pauses, so that it would run out in one if they counted.
-constexpr const char* kTalkLeaseSeconds = "0.25";
-
 // Calls `ask` every 10 ms until it is stopped, and returns the longest that one took.
 double KeepAsking(const std::stop_token& stop, const std::function<void()>& ask) {
   double longest = 0;
@@ -78,12 +75,14 @@ Upheaval Witness(Server& server, const std::function<void()>& change) {
   return upheaval;
 }
 
-// Each change is made on a running clock at an average hour, when rain moves nearly everyone.
+// Each change is made on a running clock. The jump goes from the evening to an average hour of the
+// next day, when rain moves nearly everyone.
 void Measure(Run& run, int watchers, const std::string& with, std::optional<double> most_times) {
   const Country& country = run.size().country;
   const GameTime start = FindStretch(run.day(), 1).start;
-  Server server(run.world(), {"--talk-lease-seconds", kTalkLeaseSeconds});
-  server.LeadUpTo(start);
+  Server server(run.world(),
+                {"--talk-lease-seconds", std::to_string(run.size().talk_lease_seconds)});
+  server.LeadUpTo(floor<std::chrono::days>(start) + 20h);
   Players players(server.port(), Townsfolk(country, watchers));
   const auto measure = [&](const std::string& what, std::optional<double> target,
                            const std::function<void()>& change) {
@@ -100,7 +99,8 @@ void Measure(Run& run, int watchers, const std::string& with, std::optional<doub
         with, Format(upheaval.longest_health, Unit::kSeconds),
         Format(upheaval.longest_renewal, Unit::kSeconds)));
   };
-  measure("a clock jump", most_times, [&] { server.Step(start + 27h, v1::STEP_JUMP); });
+  measure("a clock jump", most_times, [&] { server.Step(start + 24h, v1::STEP_JUMP); });
+  server.Step(server.Pause() + 1h, v1::STEP_RUN);
   measure("rain for everyone", most_times, [&] { server.SetRain(true); });
   if (!most_times) return;
   std::ofstream(run.world() / "world.json", std::ios::app) << "// An edit.\n";

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "belfry/v1/talk.pb.h"
+#include "bench/truth.h"
 #include "grpc/health/v1/health.pb.h"
 #include "wire.h"
 
@@ -24,6 +25,17 @@ std::string World(const char* method) { return std::string("/belfry.v1.WorldServ
 std::optional<GameTime> TimeOfEvent(const Npc& before, const Npc& after) {
   if (!after.walk.empty() && after.walk != before.walk) return after.walk.front().time;
   if (after.state == State::kAtPlace && !before.walk.empty()) return before.walk.back().time;
+  return std::nullopt;
+}
+
+// How long ago, to a real millisecond, a walker last came into the circle. Unset if it did not.
+std::optional<GameDuration> TimeSinceCrossing(const Npc& npc, const Circle& circle, GameTime now) {
+  if (npc.walk.empty()) return std::nullopt;
+  bool was_inside = false;
+  for (GameTime time = now; time >= npc.walk.front().time; time -= 60ms) {
+    const bool is_inside = IsWithin(circle, 0, npc.PositionAt(time));
+    if (std::exchange(was_inside, is_inside) && !is_inside) return now - time;
+  }
   return std::nullopt;
 }
 
@@ -86,6 +98,7 @@ void Player::Stroll() {
   v1::MoveWatchRequest request;
   request.set_watch_id(watch_id_);
   request.set_sequence(++sequence_);
+  moving_ = true;
   *request.mutable_area() = ToWire(sight_.area);
   Call<v1::MoveWatchResponse>(World("MoveWatch"), request, [](const auto& /*response*/) {});
 }
@@ -142,12 +155,20 @@ void Player::OnMessage(std::string_view bytes) {
     Record(sight_.npcs.at(handle).id, nullptr);
     sight_.npcs.erase(handle);
   }
-  for (const v1::WatchResponse::Entered& entered : message.entered()) {
-    const auto [npc, is_new] = sight_.npcs.emplace(entered.handle(), FromWire(entered.npc()));
-    Check(is_new, "an NPC has entered twice");
-    Record(npc->second.id, &npc->second);
-  }
+  for (const v1::WatchResponse::Entered& entered : message.entered()) OnEntered(entered);
   for (const v1::WatchResponse::Changed& changed : message.changed()) OnChanged(changed);
+  if (message.synced() && message.area_sequence() == sequence_) moving_ = false;
+}
+
+void Player::OnEntered(const v1::WatchResponse::Entered& entered) {
+  const auto [place, is_new] = sight_.npcs.emplace(entered.handle(), FromWire(entered.npc()));
+  Check(is_new, "an NPC has entered twice");
+  const Npc& npc = place->second;
+  Record(npc.id, &npc);
+  if (moving_ || !scene_.clock) return;
+  if (const auto since = TimeSinceCrossing(npc, sight_.area, scene_.GameNow())) {
+    scene_.tally.crossing_delays.push_back(Seconds(*since).count() / kRate);
+  }
 }
 
 void Player::OnChanged(const v1::WatchResponse::Changed& changed) {

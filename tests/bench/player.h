@@ -40,6 +40,7 @@ class Player {
 
   void EndTalk(const std::string& token);
   void OnMessage(std::string_view bytes);
+  void OnEntered(const v1::WatchResponse::Entered& entered);
   void OnChanged(const v1::WatchResponse::Changed& changed);
   void CountWalk(const v1::WatchResponse::Changed& changed, const Npc& npc);
   void Record(const std::string& npc_id, const Npc* npc);
@@ -50,6 +51,7 @@ class Player {
   std::string watch_id_;
   uint64_t sequence_ = 0;
   bool synced_ = false;
+  bool moving_ = false;  // The shard has yet to confirm the last stroll.
 };
 
 }  // namespace belfry::bench

@@ -53,8 +53,9 @@ struct Tally {
   int64_t bytes = 0;  // Without the framing of gRPC and HTTP/2.
   int64_t calls = 0;
   int64_t talks_begun = 0;
-  std::vector<double> event_delays;  // From when an NPC in view sets off or arrives.
-  std::vector<double> talk_delays;   // From when the call was due.
+  std::vector<double> event_delays;     // From when an NPC in view sets off or arrives.
+  std::vector<double> crossing_delays;  // From when a walker crosses the edge into view.
+  std::vector<double> talk_delays;      // From when the call was due.
   std::vector<double> health_delays;
 
   // Of the sampled players' messages that change a walk.

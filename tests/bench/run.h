@@ -17,6 +17,7 @@ struct Size {
   int rush_watchers = 2000;
   int square_npcs = 5000;
   int square_watchers = 1000;
+  double talk_lease_seconds = 0.25;  // In upheavals: it would run out in one if that counted.
   std::chrono::seconds warm_up{15};  // Long enough to save what the jump to the hour has changed.
   std::chrono::seconds load_time{30};
   std::chrono::seconds paused_time{60};    // Whole rounds of heartbeats and of keepalive pings.

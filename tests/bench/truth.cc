@@ -10,19 +10,19 @@ namespace {
 
 constexpr int32_t kLeavingMarginMm = 2_m;
 
-bool IsWithin(const Circle& circle, int32_t margin, const Point& point) {
-  const int64_t x = point.x - circle.center.x;
-  const int64_t y = point.y - circle.center.y;
-  const int64_t radius = circle.radius_mm + margin;
-  return x * x + y * y <= radius * radius && point.space == circle.center.space;
-}
-
 auto FactsOf(const Npc& npc) {
   return std::tie(npc.name, npc.state, npc.driver, npc.place, npc.to, npc.talk, npc.mode, npc.seat,
                   npc.walk);
 }
 
 }  // namespace
+
+bool IsWithin(const Circle& circle, int32_t margin, const Point& point) {
+  const int64_t x = point.x - circle.center.x;
+  const int64_t y = point.y - circle.center.y;
+  const int64_t radius = circle.radius_mm + margin;
+  return x * x + y * y <= radius * radius && point.space == circle.center.space;
+}
 
 Truth::Truth(GameTime now, std::vector<const Sight*> sights)
     : now_(now), sights_(std::move(sights)), near_(sights_.size()) {}

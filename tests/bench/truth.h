@@ -9,6 +9,8 @@
 
 namespace belfry::bench {
 
+bool IsWithin(const Circle& circle, int32_t margin, const Point& point);
+
 // What some players should see on a shard that is paused at `now`.
 class Truth {
  public:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "unit/content/small_town.h"
 
@@ -79,6 +80,26 @@ TEST(Crowd, DealsEveryRoutineToEveryHomeEvenly) {
   EXPECT_EQ(Find(world, "t:folk_2").home(), world.FindMarker("bakery"));
 }
 
+TEST(Crowd, UsesEveryRoutineAndHomeBeforeAnyTwiceAndEveryPairInTheEnd) {
+  for (uint32_t routines = 1; routines <= 8; ++routines) {
+    for (uint32_t homes = 1; homes <= 8; ++homes) {
+      SCOPED_TRACE(absl::StrCat(routines, " routines, ", homes, " homes"));
+      Crowd crowd{.count = routines * homes};
+      for (uint32_t i = 0; i < routines; ++i) crowd.routines.push_back(i);
+      for (uint32_t i = 0; i < homes; ++i) crowd.homes.push_back(i);
+      const Character character{.id = "t:folk", .crowd = std::make_shared<const Crowd>(crowd)};
+      std::set<std::pair<RoutineIndex, std::optional<MarkerIndex>>> pairs;
+      for (uint32_t turn = 0; turn < crowd.count; ++turn) {
+        const Person person(character, turn + 1);
+        EXPECT_TRUE(turn >= routines || person.routine() == turn);
+        EXPECT_EQ(person.home(), turn % homes);
+        pairs.emplace(person.routine(), person.home());
+      }
+      EXPECT_EQ(pairs.size(), crowd.count);
+    }
+  }
+}
+
 TEST(Crowd, SpreadsItsMembersOverTheWholeSpread) {
   const World world = Mixed(4000);
   std::array<int, 4> by_ten_minutes{};
@@ -115,6 +136,12 @@ TEST(Crowd, HasMembersThatAPlanMayName) {
   EXPECT_THAT(Warnings(result), OneError(R"(no npc "t:folk_3")"));
 }
 
+TEST(Crowd, IsNoPartnerItself) {
+  const LoadResult result = ParseTown(ListOf(
+      {CrowdOf(2), RoutineDoing(R"({"mode": "chat", "place": "home", "with": ["t:folk"]})")}));
+  EXPECT_THAT(Warnings(result), OneError("that is a crowd, so name its members"));
+}
+
 TEST(Crowd, IsRefusedWithTheCause) {
   const auto with = [](const std::string& fields) {
     return R"({"kind": "crowd", "id": "t:folk", )" + fields + "}";
@@ -136,7 +163,7 @@ TEST(Crowd, IsRefusedWithTheCause) {
       {ListOf({CrowdOf(2), CrowdOf(3)}), R"(crowd "t:folk" is already defined)"},
       {ListOf({CrowdOf(2), NpcNamed("t:folk_2")}), R"(is already a member of crowd "t:folk")"},
       {ListOf({CrowdOf(15'000'000), CrowdOf(6'000'000, "", "t:more")}), "to 21000000 NPCs"},
-      {ListOf({baker, with(R"("count": 2, "routines": ["t:rest", "t:day"], "homes": [])")}),
+      {ListOf({baker, with(R"("count": 2, "routines": ["t:rest", "t:day", "t:day"])")}),
        R"(this crowd needs "homes", as routine "t:day" has none)"},
       {ListOf(
            {baker, cave, with(R"("count": 1, "routines": ["t:day"], "homes": ["home", "cave"])")}),

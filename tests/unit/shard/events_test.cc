@@ -112,6 +112,20 @@ TEST(Events, ACursorFromBeforeARestartIsAGap) {
   EXPECT_EQ(rig.Read(After({})).messages.at(0).gap(), v1::GAP_UNSPECIFIED);
 }
 
+TEST(Events, ACleanStopSendsTheLastOnesThoughAWriteIsUnderWay) {
+  Rig rig(Hamlet());
+  Reader& reader = rig.Read();
+  reader.reading = false;
+  ASSERT_OK(rig.SetFlag("quest", true));
+  rig.Pass(shard::kFlushPeriod);
+  ASSERT_OK(rig.SetFlag("quest", false));
+  ASSERT_TRUE(reader.write_in_flight);
+  reader.reading = true;
+  rig.Stop();
+  EXPECT_EQ(reader.events.back().kind(), v1::EVENT_KIND_FLAG_OFF);
+  EXPECT_EQ(ReasonOf(reader.end), "NOT_SERVING");
+}
+
 TEST(Events, ACursorFromAnotherDatabaseIsAGapToo) {
   Rig rig(Hamlet());
   const Reader& before = rig.Read();

@@ -1,5 +1,7 @@
 // What only a crowd shows: rounds that take several turns of the loop, and changes to many at once.
 
+#include <malloc.h>
+
 #include <cmath>
 
 #include "unit/shard/rig.h"
@@ -164,6 +166,39 @@ TEST(ManyWatchers, ARoundLetsCallsInBetweenAndSendsEachOneMessage) {
   rig.Settle();
   EXPECT_EQ(told(), 200);
   EXPECT_EQ(viewers.back()->messages.size(), before + 1);
+}
+
+TEST(ManyWatchers, AWalkerWhoWillPassByDoesNotPutOffNewsOfTheClock) {
+  Rig rig(Hamlet());
+  rig.RunTo("11:34");
+  Viewer& viewer = rig.Watch(Text{"area { circle { center { x_mm: 60000 } radius_mm: 1000 } }"});
+  viewer.reading = false;
+  ASSERT_OK(rig.SetClock(Text{"paused: false rate: 60"}));
+  ASSERT_OK(rig.SetClock(Text{"rate: 61"}));
+  rig.Pass(1500ms);
+  ASSERT_EQ(Doing(rig.Npc("h:ann")), "walking to square");
+  viewer.reading = true;
+  rig.Settle();
+  rig.Pass(shard::kFlushPeriod);
+  EXPECT_EQ(viewer.messages.back().clock().rate(), 61);
+}
+
+TEST(ManyWatchers, ThoseWhoNeverReadTakeNoMoreMemoryAsTheDaysPass) {
+  Rig rig(CrowdedHamlet());
+  rig.options.event_history = 10;
+  rig.Reopen();
+  sim::Dice dice(1);
+  for (int i = 0; i < 100; ++i) Onlooker(rig, dice).viewer().reading = false;
+  const auto memory_after = [&](int first, int last) {
+    for (int day = first; day <= last; ++day) {
+      for (const char* time : {"10:50", "11:20", "11:50", "12:20", "12:50", "13:20", "14:40"}) {
+        rig.RunTo(absl::StrCat("d", day, " ", time));
+      }
+    }
+    return static_cast<int64_t>(mallinfo2().uordblks);
+  };
+  const int64_t early = memory_after(2, 4);
+  EXPECT_LT(memory_after(5, 24) - early, 100'000);
 }
 
 }  // namespace
