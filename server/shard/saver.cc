@@ -136,17 +136,16 @@ void Saver::OweAgain(const Owed& owed) {
 }
 
 // Walkers are passed over, and so is everyone in the instant of a jump: what is saved already
-// reproduces them exactly, and new rows might not.
+// reproduces them exactly, and new rows might not. While the clock stands, so does the sweep.
 void Saver::Sweep(sim::RealTime now, store::Batch& batch) {
+  if (batch.clock.time_ms == batch.clock.last_jump_ms || swept_at_ == simulation_.now()) return;
   const size_t everyone = simulation_.roster().by_id().size();
-
-  if (batch.clock.time_ms == batch.clock.last_jump_ms) return;
   if (sweep_next_ == 0 || sweep_next_ >= everyone) {
-    if (now < sweep_due_ || swept_at_ == simulation_.now()) return;
+    if (now < sweep_due_) return;
     sweep_next_ = 0;
     sweep_due_ = now + kSweepPeriod;
-    swept_at_ = simulation_.now();
   }
+  swept_at_ = simulation_.now();
   SweepNext(std::min(everyone - sweep_next_, kSweptPerSave), true, batch);
 }
 

@@ -18,9 +18,13 @@ struct Measurement {
 };
 
 constexpr Measurement kMeasurements[] = {
-    {"simulation", MeasureSimulation}, {"footprint", MeasureFootprint},
-    {"bytes", MeasureBytes},           {"load", MeasureLoad},
-    {"upheavals", MeasureUpheavals},   {"pause", MeasurePause},
+    {"simulation", MeasureSimulation},
+    {"footprint", MeasureFootprint},
+    {"bytes", MeasureBytes},
+    {"load", MeasureLoad},
+    {"rush", MeasureRush},
+    {"upheavals", MeasureUpheavals},
+    {"pause", MeasurePause},
     {"square", MeasureSquare},
 };
 
@@ -33,8 +37,7 @@ constexpr Size kSmall{.country = {.towns = 4, .npcs_per_town = 2000},
                       .warm_up = 1s,
                       .load_time = 3s,
                       .paused_time = 1s,
-                      .trimming_time = 0s,
-                      .settling_time = 1s};
+                      .trimming_time = 0s};
 
 int Main(int argc, char** argv) {
   std::vector<std::string> names;

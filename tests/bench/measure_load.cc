@@ -113,8 +113,10 @@ void Measure(Run& run, const Load& load) {
   table.Add(CpuRow(load.name, belfry, bare, target(2)));
   table.Add({"there: event to client, p99", Unit::kSeconds, p99(belfry.tally.event_delays),
              "the flush period", kFlushPeriod, target(2)});
-  table.Add({"there: a walker's coming into view to client, p99", Unit::kSeconds,
-             p99(belfry.tally.crossing_delays), "the flush period", kFlushPeriod});
+  if (!belfry.tally.crossing_delays.empty()) {  // In the square, everyone sees everyone.
+    table.Add({"there: a walker's coming into view to client, p99", Unit::kSeconds,
+               p99(belfry.tally.crossing_delays), "the flush period", kFlushPeriod});
+  }
   table.Add({"there: begin-talk, p99", Unit::kSeconds, p99(belfry.tally.talk_delays),
              "the flush period", kFlushPeriod, target(0.5)});
   table.Add({"there: a health check, p99", Unit::kSeconds, p99(belfry.tally.health_delays),
@@ -127,6 +129,10 @@ void MeasureLoad(Run& run) {
   const Size& size = run.size();
   Measure(run, {Short(size.watchers) + " watchers at an average hour", run.world(),
                 FindStretch(run.day(), 1), Townsfolk(size.country, size.watchers)});
+}
+
+void MeasureRush(Run& run) {
+  const Size& size = run.size();
   Measure(run, {Short(size.rush_watchers) + " watchers in the rush", run.world(),
                 FindStretch(run.day(), 5), Townsfolk(size.country, size.rush_watchers)});
 }
@@ -150,7 +156,7 @@ void MeasurePause(Run& run) {
     Server server(run.world());
     server.LeadUpTo(FindStretch(run.day(), 1).start);
     Players players(server.port(), parts);
-    players.Listen(size.settling_time);
+    players.Listen(size.warm_up);
     const Trial trial = Observe(server.pid(), [&] { return listen(players); });
     server.CheckViews(players);
     return trial;

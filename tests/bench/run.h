@@ -22,7 +22,6 @@ struct Size {
   std::chrono::seconds load_time{30};
   std::chrono::seconds paused_time{60};    // Whole rounds of heartbeats and of keepalive pings.
   std::chrono::seconds trimming_time{11};  // For a shard to return the memory that it has freed.
-  std::chrono::seconds settling_time{30};  // For a paused shard to finish saving its places.
 };
 
 // One run of the benchmark: what its parts share. Each thing is made when it is first asked for.
@@ -56,6 +55,7 @@ void MeasureSimulation(Run& run);
 void MeasureFootprint(Run& run);
 void MeasureBytes(Run& run);
 void MeasureLoad(Run& run);
+void MeasureRush(Run& run);
 void MeasureUpheavals(Run& run);
 void MeasurePause(Run& run);
 void MeasureSquare(Run& run);

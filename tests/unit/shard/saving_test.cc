@@ -121,8 +121,9 @@ TEST(Crash, BringsUndisturbedNpcsForwardToExactlyWhereTheyWere) {
   }
 }
 
-TEST(Saving, APausedShardLeavesTheDiskAlone) {
-  Rig rig;
+TEST(Saving, APausedShardLeavesTheDiskAloneThoughItHasNotSavedEveryone) {
+  Rig rig(
+      Hamlet(R"(, {"kind": "crowd", "id": "h:folk", "count": 20000, "routines": ["h:bo_day"]})"));
   rig.SetTime("11:50");
   rig.Pass(1s);
   const std::string log = ReadFile(rig.options.database.string() + "-wal");
