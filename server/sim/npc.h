@@ -67,7 +67,7 @@ static_assert(sizeof(Npc) == 104);
 
 // GCC drops the calls of a function that only prefetches, unless it is inlined.
 [[gnu::always_inline]] inline void Prefetch(const Npc& npc) {
-  __builtin_prefetch(&npc.act);
+  __builtin_prefetch(&npc);
   __builtin_prefetch(&npc.stay);
   __builtin_prefetch(&npc.course);
 }

@@ -6,6 +6,7 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
+#include <cstdlib>
 #include <deque>
 #include <iostream>
 #include <utility>
@@ -108,6 +109,7 @@ class Streams {
   rpc::ListenAt("127.0.0.1:0", builder, port);
   Streams streams(builder);
   const auto server = builder.RegisterService(&service).BuildAndStart();
+  if (server == nullptr) std::abort();
   std::clog << "info serving on 127.0.0.1:" << port << "\n";
   for (size_t i = 0; i < watchers; ++i) streams.Greet(service);
 
