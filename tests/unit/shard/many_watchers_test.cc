@@ -169,11 +169,13 @@ TEST(ManyWatchers, ARoundLetsCallsInBetweenAndSendsEachOneMessage) {
 }
 
 TEST(ManyWatchers, AWalkerWhoWillPassByDoesNotPutOffNewsOfTheClock) {
-  Rig rig(Hamlet());
+  Rig rig(Hamlet(Drinkers(30)));  // So many that one change is not dealt out wholesale.
   rig.RunTo("11:34");
   Viewer& viewer = rig.Watch(Text{"area { circle { center { x_mm: 60000 } radius_mm: 1000 } }"});
   viewer.reading = false;
   ASSERT_OK(rig.SetClock(Text{"paused: false rate: 60"}));
+  rig.Pass(shard::kFlushPeriod);
+  ASSERT_TRUE(viewer.write_in_flight);
   ASSERT_OK(rig.SetClock(Text{"rate: 61"}));
   rig.Pass(1500ms);
   ASSERT_EQ(Doing(rig.Npc("h:ann")), "walking to square");

@@ -197,12 +197,12 @@ std::string Blueprint::PersonDocument(int person) const {
   return Resident(StrCat("t:p", person), routine(), fields);
 }
 
-// It changes along with the first person.
+// It changes along with the first person. Even its latest member rests by the afternoon.
 std::string Blueprint::CrowdDocument() const {
   Dice dice(people_.front());
   const std::string homes = Sometimes(dice, 2, R"("homes": ["home", ")" + IdOf(1) + "\"], ");
   return StrCat(R"({"kind": "crowd", "id": "t:folk", "routines": ["t:r0", "t:r2"], )", homes,
-                R"("count": )", dice.Roll(0, 3), R"(, "spread_minutes": )", dice.Pick({0, 20, 720}),
+                R"("count": )", dice.Roll(0, 3), R"(, "spread_minutes": )", dice.Pick({0, 20, 300}),
                 "}");
 }
 
