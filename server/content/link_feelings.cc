@@ -28,7 +28,7 @@ std::pair<int64_t, int64_t> Precedence(const DemeanourDraft* draft) {
 DemeanourRule LinkRule(const DemeanourDraft& draft, Scope& scope, const World& world) {
   for (const Name& interaction : draft.last_interactions) scope.interactions.Resolve(interaction);
   for (const Name& npc : draft.npcs) {
-    const bool is_crowd = std::ranges::count(world.crowds, npc.text, &Character::id) > 0;
+    const bool is_crowd = std::ranges::binary_search(world.crowds, npc.text, {}, &Character::id);
     if (is_crowd || FindPerson(world, npc.text)) continue;
     scope.npcs.WarnIfUndefined(npc, "it counts only if the game spawns it");
   }

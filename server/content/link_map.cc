@@ -11,6 +11,9 @@
 namespace belfry::content {
 namespace {
 
+// Of names, in looking for slips. More would make a world of many spaces slow to load.
+constexpr size_t kMaxComparisons = 2'000'000;
+
 // A world's list of spaces, which grows by each new name that is used.
 class Spaces {
  public:
@@ -78,8 +81,11 @@ void WarnOfMisspeltSpaces(const Draft& draft, Report& report) {
   if (draft.rooms.empty()) return;
   std::set<std::string> with_markers = {""};
   for (const MarkerDraft& marker : draft.markers) with_markers.insert(marker.space.value_or(""));
+  size_t comparisons = 0;
   for (const RoomDraft& room : draft.rooms) {
     if (with_markers.contains(room.space.text)) continue;
+    comparisons += with_markers.size();
+    if (comparisons > kMaxComparisons) return;
     NearestName nearest(room.space.text);
     for (const std::string& space : with_markers) nearest.Consider(space);
     if (nearest.nearest().empty()) continue;

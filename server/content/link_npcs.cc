@@ -2,8 +2,8 @@
 
 #include <absl/strings/str_format.h>
 
-#include <algorithm>
 #include <map>
+#include <set>
 
 #include "content/limits.h"
 #include "content/person.h"
@@ -34,9 +34,10 @@ class NpcLinker {
 
   Character Link(const CrowdDraft& written) {
     Crowd crowd{.count = written.count};
+    std::set<RoutineIndex> seen;
     for (const Name& name : written.routines) {
       const std::optional<RoutineIndex> routine = scope_.routines.Resolve(name);
-      if (routine && std::ranges::count(crowd.routines, *routine) == 0) {
+      if (routine && seen.insert(*routine).second) {
         RequireHome(written.members, *routine, R"(this crowd needs "homes")");
       }
       crowd.routines.push_back(routine.value_or(0));

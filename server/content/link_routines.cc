@@ -74,7 +74,8 @@ class RoutineLinker {
   Plan LinkPlan(const PlanDraft& draft) {
     for (const Name& partner : draft.with) {
       if (FindPerson(world_, partner.text)) continue;
-      const bool is_crowd = std::ranges::count(world_.crowds, partner.text, &Character::id) > 0;
+      const bool is_crowd =
+          std::ranges::binary_search(world_.crowds, partner.text, {}, &Character::id);
       scope_.npcs.WarnIfUndefined(partner, is_crowd ? "that is a crowd, so name its members"
                                                     : "it never counts as a partner");
     }
