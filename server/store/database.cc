@@ -4,6 +4,8 @@
 #include <absl/strings/str_replace.h>
 #include <sqlite3.h>
 
+#include <algorithm>
+
 #include "store/migrations.h"
 #include "store/tables.h"
 
@@ -13,6 +15,7 @@ namespace {
 constexpr int64_t kApplicationId = 0x42'4c'46'59;  // "BLFY"
 constexpr int kPagesPerCheckpoint = 1000;          // As SQLite has it.
 constexpr int kSpareBytes = 256 * 1024;
+constexpr int kLogPieceBytes = 64 * 1024;
 
 absl::Status Damaged(const std::string& detail) {
   return absl::DataLossError(
@@ -61,6 +64,27 @@ bool HasMoved(Connection& connection) {
   int moved = 0;
   sqlite3_file_control(connection.handle(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
   return moved != 0;
+}
+
+// When a sync fails, Linux may keep the bytes readable and yet never write them. A log that an
+// earlier process left so would be extended, and then end at the hole after a power cut. So it is
+// written again as it is, for the next commit to sync.
+void RewriteLog(Connection& connection) {
+  sqlite3_file* log = nullptr;
+  sqlite3_file_control(connection.handle(), "main", SQLITE_FCNTL_JOURNAL_POINTER,
+                       static_cast<void*>(&log));
+  if (log == nullptr || log->pMethods == nullptr) return;
+  const auto check = [](int result) {
+    if (result != SQLITE_OK) throw SqliteError(result, sqlite3_errstr(result));
+  };
+  sqlite3_int64 size = 0;
+  check(log->pMethods->xFileSize(log, &size));
+  std::string piece(kLogPieceBytes, '\0');
+  for (sqlite3_int64 offset = 0; offset < size; offset += kLogPieceBytes) {
+    const auto bytes = static_cast<int>(std::min<sqlite3_int64>(kLogPieceBytes, size - offset));
+    check(log->pMethods->xRead(log, piece.data(), bytes, offset));
+    check(log->pMethods->xWrite(log, piece.data(), bytes, offset));
+  }
 }
 
 }  // namespace
@@ -204,6 +228,9 @@ absl::Status Database::Transact(absl::FunctionRef<void()> work) {
                             : Try(commit);
   if (stopwatch_) stopwatch_(std::chrono::steady_clock::now() - began);
 
+  // If only the sync failed, the whole commit is in the log, and a restart would take it as made.
+  // This writes over it.
+  if (absl::IsUnavailable(status)) TryForRoom().IgnoreError();
   const absl::Status outlook = status.ok() && !write_status().ok() ? TryForRoom() : status;
   const std::scoped_lock lock(mutex_);
   write_status_ = outlook;
@@ -265,6 +292,7 @@ absl::Status Database::Load(Loader load) {
   if (absl::IsDataLoss(now.status())) return Damaged(std::string(now.status().message()));
   if (!now.ok()) return now.status();
 
+  RewriteLog(connection_);
   WriteShard(connection_, now->shard);
   WriteClock(connection_, now->clock);
   WriteEdits(connection_, now->edits);
