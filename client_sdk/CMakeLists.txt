@@ -1,5 +1,6 @@
 add_library(
   belfry_client STATIC
+  src/access_token.cc
   src/client.cc
   src/connection.cc
   src/control.cc
@@ -21,7 +22,7 @@ add_library(
 add_library(belfry::client ALIAS belfry_client)
 target_include_directories(belfry_client PUBLIC include)
 target_compile_features(belfry_client PUBLIC cxx_std_20)
-target_link_libraries(belfry_client PRIVATE belfry::stubs Threads::Threads)
+target_link_libraries(belfry_client PRIVATE belfry::stubs absl::strings Threads::Threads)
 set_target_properties(belfry_client PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # The SDK's inner headers, for Belfry's own program and tests. They are no part of its promise.

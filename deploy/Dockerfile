@@ -14,24 +14,33 @@ RUN cmake -S . -B build -G Ninja -DBELFRY_TESTS=OFF \
 FROM ${BASE_IMAGE}
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
-      ca-certificates libcurl4 libgrpc++1.51 libjsoncpp25 libspdlog1.10 libsqlite3-0 \
+      ca-certificates libcurl4 libgrpc++1.51 libjsoncpp25 libjwt0 libprometheus-cpp-core1.0 \
+      libspdlog1.10 libsqlite3-0 \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin belfry \
  && install -d -o belfry -g belfry /data
 COPY --from=build /src/build/belfry /usr/local/bin/belfry
+COPY deploy/healthcheck /usr/local/bin/healthcheck
 COPY worlds/bellwick /usr/share/belfry/bellwick
 
 # A published port reaches a container from outside its loopback, so the shard listens on all of its
-# addresses. Who can reach it is decided by how the port is published.
+# addresses. At its first start it makes a key and a certificate in the volume, and commands that are
+# run in the container use them.
 ENV BELFRY_WORLD=/usr/share/belfry/bellwick \
     BELFRY_DB=/data/belfry.db \
     BELFRY_LISTEN=0.0.0.0:7420 \
     BELFRY_HTTP=0.0.0.0:7421 \
+    BELFRY_METRICS=0.0.0.0:7422 \
+    BELFRY_KEYS=/data/keys \
+    BELFRY_TLS_CERT=/data/tls/cert.pem \
+    BELFRY_TLS_KEY=/data/tls/key.pem \
+    BELFRY_CA=/data/tls/cert.pem \
+    BELFRY_MAKE_SECRETS=true \
     SQLITE_TMPDIR=/data
 USER 10001:10001
 VOLUME /data
-EXPOSE 7420 7421
+EXPOSE 7420 7421 7422
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s \
-  CMD belfry status --server "127.0.0.1:${BELFRY_LISTEN##*:}"
+  CMD ["healthcheck"]
 ENTRYPOINT ["belfry"]
 CMD ["serve"]

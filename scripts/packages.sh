@@ -9,6 +9,7 @@ declare -A package_groups=(
            libprotobuf-dev libspdlog-dev libsqlite3-dev libssl-dev ninja-build pkgconf
            prometheus-cpp-dev protobuf-compiler protobuf-compiler-grpc"
   [test]="libgmock-dev libgtest-dev libnghttp2-dev"
+  [fuzz]="clang-22 libclang-rt-22-dev"
   [node]="nodejs npm"
   [browser]="chromium fonts-dejavu-core"
   [lint]="clang-format-22 clang-tidy-22 shellcheck"

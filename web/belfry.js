@@ -10,6 +10,7 @@
  *   | {box: {min: Partial<Point>, max: Partial<Point>}}
  *   | {npcs: {ids: string[]}} | {everything: {}}} Area
  * @typedef {`${"World" | "Director" | "Admin"}Service/${string}`} Method
+ * @typedef {(refusal: ShardError) => string | Promise<string>} FetchToken
  *
  * @typedef {object} Activity As in npc.proto, with defaults filled in and enumerations as words.
  * @property {"at_place" | "walking" | "hurrying" | "talking"} state
@@ -89,14 +90,18 @@ export class Shard {
   #url;
   #headers;
   #retryMs;
+  #token;
 
   /**
    * @param {string} url Of the shard's HTTP port, such as "http://localhost:7421".
    * @param {object} [options]
    * @param {() => HeadersInit | Promise<HeadersInit>} [options.headers] Asked for each request.
    * @param {number} [options.retryMs] See CallOptions.
+   * @param {string} [options.token] The access token to begin with, for a shard that has keys.
+   * @param {FetchToken} [options.fetchToken] Asked for another when the shard refuses one, or none.
    */
-  constructor(url, { headers = () => ({}), retryMs = 5000 } = {}) {
+  constructor(url, { headers = () => ({}), retryMs = 5000, token = "", fetchToken } = {}) {
+    this.#token = new AccessToken(token, fetchToken);
     this.#url = url.replace(/\/+$/, "");
     this.#headers = headers;
     this.#retryMs = retryMs;
@@ -114,14 +119,20 @@ export class Shard {
     const id = TAKES_REQUEST_ID.has(method.split("/")[1]) ? { requestId: newRequestId() } : {};
     const body = JSON.stringify({ ...id, ...request });
     const giveUpAt = performance.now() + retryMs;
-    for (;;) {
+    for (let mayRenew = true; ; ) {
+      const token = await this.#token.latest();
       const attempt = new Attempt(signal, timeoutMs);
       try {
-        const response = await this.#post(method, "application/json", body, attempt);
+        const response = await this.#post(method, "application/json", body, token, attempt);
         return await attempt.waitFor(response.json());
       } catch (error) {
-        const unavailable = error instanceof ShardError && error.code === "unavailable";
-        if (!unavailable || performance.now() + RETRY_PAUSE_MS > giveUpAt) throw error;
+        if (!(error instanceof ShardError)) throw error;
+        if (mayRenew && this.#token.renewIfRefused(token, error)) {
+          mayRenew = false;
+          continue;
+        }
+        const mayPass = error.code === "unavailable" || error.reason === "TOO_MANY_CALLS";
+        if (!mayPass || performance.now() + RETRY_PAUSE_MS > giveUpAt) throw error;
       } finally {
         attempt.close();
       }
@@ -170,10 +181,11 @@ export class Shard {
    * @returns {AsyncGenerator<Message>}
    */
   async *stream(method, request = {}, { signal, stallMs = 20_000 } = {}) {
+    const token = await this.#token.latest();
     const attempt = new Attempt(signal, stallMs);
     try {
       const type = "application/connect+json";
-      const response = await this.#post(method, type, envelop(request), attempt);
+      const response = await this.#post(method, type, envelop(request), token, attempt);
       const reader = /** @type {ReadableStream<Uint8Array>} */ (response.body).getReader();
       const envelopes = new Envelopes();
       for (;;) {
@@ -185,6 +197,9 @@ export class Shard {
           yield message;
         }
       }
+    } catch (error) {
+      if (error instanceof ShardError) this.#token.renewIfRefused(token, error);
+      throw error;
     } finally {
       attempt.close();
     }
@@ -208,9 +223,13 @@ export class Shard {
     return new Talk(this, talk);
   }
 
-  /** @param {Method} method @param {string} type @param {BodyInit} body @param {Attempt} attempt */
-  async #post(method, type, body, attempt) {
+  /**
+   * @param {Method} method @param {string} type @param {BodyInit} body @param {string} token
+   * @param {Attempt} attempt
+   */
+  async #post(method, type, body, token, attempt) {
     const headers = new Headers(await this.#headers());
+    if (token) headers.set("authorization", `Bearer ${token}`);
     headers.set("content-type", type);
     headers.set("connect-protocol-version", "1");
     const request = { method: "POST", headers, body, signal: attempt.signal };
@@ -285,9 +304,11 @@ export class View {
       const error = await this.#follow().catch((error) => error);
       this.#watchId = "";
       if (signal.aborted) return;
+      const hasRunOut = this.live && error.reason === "ACCESS_TOKEN_EXPIRED";
       this.live = false;
       this.#clock.lose(performance.now());
       this.#fail(error);
+      if (hasRunOut) continue;
       do await pause(REOPEN_PAUSE_MS);
       while (error.code === "invalid_argument" && !this.#nextArea && !signal.aborted);
     }
@@ -625,6 +646,39 @@ function gatherUpdates({ left = [], entered = [], changed = [] }, handles, updat
     if (!now) continue;
     handles.set(handle, now);
     updates.set(now.id, now);
+  }
+}
+
+/** The token that requests go with. However many are refused at once, it fetches one more. */
+class AccessToken {
+  #token;
+  #fetch;
+  /** @type {Promise<void> | null} */
+  #fetching = null;
+
+  /** @param {string} token @param {FetchToken} [fetch] */
+  constructor(token, fetch) {
+    this.#token = token.trim();
+    this.#fetch = fetch;
+  }
+
+  async latest() {
+    await this.#fetching;
+    return this.#token;
+  }
+
+  /** Says whether another try may fare better. @param {string} used @param {ShardError} error */
+  renewIfRefused(used, error) {
+    const fetch = this.#fetch;
+    if (error.code !== "unauthenticated" || !fetch) return false;
+    if (used !== this.#token) return true;
+    // If the fetch fails, the shard's refusal is what callers get.
+    this.#fetching ??= Promise.resolve(error)
+      .then(fetch)
+      .then((token) => (this.#token = token.trim()))
+      .catch(() => pause(REOPEN_PAUSE_MS))
+      .then(() => void (this.#fetching = null));
+    return true;
   }
 }
 

@@ -40,6 +40,8 @@ std::unique_ptr<Client> Client::Connect(ClientOptions options) {
   return std::unique_ptr<Client>(new Client(std::make_shared<Connection>(std::move(options))));
 }
 
+void Client::SetToken(const std::string& token) { connection_->token().Set(token); }
+
 std::unique_ptr<View> Client::Watch(const Area& area) {
   return std::unique_ptr<View>(new View(connection_, area));
 }

@@ -3,16 +3,18 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
 
+#include <algorithm>
 #include <random>
 #include <utility>
 
 namespace belfry {
 namespace {
 
+constexpr std::chrono::milliseconds kRetryPause{100};
 constexpr std::chrono::seconds kTimeToClose{1};
 constexpr std::chrono::seconds kLongestSleep{60};
 
-std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address) {
+std::shared_ptr<grpc::Channel> OpenChannel(const ClientOptions& options) {
   grpc::ChannelArguments arguments;
   // gRPC's own back-off grows to two minutes, and is shared by the channels of a process.
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
@@ -24,7 +26,12 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address) {
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // Otherwise http_proxy, where it is set, would be used even for a shard on this machine.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  const std::optional<TlsOptions>& tls = options.tls;
+  if (tls && !tls->server_name.empty()) arguments.SetSslTargetNameOverride(tls->server_name);
+  return grpc::CreateCustomChannel(options.address,
+                                   tls ? grpc::SslCredentials({.pem_root_certs = tls->trusted_pem})
+                                       : grpc::InsecureChannelCredentials(),
+                                   arguments);
 }
 
 gpr_timespec ToDeadline(SteadyClock::time_point time) {
@@ -47,10 +54,12 @@ std::string NewId() {
 
 Connection::Connection(ClientOptions options)
     : options_(std::move(options)),
-      channel_(OpenChannel(options_.address)),
+      channel_(OpenChannel(options_)),
+      token_(options_.token, options_.fetch_token, [this] { Post([this] { RenewStreams(); }); }),
       thread_([this] { Run(); }) {}
 
 Connection::~Connection() {
+  token_.StopFetching();
   Post([this] { close_by_ = SteadyClock::now() + kTimeToClose; });
   thread_.join();
   queue_.Shutdown();
@@ -71,7 +80,28 @@ void* Connection::Tag(Completion done) {
   return new Completion(std::move(done));
 }
 
+std::string Connection::Authorize(grpc::ClientContext& context) const {
+  std::string header = token_.header();
+  if (!header.empty()) context.AddMetadata("authorization", header);
+  return header;
+}
+
+std::optional<std::chrono::milliseconds> Connection::PauseBeforeRetry(
+    const Error& error, const std::string& authorization) {
+  if (error.reason == "TOO_MANY_CALLS")
+    return std::max(error.retry_after.value_or(kRetryPause), kRetryPause);
+  const bool may_pass =
+      error.code == ErrorCode::kUnavailable ||
+      (error.code == ErrorCode::kUnauthenticated && token_.OnRefused(authorization));
+  return may_pass ? std::optional(kRetryPause) : std::nullopt;
+}
+
+void Connection::RenewStreams() {
+  for (const auto& [stream, renew] : renewals_) renew();
+}
+
 void Connection::Run() {
+  token_.AwaitFirst(options_.timeout);
   while (true) {
     SteadyClock::time_point wake = RunDueTasks();
     if (close_by_) {

@@ -12,10 +12,12 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <thread>
 #include <typeindex>
 
+#include "access_token.h"
 #include "belfry/client.h"
 #include "text_check.h"
 #include "turns.h"
@@ -50,12 +52,13 @@ class Connection {
 
   const std::string& address() const { return options_.address; }
   Patience patience() const { return {options_.retry_for, options_.timeout}; }
+  AccessToken& token() { return token_; }
 
   // From any thread. Tasks run in order of time, and at once when the connection is closing.
   void Post(Task task) { After({}, std::move(task)); }
   void After(SteadyClock::duration delay, Task task);
 
-  // From any thread. Makes a call, again while the shard is out of reach, and gives `done` its
+  // From any thread. Makes a call, again for as long as that may help, and gives `done` its
   // Result<Response> on the connection's thread.
   template <typename Stub, typename Request, typename Response, typename Then>
   void Call(Method<Stub, Request, Response> method, const Request& request, Patience patience,
@@ -100,12 +103,17 @@ class Connection {
   grpc::CompletionQueue* queue() { return &queue_; }
   Turns& turns() { return turns_; }
 
+  // Adds the access token, and returns the header that it went in.
+  std::string Authorize(grpc::ClientContext& context) const;
+
+  // What is done for each open stream when there is a new token: a stream lasts only as long as the
+  // one that it began with.
+  std::map<const void*, Task>& renewals() { return renewals_; }
+
   // A tag for one operation on queue(); `done` is told whether it succeeded.
   void* Tag(Completion done);
 
  private:
-  static constexpr std::chrono::milliseconds kRetryPause{100};
-
   template <typename Value>
   struct Download {
     Value value;
@@ -137,19 +145,24 @@ class Connection {
     };
     auto attempt = std::make_shared<Attempt>();
     attempt->context.set_deadline(std::chrono::system_clock::now() + timeout);
+    const std::string authorization = Authorize(attempt->context);
     calls_.insert(&attempt->context);
     attempt->reader = (stub<Stub>().*method)(&attempt->context, request, &queue_);
     attempt->reader->Finish(&attempt->response, &attempt->status, Tag([=, this](bool) {
       calls_.erase(&attempt->context);
       if (attempt->status.ok()) return done(Result<Response>(std::move(attempt->response)));
       const Error error = FromWire(attempt->status, address());
-      if (error.code != ErrorCode::kUnavailable || close_by_ || SteadyClock::now() >= give_up) {
+      const std::optional<std::chrono::milliseconds> pause = PauseBeforeRetry(error, authorization);
+      if (!pause || close_by_ || SteadyClock::now() >= give_up)
         return done(Result<Response>(error));
-      }
-      After(kRetryPause, [=, this] { Try(method, request, timeout, give_up, done); });
+      After(*pause, [=, this] { Try(method, request, timeout, give_up, done); });
     }));
   }
 
+  // Unset if another try would fare no better.
+  std::optional<std::chrono::milliseconds> PauseBeforeRetry(const Error& error,
+                                                            const std::string& authorization);
+  void RenewStreams();
   void Run();
   SteadyClock::time_point RunDueTasks();
 
@@ -158,6 +171,7 @@ class Connection {
   std::map<std::type_index, std::shared_ptr<void>> stubs_;
   grpc::CompletionQueue queue_;
   Turns turns_;
+  std::map<const void*, Task> renewals_;
   std::set<grpc::ClientContext*> calls_;  // The unary ones under way.
   int operations_ = 0;                    // Tags that have not come back.
   std::optional<SteadyClock::time_point> close_by_;
@@ -167,6 +181,7 @@ class Connection {
   grpc::Alarm alarm_;  // Wakes the thread for a new task.
   bool alarm_set_ = false;
 
+  AccessToken token_;
   std::thread thread_;
 };
 

@@ -36,7 +36,8 @@ class EventFeed : public std::enable_shared_from_this<EventFeed> {
     const std::shared_ptr<EventFeed> self = shared_from_this();
     call_ = std::make_shared<Call>(
         connection_, Call::Listener{[self](const auto& message) { self->OnMessage(message); },
-                                    [self](const Error& error) { self->OnEnd(error); }});
+                                    [self](const Error& error) { self->OnEnd(error); },
+                                    [self] { self->OnNewToken(); }});
     call_->Start(&v1::DirectorService::Stub::AsyncWatchEvents, request_);
   }
 
@@ -83,10 +84,15 @@ class EventFeed : public std::enable_shared_from_this<EventFeed> {
   void OnEnd(const Error& error) {
     call_.reset();
     if (error.code != ErrorCode::kInvalid) {
-      connection_.After(kReopenPause, [self = shared_from_this()] { self->Open(); });
+      connection_.After(ReopenPause(error), [self = shared_from_this()] { self->Open(); });
     }
     const std::lock_guard lock(mutex_);
     standing_ = {.error = error};
+  }
+
+  void OnNewToken() {
+    call_.reset();
+    Open();
   }
 
   Connection& connection_;

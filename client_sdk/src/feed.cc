@@ -49,7 +49,8 @@ void Feed::Open() {
   const std::shared_ptr<Feed> self = shared_from_this();
   stream_->call = std::make_shared<Call>(
       connection_, Call::Listener{[self](const auto& message) { self->OnMessage(message); },
-                                  [self](const Error& error) { self->OnEnd(error); }});
+                                  [self](const Error& error) { self->OnEnd(error); },
+                                  [self] { self->OnNewToken(); }});
   stream_->call->Start(&World::AsyncWatch, request);
 }
 
@@ -113,11 +114,17 @@ void Feed::OnEnd(const Error& error) {
   if (refused) Refuse(area_, error);
   if (!refused || next_area_) {
     reopening_ = true;
-    connection_.After(kReopenPause, [self = shared_from_this()] { self->Open(); });
+    connection_.After(ReopenPause(error), [self = shared_from_this()] { self->Open(); });
   }
   const std::lock_guard lock(mutex_);
   if (std::exchange(inbox_.standing.live, false)) inbox_.lost_at = SteadyClock::now();
   inbox_.standing.error = error;
+}
+
+void Feed::OnNewToken() {
+  stream_.reset();
+  map_changed_ = true;
+  Open();
 }
 
 // One move at a time and a few a second, each with the latest area.

@@ -68,6 +68,7 @@ class Feed : public std::enable_shared_from_this<Feed> {
   void OnMessage(const v1::WatchResponse& message);
   void Deliver();
   void OnEnd(const Error& error);
+  void OnNewToken();
   void SendMove();
   void OnMoved(const NumberedArea& area, const Result<v1::MoveWatchResponse>& result);
   void Refuse(const NumberedArea& area, const Error& error);

@@ -35,7 +35,8 @@ class SceneFeed : public std::enable_shared_from_this<SceneFeed> {
     const std::shared_ptr<SceneFeed> self = shared_from_this();
     call_ = std::make_shared<Call>(
         connection_, Call::Listener{[self](const auto& message) { self->OnMessage(message); },
-                                    [self](const Error& error) { self->OnEnd(error); }});
+                                    [self](const Error& error) { self->OnEnd(error); },
+                                    [self] { self->OnNewToken(); }});
     call_->Start(&World::AsyncWatchScene, request_);
   }
 
@@ -77,9 +78,15 @@ class SceneFeed : public std::enable_shared_from_this<SceneFeed> {
     const bool refused = error.code == ErrorCode::kInvalid;
     awaits_move_ = refused && moves_ == opened_at_;
     if (!awaits_move_)
-      connection_.After(kReopenPause, [self = shared_from_this()] { self->Open(); });
+      connection_.After(ReopenPause(error), [self = shared_from_this()] { self->Open(); });
     const std::lock_guard lock(mutex_);
     standing_ = {.moves = refused ? opened_at_ : standing_.moves, .error = error};
+  }
+
+  void OnNewToken() {
+    call_.reset();
+    watch_id_.clear();
+    Open();
   }
 
   // One at a time and a few a second, each with the latest position.

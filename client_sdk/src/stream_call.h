@@ -5,20 +5,24 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <string>
 #include <utility>
 
 #include "connection.h"
 
 namespace belfry {
 
-// How long after a stream ends another is opened.
-inline constexpr std::chrono::milliseconds kReopenPause{200};
+// How long after a stream ends another is opened. A shard that has said no is asked less often.
+inline std::chrono::milliseconds ReopenPause(const Error& error) {
+  const bool said_no = error.code != ErrorCode::kUnavailable && error.code != ErrorCode::kInvalid;
+  return std::chrono::milliseconds(said_no ? 1000 : 200);
+}
 
 // How long after one move of a stream the next may be sent.
 inline constexpr std::chrono::milliseconds kMovePause{100};
 
-// One call that streams messages from the shard. It lives until it has told `on_end`, which it does
-// exactly once. For the connection's thread.
+// One call that streams messages from the shard. It lives until it has told `on_end` or
+// `on_new_token`, which it does exactly once. For the connection's thread.
 template <typename Message>
 class StreamCall : public std::enable_shared_from_this<StreamCall<Message>> {
  public:
@@ -31,6 +35,7 @@ class StreamCall : public std::enable_shared_from_this<StreamCall<Message>> {
   struct Listener {
     std::function<void(const Message&)> on_message;
     std::function<void(const Error&)> on_end;
+    std::function<void()> on_new_token;  // Nothing is lost if another call is started at once.
   };
 
   StreamCall(Connection& connection, Listener listener)
@@ -38,6 +43,11 @@ class StreamCall : public std::enable_shared_from_this<StreamCall<Message>> {
 
   template <typename Stub, typename Request>
   void Start(Method<Stub, Request> method, const Request& request) {
+    authorization_ = connection_.Authorize(context_);
+    connection_.renewals()[this] = [this] {
+      renewing_ = true;
+      Cancel();
+    };
     void* started =
         connection_.Tag([self = this->shared_from_this()](bool ok) { self->ReadOn(ok); });
     reader_ = (connection_.stub<Stub>().*method)(&context_, request, connection_.queue(), started);
@@ -70,7 +80,13 @@ class StreamCall : public std::enable_shared_from_this<StreamCall<Message>> {
     if (!paused_) ReadOn(ok);
   }
 
-  void OnFinished() { listener_.on_end(FromWire(status_, connection_.address())); }
+  void OnFinished() {
+    connection_.renewals().erase(this);
+    if (renewing_) return listener_.on_new_token();
+    const Error error = FromWire(status_, connection_.address());
+    if (error.code == ErrorCode::kUnauthenticated) connection_.token().OnRefused(authorization_);
+    listener_.on_end(error);
+  }
 
   Connection& connection_;
   Listener listener_;
@@ -78,7 +94,9 @@ class StreamCall : public std::enable_shared_from_this<StreamCall<Message>> {
   std::unique_ptr<grpc::ClientAsyncReader<Message>> reader_;
   Message message_;
   grpc::Status status_;
+  std::string authorization_;
   bool paused_ = false;
+  bool renewing_ = false;
 };
 
 }  // namespace belfry

@@ -20,6 +20,12 @@ ErrorCode CodeOf(grpc::StatusCode code) {
       return ErrorCode::kRefused;
     case grpc::ALREADY_EXISTS:
       return ErrorCode::kExists;
+    case grpc::UNAUTHENTICATED:
+      return ErrorCode::kUnauthenticated;
+    case grpc::PERMISSION_DENIED:
+      return ErrorCode::kDenied;
+    case grpc::RESOURCE_EXHAUSTED:
+      return ErrorCode::kOverLimit;
     case grpc::UNAVAILABLE:
     case grpc::DEADLINE_EXCEEDED:
     case grpc::CANCELLED:

@@ -1,6 +1,7 @@
 add_executable(
   belfry
   animals.cc
+  backup.cc
   check.cc
   clock.cc
   control.cc
@@ -14,6 +15,7 @@ add_executable(
   json.cc
   main.cc
   npcs.cc
+  options/access_options.cc
   options/command_line.cc
   options/design_options.cc
   options/director_options.cc
@@ -23,7 +25,9 @@ add_executable(
   output.cc
   phrase.cc
   player.cc
+  ports.cc
   raids.cc
+  reach.cc
   reading.cc
   relationships.cc
   reload.cc
@@ -44,7 +48,9 @@ add_executable(
   status.cc
   talk.cc
   talks.cc
+  token.cc
   watch.cc
+  watchers.cc
   words.cc)
 belfry_include_folder(belfry PRIVATE)
 belfry_embed_files(belfry starter ${PROJECT_SOURCE_DIR}/worlds/starter *)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,11 +30,26 @@ struct ModelFlags {
   int parallel = 2;
 };
 
+struct AccessFlags {
+  std::string keys;
+  std::string audience = "belfry";
+  std::string tls_cert;
+  std::string tls_key;
+  bool make_secrets = false;
+  bool insecure = false;
+  double player_calls_per_second = 100;
+  size_t player_watches = 16;
+  size_t player_talks = 8;
+  int64_t player_radius_mm = 1'000'000;
+};
+
 struct ServeFlags {
   std::string world;
   std::string db = "belfry.db";
   std::string listen = kDefaultAddress;
   std::optional<std::string> http;
+  std::optional<std::string> metrics;
+  double http_timeout_seconds = 10;
   std::vector<std::string> allowed_hosts;
   std::vector<std::string> allowed_origins;
   std::string downtime = "wait";
@@ -42,9 +58,44 @@ struct ServeFlags {
   size_t event_history = 100'000;
   double talk_lease_seconds = 10;
   std::string log_level = "info";
+  std::string log_format = "text";
+  double drain_seconds = 0;
+  AccessFlags access;
   ModelFlags model;
 };
 Exit Serve(const ServeFlags& flags);
+
+Exit MakeKey(const std::string& folder);
+
+struct TokenFlags {
+  std::string role;
+  std::string subject;
+  std::string life = "1h";
+  std::string keys;
+  std::string key;
+  std::string audience = "belfry";
+};
+Exit MintToken(const TokenFlags& flags);
+
+struct RestoreFlags {
+  std::string backup;
+  std::string db = "belfry.db";
+};
+Exit Restore(const RestoreFlags& flags);
+
+// How to get to a running shard, and into it.
+struct Reach {
+  std::string address = kDefaultAddress;
+  std::string token;
+  std::string token_file;
+  std::string keys;
+  std::string audience = "belfry";
+  bool tls = false;
+  std::string ca;
+  std::string server_name;
+
+  bool has_tls() const { return tls || !ca.empty() || !server_name.empty(); }
+};
 
 struct CheckFlags {
   std::string world;
@@ -59,19 +110,28 @@ Exit PrintSchema();
 
 struct SimulateFlags {
   std::vector<std::string> files;
-  std::optional<std::string> server;
+  Reach server{.address = ""};  // With no address, each has a shard of its own.
   bool json = false;
 };
 Exit Simulate(const SimulateFlags& flags);
 
 // Of every command that is a client of a running shard.
 struct ClientFlags {
-  std::string server = kDefaultAddress;
+  Reach server;
   bool json = false;
   std::string request_id;
 };
 
 Exit ShowStatus(const ClientFlags& client);
+
+Exit Backup(const ClientFlags& client, const std::string& file);
+
+struct WatchersFlags {
+  std::string subject;
+  uint64_t id = 0;
+};
+Exit ListWatchers(const ClientFlags& client, const WatchersFlags& flags);
+Exit DropWatchers(const ClientFlags& client, const WatchersFlags& flags);
 
 struct ReloadFlags {
   bool dry_run = false;

@@ -13,6 +13,16 @@ size_t WidthOf(const std::string& text) {
   return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0) != 0x80; });
 }
 
+// gRPC's own words for a port that does or does not have TLS name no cause.
+std::string HintFor(const Reach& reach, const Error& error) {
+  if (error.reason == "ACCESS_TOKEN_MISSING") return "\nGive --token, --token-file or --keys.";
+  const bool got_through = error.message.find("Connection refused") == std::string::npos;
+  if (error.code != ErrorCode::kUnavailable || !error.reason.empty() || !got_through) return "";
+  return reach.has_tls()
+             ? "\nSee that the shard has TLS, and that --ca and --server-name fit its certificate."
+             : "\nIf the shard has TLS, give --tls or --ca.";
+}
+
 }  // namespace
 
 void PrintTable(const Table& rows) {
@@ -47,9 +57,14 @@ Exit Tell(const ClientFlags& client, const Json::Value& json, const Table& table
 Exit Fail(const ClientFlags& client, const Error& error) {
   const bool bad_input = error.code == ErrorCode::kInvalid || error.reason == "BAD_CONTENT";
   const Exit status = bad_input ? Exit::kBadInput : Exit::kFailed;
-  if (!client.json) return Fail(status, error.message);
+  if (!client.json) return Fail(status, error.message + HintFor(client.server, error));
   PrintJson(Object({{"error", ToJson(error)}}));
   return status;
+}
+
+Exit Fail(const absl::Status& status) {
+  return Fail(absl::IsInvalidArgument(status) ? Exit::kBadInput : Exit::kFailed,
+              std::string(status.message()));
 }
 
 Exit Fail(Exit status, const std::string& message) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/status/status.h>
 #include <json/forwards.h>
 
 #include <string>
@@ -23,6 +24,7 @@ Exit Tell(const ClientFlags& client, const Json::Value& json, const Table& table
 // These tell the user what went wrong, and return the exit status for it. With --json, an error
 // from a shard goes to the standard output, as JSON.
 Exit Fail(const ClientFlags& client, const Error& error);
+Exit Fail(const absl::Status& status);
 Exit Fail(Exit status, const std::string& message);
 Exit Fail(const std::vector<content::Diagnostic>& errors);
 

@@ -1,20 +1,18 @@
 #include "cli/remote.h"
 
 #include <algorithm>
+#include <future>
 #include <set>
 
 #include "belfry/v1/admin_service.grpc.pb.h"
-#include "connection.h"
+#include "cli/reach.h"
 #include "content/spelling.h"
+#include "stream_call.h"
 
 namespace belfry::cli {
 namespace {
 
 using Stub = v1::AdminService::Stub;
-
-ClientOptions Impatient(const std::string& address) {
-  return {.address = address, .retry_for = {}, .timeout = std::chrono::seconds(15)};
-}
 
 constexpr Connection::Patience kEndless{.retry_for = {}, .timeout = std::chrono::hours(24)};
 constexpr auto kAsItIs = [](const auto& response) { return response; };
@@ -28,12 +26,9 @@ Result<Response> AllPages(Connection& connection, Method<Stub, Request, Response
 
 }  // namespace
 
-std::unique_ptr<Client> Connect(const std::string& address) {
-  return Client::Connect(Impatient(address));
-}
+std::unique_ptr<Client> Connect(const Reach& reach) { return Client::Connect(OptionsFor(reach)); }
 
-Admin::Admin(const std::string& address)
-    : connection_(std::make_unique<Connection>(Impatient(address))) {}
+Admin::Admin(const Reach& reach) : connection_(std::make_unique<Connection>(OptionsFor(reach))) {}
 
 Admin::~Admin() = default;
 
@@ -47,6 +42,15 @@ Result<v1::ListNpcsResponse> Admin::ListNpcs(const v1::ListNpcsRequest& request)
 
 Result<v1::ListTalksResponse> Admin::ListTalks(const v1::ListTalksRequest& request) {
   return AllPages(*connection_, &Stub::AsyncListTalks, request);
+}
+
+Result<v1::ListWatchersResponse> Admin::ListWatchers(const v1::ListWatchersRequest& request) {
+  return AllPages(*connection_, &Stub::AsyncListWatchers, request);
+}
+
+Result<v1::DropWatchersResponse> Admin::DropWatchers(const v1::DropWatchersRequest& request) {
+  return connection_->Ask(&Stub::AsyncDropWatchers, request, connection_->patience(), kAsItIs)
+      .Wait();
 }
 
 Result<v1::ExplainNpcResponse> Admin::ExplainNpc(const std::string& npc_id) {
@@ -90,6 +94,29 @@ Result<v1::ReloadResponse> Admin::Reload(bool dry_run, const std::string& reques
   return connection_->Ask(&Stub::AsyncReload, request, kEndless, kAsItIs).Wait();
 }
 
+Result<uint64_t> Admin::Backup(const std::function<bool(const std::string&)>& take) {
+  using Call = StreamCall<v1::BackupResponse>;
+  uint64_t taken = 0;
+  uint64_t size = 0;
+  std::shared_ptr<Call> call;
+  const auto on_piece = [&](const v1::BackupResponse& message) {
+    size = message.size_bytes();
+    if (!take(message.piece())) return call->Cancel();
+    taken += message.piece().size();
+  };
+  const auto ended = std::make_shared<std::promise<Error>>();
+  const auto on_end = [ended](const Error& error) { ended->set_value(error); };
+  const auto on_new_token = [on_end] {
+    on_end({.message = "the access token was renewed before the backup was whole"});
+  };
+  std::future<Error> end = ended->get_future();
+  call = std::make_shared<Call>(*connection_, Call::Listener{on_piece, on_end, on_new_token});
+  connection_->Post([call] { call->Start(&Stub::AsyncBackup, v1::BackupRequest()); });
+  const Error error = end.get();
+  if (size == 0 || taken != size) return error;
+  return size;
+}
+
 Result<Marker> FindMarker(const Map& map, const std::string& id) {
   const auto found = std::ranges::lower_bound(map.markers, id, {}, &Marker::id);
   if (found != map.markers.end() && found->id == id) return *found;
@@ -117,10 +144,10 @@ Result<Done> CheckSpace(Client& shard, const std::string& name) {
                "no space " + content::Quoted(name) + nearest.Hint()};
 }
 
-Result<Point> Beside(Client& shard, const Npc& npc) {
+Result<Point> Beside(Client& shard, const Npc& npc, const std::string& player) {
   Point point = npc.last_position;
   point.x += point.x > 0 ? -1_m : 1_m;
-  const Result<Scene> scene = shard.GetScene({"cli", point}).Wait();
+  const Result<Scene> scene = shard.GetScene({player, point}).Wait();
   if (!scene.ok()) return scene.error();
   return scene->Find(npc.id) != nullptr ? point : npc.last_position;
 }

@@ -1,26 +1,29 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
 #include "belfry/client.h"
 #include "belfry/v1/admin_service.pb.h"
+#include "cli/commands.h"
 
 // How commands reach a running shard.
 namespace belfry::cli {
 
-// A command reports at once that there is no shard, where a game would keep trying.
-std::unique_ptr<Client> Connect(const std::string& address);
+std::unique_ptr<Client> Connect(const Reach& reach);
 
 // The admin calls, which the SDK leaves out. They block, and lists come whole.
 class Admin {
  public:
-  explicit Admin(const std::string& address);
+  explicit Admin(const Reach& reach);
   ~Admin();
 
   Result<v1::GetStatusResponse> GetStatus();
   Result<v1::ListNpcsResponse> ListNpcs(const v1::ListNpcsRequest& request);
   Result<v1::ListTalksResponse> ListTalks(const v1::ListTalksRequest& request);
+  Result<v1::ListWatchersResponse> ListWatchers(const v1::ListWatchersRequest& request);
+  Result<v1::DropWatchersResponse> DropWatchers(const v1::DropWatchersRequest& request);
 
   Result<v1::ExplainNpcResponse> ExplainNpc(const std::string& npc_id);
   Result<Forecast> Preview(const ForecastRequest& forecast, const std::vector<Flag>& flags);
@@ -30,6 +33,10 @@ class Admin {
   // These wait for as long as the shard takes to rewrite its database, or to read its world.
   Result<v1::ErasePlayerResponse> ErasePlayer(const std::string& player_id, bool purge);
   Result<v1::ReloadResponse> Reload(bool dry_run, const std::string& request_id = "");
+
+  // Hands each piece to `take`, on another thread, until that returns false. Gives the size in
+  // bytes.
+  Result<uint64_t> Backup(const std::function<bool(const std::string&)>& take);
 
  private:
   std::unique_ptr<Connection> connection_;
@@ -43,6 +50,6 @@ Result<Done> CheckSpace(Client& shard, const std::string& name);
 
 // Where a player stands to talk to `npc`: a metre away, on the side of the origin, or at its own
 // point if it would not be present from there.
-Result<Point> Beside(Client& shard, const Npc& npc);
+Result<Point> Beside(Client& shard, const Npc& npc, const std::string& player);
 
 }  // namespace belfry::cli

@@ -14,7 +14,7 @@ namespace {
 Result<Point> PositionOf(Client& shard, const SceneFlags& flags) {
   if (!flags.beside.empty()) {
     const Result<NpcReport> report = shard.GetNpc(flags.beside).Wait();
-    return report.ok() ? Beside(shard, report->npc) : report.error();
+    return report.ok() ? Beside(shard, report->npc, flags.player) : report.error();
   }
   const Point point = ReadPoint(flags.at);
   const Result<Done> known = CheckSpace(shard, point.space);

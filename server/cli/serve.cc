@@ -1,6 +1,5 @@
 #include <absl/strings/ascii.h>
 #include <malloc.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
 #include <fstream>
@@ -10,27 +9,30 @@
 #include "cli/commands.h"
 #include "cli/folder_watch.h"
 #include "cli/output.h"
+#include "cli/ports.h"
 #include "cli/signals.h"
 #include "content/load.h"
-#include "http/server.h"
+#include "ops/log.h"
 #include "rpc/listening.h"
 #include "rpc/server.h"
 
 namespace belfry::cli {
 namespace {
 
-constexpr std::chrono::milliseconds kFolderPoll{250};
+constexpr std::chrono::milliseconds kFilePoll{250};
 constexpr std::chrono::seconds kTrimPeriod{10};
 
-Exit FailWith(const absl::Status& status) {
-  return Fail(absl::IsInvalidArgument(status) ? Exit::kBadInput : Exit::kFailed,
-              std::string(status.message()));
+// Once the log has begun, a program that reads it as JSON must meet nothing else there.
+Exit FailWith(const ServeFlags& flags, const absl::Status& status) {
+  if (flags.log_format != "json") return Fail(status);
+  spdlog::error("{}", std::string(status.message()));
+  return absl::IsInvalidArgument(status) ? Exit::kBadInput : Exit::kFailed;
 }
 
-void StartLog(const std::string& level) {
-  spdlog::set_default_logger(spdlog::stderr_color_mt("belfry"));
-  spdlog::set_pattern("%Y-%m-%d %H:%M:%S.%e %^%l%$ %v");
-  spdlog::set_level(spdlog::level::from_str(level));
+Exit FailWith(const ServeFlags& flags, const std::vector<content::Diagnostic>& errors) {
+  if (flags.log_format != "json") return Fail(errors);
+  for (const content::Diagnostic& error : errors) spdlog::error("{}", error.ToString());
+  return Exit::kBadInput;
 }
 
 // Left to itself, the allocator comes to keep large blocks among small ones, and then cannot give
@@ -82,38 +84,28 @@ shard::Options OptionsFrom(const ServeFlags& flags, const std::optional<model::O
   return options;
 }
 
-void WarnUnlessLoopback(const rpc::Address& address) {
-  if (address.IsLoopback()) return;
-  spdlog::warn("there is no authentication: anyone who can reach {} can make every call",
-               address.ToString());
-}
-
-// Takes the HTTP port, and sets `address` to the one that it got.
-absl::StatusOr<std::unique_ptr<http::Server>> ListenForHttp(const ServeFlags& flags,
-                                                            std::string& address) {
-  absl::StatusOr<http::Guard> guard =
-      http::Guard::Allowing(flags.allowed_hosts, flags.allowed_origins);
-  if (!guard.ok()) return guard.status();
-  absl::StatusOr<rpc::Address> parsed = rpc::ParseAddress(address);
-  if (!parsed.ok()) return parsed.status();
-  auto server = http::Server::Listen(parsed->ip, parsed->port, *std::move(guard));
-  if (!server.ok()) return server;
-  address = rpc::Address{parsed->ip, (*server)->port()}.ToString();
-  WarnUnlessLoopback({parsed->ip, (*server)->port()});
-  return server;
-}
-
-// Reloads when asked to, and now and then returns to the system what loading or a rush hour has
-// freed, which the allocator would keep.
-void TendUntilStopped(rpc::Server& server, StopRequest& stop, std::optional<FolderWatch>& folder) {
-  for (sim::RealTime trim_due; !stop.WaitFor(folder ? kFolderPoll : kTrimPeriod);) {
+// Takes up new secrets, reloads when asked to, and now and then returns to the system what loading
+// or a rush hour has freed, which the allocator would keep.
+void TendUntilStopped(rpc::Server& server, const Ports& ports, StopRequest& stop,
+                      std::optional<FolderWatch>& folder) {
+  for (sim::RealTime trim_due; !stop.WaitFor(kFilePoll);) {
+    ports.Refresh();
     const bool edited = folder && folder->Poll();
-    if (stop.TakeHangup() || edited) server.Reload();
+    if (stop.TakeHangup() || edited) server.Reload(edited ? "--reload-on-change" : "SIGHUP");
     if (const sim::RealTime now = std::chrono::steady_clock::now(); now >= trim_due) {
       malloc_trim(0);
       trim_due = now + kTrimPeriod;
     }
   }
+}
+
+// Gives load balancers time to notice. A second signal cuts it short.
+void Drain(rpc::Server& server, StopRequest& stop, double seconds) {
+  server.Drain();
+  if (seconds == 0) return;
+  spdlog::info("no longer ready; serving on for {} s", seconds);
+  stop.ComeAfter(seconds);
+  while (!stop.WaitFor(kFrame)) continue;
 }
 
 }  // namespace
@@ -124,44 +116,40 @@ Exit Serve(const ServeFlags& flags) {
   // A closed log pipe or a file size limit is an error to report, not a reason to die.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  StartLog(flags.log_level);
+  ops::StartLog(flags.log_format == "json" ? ops::LogFormat::kJson : ops::LogFormat::kText,
+                flags.log_level);
   KeepLargeBlocksApart();
   rpc::AllowMostConnections();
 
-  const absl::StatusOr<rpc::Address> address = rpc::ParseAddress(flags.listen);
-  if (!address.ok()) return FailWith(address.status());
-  if (flags.db.empty()) return Fail(Exit::kBadInput, "--db must name a file");
+  if (flags.db.empty()) return FailWith(flags, absl::InvalidArgumentError("--db must name a file"));
   const auto model = ModelFrom(flags.model);
-  if (!model.ok()) return FailWith(model.status());
+  if (!model.ok()) return FailWith(flags, model.status());
+  absl::StatusOr<Ports> ports = Ports::Open(flags);
+  if (!ports.ok()) return FailWith(flags, ports.status());
   std::optional<FolderWatch> folder;
   if (flags.reload_on_change) folder.emplace(flags.world);
   content::LoadResult content = content::LoadWorld(flags.world);
-  if (content.world == nullptr) return Fail(content.errors);
+  if (content.world == nullptr) return FailWith(flags, content.errors);
   for (const content::Diagnostic& warning : content.warnings)
     spdlog::warn("{}", warning.ToString());
 
-  std::string http_address = flags.http.value_or("");
-  auto http = flags.http ? ListenForHttp(flags, http_address) : std::unique_ptr<http::Server>();
-  if (!http.ok()) return FailWith(http.status());
-  const auto started = rpc::Server::Start(content.world, OptionsFrom(flags, *model), *address);
-  if (!started.ok()) return FailWith(started.status());
+  const auto started =
+      rpc::Server::Start(content.world, OptionsFrom(flags, *model), ports->front());
+  if (!started.ok()) return FailWith(flags, started.status());
   rpc::Server& server = **started;
 
-  if (*http != nullptr) {
-    (*http)->Start(server.address().ToString());
-    spdlog::info("the inspector and calls by HTTP on http://{}/", http_address);
-  }
+  ports->Bridge(server.bridge_address());
   if (!flags.model.url.empty()) {
     spdlog::info("asking the model at {} for demeanours", model::ParseUrl(flags.model.url)->shown);
   }
-  WarnUnlessLoopback(server.address());
   spdlog::info("serving {} ({}, saved in {}) on {}", content.world->id,
                Count(PopulationOf(*content.world), "NPC"), flags.db, server.address().ToString());
   content = {};  // Or it would outlast a reload.
 
-  TendUntilStopped(server, stop, folder);
+  TendUntilStopped(server, *ports, stop, folder);
+  Drain(server, stop, flags.drain_seconds);
   spdlog::info("stopping");
-  if (const absl::Status saved = server.Stop(); !saved.ok()) return FailWith(saved);
+  if (const absl::Status saved = server.Stop(); !saved.ok()) return FailWith(flags, saved);
   spdlog::info("saved and stopped");
   return Exit::kOk;
 }

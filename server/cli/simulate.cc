@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
-#include <sstream>
 
 #include "cli/commands.h"
 #include "cli/json.h"
@@ -14,17 +13,20 @@
 namespace belfry::cli {
 namespace {
 
+constexpr size_t kMostScriptBytes = size_t{16} << 20;
+
 scenario::Script ReadScript(const std::string& file) {
   std::error_code error;
   const bool is_folder = std::filesystem::is_directory(file, error);
-  const std::ifstream stream(file, std::ios::binary);
+  std::ifstream stream(file, std::ios::binary);
   if (is_folder || !stream) {
     error.assign(is_folder ? EISDIR : errno, std::generic_category());
     return {.file = file, .errors = {{file, 0, 0, "cannot be read: " + error.message()}}};
   }
-  std::ostringstream text;
-  text << stream.rdbuf();
-  return scenario::ParseScript(file, text.view());
+  std::string text(kMostScriptBytes + 1, '\0');
+  text.resize(stream.read(text.data(), std::ssize(text)).gcount());
+  if (text.size() <= kMostScriptBytes) return scenario::ParseScript(file, text);
+  return {.file = file, .errors = {{file, 0, 0, "is too large: a scenario may have 16 MiB"}}};
 }
 
 const char* Verdict(Exit status) {
@@ -44,11 +46,12 @@ void Print(const std::string& file, const scenario::Outcome& outcome) {
 
 Exit Simulate(const SimulateFlags& flags) {
   spdlog::set_level(spdlog::level::off);
+  const auto server = flags.server.address.empty() ? std::nullopt : std::optional(flags.server);
   Exit worst = Exit::kOk;
   size_t passed = 0;
   Json::Value reports(Json::arrayValue);
   for (const std::string& file : flags.files) {
-    const scenario::Outcome outcome = scenario::Run(ReadScript(file), flags.server);
+    const scenario::Outcome outcome = scenario::Run(ReadScript(file), server);
     worst = std::max(worst, outcome.status);
     passed += outcome.status == Exit::kOk ? 1 : 0;
     if (!flags.json) Print(file, outcome);

@@ -30,7 +30,8 @@ Exit HoldTalk(const ClientFlags& client, const TalkFlags& flags) {
   const Result<NpcReport> report = stop.Await(shard->GetNpc(flags.npc));
   if (!report.ok()) return Fail(client, report.error());
 
-  const Result<Point> at = flags.at.empty() ? Beside(*shard, report->npc) : ReadPoint(flags.at);
+  const Result<Point> at =
+      flags.at.empty() ? Beside(*shard, report->npc, flags.player) : ReadPoint(flags.at);
   if (!at.ok()) return Fail(client, at.error());
 
   const std::unique_ptr<Talk> talk = shard->BeginTalk({flags.npc, flags.player, *at});

@@ -1,5 +1,5 @@
 belfry_part(
-  SOURCES connect.cc connection.cc fault.cc guard.cc pages.cc server.cc upstream.cc
-  PUBLIC absl::statusor
-  PRIVATE belfry::stubs absl::strings Boost::headers JsonCpp::JsonCpp Threads::Threads)
+  SOURCES connect.cc connection.cc fault.cc guard.cc pages.cc probes.cc server.cc upstream.cc wire.cc
+  PUBLIC belfry::access belfry::ops absl::statusor
+  PRIVATE belfry::stubs absl::strings Boost::headers JsonCpp::JsonCpp OpenSSL::SSL Threads::Threads)
 belfry_embed_files(belfry_http pages ${PROJECT_SOURCE_DIR}/web *)

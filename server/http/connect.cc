@@ -21,6 +21,7 @@ namespace protobuf = google::protobuf;
 constexpr size_t kEnvelopeBytes = 5;
 constexpr char kEndOfStream = 2;
 constexpr size_t kMostTimeoutDigits = 10;
+constexpr int kMostJsonDepth = 64;
 constexpr char kByteOrderMark[] = "\xEF\xBB\xBF";  // .NET writes one unless told not to.
 
 const protobuf::MethodDescriptor* FindMethod(const std::string& path) {
@@ -84,6 +85,26 @@ Outcome ReadHeaders(const Request& request, Invocation& invocation) {
   return {};
 }
 
+// Protobuf's parser limits only the depth of objects. It takes strings in single quotes too.
+bool IsTooDeep(std::string_view json) {
+  int depth = 0;
+  char quote = 0;
+  for (size_t i = 0; i < json.size(); ++i) {
+    const char c = json[i];
+    if (quote != 0) {
+      if (c == '\\') ++i;
+      if (c == quote) quote = 0;
+    } else if (c == '"' || c == '\'') {
+      quote = c;
+    } else if (c == '[' || c == '{') {
+      if (++depth > kMostJsonDepth) return true;
+    } else if (c == ']' || c == '}') {
+      --depth;
+    }
+  }
+  return false;
+}
+
 Outcome ReadMessage(std::string payload, Invocation& invocation) {
   if (invocation.is_stream()) {
     const std::string enveloped = std::move(payload);
@@ -99,6 +120,9 @@ Outcome ReadMessage(std::string payload, Invocation& invocation) {
       absl::StrCat("the body is no ", message->GetTypeName(), invocation.is_json ? " in JSON" : "");
   if (!invocation.is_json) {
     if (!message->ParseFromString(payload)) return Fault(Code::kInvalidArgument, complaint);
+  } else if (IsTooDeep(payload)) {
+    return Fault(Code::kInvalidArgument,
+                 absl::StrCat("lists and objects are nested more than ", kMostJsonDepth, " deep"));
   } else if (!payload.empty()) {
     const std::string json(absl::StripPrefix(payload, kByteOrderMark));
     if (const auto read = protobuf::util::JsonStringToMessage(json, message.get()); !read.ok()) {
@@ -111,10 +135,8 @@ Outcome ReadMessage(std::string payload, Invocation& invocation) {
   return {};
 }
 
-// For what is wrong before the protocol begins, and so has an HTTP status of its own.
-Response Refusal(unsigned status, const std::string& message, Headers headers = {}) {
-  Response response = ErrorResponse(Fault(Code::kUnimplemented, message));
-  response.status = status;
+Response Unsupported(unsigned status, const std::string& message, Headers headers = {}) {
+  Response response = Refusal(status, Code::kUnimplemented, message);
   response.headers.merge(headers);
   return response;
 }
@@ -124,17 +146,18 @@ Response Refusal(unsigned status, const std::string& message, Headers headers = 
 std::variant<Invocation, Response> ReadInvocation(const Request& request) {
   const protobuf::MethodDescriptor* method = FindMethod(request.path);
   if (method == nullptr) {
-    return Refusal(
+    return Unsupported(
         404, "no such page or method; a call's path is like /belfry.v1.WorldService/GetClock");
   }
-  if (request.method != "POST") return Refusal(405, "a call must be a POST", {{"allow", "POST"}});
+  if (request.method != "POST")
+    return Unsupported(405, "a call must be a POST", {{"allow", "POST"}});
 
   const std::string type = MediaTypeOf(request);
   Invocation invocation{.method = method, .is_json = type.ends_with("json")};
   if (type != ContentType(invocation)) {
     const std::string types = ContentType({method, true}) + ", " + ContentType({method, false});
-    return Refusal(415, "the Content-Type of " + method->name() + " must be one of: " + types,
-                   {{"accept-post", types}});
+    return Unsupported(415, "the Content-Type of " + method->name() + " must be one of: " + types,
+                       {{"accept-post", types}});
   }
   Outcome read = ReadHeaders(request, invocation);
   if (read.code() == 0) read = ReadMessage(request.body, invocation);

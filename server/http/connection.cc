@@ -5,16 +5,19 @@
 
 #include <array>
 #include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http.hpp>
+#include <functional>
 #include <sstream>
 #include <utility>
 
-#include "grpc/health/v1/health.pb.h"
+#include "belfry/v1/admin_service.pb.h"
+#include "http/body_limit.h"
 #include "http/connect.h"
 #include "http/pages.h"
+#include "http/probes.h"
 
 namespace belfry::http {
 namespace {
@@ -24,11 +27,10 @@ namespace beast = boost::beast;
 using asio::ip::tcp;
 using Parser = beast::http::request_parser<beast::http::string_body>;
 
-constexpr size_t kMaxBodyBytes = size_t{4} * 1024 * 1024;  // As for gRPC.
 constexpr uint32_t kMaxHeadBytes = 64 * 1024;  // Other programs on localhost leave cookies.
-constexpr std::chrono::seconds kPatience{30};  // For a request's head, for its body, for a write.
+constexpr std::chrono::seconds kIdleTime{30};  // Between requests, and for a write.
 constexpr std::chrono::seconds kLinger{2};
-constexpr std::chrono::seconds kHealthTime{1};
+constexpr char kTlsHandshake = 0x16;  // The first byte of one.
 
 Request HeadOf(const Parser::value_type& parsed) {
   const std::string target = parsed.target();
@@ -40,29 +42,29 @@ Request HeadOf(const Parser::value_type& parsed) {
   return request;
 }
 
-Response HealthOf(const Outcome& outcome, const std::string& message) {
-  using Health = grpc::health::v1::HealthCheckResponse;
-  Health health;
-  const bool serves =
-      outcome.code() == 0 && health.ParseFromString(message) && health.status() == Health::SERVING;
-  return serves ? PlainText(200, "serving") : PlainText(503, "not serving");
+Response MetricsOf(const Outcome& outcome, const std::string& message) {
+  if (outcome.code() != 0) return ErrorResponse(outcome);
+  v1::GetMetricsResponse metrics;
+  metrics.ParseFromString(message);
+  return MetricsPage(metrics.text());
 }
 
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(tcp::socket socket, Site& site) : stream_(std::move(socket)), site_(site) {}
+  Connection(tcp::socket socket, std::string peer, Site& site)
+      : wire_(std::move(socket)), peer_(std::move(peer)), site_(site) {}
 
-  void ReadHead() {
-    request_ = {};
-    parser_ = std::make_unique<Parser>();
-    parser_->header_limit(kMaxHeadBytes);
-    parser_->body_limit(kMaxBodyBytes);
-    stream_.expires_after(kPatience);
-    beast::http::async_read_header(stream_, buffer_, *parser_, Then(&Connection::OnHead));
+  void Begin() {
+    if (settings_.secrets->certificate() == nullptr) return AwaitRequest({});
+    Allow(settings_.patience, &Connection::Close);
+    socket().async_receive(asio::buffer(discarded_, 1), tcp::socket::message_peek,
+                           Then(&Connection::ShakeHands));
   }
 
  private:
   using Step = void (Connection::*)(beast::error_code);
+
+  tcp::socket& socket() { return wire_.socket(); }
 
   // The connection lives for as long as one of its steps is waiting.
   std::function<void(beast::error_code, size_t)> Then(Step step) {
@@ -71,36 +73,97 @@ class Connection : public std::enable_shared_from_this<Connection> {
     };
   }
 
+  // Sets the one time limit, in place of any other.
+  void Allow(std::chrono::milliseconds time, void (Connection::*or_else)()) {
+    timer_.expires_after(time);
+    timer_.async_wait([weak = weak_from_this(), or_else, due = timer_.expiry()](beast::error_code) {
+      const std::shared_ptr<Connection> self = weak.lock();
+      if (self != nullptr && self->timer_.expiry() == due) (*self.*or_else)();
+    });
+  }
+
+  void AllowAnyTime() { timer_.expires_at(asio::steady_timer::time_point::max()); }
+
+  void ShakeHands(beast::error_code error) {
+    if (error) return;
+    if (discarded_[0] != kTlsHandshake)
+      return Respond(PlainText(400, "this port has TLS: use https://"));
+    wire_.Secure(site_.tls.For(settings_.secrets->certificate()),
+                 std::bind_front(&Connection::AwaitRequest, shared_from_this()));
+  }
+
+  // A request's time runs from its first bytes.
+  void AwaitRequest(beast::error_code error) {
+    if (error || buffer_.size() > 0) return ReadHead(error);
+    Allow(kIdleTime, &Connection::Close);
+    wire_.async_read_some(buffer_.prepare(discarded_.size()),
+                          [self = shared_from_this()](beast::error_code read, size_t bytes) {
+                            self->buffer_.commit(bytes);
+                            self->ReadHead(read);
+                          });
+  }
+
+  void ReadHead(beast::error_code error) {
+    if (error) return;
+    request_ = {};
+    limit_ = {};
+    parser_ = std::make_unique<Parser>();
+    parser_->header_limit(kMaxHeadBytes);
+    parser_->body_limit(limit_.bytes);
+    Allow(settings_.patience, &Connection::StopReading);
+    beast::http::async_read_header(wire_, buffer_, *parser_, Then(&Connection::OnHead));
+  }
+
+  // Unlike a cancellation, this also ends a read that is between two of its parts.
+  void StopReading() {
+    too_slow_ = true;
+    shutdown(socket().native_handle(), SHUT_RD);
+  }
+
   void OnHead(beast::error_code error) {
     request_ = HeadOf(parser_->get());
     if (error) return OnBody(error);
+    limit_ = BodyLimit::For(request_, *settings_.secrets);
+    if (parser_->content_length().value_or(0) > limit_.bytes)
+      return OnBody(beast::http::error::body_limit);
+    parser_->body_limit(limit_.bytes);
     if (absl::AsciiStrToLower(request_.Header("expect")) != "100-continue") return ReadBody({});
     Write("HTTP/1.1 100 Continue\r\n\r\n", &Connection::ReadBody);
   }
 
   void ReadBody(beast::error_code error) {
     if (error) return;
-    stream_.expires_after(kPatience);
-    beast::http::async_read(stream_, buffer_, *parser_, Then(&Connection::OnBody));
+    Allow(settings_.patience, &Connection::StopReading);
+    beast::http::async_read(wire_, buffer_, *parser_, Then(&Connection::OnBody));
   }
 
   void OnBody(beast::error_code error) {
-    keep_alive_ = !error && parser_->keep_alive();
-    if (!error) {
+    AllowAnyTime();
+    keep_alive_ = !error && !too_slow_ && parser_->keep_alive();
+    if (too_slow_) {
+      Respond(Refusal(408, Code::kDeadlineExceeded,
+                      absl::StrCat("a request's head, and then its body, must each come within ",
+                                   settings_.patience.count(), " ms")));
+    } else if (error == beast::http::error::body_limit) {
+      Respond(limit_.Refusal());
+    } else if (error == beast::http::error::header_limit) {
+      Respond(Refusal(431, Code::kResourceExhausted, "a request's head may have at most 64 KiB"));
+    } else if (error) {
+      Respond(PlainText(400, "this is no HTTP/1.1 request: " + error.message()));
+    } else {
       request_.body = std::move(parser_->get().body());
       Route();
-    } else if (error == beast::http::error::body_limit) {
-      Respond(ErrorResponse(
-          Fault(Code::kResourceExhausted, "a request's body may have at most 4 MiB")));
-    } else if (parser_->got_some() && error != beast::error::timeout) {
-      Respond(PlainText(400, "this is no HTTP/1.1 request: " + error.message()));
     }
   }
 
   void Route() {
-    // Probes come by any name, and it tells nothing worth guarding.
-    if (request_.path == "/healthz") return CheckHealth();
-    if (std::optional<Response> answer = site_.guard.Intercept(request_))
+    // Probes come by any name, and they tell nothing worth guarding.
+    if (std::optional<Response> probe = ServeProbe(request_, settings_.instruments->vitals))
+      return Respond(*std::move(probe));
+    if (request_.path == "/metrics") return SendMetrics();
+    if (site_.upstream == nullptr)
+      return Respond(PlainText(404, "this port has /metrics, /livez, /readyz and /healthz"));
+    if (std::optional<Response> answer = settings_.guard.Intercept(request_))
       return Respond(*std::move(answer));
     if (std::optional<Response> page = ServePage(request_)) return Respond(*std::move(page));
     std::variant<Invocation, Response> read = ReadInvocation(request_);
@@ -116,17 +179,21 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   // It only peeks, since what comes next may be another request.
   void CancelIfHungUp() {
-    stream_.socket().async_receive(
+    socket().async_receive(
         asio::buffer(discarded_, 1), tcp::socket::message_peek,
         [self = shared_from_this(), call = call_](beast::error_code error, size_t) {
           if (error) call->Cancel();
         });
   }
 
-  void CheckHealth() {
-    if (request_.method != "GET" && request_.method != "HEAD") return Respond(UseGet());
-    const auto* file = grpc::health::v1::HealthCheckRequest::descriptor()->file();
-    Ask({.method = file->service(0)->FindMethodByName("Check"), .timeout = kHealthTime}, HealthOf);
+  void SendMetrics() {
+    if (!request_.is_get()) return Respond(UseGet());
+    if (site_.upstream == nullptr)
+      return Respond(MetricsPage(settings_.instruments->metrics.Text()));
+    if (std::optional<Response> answer = settings_.guard.Intercept(request_))
+      return Respond(*std::move(answer));
+    const auto* admin = v1::GetStatusRequest::descriptor()->file()->service(0);
+    Ask({.method = admin->FindMethodByName("GetMetrics")}, MetricsOf);
   }
 
   // Makes a unary call, and responds with what `answer` makes of it.
@@ -145,7 +212,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   // `listener` is called on the connection's thread.
   void Start(const Invocation& invocation, Upstream::Listener listener) {
     const auto here = [this](const auto& handle) {
-      return [self = shared_from_this(), executor = stream_.get_executor(), handle](auto news) {
+      return [self = shared_from_this(), executor = wire_.get_executor(), handle](auto news) {
         asio::post(executor,
                    [self, handle, news = std::move(news)]() mutable { handle(std::move(news)); });
       };
@@ -155,7 +222,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
       --site_.unanswered;
     };
     ++site_.unanswered;
-    call_ = site_.upstream->Start(invocation.path(), invocation.message, invocation.timeout,
+    call_ = site_.upstream->Start(invocation, {request_.Header("authorization"), peer_},
                                   {here(listener.received), here(ended)});
   }
 
@@ -177,14 +244,18 @@ class Connection : public std::enable_shared_from_this<Connection> {
                },
            .ended =
                [this](const Outcome& outcome) {
-                 if (!stream_.socket().is_open()) return;
+                 if (!socket().is_open()) return;
                  Write(Chunk(EndFrame(outcome)) + Chunk(""), &Connection::OnStreamEnded);
                }});
-    stream_.expires_never();
+    AllowAnyTime();
     Discard({});
   }
 
-  void OnRelayed(beast::error_code error) { error ? Close() : call_->ReadNext(); }
+  void OnRelayed(beast::error_code error) {
+    AllowAnyTime();
+    error ? Close() : call_->ReadNext();
+  }
+
   void OnStreamEnded(beast::error_code /*error*/) { Close(); }
 
   std::string Chunk(const std::string& bytes) const {
@@ -201,50 +272,58 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::string HeadText(Response response) const {
     beast::http::response_header<> head;
     head.result(response.status);
-    response.headers.merge(site_.guard.HeadersFor(request_));
+    if (site_.upstream != nullptr)
+      settings_.instruments->metrics.CountHttpResponse(response.status);
+    response.headers.merge(settings_.guard.HeadersFor(request_));
     response.headers["connection"] = keep_alive_ ? "keep-alive" : "close";
     for (const auto& [name, value] : response.headers) head.set(name, value);
     return (std::ostringstream() << head).str();
   }
 
   void Write(std::string bytes, Step then) {
-    if (!stream_.socket().is_open()) return;
+    if (!socket().is_open()) return;
     outgoing_ = std::move(bytes);
-    stream_.expires_after(kPatience);
-    asio::async_write(stream_, asio::buffer(outgoing_), Then(then));
+    Allow(kIdleTime, &Connection::Close);
+    asio::async_write(wire_, asio::buffer(outgoing_), Then(then));
   }
 
   // Closing on unread bytes would reset the connection, and the response could be lost with it.
   void OnResponded(beast::error_code error) {
     outgoing_ = std::string();
     if (error) return;
-    if (keep_alive_) return ReadHead();
-    shutdown(stream_.socket().native_handle(), SHUT_WR);
-    stream_.expires_after(kLinger);
+    if (keep_alive_) return AwaitRequest({});
+    shutdown(socket().native_handle(), SHUT_WR);
+    Allow(kLinger, &Connection::Close);
     Discard({});
   }
 
   // Reads until the client has closed.
   void Discard(beast::error_code error) {
     if (error) return Close();
-    stream_.async_read_some(asio::buffer(discarded_), Then(&Connection::Discard));
+    socket().async_read_some(asio::buffer(discarded_), Then(&Connection::Discard));
   }
 
   void Close() {
-    stream_.close();
+    beast::error_code ignored;
+    ignored = socket().close(ignored);
     if (call_ != nullptr) call_->Cancel();
   }
 
-  beast::tcp_stream stream_;
+  Wire wire_;
+  std::string peer_;
   Site& site_;
+  const Settings& settings_ = site_.settings;
+  asio::steady_timer timer_{wire_.get_executor()};
   beast::flat_buffer buffer_;
   std::unique_ptr<Parser> parser_;
   Request request_;
+  BodyLimit limit_;
   Invocation invocation_;
   std::shared_ptr<Upstream::Call> call_;
   std::string outgoing_;
   std::array<char, 4096> discarded_{};
   bool keep_alive_ = false;
+  bool too_slow_ = false;
   bool is_chunked_ = false;
 };
 
@@ -252,8 +331,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
 void ServeConnection(tcp::socket socket, Site& site) {
   beast::error_code gone;
-  if (socket.set_option(tcp::no_delay(true), gone)) return;
-  std::make_shared<Connection>(std::move(socket), site)->ReadHead();
+  const std::string peer = (std::ostringstream() << socket.remote_endpoint(gone)).str();
+  if (gone || socket.set_option(tcp::no_delay(true), gone)) return;
+  std::make_shared<Connection>(std::move(socket), peer, site)->Begin();
 }
 
 }  // namespace belfry::http

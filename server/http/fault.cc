@@ -85,9 +85,17 @@ Outcome Fault(Code code, const std::string& message, v1::ErrorReason reason) {
 }
 
 Response ErrorResponse(const Outcome& error) {
-  return {NamingOf(error.code()).http_status,
-          {{"content-type", "application/json"}},
-          OnOneLine(ToJson(error))};
+  Response response{NamingOf(error.code()).http_status,
+                    {{"content-type", "application/json"}},
+                    OnOneLine(ToJson(error))};
+  if (response.status == 401) response.headers["www-authenticate"] = "Bearer";
+  return response;
+}
+
+Response Refusal(unsigned status, Code code, const std::string& message) {
+  Response response = ErrorResponse(Fault(code, message));
+  response.status = status;
+  return response;
 }
 
 std::string EndOfStream(const Outcome& outcome) {

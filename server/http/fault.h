@@ -15,9 +15,11 @@ using Outcome = google::rpc::Status;
 enum class Code : int32_t {
   kOk = 0,
   kInvalidArgument = 3,
+  kDeadlineExceeded = 4,
   kPermissionDenied = 7,
   kResourceExhausted = 8,
   kUnimplemented = 12,
+  kUnauthenticated = 16,
 };
 
 Outcome Fault(Code code, const std::string& message,
@@ -25,6 +27,9 @@ Outcome Fault(Code code, const std::string& message,
 
 // The answer to a unary call that failed, with the HTTP status that goes with its code.
 Response ErrorResponse(const Outcome& error);
+
+// For what is wrong before the protocol begins, and so has an HTTP status of its own.
+Response Refusal(unsigned status, Code code, const std::string& message);
 
 // The last message of a stream, however it ended.
 std::string EndOfStream(const Outcome& outcome);

@@ -15,6 +15,8 @@ struct Request {
   Headers headers;   // The values of a repeated one are joined with commas.
   std::string body;
 
+  bool is_get() const { return method == "GET" || method == "HEAD"; }
+
   std::string Header(const std::string& name) const {
     const auto found = headers.find(name);
     return found == headers.end() ? "" : found->second;

@@ -30,7 +30,7 @@ std::optional<Response> ServePage(const Request& request) {
   const Pair* type =
       std::ranges::find_if(kTypes, [&](const Pair& each) { return path.ends_with(each.first); });
   if (file == std::end(kFiles) || type == std::end(kTypes)) return std::nullopt;
-  if (request.method != "GET" && request.method != "HEAD") return UseGet();
+  if (!request.is_get()) return UseGet();
   return Response{200,
                   {{"content-type", std::string(type->second)},
                    {"content-security-policy", kPolicy},

@@ -27,6 +27,11 @@ struct Server::Parts {
   asio::steady_timer pause{context};
   std::thread thread;
 
+  void Run() {
+    Accept();
+    thread = std::thread([this] { context.run(); });
+  }
+
   void Accept() {
     acceptor.async_accept([this](error_code error, tcp::socket socket) {
       if (!error) ServeConnection(std::move(socket), site);
@@ -38,10 +43,10 @@ struct Server::Parts {
 };
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Listen(const std::string& ip, uint16_t port,
-                                                       Guard guard) {
+                                                       Settings settings) {
   std::unique_ptr<Server> server(new Server);
   Parts& parts = *server->parts_;
-  parts.site.guard = std::move(guard);
+  parts.site.settings = std::move(settings);
   try {
     parts.acceptor = tcp::acceptor(parts.context, {asio::ip::make_address(ip), port});
   } catch (const boost::system::system_error& error) {
@@ -64,9 +69,10 @@ Server::~Server() {
 
 void Server::Start(const std::string& grpc_address) {
   parts_->site.upstream = std::make_unique<Upstream>(grpc_address);
-  parts_->Accept();
-  parts_->thread = std::thread([this] { parts_->context.run(); });
+  parts_->Run();
 }
+
+void Server::StartForMonitors() { parts_->Run(); }
 
 uint16_t Server::port() const { return parts_->acceptor.local_endpoint().port(); }
 

@@ -6,22 +6,26 @@
 #include <memory>
 #include <string>
 
-#include "http/guard.h"
+#include "http/settings.h"
 
 namespace belfry::http {
 
-// The HTTP port: every call by the Connect protocol, the inspector, and /healthz. It has a thread
-// of its own and reaches the shard only over gRPC.
+// The HTTP port: every call by the Connect protocol, the inspector, probes and metrics. It has a
+// thread of its own and reaches the shard only over gRPC.
 class Server {
  public:
   // Takes the port, but answers nothing until Start.
   static absl::StatusOr<std::unique_ptr<Server>> Listen(const std::string& ip, uint16_t port,
-                                                        Guard guard);
+                                                        Settings settings);
 
   // Stop the shard first: this gives the ends of its calls up to a second to be passed on.
   ~Server();
 
   void Start(const std::string& grpc_address);
+
+  // In place of that: it answers only probes and /metrics, and asks for no token.
+  void StartForMonitors();
+
   uint16_t port() const;
 
  private:

@@ -1,9 +1,11 @@
 #include "http/upstream.h"
 
+#include <absl/strings/ascii.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
@@ -21,6 +23,15 @@ std::shared_ptr<grpc::Channel> ChannelTo(const std::string& address) {
   // Or the window would grow, and with it what is held for each reader that has stopped.
   arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+}
+
+// gRPC aborts on a header that is not printable, and refuses a long one without saying why. What is
+// changed here was no good token, and is none afterwards.
+std::string FitForHeader(const std::string& text) {
+  constexpr size_t kMostBytes = 6000;
+  std::string fit = text.substr(0, kMostBytes);
+  std::ranges::replace_if(fit, [](char c) { return !absl::ascii_isprint(c); }, '?');
+  return fit;
 }
 
 grpc::ByteBuffer ToBuffer(const std::string& bytes) {
@@ -61,9 +72,12 @@ class Upstream::Reactor : public Call,
   Reactor(State& state, const std::string& request, Listener listener)
       : state_(state), request_(ToBuffer(request)), listener_(std::move(listener)) {}
 
-  void Start(const std::string& path, std::optional<std::chrono::milliseconds> timeout) {
-    if (timeout) context_.set_deadline(std::chrono::system_clock::now() + *timeout);
-    state_.stub.PrepareBidiStreamingCall(&context_, path, {}, this);
+  void Start(const Invocation& invocation, const Client& client) {
+    if (invocation.timeout)
+      context_.set_deadline(std::chrono::system_clock::now() + *invocation.timeout);
+    context_.AddMetadata("authorization", FitForHeader(client.authorization));
+    context_.AddMetadata("belfry-peer", client.address);
+    state_.stub.PrepareBidiStreamingCall(&context_, invocation.path(), {}, this);
     StartWriteLast(&request_, {});
     StartRead(&response_);
     AddHold();
@@ -116,15 +130,14 @@ Upstream::~Upstream() {
   state_->one_ended.wait(lock, [this] { return state_->calls.empty(); });
 }
 
-std::shared_ptr<Upstream::Call> Upstream::Start(const std::string& path, const std::string& request,
-                                                std::optional<std::chrono::milliseconds> timeout,
+std::shared_ptr<Upstream::Call> Upstream::Start(const Invocation& invocation, const Client& client,
                                                 Listener listener) {
-  auto call = std::make_shared<Reactor>(*state_, request, std::move(listener));
+  auto call = std::make_shared<Reactor>(*state_, invocation.message, std::move(listener));
   {
     const std::scoped_lock lock(state_->mutex);
     state_->calls.insert(call);
   }
-  call->Start(path, timeout);
+  call->Start(invocation, client);
   return call;
 }
 

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 
-#include "http/fault.h"
+#include "http/connect.h"
 
 namespace belfry::http {
 
@@ -29,14 +27,20 @@ class Upstream {
     virtual void Cancel() = 0;  // At any time.
   };
 
+  // Whom a call is made for.
+  struct Client {
+    std::string authorization;
+    std::string address;
+  };
+
   explicit Upstream(const std::string& address);
 
   // Cancels the calls under way, and waits until they have ended.
   ~Upstream();
 
   // Of a unary or a server-streaming method, which are alike on the wire.
-  std::shared_ptr<Call> Start(const std::string& path, const std::string& request,
-                              std::optional<std::chrono::milliseconds> timeout, Listener listener);
+  std::shared_ptr<Call> Start(const Invocation& invocation, const Client& client,
+                              Listener listener);
 
  private:
   class Reactor;

@@ -1,5 +1,6 @@
 belfry_part(
-  SOURCES address.cc admin_service.cc director_service.cc listening.cc sender.cc server.cc status.cc
-          watch_stream.cc world_service.cc
-  PUBLIC belfry::shard
+  SOURCES address.cc admin_service.cc audit.cc call.cc director_service.cc door.cc gate.cc health.cc
+          listening.cc player_rules.cc sender.cc server.cc status.cc streams.cc watch_stream.cc
+          world_service.cc
+  PUBLIC belfry::access belfry::ops belfry::shard
   PRIVATE belfry::stubs absl::synchronization Boost::headers gRPC::grpc++_reflection spdlog::spdlog)

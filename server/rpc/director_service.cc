@@ -29,7 +29,7 @@ class DirectorService : public DirectorMethods::Service, public Gateway {
 
   Reactor* SetClock(Context* context, const v1::SetClockRequest* request,
                     v1::SetClockResponse* response) override {
-    return ServeLater(context, response, [this, request](Shard& shard, const auto& reply) {
+    return ServeLater(context, request, response, [this, request](Shard& shard, const auto& reply) {
       gate().sender.Collect();  // So that every stream that is free is told at once.
       shard.SetClock(*request, reply);
     });
@@ -37,13 +37,13 @@ class DirectorService : public DirectorMethods::Service, public Gateway {
 
   Reactor* FollowClock(Context* context, const v1::FollowClockRequest* request,
                        v1::FollowClockResponse* response) override {
-    return Serve(context, response,
+    return Serve(context, request, response,
                  [request](Shard& shard) { return shard.FollowClock(*request); });
   }
 
   Reactor* BreakTalks(Context* context, const v1::BreakTalksRequest* request,
                       v1::BreakTalksResponse* response) override {
-    return Serve(context, response,
+    return Serve(context, request, response,
                  [request](Shard& shard) { return shard.talks().BreakAll(*request); });
   }
 
@@ -54,7 +54,7 @@ class DirectorService : public DirectorMethods::Service, public Gateway {
 
   Reactor* ListFlags(Context* context, const v1::ListFlagsRequest* request,
                      v1::ListFlagsResponse* response) override {
-    return Serve(context, response,
+    return Serve(context, request, response,
                  [request](Shard& shard) { return shard.queries().ListFlags(*request); });
   }
 
@@ -75,7 +75,7 @@ class DirectorService : public DirectorMethods::Service, public Gateway {
 
   Reactor* ListOrders(Context* context, const v1::ListOrdersRequest* request,
                       v1::ListOrdersResponse* response) override {
-    return Serve(context, response,
+    return Serve(context, request, response,
                  [request](Shard& shard) { return shard.queries().ListOrders(*request); });
   }
 
@@ -91,31 +91,31 @@ class DirectorService : public DirectorMethods::Service, public Gateway {
 
   Reactor* ListRaids(Context* context, const v1::ListRaidsRequest* request,
                      v1::ListRaidsResponse* response) override {
-    return Serve(context, response,
+    return Serve(context, request, response,
                  [request](Shard& shard) { return shard.queries().ListRaids(*request); });
   }
 
   Reactor* TakeControl(Context* context, const v1::TakeControlRequest* request,
                        v1::TakeControlResponse* response) override {
-    return Serve(context, response,
+    return Serve(context, request, response,
                  [request](Shard& shard) { return shard.controls().Take(*request); });
   }
 
   Reactor* ReportControl(Context* context, const v1::ReportControlRequest* request,
                          v1::ReportControlResponse* response) override {
-    return Serve(context, response,
+    return Serve(context, request, response,
                  [request](Shard& shard) { return shard.controls().Report(*request); });
   }
 
   Reactor* ReleaseControl(Context* context, const v1::ReleaseControlRequest* request,
                           v1::ReleaseControlResponse* response) override {
-    return Serve(context, response,
+    return Serve(context, request, response,
                  [request](Shard& shard) { return shard.controls().Release(*request); });
   }
 
   Reactor* ListControls(Context* context, const v1::ListControlsRequest* request,
                         v1::ListControlsResponse* response) override {
-    return Serve(context, response,
+    return Serve(context, request, response,
                  [request](Shard& shard) { return shard.controls().List(*request); });
   }
 
@@ -131,19 +131,19 @@ class DirectorService : public DirectorMethods::Service, public Gateway {
 
   Reactor* ReportInteraction(Context* context, const v1::ReportInteractionRequest* request,
                              v1::ReportInteractionResponse* response) override {
-    return ServeLater(context, response, [request](Shard& shard, const auto& reply) {
+    return ServeLater(context, request, response, [request](Shard& shard, const auto& reply) {
       shard.relationships().Report(*request, reply);
     });
   }
 
   void ServeStreams() override {
-    ServeEventWatches(gate(), std::bind_front(&DirectorService::RequestWatchEvents, this));
+    ServeEventWatches(gate(), role(), std::bind_front(&DirectorService::RequestWatchEvents, this));
   }
 
  private:
   template <typename Request, typename Response>
   Reactor* Direct(Context* context, const Request* request, Response* response) {
-    return ServeLater(context, response, [request](Shard& shard, const auto& reply) {
+    return ServeLater(context, request, response, [request](Shard& shard, const auto& reply) {
       shard.Direct<Response>(*request, reply);
     });
   }
@@ -152,7 +152,7 @@ class DirectorService : public DirectorMethods::Service, public Gateway {
 }  // namespace
 
 std::unique_ptr<Gateway> NewDirectorService(Gate& gate) {
-  return std::make_unique<DirectorService>(gate);
+  return std::make_unique<DirectorService>(gate, access::Role::kDirector);
 }
 
 }  // namespace belfry::rpc

@@ -1,22 +1,54 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
+#include <optional>
+#include <utility>
 
+#include "rpc/audit.h"
+#include "rpc/door.h"
+#include "rpc/front.h"
 #include "rpc/sender.h"
+#include "rpc/streams.h"
 #include "shard/shard.h"
 
 namespace belfry::rpc {
 
-// The way from gRPC's threads to the shard. Post to `loop`, and touch `shard` only there.
-struct Gate {
+// The way from gRPC's threads to the shard. Every call is received, then admitted on `loop`, and
+// concluded there. Touch `shard` and `streams` only on that loop.
+class Gate {
+ public:
+  explicit Gate(Front how) : front(std::move(how)) {}
+
+  // On any thread. If this refuses the call, nothing more is due.
+  absl::Status Receive(Call& call, access::Role least);
+
+  absl::Status Admit(const Call& call) const;
+
+  // For a stream, this is when it has been opened or refused, and `response` is null.
+  void Conclude(const Call& call, const absl::Status& outcome,
+                const google::protobuf::Message* response);
+
+  void CountIfError(const absl::Status& status) const;
+
+  // Once a flush period.
+  void Tick();
+
+  const Front front;
   shard::Loop loop;
   Sender sender{loop};
+  Streams streams;
   std::unique_ptr<shard::Shard> shard;  // Null if it could not be opened.
 
-  absl::Status Admit() const {
-    if (shard != nullptr) return shard->Admit();
-    return shard::Refusal(v1::ERROR_REASON_NOT_SERVING, "the shard failed to start");
-  }
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void Review();
+
+  Door door_{front};
+  AuditTrail audit_;
+  std::optional<Clock::time_point> ticked_at_;
+  Clock::time_point review_due_;
 };
 
 }  // namespace belfry::rpc

@@ -16,8 +16,9 @@ using NextCall = std::function<void(
     grpc::CompletionQueue*, grpc::ServerCompletionQueue*, void* tag)>;
 
 // Each serves every call of its method, until the server is shut down.
-void ServeWatches(Gate& gate, NextCall next_call);
-void ServeSceneWatches(Gate& gate, NextCall next_call);
-void ServeEventWatches(Gate& gate, NextCall next_call);
+void ServeWatches(Gate& gate, access::Role least, NextCall next_call);
+void ServeSceneWatches(Gate& gate, access::Role least, NextCall next_call);
+void ServeEventWatches(Gate& gate, access::Role least, NextCall next_call);
+void ServeBackups(Gate& gate, access::Role least, NextCall next_call);
 
 }  // namespace belfry::rpc

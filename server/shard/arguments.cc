@@ -99,6 +99,7 @@ std::string Arguments::Data(const std::string& field, const std::string& json) {
 sim::NpcIndex Arguments::Npc(const std::string& field, const std::string& id,
                              const sim::Roster& roster) {
   Require(!id.empty(), field, "is required");
+  AnyId(field, id);
   const std::optional<sim::NpcIndex> npc = roster.Find(id);
   if (ok() && !npc) {
     const auto id_of = [&](sim::NpcIndex index) { return roster.IdOf(index); };
@@ -174,6 +175,7 @@ watch::WatchOptions Arguments::Watch(const v1::WatchRequest& request, const sim:
   Require(hz == 0 || (hz >= 0.1 && hz <= 20), "positions_hz", "must be 0, or from 0.1 to 20");
   Require(std::cmp_less_equal(request.held_npc_ids_size(), kMaxListed), "held_npc_ids",
           "must be at most 10,000");
+  for (const std::string& id : request.held_npc_ids()) AnyId("held_npc_ids", id);
   if (!ok()) return options;
   if (hz > 0) {
     options.positions_every = duration_cast<sim::RealDuration>(std::chrono::seconds(1) / hz);

@@ -1,4 +1,3 @@
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(nghttp2 REQUIRED IMPORTED_TARGET libnghttp2)
 
 add_executable(bare_server bare_server.cc)
@@ -10,7 +9,7 @@ add_executable(
         measure_upheavals.cc meter.cc player.cc players.cc run.cc server.cc table.cc truth.cc worlds.cc)
 target_link_libraries(
   bench PRIVATE belfry::rpc belfry_client_internals belfry_test_program absl::str_format
-                Boost::headers CLI11::CLI11 PkgConfig::nghttp2)
+                Boost::headers CLI11::CLI11 OpenSSL::SSL PkgConfig::nghttp2)
 target_compile_definitions(bench PRIVATE BELFRY_BARE_SERVER="$<TARGET_FILE:bare_server>")
 add_dependencies(bench bare_server)
 # The baselines get the compiler's best, so that the scans are vectorised.

@@ -106,7 +106,7 @@ class Streams {
   BareService service;
   grpc::ServerBuilder builder;
   int port = 0;
-  rpc::ListenAt("127.0.0.1:0", builder, port);
+  rpc::ListenAt("127.0.0.1:0", grpc::InsecureServerCredentials(), builder, port);
   Streams streams(builder);
   const auto server = builder.RegisterService(&service).BuildAndStart();
   if (server == nullptr) std::abort();

@@ -82,10 +82,13 @@ struct Link::Callbacks {
   }
 };
 
-Link::Link(asio::io_context& context, uint16_t port)
-    : socket_(context), session_(Callbacks::NewSession(this), nghttp2_session_del) {
+Link::Link(asio::io_context& context, uint16_t port, const std::string& token)
+    : socket_(context),
+      authorization_("Bearer " + token),
+      session_(Callbacks::NewSession(this), nghttp2_session_del) {
   socket_.connect({asio::ip::address_v4::loopback(), port});
   socket_.set_option(asio::ip::tcp::no_delay(true));
+  if (!token.empty()) Secure();
   const nghttp2_settings_entry window{NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE, kWindowBytes};
   nghttp2_submit_settings(session_.get(), NGHTTP2_FLAG_NONE, &window, 1);
   nghttp2_session_set_local_window_size(session_.get(), NGHTTP2_FLAG_NONE, 0, kWindowBytes);
@@ -99,10 +102,12 @@ void Link::Call(const std::string& method, const google::protobuf::MessageLite& 
                               Header(":path", method),
                               Header(":authority", "localhost"),
                               Header("content-type", "application/grpc"),
-                              Header("te", "trailers")};
+                              Header("te", "trailers"),
+                              Header("authorization", authorization_)};
+  const size_t count = headers.size() - (tls_ == nullptr ? 1 : 0);
   const nghttp2_data_provider body{.read_callback = Callbacks::OnRoomToSend};
-  const int32_t id = nghttp2_submit_request(session_.get(), nullptr, headers.data(), headers.size(),
-                                            &body, nullptr);
+  const int32_t id =
+      nghttp2_submit_request(session_.get(), nullptr, headers.data(), count, &body, nullptr);
   Check(id > 0, "cannot call " + method);
   std::array<uint8_t, kPrefixBytes> prefix{};
   boost::endian::store_big_u32(&prefix[1], request.ByteSizeLong());
@@ -111,23 +116,35 @@ void Link::Call(const std::string& method, const google::protobuf::MessageLite& 
   Send();
 }
 
+// The certificate is not checked: that would cost only the players.
+void Link::Secure() {
+  static asio::ssl::context context(asio::ssl::context::tls_client);
+  constexpr std::array<uint8_t, 3> kHttp2 = {2, 'h', '2'};
+  tls_ = std::make_unique<asio::ssl::stream<asio::ip::tcp::socket&>>(socket_, context);
+  SSL_set_alpn_protos(tls_->native_handle(), kHttp2.data(), kHttp2.size());
+  tls_->handshake(asio::ssl::stream_base::client);
+}
+
 void Link::Send() {
   std::string frames;
   const uint8_t* data = nullptr;
   for (ssize_t size = 0; (size = nghttp2_session_mem_send(session_.get(), &data)) > 0;) {
     frames += TextOf(data, size);
   }
-  if (!frames.empty()) asio::write(socket_, asio::buffer(frames));
+  if (frames.empty()) return;
+  tls_ != nullptr ? asio::write(*tls_, asio::buffer(frames))
+                  : asio::write(socket_, asio::buffer(frames));
 }
 
 void Link::Receive() {
-  socket_.async_read_some(
-      asio::buffer(buffer_), [this](const boost::system::error_code& error, size_t size) {
-        if (error) throw boost::system::system_error(error, "a connection was lost");
-        Check(nghttp2_session_mem_recv(session_.get(), buffer_.data(), size) >= 0, "bad HTTP/2");
-        Send();
-        Receive();
-      });
+  const auto on_read = [this](const boost::system::error_code& error, size_t size) {
+    if (error) throw boost::system::system_error(error, "a connection was lost");
+    Check(nghttp2_session_mem_recv(session_.get(), buffer_.data(), size) >= 0, "bad HTTP/2");
+    Send();
+    Receive();
+  };
+  tls_ != nullptr ? tls_->async_read_some(asio::buffer(buffer_), on_read)
+                  : socket_.async_read_some(asio::buffer(buffer_), on_read);
 }
 
 }  // namespace belfry::bench

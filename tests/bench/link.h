@@ -4,6 +4,7 @@
 
 #include <array>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ssl/stream.hpp>
 #include <functional>
 #include <map>
 #include <memory>
@@ -24,8 +25,8 @@ class Link {
     std::function<void(int grpc_status)> on_end;
   };
 
-  // `context` must not be run once this is destroyed.
-  Link(boost::asio::io_context& context, uint16_t port);
+  // `context` must not be run once this is destroyed. With a token it speaks TLS.
+  Link(boost::asio::io_context& context, uint16_t port, const std::string& token);
 
   // `method` is a path, such as "/belfry.v1.WorldService/Watch". A listener must not call this.
   void Call(const std::string& method, const google::protobuf::MessageLite& request,
@@ -40,10 +41,13 @@ class Link {
   };
   struct Callbacks;
 
+  void Secure();
   void Send();
   void Receive();
 
   boost::asio::ip::tcp::socket socket_;
+  std::unique_ptr<boost::asio::ssl::stream<boost::asio::ip::tcp::socket&>> tls_;
+  std::string authorization_;
   std::unique_ptr<nghttp2_session, void (*)(nghttp2_session*)> session_;
   std::map<int32_t, Stream> streams_;
   std::array<uint8_t, 16'384> buffer_{};

@@ -11,7 +11,7 @@ namespace {
 void Measure(Run& run, Server& server, const std::string& what, std::vector<Part> parts) {
   for (Part& part : parts) part.sampled = part.recorded = true;
   server.LeadUpTo(FindStretch(run.day(), 1).start);
-  Players players(server.port(), parts);
+  Players players(server.entrance(), parts);
   const ClockReading clock = server.Resume();
   Tally tally = players.Play(run.size().load_time, clock);
   const GameTime end = clock.game + duration_cast<GameDuration>(run.size().load_time * kRate);

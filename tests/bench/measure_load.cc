@@ -41,7 +41,7 @@ Trial TryBare(const Trial& belfry, const std::vector<Part>& parts,
       {std::to_string(parts.size()), std::to_string(belfry.PerSecond(belfry.tally.messages)),
        std::to_string(bytes)},
       {}, BELFRY_BARE_SERVER);
-  Players players(PortOf(LoggedAddress(bare)), parts);
+  Players players({PortOf(LoggedAddress(bare))}, parts);
   players.Listen(1s);
   return Observe(bare.pid(), [&] { return load(players); });
 }
@@ -69,14 +69,15 @@ struct Load {
   Stretch stretch;
   std::vector<Part> parts;
   bool has_targets = true;
+  const Guarding* guarding = nullptr;
 };
 
 Trial TryBelfry(Run& run, const Load& load) {
-  Server server(load.world);
+  Server server(load.world, {}, load.guarding);
   server.LeadUpTo(load.stretch.start - duration_cast<GameDuration>(run.size().warm_up * kRate));
   const double resident = ResidentBytes(server.pid());
   const RealTime began = Now();
-  Players players(server.port(), load.parts);
+  Players players(server.entrance(), load.parts);
   const double joining = SecondsSince(began);
   const ClockReading clock = server.Resume();
   players.Play(run.size().warm_up, clock);
@@ -100,7 +101,9 @@ Trial TryBelfry(Run& run, const Load& load) {
   return trial;
 }
 
-void Measure(Run& run, const Load& load) {
+double P99(const std::vector<double>& delays) { return Percentile(delays, 0.99); }
+
+Trial Measure(Run& run, const Load& load) {
   const Trial belfry = TryBelfry(run, load);
   const Trial bare = TryBare(belfry, load.parts, [&](Players& players) {
     return players.Play(run.size().load_time, std::nullopt);
@@ -108,33 +111,49 @@ void Measure(Run& run, const Load& load) {
   const auto target = [&](double times) {
     return load.has_targets ? std::optional(times) : std::nullopt;
   };
-  const auto p99 = [](const std::vector<double>& delays) { return Percentile(delays, 0.99); };
   Table& table = run.table();
   table.Add(CpuRow(load.name, belfry, bare, target(2)));
-  table.Add({"there: event to client, p99", Unit::kSeconds, p99(belfry.tally.event_delays),
+  table.Add({"there: event to client, p99", Unit::kSeconds, P99(belfry.tally.event_delays),
              "the flush period", kFlushPeriod, target(2)});
   if (!belfry.tally.crossing_delays.empty()) {  // In the square, everyone sees everyone.
     table.Add({"there: a walker's coming into view to client, p99", Unit::kSeconds,
-               p99(belfry.tally.crossing_delays), "the flush period", kFlushPeriod});
+               P99(belfry.tally.crossing_delays), "the flush period", kFlushPeriod});
   }
-  table.Add({"there: begin-talk, p99", Unit::kSeconds, p99(belfry.tally.talk_delays),
+  table.Add({"there: begin-talk, p99", Unit::kSeconds, P99(belfry.tally.talk_delays),
              "the flush period", kFlushPeriod, target(0.5)});
-  table.Add({"there: a health check, p99", Unit::kSeconds, p99(belfry.tally.health_delays),
-             "bare gRPC", p99(bare.tally.health_delays)});
+  table.Add({"there: a health check, p99", Unit::kSeconds, P99(belfry.tally.health_delays),
+             "bare gRPC", P99(bare.tally.health_delays)});
+  return belfry;
+}
+
+// The same load again, as it would come from the internet.
+void MeasureGuarded(Run& run, Load load, const Trial& open) {
+  const Guarding guarding;
+  load.name += ", with TLS and a token each";
+  load.guarding = &guarding;
+  const Trial guarded = TryBelfry(run, load);
+  Table& table = run.table();
+  table.Add({"server CPU, " + load.name, Unit::kCores, guarded.cores, "with neither", open.cores});
+  table.Add({"there: event to client, p99", Unit::kSeconds, P99(guarded.tally.event_delays),
+             "with neither", P99(open.tally.event_delays)});
+  table.Add({"there: begin-talk, p99", Unit::kSeconds, P99(guarded.tally.talk_delays),
+             "with neither", P99(open.tally.talk_delays)});
 }
 
 }  // namespace
 
 void MeasureLoad(Run& run) {
   const Size& size = run.size();
-  Measure(run, {Short(size.watchers) + " watchers at an average hour", run.world(),
-                FindStretch(run.day(), 1), Townsfolk(size.country, size.watchers)});
+  const Load load{Short(size.watchers) + " watchers at an average hour", run.world(),
+                  FindStretch(run.day(), 1), Townsfolk(size.country, size.watchers)};
+  MeasureGuarded(run, load, Measure(run, load));
 }
 
 void MeasureRush(Run& run) {
   const Size& size = run.size();
-  Measure(run, {Short(size.rush_watchers) + " watchers in the rush", run.world(),
-                FindStretch(run.day(), 5), Townsfolk(size.country, size.rush_watchers)});
+  const Load load{Short(size.rush_watchers) + " watchers in the rush", run.world(),
+                  FindStretch(run.day(), 5), Townsfolk(size.country, size.rush_watchers)};
+  MeasureGuarded(run, load, Measure(run, load));
 }
 
 void MeasureSquare(Run& run) {
@@ -155,7 +174,7 @@ void MeasurePause(Run& run) {
   const Trial belfry = [&] {
     Server server(run.world());
     server.LeadUpTo(FindStretch(run.day(), 1).start);
-    Players players(server.port(), parts);
+    Players players(server.entrance(), parts);
     players.Listen(size.warm_up);
     const Trial trial = Observe(server.pid(), [&] { return listen(players); });
     server.CheckViews(players);

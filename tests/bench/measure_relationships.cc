@@ -30,7 +30,7 @@ Value Got(const Pending<Value>& pending) {
 }
 
 std::unique_ptr<Client> ClientOf(const Server& server) {
-  return Client::Connect({.address = absl::StrFormat("127.0.0.1:%d", server.port())});
+  return Client::Connect({.address = absl::StrFormat("127.0.0.1:%d", server.entrance().port)});
 }
 
 // The one turn of pair `number`. Pairs in a row are of players whose ids lie far apart.

@@ -74,7 +74,7 @@ Upheaval Witness(Server& server, const std::function<void()>& change) {
   auto changing = std::async(std::launch::async, [&] {
     const RealTime began = Now();
     change();
-    const Players newcomer(server.port(), Townsfolk({.towns = 1}, 1));
+    const Players newcomer(server.entrance(), Townsfolk({.towns = 1}, 1));
     return SecondsSince(began);
   });
   changing.wait();
@@ -94,7 +94,7 @@ void Measure(Run& run, int watchers, const std::string& with, std::optional<doub
   Server server(run.world(),
                 {"--talk-lease-seconds", std::to_string(run.size().talk_lease_seconds)});
   server.LeadUpTo(floor<std::chrono::days>(start) + 20h);
-  Players players(server.port(), Townsfolk(country, watchers));
+  Players players(server.entrance(), Townsfolk(country, watchers));
   const auto measure = [&](const std::string& what, std::optional<double> target,
                            const std::function<void()>& change) {
     server.Resume();

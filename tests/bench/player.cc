@@ -51,8 +51,13 @@ GameTime Scene::GameNow() const {
   return clock->game + duration_cast<GameDuration>((Now() - clock->real) * kRate);
 }
 
-Player::Player(Scene& scene, uint16_t port, const Part& part)
-    : scene_(scene), link_(scene.context, port), sight_{part} {
+Player::Player(Scene& scene, const Entrance& entrance, std::string id, const Part& part)
+    : scene_(scene),
+      id_(std::move(id)),
+      link_(
+          scene.context, entrance.port,
+          entrance.guarding == nullptr ? "" : entrance.guarding->Token(access::Role::kPlayer, id_)),
+      sight_{part} {
   const auto& [min, max] = part.ground;
   sight_.area = {{scene.dice.Roll<int32_t>(min.x, max.x), scene.dice.Roll<int32_t>(min.y, max.y)},
                  part.radius_mm};
@@ -111,7 +116,7 @@ void Player::Talk(RealTime due) {
   }
   v1::BeginTalkRequest request;
   request.set_npc_id(npc.id);
-  request.set_player_id(watch_id_);
+  request.set_player_id(id_);
   *request.mutable_player_position() = ToWire(npc.PositionAt(scene_.GameNow()));
   Call<v1::BeginTalkResponse>(World("BeginTalk"), request, [this, due](const auto& response) {
     scene_.tally.talk_delays.push_back(SecondsSince(due));

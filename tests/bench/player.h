@@ -25,7 +25,7 @@ struct Scene {
 class Player {
  public:
   // Begins to watch.
-  Player(Scene& scene, uint16_t port, const Part& part);
+  Player(Scene& scene, const Entrance& entrance, std::string id, const Part& part);
 
   const Sight& sight() const { return sight_; }
   void BeginRecording();
@@ -46,6 +46,7 @@ class Player {
   void Record(const std::string& npc_id, const Npc* npc);
 
   Scene& scene_;
+  std::string id_;
   Link link_;
   Sight sight_;
   std::string watch_id_;

@@ -20,9 +20,10 @@ constexpr std::chrono::nanoseconds kHealthPeriod = 20ms;
 
 class Players::Stage {
  public:
-  Stage(uint16_t port, const std::vector<Part>& parts) {
+  Stage(const Entrance& entrance, const std::vector<Part>& parts) {
     for (const Part& part : parts) {
-      Player& player = players_.emplace_back(scene_, port, part);
+      Player& player =
+          players_.emplace_back(scene_, entrance, "player" + std::to_string(players_.size()), part);
       if (part.sampled) samples_.push_back(&player);
       if (part.strolls) strollers_.push_back(&player);
       RunUntilAwaited(kMostJoiningAtOnce);
@@ -91,8 +92,8 @@ class Players::Stage {
   size_t next_stroller_ = 0;
 };
 
-Players::Players(uint16_t port, const std::vector<Part>& parts)
-    : stage_(std::make_unique<Stage>(port, parts)) {}
+Players::Players(const Entrance& entrance, const std::vector<Part>& parts)
+    : stage_(std::make_unique<Stage>(entrance, parts)) {}
 
 Players::~Players() = default;
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "belfry/types.h"
+#include "bench/guarding.h"
 #include "bench/meter.h"
 
 namespace belfry::bench {
@@ -70,7 +71,7 @@ struct Tally {
 class Players {
  public:
   // Returns once each has its snapshot.
-  Players(uint16_t port, const std::vector<Part>& parts);
+  Players(const Entrance& entrance, const std::vector<Part>& parts);
   ~Players();
 
   // They stroll, each begins a talk of 2 s every 30 s on average, and the server's health is asked

@@ -17,14 +17,22 @@ using Admin = v1::AdminService::Stub;
 using Director = v1::DirectorService::Stub;
 using World = v1::WorldService::Stub;
 
+std::shared_ptr<grpc::ChannelCredentials> AsAdmin(const Guarding* guarding) {
+  if (guarding == nullptr) return grpc::InsecureChannelCredentials();
+  return CompositeChannelCredentials(
+      grpc::SslCredentials({guarding->Trusted()}),
+      grpc::AccessTokenCredentials(guarding->Token(access::Role::kAdmin, "bench")));
+}
+
 }  // namespace
 
 uint16_t PortOf(const std::string& address) {
   return static_cast<uint16_t>(std::stoi(address.substr(address.rfind(':') + 1)));
 }
 
-Server::Server(std::filesystem::path world, test::Arguments flags)
-    : world_(std::move(world)), flags_(std::move(flags)) {
+Server::Server(std::filesystem::path world, test::Arguments flags, const Guarding* guarding)
+    : world_(std::move(world)), flags_(std::move(flags)), guarding_(guarding) {
+  if (guarding != nullptr) std::ranges::copy(guarding->Flags(), std::back_inserter(flags_));
   Start();
 }
 
@@ -37,7 +45,7 @@ double Server::Start() {
   address_ = LoggedAddress(*program_);
   grpc::ChannelArguments options;
   options.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  channel_ = grpc::CreateCustomChannel(address_, grpc::InsecureChannelCredentials(), options);
+  channel_ = grpc::CreateCustomChannel(address_, AsAdmin(guarding_), options);
   World world(channel_);
   Ask(world, &World::GetClock, v1::GetClockRequest());
   return SecondsSince(began);

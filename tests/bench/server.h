@@ -34,14 +34,15 @@ uint16_t PortOf(const std::string& address);
 // `belfry serve` in a process of its own, with a new database. Its clock starts paused.
 class Server {
  public:
-  explicit Server(std::filesystem::path world, test::Arguments flags = {});
+  explicit Server(std::filesystem::path world, test::Arguments flags = {},
+                  const Guarding* guarding = nullptr);
 
   // Both return the seconds that they took.
   double Start();
   double Stop(int signal);
 
   pid_t pid() const { return program_->pid(); }
-  uint16_t port() const { return PortOf(address_); }
+  Entrance entrance() const { return {PortOf(address_), guarding_}; }
   std::filesystem::path database() const { return folder_.path() / "shard.db"; }
   const std::shared_ptr<grpc::Channel>& channel() const { return channel_; }
 
@@ -65,6 +66,7 @@ class Server {
 
   std::filesystem::path world_;
   test::Arguments flags_;
+  const Guarding* guarding_;
   test::ScratchFolder folder_;
   std::unique_ptr<test::Program> program_;
   std::string address_;

@@ -110,7 +110,7 @@ Arguments LiveShard::Command(Arguments arguments) const {
 }
 
 std::string LoggedAddress(Program& server, const std::string& words) {
-  const std::regex line("info " + words + ".* on (\\S+)\n");
+  const std::regex line(R"((?:info |"message":"))" + words + R"(.* on ([^\s"]+)("\})?\n)");
   std::string log;
   std::smatch found;
   const auto logged = [&] { return std::regex_search(log = server.err(), found, line); };

@@ -1,3 +1,4 @@
+add_subdirectory(access)
 add_subdirectory(content)
 add_subdirectory(insight)
 add_subdirectory(model)

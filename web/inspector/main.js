@@ -1,6 +1,5 @@
 // The inspector: a page that shows and directs the shard which serves it.
 
-import { Shard } from "../belfry.js";
 import { showCensus } from "./census.js";
 import { showClock } from "./clock.js";
 import { showOrders, showRaids } from "./directing.js";
@@ -13,12 +12,13 @@ import { Outlook } from "./outlook.js";
 import { offerScrubbing } from "./scrubber.js";
 import { offerSearch } from "./search.js";
 import { heedShortcuts } from "./shortcuts.js";
+import { shardAt } from "./sign-in.js";
 import { offerTalk } from "./talk-button.js";
 import { showTimeline } from "./timeline.js";
 import { TownMap } from "./town-map.js";
 import { showWarnings } from "./warnings.js";
 
-const inspection = new Inspection(new Shard(new URL(".", location.href).href, { retryMs: 1000 }));
+const inspection = new Inspection(shardAt(new URL(".", location.href).href));
 const outlook = new Outlook(inspection);
 const map = new TownMap(inspection, outlook);
 

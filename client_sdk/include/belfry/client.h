@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,6 +19,14 @@
 
 namespace belfry {
 
+struct TlsOptions {
+  // The certificates to trust, as PEM text. If it is empty, they are the system's.
+  std::string trusted_pem;
+
+  // The name that the shard's certificate must have, if not the host in its address.
+  std::string server_name;
+};
+
 struct ClientOptions {
   std::string address = "127.0.0.1:7420";
 
@@ -26,6 +35,18 @@ struct ClientOptions {
 
   // How long each try waits for an answer.
   std::chrono::milliseconds timeout = std::chrono::seconds(10);
+
+  // Without this, all is sent in the clear, the access token too.
+  std::optional<TlsOptions> tls;
+
+  // The access token to begin with, for a shard that has keys.
+  std::string token;
+
+  // Gets a fresh access token, as from the game's login service, or nothing if it cannot now. It is
+  // called at the start if `token` is empty, when three quarters of a token's life are over, and
+  // when the shard refuses one. It has a thread of its own and may block, but the client's end
+  // waits for it.
+  std::function<std::optional<std::string>()> fetch_token;
 };
 
 // One NPC at one moment.
@@ -43,6 +64,9 @@ class Client {
  public:
   // Connects in the background, and again whenever the connection is lost.
   static std::unique_ptr<Client> Connect(ClientOptions options = {});
+
+  // Views, event streams, talks and control all go on under the new one.
+  void SetToken(const std::string& token);
 
   [[nodiscard]] std::unique_ptr<View> Watch(const Area& area);
   [[nodiscard]] std::unique_ptr<SceneView> WatchScene(const Viewpoint& viewpoint);

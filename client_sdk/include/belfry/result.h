@@ -17,6 +17,9 @@ enum class ErrorCode {
   kRefused,      // Not now: the NPC is absent, busy, asleep, late, in a raid or taken.
   kExists,       // It would add what the shard already has.
   kUnavailable,  // No answer from the shard, or it cannot serve. A change may still have been made.
+  kUnauthenticated,  // The access token is missing, wrong or has expired.
+  kDenied,           // The token's bearer may not do this.
+  kOverLimit,        // Too many calls, watches or talks, or too large a request.
   kOther,
 };
 
@@ -25,7 +28,7 @@ struct Error {
   std::string reason;   // For programs, such as "NPC_BUSY". Empty if the shard gave no answer.
   std::string message;  // For people.
 
-  // When a refused talk or control is worth trying again: after a real delay, or at a game time.
+  // When a refused call is worth trying again: after a real delay, or at a game time.
   std::optional<std::chrono::milliseconds> retry_after;
   std::optional<GameTime> retry_at;
 };

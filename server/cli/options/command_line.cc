@@ -37,6 +37,9 @@ CommandLine::CommandLine() {
   AddRaids();
   AddControl();
   AddSpawning();
+  AddTokens();
+  AddWatchers();
+  AddBackup();
 }
 
 Exit CommandLine::Run(int argc, char** argv) {
@@ -83,10 +86,11 @@ CLI::App& CommandLine::AddNoun(const char* name, const char* help) {
 }
 
 void CommandLine::AddClientOptions(CLI::App& app) {
-  app.add_option("--server", client_.server, "The shard's HOST:PORT")
+  app.add_option("--server", client_.server.address, "The shard's HOST:PORT")
       ->envname("BELFRY_SERVER")
       ->capture_default_str();
   AddJson(app, client_.json);
+  AddCredentials(app, client_.server);
 }
 
 void CommandLine::AddRequestId(CLI::App& app) {

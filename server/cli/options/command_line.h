@@ -36,6 +36,13 @@ class CommandLine {
   void AddWatch();
   void AddEvents();
   void AddTalks();
+  void AddWatchers();
+  void AddBackup();
+
+  // In access_options.cc.
+  void AddTokens();
+  static void AddAccess(CLI::App& app, AccessFlags& flags);
+  static void AddCredentials(CLI::App& app, Reach& reach);
 
   // In design_options.cc.
   void AddInit();

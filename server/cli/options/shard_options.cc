@@ -13,6 +13,13 @@ void CommandLine::AddServe() {
   app.add_option("--http", flags.http,
                  "HOST:PORT for the inspector and calls by HTTP; none is opened without this")
       ->envname("BELFRY_HTTP");
+  app.add_option("--metrics", flags.metrics,
+                 "HOST:PORT for metrics and probes alone, with no TLS and no token")
+      ->envname("BELFRY_METRICS");
+  app.add_option("--http-timeout-seconds", flags.http_timeout_seconds,
+                 "How long a request's head, and then its body, may take to come")
+      ->envname("BELFRY_HTTP_TIMEOUT_SECONDS")
+      ->check(Within(0.1, 3600));
   app.add_option("--allow-host", flags.allowed_hosts,
                  "A name that HTTP answers to, besides localhost and IP addresses")
       ->envname("BELFRY_ALLOW_HOST")
@@ -45,15 +52,24 @@ void CommandLine::AddServe() {
   app.add_option("--log-level", flags.log_level, "The least that is logged")
       ->envname("BELFRY_LOG_LEVEL")
       ->check(CLI::IsMember({"info", "warning", "error"}));
+  app.add_option("--log-format", flags.log_format, "Lines of text, or a JSON object a line")
+      ->envname("BELFRY_LOG_FORMAT")
+      ->check(CLI::IsMember({"text", "json"}));
+  app.add_option("--drain-seconds", flags.drain_seconds,
+                 "How long it serves on after SIGTERM, while saying that it is not ready")
+      ->envname("BELFRY_DRAIN_SECONDS")
+      ->check(Within(0, 3600));
+  AddAccess(app, flags.access);
   AddModel(app, flags.model);
 }
 
 void CommandLine::AddSimulate() {
   const auto [app, flags] = Add("simulate", "Run scenario files", Simulate);
   app.add_option("files", flags.files, "The scenario files")->required();
-  app.add_option("--server", flags.server,
+  app.add_option("--server", flags.server.address,
                  "Use the live shard at HOST:PORT, which pauses and sets its clock");
   AddJson(app, flags.json);
+  AddCredentials(app, flags.server);
 }
 
 void CommandLine::AddReload() {
@@ -126,6 +142,29 @@ void CommandLine::AddTalks() {
   list.add_option("--player", filter.player, "Only the talks of this player");
   Add(*list.fallthrough(), "break", "End the talks of --npc or --player",
       [this, whose = &filter] { return BreakTalks(client_, *whose); });
+}
+
+void CommandLine::AddWatchers() {
+  const auto [list, filter] =
+      AddClient("watchers", "List the streams that clients have open, or drop them", ListWatchers);
+  list.add_option("--subject", filter.subject,
+                  "Only those of this player, or other bearer of a token");
+  Add(*list.fallthrough(), "drop", "End the streams of --subject, or one by its id",
+      [this, whose = &filter] { return DropWatchers(client_, *whose); })
+      .add_option("id", filter.id, "As it is listed")
+      ->check(Within(1, 1e18));
+}
+
+void CommandLine::AddBackup() {
+  const auto [backup, file] = AddClient("backup", "Copy a running shard's database", Backup);
+  backup.add_option("file", file, "Where to put it, or - for the standard output")->required();
+
+  const auto [app, flags] =
+      Add("restore", "Put a backup in the place of a stopped shard's database", Restore);
+  app.add_option("backup", flags.backup, "The backup's file")->required();
+  app.add_option("--db", flags.db, "The database; what is there is kept beside it")
+      ->envname("BELFRY_DB")
+      ->capture_default_str();
 }
 
 }  // namespace belfry::cli

@@ -33,7 +33,7 @@ absl::Status LocalShard::Boot(const std::shared_ptr<const content::World>& world
     const std::lock_guard lock(mutex_);
     return content::LoadWorld(world_folder_, spaces);
   };
-  auto started = rpc::Server::Start(world, options, {"127.0.0.1", 0});
+  auto started = rpc::Server::Start(world, options, {.address = {"127.0.0.1", 0}});
   if (!started.ok()) return started.status();
   server_ = *std::move(started);
   return absl::OkStatus();

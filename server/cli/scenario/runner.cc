@@ -27,7 +27,7 @@ const char* WhyNotLive(const Action& action) {
 
 class Runner {
  public:
-  Runner(const Script& script, std::optional<std::string> server)
+  Runner(const Script& script, std::optional<Reach> server)
       : script_(script), stage_(std::move(server), outcome_.errors) {}
 
   Outcome Run() && {
@@ -107,9 +107,10 @@ class Runner {
   void Do(const BeginTalk& step) {
     const Npc npc = stage_.GetNpc(step.npc);
     const auto placed = players_.find(step.player);
-    holdings_.BeginTalk(
-        {step.npc, step.player,
-         placed != players_.end() ? placed->second : Must(Beside(stage_.shard(), npc))});
+    holdings_.BeginTalk({step.npc, step.player,
+                         placed != players_.end()
+                             ? placed->second
+                             : Must(Beside(stage_.shard(), npc, step.player))});
   }
 
   void Do(const EndTalk& step) { holdings_.EndTalk(step.npc, step.player); }
@@ -278,7 +279,7 @@ class Runner {
 
 }  // namespace
 
-Outcome Run(const Script& script, const std::optional<std::string>& server) {
+Outcome Run(const Script& script, const std::optional<Reach>& server) {
   if (!script.errors.empty()) return {.status = Exit::kBadInput, .errors = script.errors};
   return Runner(script, server).Run();
 }

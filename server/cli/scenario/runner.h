@@ -18,6 +18,6 @@ struct Outcome {
 
 // Runs the steps through the SDK, against the shard at `server` or else one of its own. It goes on
 // after a failed expectation, and stops at a step that is wrong or refused.
-Outcome Run(const Script& script, const std::optional<std::string>& server);
+Outcome Run(const Script& script, const std::optional<Reach>& server);
 
 }  // namespace belfry::cli::scenario

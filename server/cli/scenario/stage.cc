@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 Client& Stage::shard() {
   if (client_ != nullptr) return *client_;
   if (server_) {
-    ConnectTo(*server_);
+    Reconnect();
     Must(client_->director().SetClock({.paused = true}));
   } else {
     NewShard(std::nullopt);
@@ -24,7 +24,7 @@ Client& Stage::shard() {
 
 Admin& Stage::admin() {
   shard();
-  if (admin_ == nullptr) admin_ = std::make_unique<Admin>(server_ ? *server_ : local_->address());
+  if (admin_ == nullptr) admin_ = std::make_unique<Admin>(reach());
   return *admin_;
 }
 
@@ -98,11 +98,11 @@ void Stage::NewShard(std::optional<GameTime> start) {
 void Stage::Boot() {
   const absl::Status booted = local_->Boot(worlds_.back());
   if (!booted.ok()) throw Halt(Exit::kFailed, std::string(booted.message()));
-  ConnectTo(local_->address());
+  Reconnect();
 }
 
-void Stage::ConnectTo(const std::string& address) {
-  client_ = Connect(address);
+void Stage::Reconnect() {
+  client_ = Connect(reach());
   admin_.reset();
   map_.reset();
 }

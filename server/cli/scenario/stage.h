@@ -19,7 +19,7 @@ namespace belfry::cli::scenario {
 class Stage {
  public:
   // Faults in the content are added to `errors`.
-  Stage(std::optional<std::string> server, std::vector<content::Diagnostic>& errors)
+  Stage(std::optional<Reach> server, std::vector<content::Diagnostic>& errors)
       : server_(std::move(server)), errors_(errors) {}
 
   bool is_live() const { return server_.has_value(); }
@@ -52,11 +52,12 @@ class Stage {
   void Read(const std::filesystem::path& folder);
   void NewShard(std::optional<GameTime> start);
   void Boot();
-  void ConnectTo(const std::string& address);
+  Reach reach() const { return server_ ? *server_ : Reach{local_->address()}; }
+  void Reconnect();
   const Map& map();
   bool HasBeenThere(const std::string& npc) const;
 
-  const std::optional<std::string> server_;
+  const std::optional<Reach> server_;
   std::vector<content::Diagnostic>& errors_;
 
   std::filesystem::path folder_;

@@ -53,11 +53,11 @@ export async function serve(world, { flags = [], http = "127.0.0.1:0", db } = {}
     });
     exited.then(() => reject(new Error(`the shard did not start:\n${log}`)), reject);
   });
-  const address = log.match(/HTTP on http:\/\/([^/]+)\//)[1];
+  const [, url, address] = log.match(/HTTP on (https?:\/\/([^/]+))\//);
   return {
     db,
     http: address,
-    url: `http://${address}`,
+    url,
     grpc: log.match(/ serving .* on (\S+)\n/)[1],
     pid: child.pid,
     // Gives the exit status.

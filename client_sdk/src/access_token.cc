@@ -1,0 +1,125 @@
+#include "access_token.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_split.h>
+#include <google/protobuf/struct.pb.h>
+#include <google/protobuf/util/json_util.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+namespace belfry {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr milliseconds kShortestPause{500};  // Between fetches.
+constexpr milliseconds kLongestPause{30'000};
+constexpr double kLongestLifeSeconds = 24 * 3600;
+
+// gRPC aborts on a header that is not printable. What is changed here was no good token anyway.
+std::string HeaderFor(const std::string& token) {
+  std::string text(absl::StripAsciiWhitespace(token));
+  std::ranges::replace_if(text, [](char c) { return !absl::ascii_isprint(c); }, '?');
+  return text.empty() ? "" : "Bearer " + text;
+}
+
+}  // namespace
+
+AccessToken::AccessToken(const std::string& first, Fetch fetch, std::function<void()> on_change)
+    : fetch_(std::move(fetch)),
+      on_change_(std::move(on_change)),
+      header_(HeaderFor(first)),
+      awaits_first_(fetch_ && header_.empty()) {
+  if (!header_.empty())
+    fetch_due_ = Clock::now() + UsefulLife(first, std::chrono::system_clock::now());
+  if (fetch_) thread_ = std::thread([this] { KeepFresh(); });
+}
+
+std::string AccessToken::header() const {
+  const std::lock_guard lock(mutex_);
+  return header_;
+}
+
+void AccessToken::Set(const std::string& token) {
+  const std::string header = HeaderFor(token);
+  const Clock::time_point due = Clock::now() + UsefulLife(token, std::chrono::system_clock::now());
+  std::unique_lock lock(mutex_);
+  const bool is_new = std::exchange(header_, header) != header;
+  const bool is_first = std::exchange(awaits_first_, false);
+  fetch_due_ = due;
+  changed_.notify_all();
+  lock.unlock();
+  if (is_new && !is_first) on_change_();
+}
+
+bool AccessToken::OnRefused(const std::string& refused) {
+  const std::lock_guard lock(mutex_);
+  if (refused != header_) return true;
+  fetch_due_ = {};
+  changed_.notify_all();
+  return fetch_ != nullptr;
+}
+
+void AccessToken::AwaitFirst(milliseconds time) {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, time, [this] { return !awaits_first_; });
+}
+
+void AccessToken::StopFetching() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+    changed_.notify_all();
+  }
+  if (thread_.joinable()) thread_.join();
+}
+
+void AccessToken::KeepFresh() {
+  milliseconds pause = kShortestPause;
+  std::unique_lock lock(mutex_);
+  while (!stopping_) {
+    if (const Clock::time_point due = fetch_due_; Clock::now() < due) {
+      changed_.wait_until(lock, due);
+      continue;
+    }
+    lock.unlock();
+    const std::optional<std::string> token = TryFetch();
+    if (token) Set(*token);
+    lock.lock();
+    awaits_first_ = false;
+    changed_.notify_all();
+    pause = token ? kShortestPause : std::min(2 * pause, kLongestPause);
+    changed_.wait_for(lock, pause, [this] { return stopping_; });
+  }
+}
+
+std::optional<std::string> AccessToken::TryFetch() const {
+  try {
+    const std::optional<std::string> token = fetch_();
+    return token == "" ? std::nullopt : token;
+  } catch (...) {  // Nothing on this thread could catch it.
+    return std::nullopt;
+  }
+}
+
+milliseconds UsefulLife(const std::string& token, std::chrono::system_clock::time_point now) {
+  const std::vector<std::string> parts = absl::StrSplit(token, '.');
+  std::string json;
+  google::protobuf::Struct claims;
+  const bool is_read = parts.size() == 3 && absl::WebSafeBase64Unescape(parts[1], &json) &&
+                       google::protobuf::util::JsonStringToMessage(json, &claims).ok();
+  const auto claim = [&](const char* name, double otherwise) {
+    return is_read && claims.fields().contains(name) ? claims.fields().at(name).number_value()
+                                                     : otherwise;
+  };
+  const double made = claim("iat", std::chrono::duration<double>(now.time_since_epoch()).count());
+  // Both are whole seconds, so up to one may be gone already.
+  const double life =
+      std::clamp(claim("exp", made + kLongestLifeSeconds) - made - 1, 0.0, kLongestLifeSeconds);
+  return floor<milliseconds>(std::chrono::duration<double>(life * 3 / 4));
+}
+
+}  // namespace belfry

@@ -1,0 +1,31 @@
+#include "access/claims.h"
+
+#include "content/utf8.h"
+
+namespace belfry::access {
+namespace {
+
+constexpr const char* kRoleNames[] = {"player", "director", "admin"};
+constexpr size_t kMaxSubjectBytes = 128;  // As for any player's id.
+
+}  // namespace
+
+const char* NameOf(Role role) { return kRoleNames[static_cast<size_t>(role)]; }
+
+std::optional<Role> RoleNamed(const std::string& name) {
+  for (const Role role : {Role::kPlayer, Role::kDirector, Role::kAdmin}) {
+    if (name == NameOf(role)) return role;
+  }
+  return std::nullopt;
+}
+
+WallTime WallNow() { return floor<std::chrono::milliseconds>(std::chrono::system_clock::now()); }
+
+std::string SubjectProblem(const std::string& subject) {
+  if (!subject.empty() && subject.size() <= kMaxSubjectBytes &&
+      content::Printable(subject) == subject)
+    return "";
+  return "must be from 1 to 128 bytes of text, without control characters";
+}
+
+}  // namespace belfry::access

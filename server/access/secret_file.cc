@@ -1,0 +1,52 @@
+#include "access/secret_file.h"
+
+#include <absl/strings/str_cat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+namespace belfry::access {
+namespace {
+
+constexpr size_t kMaxBytes = 1 << 20;
+
+absl::Status Cannot(const char* verb, const std::filesystem::path& file, int error) {
+  return absl::InvalidArgumentError(absl::StrCat("cannot ", verb, " ", file.string(), ": ",
+                                                 std::generic_category().message(error)));
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> ReadSecretFile(const std::filesystem::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  std::string text;
+  for (char piece[4096]; stream && text.size() <= kMaxBytes;) {
+    text.append(piece, stream.read(piece, sizeof piece).gcount());
+  }
+  if (text.size() > kMaxBytes) return Cannot("read", file, EFBIG);
+  if (!stream.eof()) return Cannot("read", file, errno);
+  return text;
+}
+
+absl::Status WriteSecretFile(const std::filesystem::path& file, const std::string& text) {
+  std::error_code error;
+  if (file.has_parent_path()) create_directories(file.parent_path(), error);
+  if (error) return Cannot("write", file, error.value());
+
+  std::string draft = file.parent_path() / ".draft-XXXXXX";
+  const int handle = mkstemp(draft.data());
+  if (handle < 0) return Cannot("write", file, errno);
+  errno = ENOSPC;  // A short write sets none.
+  const bool written = std::cmp_equal(write(handle, text.data(), text.size()), text.size()) &&
+                       fsync(handle) == 0 && link(draft.c_str(), file.c_str()) == 0;
+  absl::Status status = written ? absl::OkStatus() : Cannot("write", file, errno);
+  close(handle);
+  unlink(draft.c_str());
+  return status;
+}
+
+}  // namespace belfry::access

@@ -1,0 +1,132 @@
+#include "access/secrets.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_join.h>
+#include <absl/time/time.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "access/token.h"
+
+namespace belfry::access {
+namespace {
+
+constexpr size_t kMostTokensKept = 65'536;
+constexpr absl::string_view kScheme = "Bearer ";
+
+std::string InWords(WallTime time) {
+  return absl::FormatTime("%Y-%m-%d %H:%M:%S UTC",
+                          absl::FromUnixMillis(time.time_since_epoch().count()),
+                          absl::UTCTimeZone());
+}
+
+// Once for each fault, however long it lasts.
+void LogIfNew(const absl::Status& fault, absl::Status& last) {
+  if (std::exchange(last, fault) != fault && !fault.ok())
+    spdlog::error("{}", std::string(fault.message()));
+}
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<Secrets>> Secrets::Load(Files files) {
+  auto secrets = std::make_shared<Secrets>();
+  secrets->files_ = std::move(files);
+  absl::Status status = secrets->RefreshKeys();
+  if (status.ok()) status = secrets->RefreshCertificate();
+  if (!status.ok()) return status;
+  return secrets;
+}
+
+void Secrets::Refresh() {
+  LogIfNew(RefreshKeys(), key_fault_);
+  const absl::Status fault = RefreshCertificate();
+  LogIfNew({fault.code(), "the certificate in use stays: " + std::string(fault.message())},
+           certificate_fault_);
+}
+
+std::shared_ptr<const Certificate> Secrets::certificate() const {
+  const std::scoped_lock lock(mutex_);
+  return certificate_;
+}
+
+absl::StatusOr<Caller> Secrets::Identify(std::string_view authorization, WallTime now) {
+  if (!has_keys()) return anyone_;
+  const absl::string_view header(authorization.data(), authorization.size());
+  if (!absl::StartsWithIgnoreCase(header, kScheme)) {
+    return absl::NotFoundError(
+        R"(this shard needs an access token, as "Authorization: Bearer TOKEN"; `belfry token` makes one)");
+  }
+  absl::StatusOr<Caller> caller =
+      Recognise(absl::StripAsciiWhitespace(header.substr(kScheme.size())), now);
+  if (!caller.ok()) return caller;
+  if (absl::Status holds = Check(**caller, now); !holds.ok()) return holds;
+  return caller;
+}
+
+absl::Status Secrets::Check(const Claims& claims, WallTime now) const {
+  if (!has_keys()) return absl::OkStatus();
+  if (claims.key.expired())
+    return absl::InvalidArgumentError("the access token's key has been removed");
+  if (now < claims.expires) return absl::OkStatus();
+  return absl::DeadlineExceededError("the access token expired at " + InWords(claims.expires));
+}
+
+// A signature is checked once, and not at each call.
+absl::StatusOr<Caller> Secrets::Recognise(absl::string_view token, WallTime now) {
+  std::unique_lock lock(mutex_);
+  if (const auto found = verified_.find(token);
+      found != verified_.end() && !found->second->key.expired()) {
+    return found->second;
+  }
+  const Keys keys = keys_;
+  lock.unlock();
+  absl::StatusOr<Claims> claims = Verify(std::string(token), files_.audience, keys, now);
+  if (!claims.ok())
+    return absl::InvalidArgumentError("the access token " + std::string(claims.status().message()));
+  lock.lock();
+  if (verified_.size() >= kMostTokensKept) verified_.clear();
+  return verified_[token] = std::make_shared<Claims>(*std::move(claims));
+}
+
+// A key that is unchanged stays the same object, since that is what its tokens hold on to.
+absl::Status Secrets::RefreshKeys() {
+  if (!files_.keys) return absl::OkStatus();
+  const absl::StatusOr<KeyFolder> folder = ReadKeys(*files_.keys);
+  if (!folder.ok()) return folder.status();
+  Keys keys;
+  std::vector<std::string> names;
+  for (const Key& key : folder->keys) {
+    const auto same = std::ranges::find_if(keys_, [&](const auto& old) { return *old == key; });
+    keys.push_back(same == keys_.end() ? std::make_shared<Key>(key) : *same);
+    names.push_back(key.name);
+  }
+  if (keys == keys_) return folder->fault;
+  {
+    const std::scoped_lock lock(mutex_);
+    keys_ = std::move(keys);
+  }
+  spdlog::info("the keys for access tokens are: {}",
+               names.empty() ? "none" : absl::StrJoin(names, ", "));
+  return folder->fault;
+}
+
+absl::Status Secrets::RefreshCertificate() {
+  if (!files_.certificate) return absl::OkStatus();
+  const absl::StatusOr<Certificate> read = ReadCertificate(*files_.certificate, certificate_.get());
+  if (!read.ok()) return read.status();
+  if (certificate_ != nullptr && certificate_->chain == read->chain) return absl::OkStatus();
+  {
+    const std::scoped_lock lock(mutex_);
+    certificate_ = std::make_shared<Certificate>(*read);
+  }
+  const bool holds = read->expires > WallNow();
+  spdlog::log(holds ? spdlog::level::info : spdlog::level::err, "the certificate {} {} {}",
+              files_.certificate->chain.string(),
+              holds ? "is in use, and holds until" : "expired at", InWords(read->expires));
+  return absl::OkStatus();
+}
+
+}  // namespace belfry::access

@@ -1,0 +1,150 @@
+#include "cli/ports.h"
+
+#include <spdlog/spdlog.h>
+
+#include <filesystem>
+#include <optional>
+#include <utility>
+
+namespace belfry::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Unset if `text` is.
+absl::StatusOr<std::optional<rpc::Address>> ReadAddress(const std::optional<std::string>& text,
+                                                        const AccessFlags& flags) {
+  if (!text) return std::nullopt;
+  const absl::StatusOr<rpc::Address> address = rpc::ParseAddress(*text);
+  if (!address.ok()) return address.status();
+  if (address->IsLoopback() || !flags.keys.empty() || flags.insecure) return *address;
+  return absl::InvalidArgumentError(
+      "a shard with no keys serves loopback only, and " + *text +
+      " is open to others. Give --keys FOLDER (`belfry key FOLDER` makes one), or --insecure to "
+      "let anyone who can reach it make every call");
+}
+
+bool IsMissingOrEmpty(const fs::path& path) {
+  std::error_code error;
+  return (!fs::exists(path, error) ||
+          (fs::is_directory(path, error) && fs::is_empty(path, error))) &&
+         !error;
+}
+
+absl::Status MakeMissing(const access::Secrets::Files& files, const ServeFlags& flags) {
+  if (!files.keys && !files.certificate)
+    return absl::InvalidArgumentError(
+        "--make-secrets needs --keys or --tls-cert, to know where they go");
+  if (files.keys && IsMissingOrEmpty(*files.keys)) {
+    const absl::StatusOr<fs::path> key = access::AddKey(*files.keys);
+    if (!key.ok()) return key.status();
+    spdlog::info("made the key {}", key->string());
+  }
+  if (!files.certificate || !IsMissingOrEmpty(files.certificate->chain)) return absl::OkStatus();
+  absl::Status made = access::MakeCertificate(*files.certificate, flags.allowed_hosts);
+  if (made.ok())
+    spdlog::info("made the self-signed certificate {}", files.certificate->chain.string());
+  return made;
+}
+
+absl::StatusOr<std::shared_ptr<access::Secrets>> LoadSecrets(const ServeFlags& serve) {
+  const AccessFlags& flags = serve.access;
+  if (flags.tls_cert.empty() && !flags.tls_key.empty())
+    return absl::InvalidArgumentError("--tls-key needs --tls-cert");
+  access::Secrets::Files files{.audience = flags.audience};
+  if (!flags.keys.empty()) files.keys = flags.keys;
+  if (!flags.tls_cert.empty())
+    files.certificate = {flags.tls_cert, flags.tls_key.empty() ? flags.tls_cert : flags.tls_key};
+  if (absl::Status made = flags.make_secrets ? MakeMissing(files, serve) : absl::OkStatus();
+      !made.ok())
+    return made;
+  return access::Secrets::Load(std::move(files));
+}
+
+}  // namespace
+
+absl::StatusOr<Ports> Ports::Open(const ServeFlags& flags) {
+  const AccessFlags& access = flags.access;
+  const auto grpc = ReadAddress(flags.listen, access);
+  const auto http = ReadAddress(flags.http, access);
+  const auto metrics = ReadAddress(flags.metrics, access);
+  for (const auto* address : {&grpc, &http, &metrics}) {
+    if (!address->ok()) return address->status();
+  }
+  const auto secrets = LoadSecrets(flags);
+  if (!secrets.ok()) return secrets.status();
+
+  Ports ports;
+  ports.front_ = {.address = grpc->value_or(rpc::Address()),
+                  .secrets = *secrets,
+                  .limits = {access.player_calls_per_second, access.player_watches,
+                             access.player_talks, access.player_radius_mm},
+                  .bridged = http->has_value()};
+  ports.WarnIfExposed(ports.front_.address);
+  absl::Status status;
+  if (const std::optional<rpc::Address>& address = *http)
+    status.Update(ports.OpenHttp(flags, *address));
+  if (const std::optional<rpc::Address>& address = *metrics)
+    status.Update(ports.OpenMetrics(*address));
+  if (!status.ok()) return status;
+  ports.Refresh();
+  return ports;
+}
+
+void Ports::Bridge(const std::string& bridge_address) {
+  if (http_.server == nullptr) return;
+  http_.server->Start(bridge_address);
+  spdlog::info("the inspector and calls by HTTP on {}://{}/",
+               front_.secrets->certificate() == nullptr ? "http" : "https",
+               http_.address.ToString());
+}
+
+void Ports::Refresh() const {
+  front_.secrets->Refresh();
+  if (const auto certificate = front_.secrets->certificate()) {
+    front_.instruments->metrics.SetCertificateExpiry(certificate->expires.time_since_epoch());
+  }
+}
+
+absl::Status Ports::Listen(const rpc::Address& address, http::Settings settings,
+                           Listener& listener) {
+  auto server = http::Server::Listen(address.ip, address.port, std::move(settings));
+  if (!server.ok()) return server.status();
+  listener.server = *std::move(server);
+  listener.address = {address.ip, listener.server->port()};
+  return absl::OkStatus();
+}
+
+absl::Status Ports::OpenHttp(const ServeFlags& flags, const rpc::Address& address) {
+  const auto guard = http::Guard::Allowing(flags.allowed_hosts, flags.allowed_origins);
+  if (!guard.ok()) return guard.status();
+  WarnIfExposed(address);
+  const std::chrono::duration<double> patience(flags.http_timeout_seconds);
+  return Listen(
+      address,
+      {*guard, front_.secrets, front_.instruments, ceil<std::chrono::milliseconds>(patience)},
+      http_);
+}
+
+absl::Status Ports::OpenMetrics(const rpc::Address& address) {
+  if (absl::Status listening = Listen(address, {.instruments = front_.instruments}, metrics_);
+      !listening.ok())
+    return listening;
+  metrics_.server->StartForMonitors();
+  spdlog::info("metrics and probes on http://{}/", metrics_.address.ToString());
+  return absl::OkStatus();
+}
+
+void Ports::WarnIfExposed(const rpc::Address& address) const {
+  if (address.IsLoopback()) return;
+  if (!front_.secrets->has_keys()) {
+    spdlog::warn("there is no authentication: anyone who can reach {} can make every call",
+                 address.ToString());
+  } else if (front_.secrets->certificate() == nullptr) {
+    spdlog::warn(
+        "there is no TLS: unless a proxy adds it, tokens sent to {} can be read on the way",
+        address.ToString());
+  }
+}
+
+}  // namespace belfry::cli

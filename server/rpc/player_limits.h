@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace belfry::rpc {
+
+// What one player may ask of a shard, over all of their connections. Directors and admins are held
+// only to the limits of the API itself.
+struct PlayerLimits {
+  double calls_per_second = 100;
+  size_t watches = 16;            // Of areas and scenes together.
+  size_t talks = 8;               // With 0, only the game's server begins a talk.
+  int64_t radius_mm = 1'000'000;  // Of a circle. A box's sides may be twice as long.
+
+  static constexpr int kNamedNpcs = 1'000;
+  static constexpr int64_t kForecastWork = 1'000'000;
+
+  // What counts as more than one call.
+  static constexpr double kBytesPerCall = 16 * 1024;
+  static constexpr double kCallsPerForecast = 10;
+};
+
+}  // namespace belfry::rpc
