@@ -1,6 +1,7 @@
 #include "system/relay.h"
 
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -17,11 +18,13 @@ sockaddr_in Loopback(int port) {
   return {.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
 }
 
+int PortOf(const std::string& address) { return std::stoi(address.substr(address.find(':') + 1)); }
+
 int NewSocket() { return socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0); }
 
 // Passes on what has come, or drops it. Returns whether both sockets are still open.
 bool Pass(int from, int to, bool drop) {
-  std::array<char, 65'536> bytes{};
+  std::array<char, 65'536> bytes;
   const ssize_t count = recv(from, bytes.data(), bytes.size(), MSG_DONTWAIT);
   if (count <= 0) return count < 0 && errno == EAGAIN;
   return drop || send(to, bytes.data(), count, MSG_NOSIGNAL) == count;
@@ -32,6 +35,10 @@ struct Pair {
   Pair(int listener, int target_port) : client(accept4(listener, nullptr, nullptr, SOCK_CLOEXEC)) {
     const sockaddr_in to = Loopback(target_port);
     connected = connect(target, reinterpret_cast<const sockaddr*>(&to), sizeof to) == 0;
+    // Otherwise a small write may wait 40 ms for the last to be acknowledged.
+    const int on = 1;
+    for (const int end : {client, target})
+      setsockopt(end, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
   }
   Pair(const Pair&) = delete;
   Pair& operator=(const Pair&) = delete;
@@ -47,8 +54,7 @@ struct Pair {
 
 }  // namespace
 
-Relay::Relay(const std::string& target)
-    : target_port_(std::stoi(target.substr(target.find(':') + 1))), listener_(NewSocket()) {
+Relay::Relay(const std::string& target) : target_port_(PortOf(target)), listener_(NewSocket()) {
   sockaddr_in own = Loopback(0);
   socklen_t size = sizeof own;
   auto* name = reinterpret_cast<sockaddr*>(&own);
@@ -70,6 +76,8 @@ void Relay::Set(Link link) {
   link_ = link;
   while (applied_ != link) std::this_thread::yield();
 }
+
+void Relay::Redirect(const std::string& target) { target_port_ = PortOf(target); }
 
 void Relay::Run() {
   std::list<Pair> pairs;

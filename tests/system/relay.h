@@ -15,6 +15,9 @@ class Relay {
     kCut,     // Every connection is closed, and so is each new one.
   };
 
+  // A target that refuses every connection.
+  static constexpr char kNowhere[] = "127.0.0.1:0";
+
   // `target` is 127.0.0.1:PORT.
   explicit Relay(const std::string& target);
   Relay(const Relay&) = delete;
@@ -26,10 +29,13 @@ class Relay {
   // It holds by the time this returns.
   void Set(Link link);
 
+  // Where new connections go.
+  void Redirect(const std::string& target);
+
  private:
   void Run();
 
-  int target_port_;
+  std::atomic<int> target_port_;
   int listener_;
   std::string address_;
   std::atomic<Link> link_ = Link::kWhole;

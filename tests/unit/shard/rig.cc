@@ -85,7 +85,11 @@ std::string Where(const v1::Activity& activity) {
   return absl::StrCat(at.x_mm(), ",", at.y_mm(), at.space().empty() ? "" : " ", at.space());
 }
 
-Rig::Rig(const std::string& content) {
+Rig::Rig(const std::string& content) : Rig(std::nullopt) {
+  EXPECT_EQ(Open(content), absl::OkStatus());
+}
+
+Rig::Rig(std::nullopt_t /*content*/) {
   spdlog::set_level(spdlog::level::off);
   options.database = folder.path() / "shard.db";
   options.clocks.monotonic = [this] { return sim::RealTime(real_time_); };
@@ -95,7 +99,6 @@ Rig::Rig(const std::string& content) {
   options.read_content = [this](const std::vector<std::string>& spaces) {
     return content::ParseWorld({{"world.json", content_}}, spaces);
   };
-  EXPECT_EQ(Open(content), absl::OkStatus());
 }
 
 absl::Status Rig::Open(const std::string& content) {

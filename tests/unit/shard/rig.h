@@ -5,6 +5,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -89,10 +90,14 @@ class Rig {
  public:
   explicit Rig(const std::string& content = Village());
 
+  // With no shard until Open.
+  explicit Rig(std::nullopt_t /*content*/);
+
   // Starts a shard on the database. One that is running is dropped as in a crash.
   absl::Status Open(const std::string& content);
   void Reopen() { ASSERT_EQ(Open(content_), absl::OkStatus()); }
   void Stop();  // Cleanly.
+  void Crash() { shard_.reset(); }
 
   // Ready for a request.
   shard::Shard& shard();
@@ -104,6 +109,7 @@ class Rig {
   // Finishes all the work of the disk, and of viewers that are reading.
   void Settle();
   void RunLoopWhileTheDiskStalls() { loop_->RunPosted(); }
+  void RunDiskWhileTheLoopStalls() { disk_->RunPosted(); }
 
   absl::StatusOr<v1::SetClockResponse> SetClock(const v1::SetClockRequest& request);
   void SetTime(const std::string& time);  // And pauses.

@@ -1,0 +1,243 @@
+#include "faults/trial.h"
+
+#include <absl/cleanup/cleanup.h>
+
+#include <memory>
+#include <set>
+#include <utility>
+
+#include "faults/audience.h"
+#include "faults/game.h"
+#include "faults/vfs.h"
+
+namespace belfry::faults {
+namespace {
+
+using namespace std::chrono_literals;  // NOLINT(google-build-using-namespace)
+
+constexpr char kDatabase[] = "/faulty/shard.db";
+const std::string kCopy = std::string(Disk::kSafeFolder) + "copy.db";
+
+class Run {
+ public:
+  explicit Run(const Trial& trial) : trial_(trial) {
+    rig_.options.database = kDatabase;
+    rig_.options.event_history = 40;  // So that a reader that stalls falls out of it.
+    restored_.options.database = kCopy;
+  }
+
+  Verdict Go() {
+    disk_.lies = trial_.disk_lies;
+    if (trial_.fault) disk_.Plan(trial_.fault->fault, trial_.fault->step);
+    try {
+      if (trial_.random_faults && dice_.OneIn(4)) PlanAFault();
+      Start();
+      for (int move = 0; move < trial_.moves; ++move) {
+        Move();
+        if (disk_.down()) Restart();
+      }
+      Recover();
+      disk_.Strike(Fault::kPowerCut);
+      Restart();
+      Recover();
+    } catch (const std::exception& error) {
+      verdict_.broken = error.what();
+    }
+    for (const auto& [fault, count] : disk_.struck()) verdict_.counts[NameOf(fault)] = count;
+    verdict_.counts["disk steps"] = disk_.steps();
+    verdict_.counts["changes acknowledged"] = game_.acknowledged();
+    verdict_.counts["changes refused"] = game_.refused();
+    verdict_.counts["gaps announced"] = audience_.gaps();
+    return verdict_;
+  }
+
+ private:
+  struct Choice {
+    const char* name;
+    int weight;
+    std::function<void()> make;
+  };
+
+  void Move() {
+    const int faulty = trial_.random_faults ? 1 : 0;
+    const Choice choices[] = {
+        {"change", 30, [&] { game_.ChangeAFact(); }},
+        {"retry", 8, [&] { game_.Retry(); }},
+        {"repeat", 4, [&] { game_.RepeatAnOldRequest(); }},
+        {"stir", 10, [&] { game_.Stir(); }},
+        {"only the disk works", 6, [&] { rig_.RunDiskWhileTheLoopStalls(); }},
+        {"only the loop works", 6, [&] { TickWhileTheDiskHangs(); }},
+        {"wait", 6, [&] { Wait(); }},
+        {"check", 8, [&] { Check(); }},
+        {"stall watchers", 3, [&] { audience_.StallSome(); }},
+        {"back up", 5, [&] { BackUp(); }},
+        {"stop", 1, [&] { Stop(); }},
+        {"plan a fault", 8 * faulty, [&] { PlanAFault(); }},
+        {"die", 2 * faulty,
+         [&] { disk_.Strike(dice_.OneIn(2) ? Fault::kKill : Fault::kPowerCut); }},
+        {"recover", 2 * faulty, [&] { Recover(); }},
+    };
+    int total = 0;
+    for (const Choice& choice : choices) total += choice.weight;
+    int64_t left = dice_.Below(total);
+    const Choice* choice = choices;
+    for (; left >= choice->weight; ++choice) left -= choice->weight;
+    Tell(choice->name);
+    choice->make();
+    CheckIntegrityAfterAFault();
+  }
+
+  void Tell(const std::string& what) {
+    absl::StrAppend(&verdict_.story, "step ", disk_.steps(), ": ", what, "\n");
+  }
+
+  void PlanAFault() {
+    const Fault fault = dice_.Pick(kFaults);
+    const int64_t after = dice_.Below(dice_.OneIn(2) ? 12 : 120);
+    Tell(absl::StrCat(NameOf(fault), " after ", after, " more"));
+    disk_.Plan(fault, after);
+  }
+
+  void TickWhileTheDiskHangs() {
+    rig_.Stall(std::chrono::milliseconds(dice_.Below(700)));
+    rig_.shard().Tick();
+    rig_.RunLoopWhileTheDiskStalls();
+  }
+
+  // Whatever the disk refuses, the world runs on. If it refuses nothing, the clock is saved.
+  void Wait() {
+    rig_.Settle();
+    const v1::Clock before = rig_.Clock();
+    const int64_t failures = disk_.failed_steps();
+    rig_.Pass(dice_.OneIn(20) ? 40s : 1s);
+    Require(before.paused() || rig_.Clock().time_ms() > before.time_ms(), "the clock has stopped");
+    if (disk_.failed_steps() == failures && !disk_.down()) saved_time_ms_ = before.time_ms();
+  }
+
+  void Check() {
+    rig_.Settle();
+    if (disk_.down()) return;
+    disk_.spared = true;
+    const absl::Cleanup expose = [&] { disk_.spared = false; };
+    game_.Check(FactsOf(rig_));
+    audience_.CheckEvents();
+    std::set<uint32_t> seats;
+    for (const v1::Npc& npc : rig_.Everyone()) {
+      Require(!npc.activity().has_seat() || seats.insert(npc.activity().seat()).second,
+              "two NPCs have one seat");
+    }
+  }
+
+  void CheckIntegrityAfterAFault() {
+    if (std::exchange(failures_checked_, disk_.failed_steps()) != disk_.failed_steps())
+      CheckIntegrity();
+  }
+
+  void CheckIntegrity() {
+    disk_.Copy(kDatabase, kCopy);
+    RequireIntegrity(kCopy);
+    ++verdict_.counts["integrity checks"];
+  }
+
+  // Once the disk is well, so is the shard, with no help.
+  void Recover() {
+    disk_.Mend();
+    game_.Retry();
+    rig_.Settle();
+    audience_.CheckViews();
+    const std::string error = rig_.shard().GetStatus().save_error();
+    Require(error.empty(), "saving does not resume: ", error);
+    Check();
+  }
+
+  void BackUp() {
+    if (!backup_) {
+      backup_ = std::make_unique<Archivist>();
+      in_backup_ = &game_.TrackFromNow();
+      Require(rig_.shard().Watch(v1::BackupRequest(), *backup_).ok(), "a backup is refused");
+      return;
+    }
+    backup_->TakePiece(rig_.shard());
+    if (!backup_->end) return;
+    if (backup_->end->ok()) CheckBackup();
+    backup_.reset();
+  }
+
+  void CheckBackup() {
+    disk_.Put(kCopy, backup_->bytes);
+    RequireIntegrity(kCopy);
+    const absl::Status opened = restored_.Open(World());
+    Require(opened.ok(), "a backup does not load: ", opened.ToString());
+    Facts facts = FactsOf(restored_);
+    restored_.Crash();
+    for (const auto& [fact, allowed] : *in_backup_)
+      Require(allowed.contains(facts[fact]), "in a backup, ", fact, " is ", facts[fact]);
+    ++verdict_.counts["backups restored"];
+  }
+
+  void Stop() {
+    std::optional<absl::Status> saved;
+    const int64_t time_ms = rig_.Clock().time_ms();
+    rig_.shard().Stop([&](const absl::Status& status) { saved = status; });
+    rig_.Settle();
+    Require(saved.has_value(), "the shard does not stop");
+    if (saved->ok() && !disk_.down()) saved_time_ms_ = time_ms;
+    ++verdict_.counts["clean stops"];
+    Restart();
+  }
+
+  void Restart() {
+    audience_.Leave();
+    rig_.Crash();
+    backup_.reset();
+    game_.OnCrash();
+    if (trial_.random_faults && dice_.OneIn(3)) PlanAFault();
+    Start();
+  }
+
+  // A start may meet a fault too. It must not need anything but a sound disk.
+  void Start() {
+    while (true) {
+      Tell("start");
+      CheckIntegrity();
+      disk_.Boot();
+      const int64_t failures = disk_.failed_steps();
+      const absl::Status opened = rig_.Open(World());
+      if (opened.ok() && !disk_.down()) break;
+      Require(disk_.failed_steps() > failures, "the shard does not start: ", opened.ToString());
+      rig_.Crash();
+      disk_.Mend();
+    }
+    ++verdict_.counts["starts"];
+    const v1::GetStatusResponse status = rig_.shard().GetStatus();
+    Require(status.epoch() > epoch_, "epoch ", status.epoch(), " comes again");
+    epoch_ = status.epoch();
+    const int64_t lost_ms =
+        std::max(saved_time_ms_, game_.acknowledged_time_ms()) - status.clock().time_ms();
+    Require(lost_ms <= 0, "the clock has lost ", lost_ms, " ms that were saved");
+    Check();
+    audience_.Arrive();
+    if (disk_.down()) Restart();
+  }
+
+  const Trial trial_;
+  test::Dice dice_{trial_.seed};
+  Disk disk_{dice_.Split()};
+  Vfs vfs_{disk_};
+  test::Rig rig_{std::nullopt};
+  test::Rig restored_{std::nullopt};
+  Game game_{rig_, disk_, dice_.Split()};
+  Audience audience_{rig_, dice_.Split()};
+  std::unique_ptr<Archivist> backup_;
+  const Game::Allowed* in_backup_ = nullptr;
+  uint64_t epoch_ = 0;
+  int64_t saved_time_ms_ = 0;
+  int64_t failures_checked_ = 0;
+  Verdict verdict_;
+};
+
+}  // namespace
+
+Verdict Judge(const Trial& trial) { return Run(trial).Go(); }
+
+}  // namespace belfry::faults

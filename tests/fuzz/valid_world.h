@@ -1,0 +1,10 @@
+#pragma once
+
+#include "content/world.h"
+
+namespace belfry::fuzz {
+
+// Requires what content/world.h promises of a loaded world, which the simulation takes on trust.
+void CheckWorld(const content::World& world);
+
+}  // namespace belfry::fuzz
