@@ -10,8 +10,16 @@
 #include <boost/geometry/geometries/ring.hpp>
 #include <boost/geometry/index/rtree.hpp>
 #include <boost/geometry/strategies/strategies.hpp>
+#include <boost/geometry/util/promote_integral.hpp>
 #include <boost/iterator/function_output_iterator.hpp>
 #include <utility>
+
+// Finding where two walls cross multiplies three lengths, and Boost would do that in 64 bits.
+template <>
+class boost::geometry::promote_integral<int64_t> {
+ public:
+  using type = long double;
+};
 
 namespace belfry::content {
 namespace {

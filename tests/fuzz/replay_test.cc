@@ -43,9 +43,8 @@ TEST(FuzzSeeds, OfConnectCallEveryMethodInJsonAndInBinary) {
 }
 
 TEST(FuzzFaults, ThatWereFoundStayMended) {
-  Replay(kContent, FilesIn("tests/fuzz/faults/content"));
-  Replay(kScenario, FilesIn("tests/fuzz/faults/scenario"));
-  Replay(kConnect, FilesIn("tests/fuzz/faults/connect"));
+  for (const Target& target : {kContent, kScenario, kConnect})
+    Replay(target, FilesIn("tests/fuzz/faults"));
 }
 
 TEST(FuzzProperties, AreBrokenByADiagnosticThatIsEmptyUnprintableOrOutsideItsFile) {
