@@ -119,10 +119,11 @@ export class Shard {
     const id = TAKES_REQUEST_ID.has(method.split("/")[1]) ? { requestId: newRequestId() } : {};
     const body = JSON.stringify({ ...id, ...request });
     const giveUpAt = performance.now() + retryMs;
-    for (let mayRenew = true; ; ) {
-      const token = await this.#token.latest();
+    for (let mayRenew = true; ;) {
       const attempt = new Attempt(signal, timeoutMs);
+      let token = "";
       try {
+        token = await attempt.waitFor(this.#token.latest(attempt.signal));
         const response = await this.#post(method, "application/json", body, token, attempt);
         return await attempt.waitFor(response.json());
       } catch (error) {
@@ -181,9 +182,10 @@ export class Shard {
    * @returns {AsyncGenerator<Message>}
    */
   async *stream(method, request = {}, { signal, stallMs = 20_000 } = {}) {
-    const token = await this.#token.latest();
     const attempt = new Attempt(signal, stallMs);
+    let token = "";
     try {
+      token = await attempt.waitFor(this.#token.latest(attempt.signal));
       const type = "application/connect+json";
       const response = await this.#post(method, type, envelop(request), token, attempt);
       const reader = /** @type {ReadableStream<Uint8Array>} */ (response.body).getReader();
@@ -662,8 +664,14 @@ class AccessToken {
     this.#fetch = fetch;
   }
 
-  async latest() {
-    await this.#fetching;
+  /** Waits for a fetch that is under way. @param {AbortSignal} signal */
+  async latest(signal) {
+    const fetching = this.#fetching;
+    if (!fetching) return this.#token;
+    await new Promise((resolve, reject) => {
+      signal.addEventListener("abort", () => reject(signal.reason));
+      fetching.then(resolve);
+    });
     return this.#token;
   }
 
@@ -675,7 +683,11 @@ class AccessToken {
     // If the fetch fails, the shard's refusal is what callers get.
     this.#fetching ??= Promise.resolve(error)
       .then(fetch)
-      .then((token) => (this.#token = token.trim()))
+      .then((token) => {
+        // Such as an error's page, which could not be sent as a header.
+        if (!/^[!-~]+$/.test(token.trim())) throw new Error("that is no token");
+        this.#token = token.trim();
+      })
       .catch(() => pause(REOPEN_PAUSE_MS))
       .then(() => void (this.#fetching = null));
     return true;

@@ -115,10 +115,16 @@ milliseconds UsefulLife(const std::string& token, std::chrono::system_clock::tim
     return is_read && claims.fields().contains(name) ? claims.fields().at(name).number_value()
                                                      : otherwise;
   };
-  const double made = claim("iat", std::chrono::duration<double>(now.time_since_epoch()).count());
-  // Both are whole seconds, so up to one may be gone already.
-  const double life =
-      std::clamp(claim("exp", made + kLongestLifeSeconds) - made - 1, 0.0, kLongestLifeSeconds);
+  const double seconds = std::chrono::duration<double>(now.time_since_epoch()).count();
+  const double made = claim("iat", seconds);
+  const double expires = claim("exp", made + kLongestLifeSeconds);
+  // A clock that is within the token's life is taken as right, and the token as that old. In case
+  // it is wrong after all, a little of each token is used.
+  const double left = seconds > made && seconds < expires
+                          ? std::max(expires - seconds, (expires - made) / 20)
+                          : expires - made;
+  // Claims are in whole seconds, so up to one may be gone already.
+  const double life = std::clamp(left - 1, 0.0, kLongestLifeSeconds);
   return floor<milliseconds>(std::chrono::duration<double>(life * 3 / 4));
 }
 

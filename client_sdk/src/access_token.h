@@ -52,8 +52,8 @@ class AccessToken {
   std::thread thread_;
 };
 
-// For how long a token that has just been made can be used before the next is due. It goes by the
-// token's own "iat" where there is one, since a player's clock may be wrong.
+// For how long a token can be used before the next is due. Where a player's clock is plainly wrong,
+// it goes by the token's own "iat".
 std::chrono::milliseconds UsefulLife(const std::string& token,
                                      std::chrono::system_clock::time_point now);
 

@@ -1,6 +1,7 @@
 #include "access/certificate.h"
 
 #include <absl/strings/str_cat.h>
+#include <absl/strings/strip.h>
 #include <openssl/pem.h>
 #include <openssl/rand.h>
 #include <openssl/x509v3.h>
@@ -61,7 +62,12 @@ bool AddExtension(X509& certificate, int kind, const std::string& value) {
 // Browsers refuse two certificates with one issuer and one serial number, so that is random.
 bool SelfSign(X509& certificate, EVP_PKEY& key, const std::vector<std::string>& names) {
   std::string alternatives = "DNS:localhost,IP:127.0.0.1,IP:::1";
-  for (const std::string& name : names) absl::StrAppend(&alternatives, ",DNS:", name);
+  for (const std::string& name : names) {
+    const bool is_address =
+        name.starts_with('[') || name.find_first_not_of("0123456789.") == std::string::npos;
+    absl::StrAppend(&alternatives, is_address ? ",IP:" : ",DNS:",
+                    absl::StripSuffix(absl::StripPrefix(name, "["), "]"));
+  }
   uint64_t serial = 0;
   X509_NAME* subject = X509_get_subject_name(&certificate);
   return RAND_bytes(reinterpret_cast<unsigned char*>(&serial), sizeof serial) == 1 &&

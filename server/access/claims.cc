@@ -19,6 +19,12 @@ std::optional<Role> RoleNamed(const std::string& name) {
   return std::nullopt;
 }
 
+std::optional<Role> LeastRoleFor(const std::string& service) {
+  if (service.starts_with("grpc.")) return std::nullopt;
+  if (service == "belfry.v1.WorldService") return Role::kPlayer;
+  return service == "belfry.v1.DirectorService" ? Role::kDirector : Role::kAdmin;
+}
+
 WallTime WallNow() { return floor<std::chrono::milliseconds>(std::chrono::system_clock::now()); }
 
 std::string SubjectProblem(const std::string& subject) {

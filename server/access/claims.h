@@ -16,6 +16,9 @@ enum class Role : uint8_t { kPlayer, kDirector, kAdmin };
 const char* NameOf(Role role);
 std::optional<Role> RoleNamed(const std::string& name);
 
+// The least role that may call a service, by its full name. gRPC's own services need none.
+std::optional<Role> LeastRoleFor(const std::string& service);
+
 using WallTime = std::chrono::sys_time<std::chrono::milliseconds>;
 WallTime WallNow();
 

@@ -80,7 +80,11 @@ absl::StatusOr<KeyFolder> ReadKeys(const fs::path& folder) {
   }
   for (const fs::path& file : *files) {
     const absl::StatusOr<std::string> text = ReadSecretFile(file);
-    if (!text.ok()) return text.status();
+    if (!text.ok()) {
+      found.unreadable.push_back(file.stem());
+      found.fault.Update(text.status());
+      continue;
+    }
     absl::StatusOr<Key> key =
         file.extension() == ".key" ? AsSecret(file, *text) : AsPublicKey(file, *text);
     found.fault.Update(key.status());

@@ -20,11 +20,12 @@ struct Key {
 };
 
 struct KeyFolder {
-  std::vector<Key> keys;  // In order of name.
-  absl::Status fault;     // Of the first file that holds no key, or that there is none at all.
+  std::vector<Key> keys;                // In order of name.
+  std::vector<std::string> unreadable;  // The names of those whose files cannot be read.
+  absl::Status fault;  // Of the first file that gives no key, or that there is none at all.
 };
 
-// It fails if the folder or one of the files cannot be read.
+// It fails if the folder cannot be read.
 absl::StatusOr<KeyFolder> ReadKeys(const std::filesystem::path& folder);
 
 // The secret with this name, or with none the one that is last in order of name.

@@ -40,11 +40,12 @@ absl::StatusOr<std::shared_ptr<Secrets>> Secrets::Load(Files files) {
   return secrets;
 }
 
-void Secrets::Refresh() {
+bool Secrets::Refresh() {
   LogIfNew(RefreshKeys(), key_fault_);
   const absl::Status fault = RefreshCertificate();
   LogIfNew({fault.code(), "the certificate in use stays: " + std::string(fault.message())},
            certificate_fault_);
+  return key_fault_.ok() && certificate_fault_.ok();
 }
 
 std::shared_ptr<const Certificate> Secrets::certificate() const {
@@ -95,13 +96,22 @@ absl::StatusOr<Caller> Secrets::Recognise(absl::string_view token, WallTime now)
 absl::Status Secrets::RefreshKeys() {
   if (!files_.keys) return absl::OkStatus();
   const absl::StatusOr<KeyFolder> folder = ReadKeys(*files_.keys);
-  if (!folder.ok()) return folder.status();
+  if (!folder.ok() && keys_.empty()) return folder.status();
+  if (!folder.ok())
+    return absl::UnavailableError("the keys in use stay: " +
+                                  std::string(folder.status().message()));
   Keys keys;
   std::vector<std::string> names;
   for (const Key& key : folder->keys) {
     const auto same = std::ranges::find_if(keys_, [&](const auto& old) { return *old == key; });
     keys.push_back(same == keys_.end() ? std::make_shared<Key>(key) : *same);
     names.push_back(key.name);
+  }
+  // The fault may be a passing one, such as too many open files.
+  for (const std::shared_ptr<const Key>& old : keys_) {
+    if (std::ranges::count(folder->unreadable, old->name) == 0) continue;
+    keys.push_back(old);
+    names.push_back(old->name);
   }
   if (keys == keys_) return folder->fault;
   {
@@ -118,11 +128,15 @@ absl::Status Secrets::RefreshCertificate() {
   const absl::StatusOr<Certificate> read = ReadCertificate(*files_.certificate, certificate_.get());
   if (!read.ok()) return read.status();
   if (certificate_ != nullptr && certificate_->chain == read->chain) return absl::OkStatus();
+  const bool holds = read->expires > WallNow();
+  if (!holds && certificate_ != nullptr && certificate_->expires > read->expires) {
+    return absl::InvalidArgumentError(files_.certificate->chain.string() + " expired at " +
+                                      InWords(read->expires));
+  }
   {
     const std::scoped_lock lock(mutex_);
     certificate_ = std::make_shared<Certificate>(*read);
   }
-  const bool holds = read->expires > WallNow();
   spdlog::log(holds ? spdlog::level::info : spdlog::level::err, "the certificate {} {} {}",
               files_.certificate->chain.string(),
               holds ? "is in use, and holds until" : "expired at", InWords(read->expires));

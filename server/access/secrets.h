@@ -36,9 +36,9 @@ class Secrets {
   // Any fault in the files is an error.
   static absl::StatusOr<std::shared_ptr<Secrets>> Load(Files files);
 
-  // Takes up any change to the files, and logs it. Where they cannot be read, or the certificate is
-  // wrong, what is in use stays. Removing every key lets nobody in.
-  void Refresh();
+  // Takes up any change to the files, and logs it. Where one cannot be read, or the certificate is
+  // wrong, what is in use stays. Removing every key lets nobody in. Returns whether all are right.
+  bool Refresh();
 
   bool has_keys() const { return files_.keys.has_value(); }
 

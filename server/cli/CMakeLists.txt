@@ -58,5 +58,3 @@ belfry_embed_files(belfry schema ${PROJECT_SOURCE_DIR}/docs content.schema.json)
 target_link_libraries(
   belfry PRIVATE belfry::http belfry::rpc belfry_client_internals absl::str_format absl::time
                  CLI11::CLI11 JsonCpp::JsonCpp spdlog::spdlog)
-# Reflection can describe only what is linked in, and no code refers to a file of services alone.
-target_sources(belfry PRIVATE $<TARGET_OBJECTS:belfry_messages>)

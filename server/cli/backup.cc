@@ -9,6 +9,7 @@
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/output.h"
+#include "cli/reach.h"
 #include "cli/remote.h"
 #include "store/database.h"
 #include "store/restore.h"
@@ -52,7 +53,9 @@ Result<uint64_t> DownloadTo(Admin& admin, const std::string& file) {
 
 Exit Backup(const ClientFlags& client, const std::string& file) {
   std::signal(SIGXFSZ, SIG_IGN);
-  Admin admin(client.server);
+  Reach reach = client.server;
+  reach.token = OptionsFor(reach).token;  // To renew it would start the backup again.
+  Admin admin(reach);
   if (file == "-") {
     if (isatty(STDOUT_FILENO) != 0)
       return Fail(Exit::kBadInput, "a backup is not for a terminal: send it to a file or a pipe");

@@ -21,7 +21,7 @@ absl::StatusOr<std::optional<rpc::Address>> ReadAddress(const std::optional<std:
   return absl::InvalidArgumentError(
       "a shard with no keys serves loopback only, and " + *text +
       " is open to others. Give --keys FOLDER (`belfry key FOLDER` makes one), or --insecure to "
-      "let anyone who can reach it make every call");
+      "let in anyone who can reach it");
 }
 
 bool IsMissingOrEmpty(const fs::path& path) {
@@ -31,10 +31,28 @@ bool IsMissingOrEmpty(const fs::path& path) {
          !error;
 }
 
+absl::Status CheckRoomFor(const access::CertificateFiles& certificate,
+                          const std::optional<fs::path>& keys) {
+  if (!IsMissingOrEmpty(certificate.chain)) return absl::OkStatus();
+  if (!IsMissingOrEmpty(certificate.key)) {
+    return absl::InvalidArgumentError(certificate.chain.string() +
+                                      " is missing but its key is not; put it back, or delete " +
+                                      certificate.key.string() + " to have both made");
+  }
+  const auto whole = [](const fs::path& path) { return fs::absolute(path).lexically_normal(); };
+  if (keys && whole(*keys / certificate.chain.filename()) == whole(certificate.chain))
+    return absl::InvalidArgumentError(
+        "put --tls-cert outside --keys, where a .pem file is a public key for tokens");
+  return absl::OkStatus();
+}
+
 absl::Status MakeMissing(const access::Secrets::Files& files, const ServeFlags& flags) {
   if (!files.keys && !files.certificate)
     return absl::InvalidArgumentError(
         "--make-secrets needs --keys or --tls-cert, to know where they go");
+  if (files.certificate) {
+    if (absl::Status fit = CheckRoomFor(*files.certificate, files.keys); !fit.ok()) return fit;
+  }
   if (files.keys && IsMissingOrEmpty(*files.keys)) {
     const absl::StatusOr<fs::path> key = access::AddKey(*files.keys);
     if (!key.ok()) return key.status();
@@ -80,6 +98,10 @@ absl::StatusOr<Ports> Ports::Open(const ServeFlags& flags) {
                   .limits = {access.player_calls_per_second, access.player_watches,
                              access.player_talks, access.player_radius_mm},
                   .bridged = http->has_value()};
+  if (access.keys.empty()) {
+    spdlog::log(flags.allowed_hosts.empty() ? spdlog::level::info : spdlog::level::warn,
+                "there are no keys, so every caller is an admin");
+  }
   ports.WarnIfExposed(ports.front_.address);
   absl::Status status;
   if (const std::optional<rpc::Address>& address = *http)
@@ -100,7 +122,7 @@ void Ports::Bridge(const std::string& bridge_address) {
 }
 
 void Ports::Refresh() const {
-  front_.secrets->Refresh();
+  front_.instruments->metrics.SetSecretsCurrent(front_.secrets->Refresh());
   if (const auto certificate = front_.secrets->certificate()) {
     front_.instruments->metrics.SetCertificateExpiry(certificate->expires.time_since_epoch());
   }
@@ -131,7 +153,7 @@ absl::Status Ports::OpenMetrics(const rpc::Address& address) {
       !listening.ok())
     return listening;
   metrics_.server->StartForMonitors();
-  spdlog::info("metrics and probes on http://{}/", metrics_.address.ToString());
+  spdlog::info("metrics and probes, with no token, on http://{}/", metrics_.address.ToString());
   return absl::OkStatus();
 }
 

@@ -4,8 +4,11 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <functional>
+#include <utility>
 
 #include "access/secret_file.h"
 #include "access/token.h"
@@ -30,6 +33,22 @@ std::string UserName() {
   return found == nullptr ? "cli" : std::string("cli:") + entry.pw_name;
 }
 
+// A flag beats the variables of the other ways to have a token.
+Reach WithOneCredential(Reach reach) {
+  const std::pair<std::string*, const char*> ways[] = {{&reach.token, "BELFRY_TOKEN"},
+                                                       {&reach.token_file, "BELFRY_TOKEN_FILE"},
+                                                       {&reach.keys, "BELFRY_KEYS"}};
+  const auto is_flag = [](const auto& way) {
+    const char* variable = std::getenv(way.second);  // NOLINT(concurrency-mt-unsafe)
+    return !way.first->empty() && (variable == nullptr || *way.first != variable);
+  };
+  if (std::ranges::none_of(ways, is_flag)) return reach;
+  for (const auto& way : ways) {
+    if (!is_flag(way)) way.first->clear();
+  }
+  return reach;
+}
+
 std::string TokenFor(const Reach& reach) {
   if (!reach.token.empty()) return reach.token;
   if (!reach.token_file.empty()) return OrThrow(access::ReadSecretFile(reach.token_file));
@@ -49,12 +68,13 @@ std::string TrustedIn(const std::string& file) {
 }  // namespace
 
 ClientOptions OptionsFor(const Reach& reach) {
+  const Reach bearer = WithOneCredential(reach);
   ClientOptions options{.address = reach.address,
                         .retry_for = {},
                         .timeout = std::chrono::seconds(15),
-                        .token = TokenFor(reach)};
-  if (reach.token.empty() && !options.token.empty())
-    options.fetch_token = std::bind_front(TokenFor, reach);
+                        .token = TokenFor(bearer)};
+  if (bearer.token.empty() && !options.token.empty())
+    options.fetch_token = std::bind_front(TokenFor, bearer);
   if (reach.has_tls()) {
     options.tls = {reach.ca.empty() ? "" : TrustedIn(reach.ca), reach.server_name};
   }

@@ -100,12 +100,12 @@ void TendUntilStopped(rpc::Server& server, const Ports& ports, StopRequest& stop
 }
 
 // Gives load balancers time to notice. A second signal cuts it short.
-void Drain(rpc::Server& server, StopRequest& stop, double seconds) {
+void Drain(rpc::Server& server, const Ports& ports, StopRequest& stop, double seconds) {
   server.Drain();
   if (seconds == 0) return;
   spdlog::info("no longer ready; serving on for {} s", seconds);
   stop.ComeAfter(seconds);
-  while (!stop.WaitFor(kFrame)) continue;
+  while (!stop.WaitFor(kFilePoll)) ports.Refresh();
 }
 
 }  // namespace
@@ -147,7 +147,7 @@ Exit Serve(const ServeFlags& flags) {
   content = {};  // Or it would outlast a reload.
 
   TendUntilStopped(server, *ports, stop, folder);
-  Drain(server, stop, flags.drain_seconds);
+  Drain(server, *ports, stop, flags.drain_seconds);
   spdlog::info("stopping");
   if (const absl::Status saved = server.Stop(); !saved.ok()) return FailWith(flags, saved);
   spdlog::info("saved and stopped");

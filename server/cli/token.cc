@@ -27,6 +27,11 @@ Exit MakeKey(const std::string& folder) {
   const absl::StatusOr<std::filesystem::path> file = access::AddKey(folder);
   if (!file.ok()) return Fail(file.status());
   std::cout << file->string() << "\n";
+  if (const auto last = access::ReadSigningKey(folder, "");
+      last.ok() && last->name != file->stem()) {
+    std::cerr << "warning: `belfry token` still signs with " << last->name
+              << ", which is last by name; give it --key " << file->stem().string() << "\n";
+  }
   return Exit::kOk;
 }
 

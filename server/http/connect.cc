@@ -20,6 +20,7 @@ namespace protobuf = google::protobuf;
 // A byte of flags, and four of length.
 constexpr size_t kEnvelopeBytes = 5;
 constexpr char kEndOfStream = 2;
+constexpr char kNoMessage[] = "\xFF";  // Half of a field's tag.
 constexpr size_t kMostTimeoutDigits = 10;
 constexpr int kMostJsonDepth = 64;
 constexpr char kByteOrderMark[] = "\xEF\xBB\xBF";  // .NET writes one unless told not to.
@@ -143,7 +144,13 @@ Response Unsupported(unsigned status, const std::string& message, Headers header
 
 }  // namespace
 
-std::variant<Invocation, Response> ReadInvocation(const Request& request) {
+std::string ServiceOf(const Request& request) {
+  const protobuf::MethodDescriptor* method = FindMethod(request.path);
+  return method == nullptr ? "" : method->service()->full_name();
+}
+
+std::variant<Invocation, Response> ReadInvocation(const Request& request,
+                                                  const Prospect& prospect) {
   const protobuf::MethodDescriptor* method = FindMethod(request.path);
   if (method == nullptr) {
     return Unsupported(
@@ -159,8 +166,9 @@ std::variant<Invocation, Response> ReadInvocation(const Request& request) {
     return Unsupported(415, "the Content-Type of " + method->name() + " must be one of: " + types,
                        {{"accept-post", types}});
   }
-  Outcome read = ReadHeaders(request, invocation);
-  if (read.code() == 0) read = ReadMessage(request.body, invocation);
+  Outcome read = prospect.refusal.value_or(ReadHeaders(request, invocation));
+  invocation.message = kNoMessage;
+  if (read.code() == 0 && prospect.may_be_made) read = ReadMessage(request.body, invocation);
   if (read.code() == 0) return invocation;
   if (!invocation.is_stream()) return ErrorResponse(read);
   Response ended = StreamHead(invocation);

@@ -23,8 +23,18 @@ struct Invocation {
   std::string path() const { return "/" + method->service()->full_name() + "/" + method->name(); }
 };
 
+// What is known of a call before its body is read.
+struct Prospect {
+  bool may_be_made = true;  // If not, the call has a message that no method would take.
+  std::optional<Outcome> refusal;
+};
+
+// The full name of the service in a request's path, if it has one.
+std::string ServiceOf(const Request& request);
+
 // The call that a request makes, or else its refusal.
-std::variant<Invocation, Response> ReadInvocation(const Request& request);
+std::variant<Invocation, Response> ReadInvocation(const Request& request,
+                                                  const Prospect& prospect = Prospect{true});
 
 // The answer to a unary call, or the head of a stream with no body yet.
 Response UnaryResponse(const Invocation& invocation, const std::string& message);

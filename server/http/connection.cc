@@ -14,7 +14,6 @@
 #include <utility>
 
 #include "belfry/v1/admin_service.pb.h"
-#include "http/body_limit.h"
 #include "http/connect.h"
 #include "http/pages.h"
 #include "http/probes.h"
@@ -106,10 +105,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void ReadHead(beast::error_code error) {
     if (error) return;
     request_ = {};
-    limit_ = {};
+    pass_ = {};
     parser_ = std::make_unique<Parser>();
     parser_->header_limit(kMaxHeadBytes);
-    parser_->body_limit(limit_.bytes);
+    parser_->body_limit(pass_.most_bytes);
     Allow(settings_.patience, &Connection::StopReading);
     beast::http::async_read_header(wire_, buffer_, *parser_, Then(&Connection::OnHead));
   }
@@ -123,10 +122,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void OnHead(beast::error_code error) {
     request_ = HeadOf(parser_->get());
     if (error) return OnBody(error);
-    limit_ = BodyLimit::For(request_, *settings_.secrets);
-    if (parser_->content_length().value_or(0) > limit_.bytes)
+    pass_ = Porter::Check(request_, *settings_.secrets);
+    if (parser_->content_length().value_or(0) > pass_.most_bytes)
       return OnBody(beast::http::error::body_limit);
-    parser_->body_limit(limit_.bytes);
+    parser_->body_limit(pass_.most_bytes);
     if (absl::AsciiStrToLower(request_.Header("expect")) != "100-continue") return ReadBody({});
     Write("HTTP/1.1 100 Continue\r\n\r\n", &Connection::ReadBody);
   }
@@ -145,7 +144,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
                       absl::StrCat("a request's head, and then its body, must each come within ",
                                    settings_.patience.count(), " ms")));
     } else if (error == beast::http::error::body_limit) {
-      Respond(limit_.Refusal());
+      Respond(pass_.RefusalOfMore());
     } else if (error == beast::http::error::header_limit) {
       Respond(Refusal(431, Code::kResourceExhausted, "a request's head may have at most 64 KiB"));
     } else if (error) {
@@ -166,7 +165,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (std::optional<Response> answer = settings_.guard.Intercept(request_))
       return Respond(*std::move(answer));
     if (std::optional<Response> page = ServePage(request_)) return Respond(*std::move(page));
-    std::variant<Invocation, Response> read = ReadInvocation(request_);
+    std::variant<Invocation, Response> read = ReadInvocation(
+        request_,
+        {pass_.MayCall(ServiceOf(request_)), site_.porter.Meter(pass_, request_.body.size())});
     request_.body = {};
     if (Response* refusal = std::get_if<Response>(&read)) return Respond(std::move(*refusal));
     invocation_ = std::get<Invocation>(std::move(read));
@@ -317,7 +318,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   beast::flat_buffer buffer_;
   std::unique_ptr<Parser> parser_;
   Request request_;
-  BodyLimit limit_;
+  Porter::Pass pass_;
   Invocation invocation_;
   std::shared_ptr<Upstream::Call> call_;
   std::string outgoing_;

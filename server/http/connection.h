@@ -3,6 +3,7 @@
 #include <atomic>
 #include <memory>
 
+#include "http/porter.h"
 #include "http/settings.h"
 #include "http/upstream.h"
 #include "http/wire.h"
@@ -13,6 +14,7 @@ namespace belfry::http {
 struct Site {
   Settings settings;
   TlsContext tls;
+  Porter porter;
   std::unique_ptr<Upstream> upstream;  // Null on the port for monitors.
   // Calls whose end is still to be sent. Any thread may read it.
   std::atomic<size_t> unanswered = 0;

@@ -89,6 +89,13 @@ Response ErrorResponse(const Outcome& error) {
                     {{"content-type", "application/json"}},
                     OnOneLine(ToJson(error))};
   if (response.status == 401) response.headers["www-authenticate"] = "Bearer";
+  for (const google::protobuf::Any& detail : error.details()) {
+    if (google::rpc::RetryInfo retry; detail.UnpackTo(&retry)) {
+      const google::protobuf::Duration& delay = retry.retry_delay();
+      response.headers["retry-after"] =
+          std::to_string(delay.seconds() + (delay.nanos() > 0 ? 1 : 0));
+    }
+  }
   return response;
 }
 

@@ -54,6 +54,8 @@ struct Metrics::State {
   Gauges& directions = Gauge("belfry_directions", "Orders, raids and leases of control");
   Gauges& certificate =
       Gauge("belfry_certificate_expiry_timestamp_seconds", "When the certificate in use expires");
+  Gauges& secrets = Gauge("belfry_secrets_current",
+                          "Whether the files of keys and certificate are all right and in use");
   Counters& events = Counter("belfry_events_total", "Events added to the log");
   Counters& calls = Counter("belfry_calls_total", "Calls and streams begun, by method");
   Counters& errors =
@@ -94,6 +96,8 @@ void Metrics::ObserveCommit(std::chrono::duration<double> time) {
 void Metrics::SetCertificateExpiry(std::chrono::duration<double> since_1970) {
   state_->certificate.Add({}).Set(since_1970.count());
 }
+
+void Metrics::SetSecretsCurrent(bool current) { state_->secrets.Add({}).Set(current ? 1 : 0); }
 
 void Metrics::Update(const v1::GetStatusResponse& status) {
   State& all = *state_;

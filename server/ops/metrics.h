@@ -24,6 +24,7 @@ class Metrics {
   void ObserveLoopLag(std::chrono::duration<double> lag);
   void ObserveCommit(std::chrono::duration<double> time);
   void SetCertificateExpiry(std::chrono::duration<double> since_1970);
+  void SetSecretsCurrent(bool current);
 
   // From one thread.
   void Update(const v1::GetStatusResponse& status);

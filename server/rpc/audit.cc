@@ -26,7 +26,7 @@ enum class When : uint8_t {
 
 struct Policy {
   When when;
-  const char* withheld = "";  // A field that is a secret, or must not outlast an erasure.
+  const char* withheld = "";  // A field that is a secret, or a player's own words.
 };
 
 const absl::flat_hash_map<std::string, Policy>& Policies() {
@@ -38,7 +38,7 @@ const absl::flat_hash_map<std::string, Policy>& Policies() {
       {"DropWatchers", {When::kAlways}},
       {"Backup", {When::kAlways}},
       {"ExportPlayer", {When::kAlways}},
-      {"ErasePlayer", {When::kAlways, "player_id"}},
+      {"ErasePlayer", {When::kAlways}},
       {"BreakTalks", {When::kByNamedAdmin}},
       {"SetFlags", {When::kByNamedAdmin}},
       {"SetAnimals", {When::kByNamedAdmin}},

@@ -7,133 +7,47 @@
 namespace belfry::rpc {
 namespace {
 
-using Director = v1::DirectorService;
-using DirectorMethods =
-    Mixed<Director::Service, Director::WithCallbackMethod_SetClock,
-          Director::WithCallbackMethod_FollowClock, Director::WithCallbackMethod_BreakTalks,
-          Director::WithCallbackMethod_SetFlags, Director::WithCallbackMethod_ListFlags,
-          Director::WithCallbackMethod_SetAnimals, Director::WithCallbackMethod_GiveOrder,
-          Director::WithCallbackMethod_CancelOrder, Director::WithCallbackMethod_ListOrders,
-          Director::WithCallbackMethod_StartRaid, Director::WithCallbackMethod_EndRaid,
-          Director::WithCallbackMethod_ListRaids, Director::WithCallbackMethod_TakeControl,
-          Director::WithCallbackMethod_ReportControl, Director::WithCallbackMethod_ReleaseControl,
-          Director::WithCallbackMethod_ListControls, Director::WithCallbackMethod_SpawnNpcs,
-          Director::WithCallbackMethod_RemoveNpcs, Director::WithCallbackMethod_ReportInteraction,
-          Director::WithRawMethod_WatchEvents>;
+using Api = v1::DirectorService;
+using Stub = Api::Stub;
 
-class DirectorService : public DirectorMethods::Service, public Gateway {
+class DirectorService : public GatewayOf<Api, Api::WithRawMethod_WatchEvents<Api::Service>> {
  public:
-  using Gateway::Gateway;
-
-  grpc::Service& service() override { return *this; }
-
-  Reactor* SetClock(Context* context, const v1::SetClockRequest* request,
-                    v1::SetClockResponse* response) override {
-    return ServeLater(context, request, response, [this, request](Shard& shard, const auto& reply) {
-      gate().sender.Collect();  // So that every stream that is free is told at once.
-      shard.SetClock(*request, reply);
+  explicit DirectorService(Gate& gate) : GatewayOf(gate) {
+    ServeLater(&Stub::SetClock, [&gate](Shard& shard, const auto& request, const auto& reply) {
+      gate.sender.Collect();  // So that every stream that is free is told at once.
+      shard.SetClock(request, reply);
     });
-  }
-
-  Reactor* FollowClock(Context* context, const v1::FollowClockRequest* request,
-                       v1::FollowClockResponse* response) override {
-    return Serve(context, request, response,
-                 [request](Shard& shard) { return shard.FollowClock(*request); });
-  }
-
-  Reactor* BreakTalks(Context* context, const v1::BreakTalksRequest* request,
-                      v1::BreakTalksResponse* response) override {
-    return Serve(context, request, response,
-                 [request](Shard& shard) { return shard.talks().BreakAll(*request); });
-  }
-
-  Reactor* SetFlags(Context* context, const v1::SetFlagsRequest* request,
-                    v1::SetFlagsResponse* response) override {
-    return Direct(context, request, response);
-  }
-
-  Reactor* ListFlags(Context* context, const v1::ListFlagsRequest* request,
-                     v1::ListFlagsResponse* response) override {
-    return Serve(context, request, response,
-                 [request](Shard& shard) { return shard.queries().ListFlags(*request); });
-  }
-
-  Reactor* SetAnimals(Context* context, const v1::SetAnimalsRequest* request,
-                      v1::SetAnimalsResponse* response) override {
-    return Direct(context, request, response);
-  }
-
-  Reactor* GiveOrder(Context* context, const v1::GiveOrderRequest* request,
-                     v1::GiveOrderResponse* response) override {
-    return Direct(context, request, response);
-  }
-
-  Reactor* CancelOrder(Context* context, const v1::CancelOrderRequest* request,
-                       v1::CancelOrderResponse* response) override {
-    return Direct(context, request, response);
-  }
-
-  Reactor* ListOrders(Context* context, const v1::ListOrdersRequest* request,
-                      v1::ListOrdersResponse* response) override {
-    return Serve(context, request, response,
-                 [request](Shard& shard) { return shard.queries().ListOrders(*request); });
-  }
-
-  Reactor* StartRaid(Context* context, const v1::StartRaidRequest* request,
-                     v1::StartRaidResponse* response) override {
-    return Direct(context, request, response);
-  }
-
-  Reactor* EndRaid(Context* context, const v1::EndRaidRequest* request,
-                   v1::EndRaidResponse* response) override {
-    return Direct(context, request, response);
-  }
-
-  Reactor* ListRaids(Context* context, const v1::ListRaidsRequest* request,
-                     v1::ListRaidsResponse* response) override {
-    return Serve(context, request, response,
-                 [request](Shard& shard) { return shard.queries().ListRaids(*request); });
-  }
-
-  Reactor* TakeControl(Context* context, const v1::TakeControlRequest* request,
-                       v1::TakeControlResponse* response) override {
-    return Serve(context, request, response,
-                 [request](Shard& shard) { return shard.controls().Take(*request); });
-  }
-
-  Reactor* ReportControl(Context* context, const v1::ReportControlRequest* request,
-                         v1::ReportControlResponse* response) override {
-    return Serve(context, request, response,
-                 [request](Shard& shard) { return shard.controls().Report(*request); });
-  }
-
-  Reactor* ReleaseControl(Context* context, const v1::ReleaseControlRequest* request,
-                          v1::ReleaseControlResponse* response) override {
-    return Serve(context, request, response,
-                 [request](Shard& shard) { return shard.controls().Release(*request); });
-  }
-
-  Reactor* ListControls(Context* context, const v1::ListControlsRequest* request,
-                        v1::ListControlsResponse* response) override {
-    return Serve(context, request, response,
-                 [request](Shard& shard) { return shard.controls().List(*request); });
-  }
-
-  Reactor* SpawnNpcs(Context* context, const v1::SpawnNpcsRequest* request,
-                     v1::SpawnNpcsResponse* response) override {
-    return Direct(context, request, response);
-  }
-
-  Reactor* RemoveNpcs(Context* context, const v1::RemoveNpcsRequest* request,
-                      v1::RemoveNpcsResponse* response) override {
-    return Direct(context, request, response);
-  }
-
-  Reactor* ReportInteraction(Context* context, const v1::ReportInteractionRequest* request,
-                             v1::ReportInteractionResponse* response) override {
-    return ServeLater(context, request, response, [request](Shard& shard, const auto& reply) {
-      shard.relationships().Report(*request, reply);
+    Serve(&Stub::FollowClock,
+          [](Shard& shard, const auto& request) { return shard.FollowClock(request); });
+    Serve(&Stub::BreakTalks,
+          [](Shard& shard, const auto& request) { return shard.talks().BreakAll(request); });
+    ServeLater(&Stub::ReportInteraction, [](Shard& shard, const auto& request, const auto& reply) {
+      shard.relationships().Report(request, reply);
     });
+
+    ServeChange(&Stub::SetFlags);
+    ServeChange(&Stub::SetAnimals);
+    ServeChange(&Stub::GiveOrder);
+    ServeChange(&Stub::CancelOrder);
+    ServeChange(&Stub::StartRaid);
+    ServeChange(&Stub::EndRaid);
+    ServeChange(&Stub::SpawnNpcs);
+    ServeChange(&Stub::RemoveNpcs);
+    Serve(&Stub::ListFlags,
+          [](Shard& shard, const auto& request) { return shard.queries().ListFlags(request); });
+    Serve(&Stub::ListOrders,
+          [](Shard& shard, const auto& request) { return shard.queries().ListOrders(request); });
+    Serve(&Stub::ListRaids,
+          [](Shard& shard, const auto& request) { return shard.queries().ListRaids(request); });
+
+    Serve(&Stub::TakeControl,
+          [](Shard& shard, const auto& request) { return shard.controls().Take(request); });
+    Serve(&Stub::ReportControl,
+          [](Shard& shard, const auto& request) { return shard.controls().Report(request); });
+    Serve(&Stub::ReleaseControl,
+          [](Shard& shard, const auto& request) { return shard.controls().Release(request); });
+    Serve(&Stub::ListControls,
+          [](Shard& shard, const auto& request) { return shard.controls().List(request); });
   }
 
   void ServeStreams() override {
@@ -142,9 +56,9 @@ class DirectorService : public DirectorMethods::Service, public Gateway {
 
  private:
   template <typename Request, typename Response>
-  Reactor* Direct(Context* context, const Request* request, Response* response) {
-    return ServeLater(context, request, response, [request](Shard& shard, const auto& reply) {
-      shard.Direct<Response>(*request, reply);
+  void ServeChange(Method<Stub, Request, Response> method) {
+    ServeLater(method, [](Shard& shard, const Request& request, const auto& reply) {
+      shard.Direct<Response>(request, reply);
     });
   }
 };
@@ -152,7 +66,7 @@ class DirectorService : public DirectorMethods::Service, public Gateway {
 }  // namespace
 
 std::unique_ptr<Gateway> NewDirectorService(Gate& gate) {
-  return std::make_unique<DirectorService>(gate, access::Role::kDirector);
+  return std::make_unique<DirectorService>(gate);
 }
 
 }  // namespace belfry::rpc

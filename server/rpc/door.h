@@ -16,7 +16,7 @@ class Door {
       : secrets_(*front.secrets), allowances_(front.limits.calls_per_second) {}
 
   // Sets the call's `caller`, if its token is good.
-  absl::Status LetIn(Call& call, access::Role least);
+  absl::Status LetIn(Call& call, access::Role least, size_t request_bytes);
 
   // Whether the token of one who has come in still holds.
   absl::Status Recheck(const Call& call, access::WallTime now) const;
@@ -24,11 +24,14 @@ class Door {
   // Counts a large answer toward a player's calls.
   void Charge(const Call& call, const google::protobuf::Message& response);
 
+  void ChargeForecastSlice(const Call& call);
+
  private:
-  absl::Status Meter(const Call& call);
+  absl::Status Meter(const Call& call, size_t request_bytes);
 
   access::Secrets& secrets_;
   access::Allowances allowances_;
+  access::Allowances forecast_slices_{PlayerLimits::kForecastSlicesPerSecond};
 };
 
 absl::Status RoleTooLow(const std::string& deed, access::Role role, access::Role least);

@@ -1,5 +1,7 @@
 #include "rpc/gate.h"
 
+#include <grpcpp/impl/codegen/proto_utils.h>
+
 #include <algorithm>
 
 #include "rpc/player_rules.h"
@@ -11,9 +13,13 @@ constexpr std::chrono::milliseconds kReviewPeriod{250};
 
 }  // namespace
 
-absl::Status Gate::Receive(Call& call, access::Role least) {
+absl::Status Gate::Receive(Call& call, access::Role least, grpc::ByteBuffer bytes,
+                           google::protobuf::Message& request) {
   front.instruments->metrics.CountCall(call.Method());
-  absl::Status status = door_.LetIn(call, least);
+  absl::Status status = door_.LetIn(call, least, bytes.Length());
+  if (status.ok() &&
+      !grpc::SerializationTraits<google::protobuf::Message>::Deserialize(&bytes, &request).ok())
+    status = shard::InvalidField("request", "is no " + request.GetTypeName());
   CountIfError(status);
   return status;
 }

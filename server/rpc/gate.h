@@ -1,5 +1,7 @@
 #pragma once
 
+#include <grpcpp/support/byte_buffer.h>
+
 #include <chrono>
 #include <memory>
 #include <optional>
@@ -20,8 +22,10 @@ class Gate {
  public:
   explicit Gate(Front how) : front(std::move(how)) {}
 
-  // On any thread. If this refuses the call, nothing more is due.
-  absl::Status Receive(Call& call, access::Role least);
+  // Parses the call's request, if its sender may come in. On any thread. If this refuses the call,
+  // nothing more is due.
+  absl::Status Receive(Call& call, access::Role least, grpc::ByteBuffer bytes,
+                       google::protobuf::Message& request);
 
   absl::Status Admit(const Call& call) const;
 
@@ -29,6 +33,8 @@ class Gate {
   void Conclude(const Call& call, const absl::Status& outcome,
                 const google::protobuf::Message* response);
 
+  void ChargeForecastSlice(const Call& call) { door_.ChargeForecastSlice(call); }
+  void Audit(const Call& call, const absl::Status& outcome) { audit_.Note(call, outcome, nullptr); }
   void CountIfError(const absl::Status& status) const;
 
   // Once a flush period.

@@ -1,34 +1,25 @@
 #pragma once
 
+#include <grpcpp/impl/service_type.h>
 #include <grpcpp/server_context.h>
 
+#include <functional>
 #include <memory>
+#include <string>
 #include <utility>
 
 #include "rpc/gate.h"
-#include "rpc/status.h"
 
 namespace belfry::rpc {
 
-using Context = grpc::CallbackServerContext;
-using Reactor = grpc::ServerUnaryReactor;
 using google::protobuf::Message;
 using shard::Shard;
 
-// A service whose methods are each served in their own way. gRPC has a ready-made one only for
-// those that are all alike.
-template <typename Plain, template <typename> typename... Methods>
-struct Mixed {
-  using Service = Plain;
-};
-template <typename Plain, template <typename> typename First, template <typename> typename... Rest>
-struct Mixed<Plain, First, Rest...> : Mixed<First<Plain>, Rest...> {};
-
-// Takes a service's calls to the shard's loop, if the caller has its role or a higher one. gRPC
-// keeps a request and its response alive until the call is finished.
+// Takes a service's calls to the shard's loop, if the caller has its role or a higher one. They
+// come as bytes, so that a request is not parsed until its sender has been let in.
 class Gateway {
  public:
-  Gateway(Gate& gate, access::Role role) : gate_(gate), role_(role) {}
+  Gateway(Gate& gate, const std::string& service);
   virtual ~Gateway() = default;
 
   // To be registered before the server is built, and to be called after.
@@ -36,53 +27,78 @@ class Gateway {
   virtual void ServeStreams() {}
 
  protected:
+  // A method of a generated stub, which serves here only to name a call and its types.
+  template <typename Stub, typename Request, typename Response>
+  using Method = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&, Response*);
+
+  // `work` is given the shard, the request, the Call and a shard::Reply. The request and the Call
+  // last as long as the reply does.
+  template <typename Stub, typename Request, typename Response, typename Work>
+  void ServeCaller(Method<Stub, Request, Response> /*method*/, Work work) {
+    Add(Request::default_instance(), [work](Shard& shard, const Call& call, const Answer& answer) {
+      const shard::Reply<Response> reply = [answer](const absl::StatusOr<Response>& result) {
+        answer(result.status(), result.ok() ? &*result : nullptr);
+      };
+      work(shard, static_cast<const Request&>(*call.request), call, reply);
+    });
+  }
+
+  // `work` is given the shard, the request and a shard::Reply.
+  template <typename Method, typename Work>
+  void ServeLater(Method method, Work work) {
+    ServeCaller(method, [work](Shard& shard, const auto& request, const Call& /*call*/,
+                               const auto& reply) { work(shard, request, reply); });
+  }
+
+  // `work` is given the shard and the request, and returns the answer.
+  template <typename Method, typename Work>
+  void Serve(Method method, Work work) {
+    ServeCaller(method, [work](Shard& shard, const auto& request, const Call& /*call*/,
+                               const auto& reply) { reply(work(shard, request)); });
+  }
+
+  // `work` returns the answer on one of gRPC's threads, and so even while the loop is stuck.
+  template <typename Stub, typename Request, typename Response, typename Work>
+  void ServeAtOnce(Method<Stub, Request, Response> /*method*/, Work work) {
+    Route(Request::default_instance(), [work](const std::shared_ptr<Exchange>& exchange) {
+      const Response response = work();
+      Finish(*exchange, absl::OkStatus(), &response);
+    });
+  }
+
   Gate& gate() { return gate_; }
   access::Role role() const { return role_; }
 
-  // For a call whose answer depends on who makes it.
-  template <typename Response, typename Work>
-  Reactor* ServeCaller(Context* context, const Message* request, Response* response, Work work) {
-    Reactor* reactor = context->DefaultReactor();
-    Call call{context, request};
-    if (const absl::Status received = gate_.Receive(call, role_); !received.ok()) {
-      reactor->Finish(ToGrpc(received));
-      return reactor;
-    }
-    gate_.loop.Post([this, reactor, response, call, work] {
-      const auto reply = [this, reactor, response, call](absl::StatusOr<Response> result) {
-        const absl::Status status = result.status();
-        if (status.ok()) *response = *std::move(result);
-        gate_.Conclude(call, status, status.ok() ? response : nullptr);
-        reactor->Finish(ToGrpc(status));
-      };
-      if (const absl::Status admitted = gate_.Admit(call); admitted.ok()) {
-        work(*gate_.shard, call, reply);
-      } else {
-        reply(admitted);
-      }
-    });
-    return reactor;
-  }
+ private:
+  struct Exchange;
+  using Answer = std::function<void(const absl::Status&, const Message* response)>;
 
-  // For a call that answers through a shard::Reply.
-  template <typename Response, typename Work>
-  Reactor* ServeLater(Context* context, const Message* request, Response* response, Work work) {
-    return ServeCaller(
-        context, request, response,
-        [work](Shard& shard, const Call& /*call*/, const auto& reply) { work(shard, reply); });
-  }
+  // Only a grpc::Service can do this for itself. It takes `handler` over.
+  virtual void Handle(int method_index, grpc::internal::MethodHandler* handler) = 0;
 
-  // For a call that returns its answer.
-  template <typename Response, typename Work>
-  Reactor* Serve(Context* context, const Message* request, Response* response, Work work) {
-    return ServeCaller(
-        context, request, response,
-        [work](Shard& shard, const Call& /*call*/, const auto& reply) { reply(work(shard)); });
-  }
+  void Add(const Message& request_type,
+           std::function<void(Shard&, const Call&, const Answer&)> work);
+  void Route(const Message& request_type,
+             std::function<void(const std::shared_ptr<Exchange>&)> once_let_in);
+  static void Finish(Exchange& exchange, const absl::Status& status, const Message* response);
+
+  Gate& gate_;
+  const google::protobuf::ServiceDescriptor& descriptor_;
+  access::Role role_;
+};
+
+// `Service` is that of `Api`, with its streams made raw.
+template <typename Api, typename Service>
+class GatewayOf : public Service, public Gateway {
+ public:
+  explicit GatewayOf(Gate& gate) : Gateway(gate, Api::service_full_name()) {}
+
+  grpc::Service& service() override { return *this; }
 
  private:
-  Gate& gate_;
-  access::Role role_;
+  void Handle(int method_index, grpc::internal::MethodHandler* handler) override {
+    this->MarkMethodRawCallback(method_index, handler);
+  }
 };
 
 // Each is in a file of its own.

@@ -13,11 +13,14 @@ struct PlayerLimits {
   size_t talks = 8;               // With 0, only the game's server begins a talk.
   int64_t radius_mm = 1'000'000;  // Of a circle. A box's sides may be twice as long.
 
+  static constexpr size_t kRequestBytes = size_t{512} << 10;
   static constexpr int kNamedNpcs = 1'000;
   static constexpr int64_t kForecastWork = 1'000'000;
+  static constexpr double kForecastSlicesPerSecond = 25;  // Of a millisecond or two.
 
   // What counts as more than one call.
-  static constexpr double kBytesPerCall = 16 * 1024;
+  static constexpr size_t kRequestBytesPerCall = size_t{2} << 10;
+  static constexpr size_t kReplyBytesPerCall = size_t{16} << 10;
   static constexpr double kCallsPerForecast = 10;
 };
 

@@ -37,6 +37,7 @@ class WatchStream final : public watch::Outlet<Message>, private OpenStream {
   void Close(const absl::Status& status) override {
     if (end_) return;
     if (!absl::IsCancelled(status)) gate_.CountIfError(status);
+    if (!status.ok()) gate_.Audit(call, status);  // For a backup that has failed part way.
     Finish(status);
   }
 
@@ -46,11 +47,10 @@ class WatchStream final : public watch::Outlet<Message>, private OpenStream {
 
   // On the sender's thread.
   absl::Status Receive() {
-    const bool parsed = grpc::SerializationTraits<Request>::Deserialize(&bytes_, &request_).ok();
     call = {&context_, &request_};
-    if (absl::Status received = gate_.Receive(call, least_); !received.ok() || parsed)
-      return received;
-    return shard::InvalidField("request", "is no " + request_.GetTypeName());
+    absl::Status received = gate_.Receive(call, least_, bytes_, request_);
+    bytes_.Clear();
+    return received;
   }
 
   void Begin() {

@@ -22,7 +22,7 @@ class ForecastDesk {
   ForecastDesk(const sim::Simulation& simulation, const Timekeeper& timekeeper, Loop& loop)
       : simulation_(simulation), timekeeper_(timekeeper), loop_(loop), rivals_(simulation) {}
 
-  // Whether the caller has gone. It is not asked after the reply.
+  // Whether the caller has gone. It is asked before each slice of work.
   using Abandoned = std::function<bool()>;
 
   // Beyond this much work, as insight::Forecast counts it, a forecast is refused.

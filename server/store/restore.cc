@@ -4,6 +4,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -65,9 +66,14 @@ absl::StatusOr<fs::path> MoveAside(const fs::path& database) {
   return kept;
 }
 
-}  // namespace
+// So that a restore by root leaves a file that the shard's user can open.
+void MakeLike(const fs::path& model, const fs::path& file) {
+  struct stat old{};
+  if (stat(model.c_str(), &old) == 0 && chown(file.c_str(), old.st_uid, old.st_gid) == 0)
+    chmod(file.c_str(), old.st_mode & ACCESSPERMS);
+}
 
-absl::StatusOr<fs::path> Restore(const fs::path& backup, const fs::path& database) {
+absl::StatusOr<fs::path> RestoreAt(const fs::path& backup, const fs::path& database) {
   if (IsLocked(database)) {
     return absl::UnavailableError("database " + database.string() +
                                   " is in use; stop its shard first");
@@ -88,14 +94,30 @@ absl::StatusOr<fs::path> Restore(const fs::path& backup, const fs::path& databas
   if (!error) permissions(copy, fs::perms::owner_write, fs::perm_options::add, error);
   if (error) return Failure(("copy " + backup.string() + " to").c_str(), copy, error);
   if (const absl::Status whole = Database::Verify(copy); !whole.ok()) {
-    return absl::Status(whole.code(),
-                        absl::StrReplaceAll(whole.message(), {{copy.string(), backup.string()}}));
+    return absl::Status(
+        whole.code(),
+        absl::StrReplaceAll(whole.message(),
+                            {{copy.string(), backup.string()},
+                             {"restore a backup, or move it away to start anew", "try another"}}));
   }
+  MakeLike(database, copy);
 
   absl::StatusOr<fs::path> kept = MoveAside(database);
   if (!kept.ok()) return kept;
   if (absl::Status published = Publish(copy, database); !published.ok()) return published;
   return kept;
+}
+
+}  // namespace
+
+absl::StatusOr<fs::path> Restore(const fs::path& backup, const fs::path& database) {
+  std::error_code error;
+  if (exists(database, error) && !is_regular_file(database, error))
+    return absl::InvalidArgumentError(database.string() +
+                                      " is not a file; name the database itself");
+  // A link stays, since it may lead to another volume.
+  const fs::path linked = is_symlink(database, error) ? canonical(database, error) : fs::path();
+  return RestoreAt(backup, linked.empty() ? database : linked);
 }
 
 absl::Status Publish(const fs::path& from, const fs::path& to) {

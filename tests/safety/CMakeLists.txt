@@ -4,5 +4,3 @@ belfry_test(
           roles_test.cc secrets_test.cc tokens_test.cc
   LINK belfry::client belfry::http belfry::rpc belfry::stubs belfry_test_program reflection_stubs
        Boost::headers CURL::libcurl)
-# No code refers to a file of services alone, so the linker would leave it out.
-target_sources(safety_test PRIVATE $<TARGET_OBJECTS:belfry_messages>)

@@ -83,6 +83,20 @@ TEST_F(Backup, WhatARestoreReplacesIsKeptWhole) {
   EXPECT_THAT(Time(), HasSubstr("d9 09:00"));
 }
 
+TEST_F(Backup, ARestoreFollowsALinkKeepsTheModeAndMovesNoFolder) {
+  ASSERT_EQ(shard.Run({"backup", file}).status, 0);
+  ASSERT_EQ(shard.Stop(SIGTERM), 0);
+  const fs::path link = folder.path() / "link.db";
+  const fs::perms mode = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_read;
+  fs::create_symlink(shard.database(), link);
+  fs::permissions(link, mode);
+  ASSERT_EQ(Belfry({"restore", file, "--db", link}).status, 0);
+  EXPECT_TRUE(fs::is_symlink(link));
+  EXPECT_TRUE(fs::exists(shard.database() + ".old"));
+  EXPECT_EQ(fs::status(link).permissions(), mode);
+  EXPECT_THAT(Belfry({"restore", file, "--db", folder.path()}).err, HasSubstr("is not a file"));
+}
+
 TEST_F(Backup, GoesToAPipeToo) {
   const Finished piped = shard.Run({"backup", "-"});
   ASSERT_EQ(piped.status, 0);

@@ -1,3 +1,4 @@
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -118,6 +119,10 @@ TEST(Limits, ARequestIsAsLargeAsItsSenderIsTrusted) {
   };
   EXPECT_THAT(padded(65, ""), testing::AllOf(StartsWith("401"), HasSubstr("over 64 KiB")));
   EXPECT_THAT(padded(512, shard.Token("player", "ann")), StartsWith("200"));
+  EXPECT_THAT(shard.Player("bob")
+                  .Ask("WorldService/GetNpc", "npc_id: '" + std::string(512 << 10, 'x') + "'")
+                  .message,
+              HasSubstr("beyond a player's limit of 512 KiB"));
   EXPECT_THAT(padded(513, shard.Token("player", "ann")), HasSubstr("at most 512 KiB"));
   EXPECT_THAT(padded(4096, shard.Token("director", "game")), StartsWith("200"));
   EXPECT_THAT(padded(4097, shard.Token("director", "game")), HasSubstr("at most 4 MiB"));
@@ -128,6 +133,47 @@ TEST(Limits, ARequestIsAsLargeAsItsSenderIsTrusted) {
   EXPECT_THAT(shard.Post("WorldService/GetClock", "{}", std::string(20'000, 'x')).body,
               HasSubstr("longer than 4,096 bytes"));
   EXPECT_EQ(shard.Post("WorldService/GetClock", "{}", "t\xC3\xB6ken").status, 401);
+}
+
+TEST(Limits, APlayerWhoSendsLargeBodiesIsMadeToWaitThoughTheyAreNoRequests) {
+  const GuardedShard shard;
+  const std::string token = shard.Token("player", "ann");
+  const std::string junk(500'000, '?');
+  EXPECT_EQ(shard.Post("WorldService/GetClock", junk, token).status, 400);
+  EXPECT_TRUE(Eventually([&] {
+    return absl::StrContains(shard.Post("WorldService/GetClock", junk, token).body,
+                             "TOO_MANY_CALLS");
+  }));
+}
+
+// Were it parsed first, the answer would be that it is malformed.
+TEST(Limits, ARequestIsNotParsedUntilItsSenderHasBeenLetIn) {
+  const GuardedShard shard;
+  const std::map<std::string, std::string> reasons = {
+      {"", "ACCESS_TOKEN_MISSING"},
+      {shard.Token("player", "ann"), "ROLE_TOO_LOW"},
+      {shard.Token("director", "game"), "INVALID_FIELD"}};
+  for (const auto& [token, reason] : reasons) {
+    for (const std::string method : {"SpawnNpcs", "WatchEvents"}) {
+      RawCall call(shard.With("").channel(), "/belfry.v1.DirectorService/" + method, "\xFF", token);
+      EXPECT_EQ(call.FirstAnswer().reason, reason) << method;
+    }
+    EXPECT_THAT(shard.Post("DirectorService/SpawnNpcs", "?", token).body,
+                HasSubstr(reason == "INVALID_FIELD" ? "the body is no" : reason));
+  }
+}
+
+TEST(Limits, APlayersForecastsAreChargedByTheirWorkAndHoldUpNoOtherCall) {
+  const GuardedShard shard(Village("", Millers(50)),
+                           {"--paused", "--player-calls-per-second", "100000"});
+  const Caller ann = shard.Player("ann");
+  const std::string far = absl::StrCat("marker: 'well' from_ms: ", Ms("d900 11:00"));
+  Answer last;
+  for (int i = 0; i < 100 && last.reason != "TOO_MANY_CALLS"; ++i)
+    last = ann.Ask("WorldService/Forecast", far);
+  EXPECT_THAT(last.message, HasSubstr("have had their share of work"));
+  EXPECT_EQ(ann.Ask("WorldService/GetClock").reason, "OK");
+  EXPECT_EQ(shard.Player("bob").Ask("WorldService/Forecast", "npc_ids: 'v:miller'").reason, "OK");
 }
 
 TEST(Limits, DeepJsonIsRefused) {

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "access/certificate.h"
+#include "access/keys.h"
 #include "safety/guarded_shard.h"
 
 namespace belfry::test {
@@ -56,6 +57,12 @@ TEST(Secrets, AShardDoesNotStartWithoutThoseThatItWasToldOf) {
               HasSubstr("cannot read the folder of keys"));
   EXPECT_THAT(ServeWith({"--tls-cert", junk}).err, HasSubstr("holds no usable certificate"));
   EXPECT_THAT(ServeWith({"--tls-key", junk}).err, HasSubstr("--tls-key needs --tls-cert"));
+  EXPECT_THAT(ServeWith({"--keys", ""}).err, HasSubstr("must not be empty"));
+  const std::string missing = folder.path() / "cert.pem";
+  EXPECT_THAT(ServeWith({"--make-secrets", "--tls-cert", missing, "--tls-key", junk}).err,
+              HasSubstr("is missing but its key is not"));
+  EXPECT_THAT(ServeWith({"--make-secrets", "--tls-cert", missing, "--keys", folder.path()}).err,
+              HasSubstr("put --tls-cert outside --keys"));
 }
 
 TEST(Secrets, ThoseThatAShardMakesArePrivateAndOutlastARestart) {
@@ -94,6 +101,23 @@ TEST(Secrets, KeysAreRotatedWithoutARestart) {
   fs::remove(fs::directory_iterator(shard.keys())->path());
   EXPECT_EQ(new_stream->ReadToEnd().reason, "ACCESS_TOKEN_INVALID");
   EXPECT_EQ(shard.With("").Ask(kGetClock).reason, "ACCESS_TOKEN_MISSING");
+}
+
+TEST(Secrets, AFileThatCannotBeReadKeepsItsOwnKeyInUseAndNoOther) {
+  const GuardedShard shard;
+  const fs::path leaked = fs::directory_iterator(shard.keys())->path();
+  const Caller thief = shard.Admin();
+  const fs::path kept = access::AddKey(shard.keys()).value();
+  const Caller owner = shard.Admin();
+  ASSERT_TRUE(Eventually([&] { return owner.Ask(kGetClock).reason == "OK"; }));
+  EXPECT_EQ(shard.Metric("belfry_secrets_current"), 1);
+
+  fs::create_symlink("nowhere", shard.secrets.path() / "link");
+  fs::rename(shard.secrets.path() / "link", kept);
+  fs::remove(leaked);
+  EXPECT_TRUE(Eventually([&] { return thief.Ask(kGetClock).reason == "ACCESS_TOKEN_INVALID"; }));
+  EXPECT_EQ(owner.Ask(kGetClock).reason, "OK");
+  EXPECT_TRUE(Eventually([&] { return shard.Metric("belfry_secrets_current") == 0; }));
 }
 
 TEST(Secrets, ANewCertificateIsServedOnBothPortsAndOpenStreamsGoOn) {

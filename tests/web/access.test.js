@@ -12,32 +12,64 @@ const patience = { timeout: 120_000 };
 async function serveGuarded(t, flags = []) {
   const keys = scratchFolder();
   const key = belfry("key", keys).stdout.trim();
-  const { url, stop } = await serve(writeWorld(hamlet()), { flags: ["--paused", "--keys", keys, ...flags] });
+  const { url, stop } = await serve(writeWorld(hamlet()), {
+    flags: ["--paused", "--keys", keys, ...flags],
+  });
   t.after(() => stop());
   return { url, keys, key, token: (...words) => belfry("token", "--keys", keys, ...words).stdout };
 }
 
-test("the client fetches one token, however many calls are refused at once", patience, async (t) => {
-  const { url, token } = await serveGuarded(t);
-  await assert.rejects(new Shard(url).call("WorldService/GetClock"), { code: "unauthenticated", reason: "ACCESS_TOKEN_MISSING" });
+test(
+  "the client fetches one token, however many calls are refused at once",
+  patience,
+  async (t) => {
+    const { url, token } = await serveGuarded(t);
+    await assert.rejects(new Shard(url).call("WorldService/GetClock"), {
+      code: "unauthenticated",
+      reason: "ACCESS_TOKEN_MISSING",
+    });
 
-  const refusals = [];
-  const fetchToken = async (refusal) => {
-    refusals.push(refusal.reason);
-    return token("player", "ann");
-  };
-  const shard = new Shard(url, { fetchToken });
-  await Promise.all([1, 2, 3].map(() => shard.call("WorldService/GetClock")));
-  assert.deepEqual(refusals, ["ACCESS_TOKEN_MISSING"]);
-  await assert.rejects(shard.call("AdminService/GetStatus"), { reason: "ROLE_TOO_LOW" });
-});
+    const refusals = [];
+    const fetchToken = async (refusal) => {
+      refusals.push(refusal.reason);
+      return token("player", "ann");
+    };
+    const shard = new Shard(url, { fetchToken });
+    await Promise.all([1, 2, 3].map(() => shard.call("WorldService/GetClock")));
+    assert.deepEqual(refusals, ["ACCESS_TOKEN_MISSING"]);
+    await assert.rejects(shard.call("AdminService/GetStatus"), { reason: "ROLE_TOO_LOW" });
+  },
+);
 
-test("a fetch that fails, or gives a bad token, leaves the shard's refusal", patience, async (t) => {
-  const { url } = await serveGuarded(t);
-  for (const fetchToken of [() => Promise.reject(new Error("down")), () => "nonsense"]) {
-    await assert.rejects(new Shard(url, { fetchToken }).call("WorldService/GetClock"), { code: "unauthenticated" });
-  }
-});
+test(
+  "a fetch that fails, or gives a bad token, leaves the shard's refusal",
+  patience,
+  async (t) => {
+    const { url } = await serveGuarded(t);
+    for (const fetchToken of [() => Promise.reject(new Error("down")), () => "nonsense"]) {
+      await assert.rejects(new Shard(url, { fetchToken }).call("WorldService/GetClock"), {
+        code: "unauthenticated",
+      });
+    }
+  },
+);
+
+test(
+  "a fetch that gives a page is tried again, and one that hangs times out",
+  patience,
+  async (t) => {
+    const { url, token } = await serveGuarded(t);
+    const answers = ["<html>\nBad gateway\n</html>", token("player", "ann")];
+    const shard = new Shard(url, { fetchToken: () => answers.shift() });
+    await assert.rejects(shard.call("WorldService/GetClock"), { code: "unauthenticated" });
+    assert.ok((await shard.call("WorldService/GetClock")).clock);
+
+    const hanging = new Shard(url, { fetchToken: () => new Promise(() => {}) });
+    await assert.rejects(hanging.call("WorldService/GetClock", {}, { timeoutMs: 500 }), {
+      code: "deadline_exceeded",
+    });
+  },
+);
 
 test("a view and a talk outlast their first token", patience, async (t) => {
   const { url, token } = await serveGuarded(t);
@@ -48,45 +80,56 @@ test("a view and a talk outlast their first token", patience, async (t) => {
   };
   const shard = new Shard(url, { token: token("player", "ann", "--for", "3s"), fetchToken });
   const errors = [];
-  const view = shard.watch({ npcs: { ids: [MILLER] } }, { onError: (error) => errors.push(error.reason) });
+  const view = shard.watch(
+    { npcs: { ids: [MILLER] } },
+    { onError: (error) => errors.push(error.reason) },
+  );
   t.after(() => view.close());
-  const talk = await shard.talk({ npcId: MILLER, playerId: "ann", playerPosition: { xMm: -100_000 } });
+  const talk = await shard.talk({
+    npcId: MILLER,
+    playerId: "ann",
+    playerPosition: { xMm: -100_000 },
+  });
   await eventually("the token is renewed", () => renewed && errors.length > 0 && view.live);
   assert.deepEqual(errors, ["ACCESS_TOKEN_EXPIRED"]);
   assert.equal(await talk.end(), "released");
 });
 
-test("the inspector asks for an admin's token over TLS, and again when it fails", patience, async (t) => {
-  const tls = ["--make-secrets", "--tls-cert", join(scratchFolder(), "both.pem")];
-  const { url, keys, key, token } = await serveGuarded(t, tls);
-  const browser = await launchChromium();
-  t.after(() => browser.close());
-  const page = await browser.newPage({ ignoreHTTPSErrors: true });
-  const signIn = async (text) => {
-    await page.getByLabel("Access token", { exact: true }).fill(text);
-    await page.getByRole("button", { name: "Sign in" }).click();
-  };
-  const says = (hasText) => page.locator("#token-problem", { hasText }).waitFor();
-  const showsTheTown = async () => {
-    await page.locator("#sign-in").waitFor({ state: "hidden" });
-    await page.locator("#link", { hasText: "Live" }).waitFor();
-    await page.locator(".track .stay").first().waitFor({ state: "attached" });
-  };
+test(
+  "the inspector asks for an admin's token over TLS, and again when it fails",
+  patience,
+  async (t) => {
+    const tls = ["--make-secrets", "--tls-cert", join(scratchFolder(), "both.pem")];
+    const { url, keys, key, token } = await serveGuarded(t, tls);
+    const browser = await launchChromium();
+    t.after(() => browser.close());
+    const page = await browser.newPage({ ignoreHTTPSErrors: true });
+    const signIn = async (text) => {
+      await page.getByLabel("Access token", { exact: true }).fill(text);
+      await page.getByRole("button", { name: "Sign in" }).click();
+    };
+    const says = (hasText) => page.locator("#token-problem", { hasText }).waitFor();
+    const showsTheTown = async () => {
+      await page.locator("#sign-in").waitFor({ state: "hidden" });
+      await page.locator("#link", { hasText: "Live" }).waitFor();
+      await page.locator(".track .stay").first().waitFor({ state: "attached" });
+    };
 
-  assert.match(url, /^https:/);
-  await page.goto(url);
-  await signIn("hunter2");
-  await says("no access token");
-  await signIn(token("player", "ann"));
-  await says("needs an admin's token");
-  await signIn(token("admin"));
-  await showsTheTown();
-  await page.reload();
-  await showsTheTown();
+    assert.match(url, /^https:/);
+    await page.goto(url);
+    await signIn("hunter2");
+    await says("no access token");
+    await signIn(token("player", "ann"));
+    await says("needs an admin's token");
+    await signIn(token("admin"));
+    await showsTheTown();
+    await page.reload();
+    await showsTheTown();
 
-  belfry("key", keys);
-  rmSync(key);
-  await page.locator("#sign-in[open]").waitFor();
-  await signIn(token("admin"));
-  await showsTheTown();
-});
+    belfry("key", keys);
+    rmSync(key);
+    await page.locator("#sign-in[open]").waitFor();
+    await signIn(token("admin"));
+    await showsTheTown();
+  },
+);

@@ -154,7 +154,7 @@ shardTest("a body may be 4 MiB and no more, however it is sent", async (shard) =
   assert.equal((await post(shard, GET_CLOCK, "{}".padEnd(MAX_BODY))).status, 200);
   for (const headers of [{}, { "transfer-encoding": "chunked" }]) {
     const answer = await post(shard, GET_CLOCK, "{}".padEnd(MAX_BODY + 1), headers);
-    assertRefused(answer, 429, "resource_exhausted", /4 MiB|4194304/);
+    assertRefused(answer, 413, "resource_exhausted", /4 MiB|4194304/);
   }
 });
 

@@ -45,6 +45,8 @@ async function problemWith(url, token) {
     return "";
   } catch (error) {
     if (!(error instanceof ShardError)) throw error;
-    return error.reason === "ROLE_TOO_LOW" ? "The inspector needs an admin's token." : error.message;
+    return error.reason === "ROLE_TOO_LOW"
+      ? "The inspector needs an admin's token."
+      : error.message;
   }
 }

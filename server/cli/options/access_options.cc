@@ -5,8 +5,14 @@
 namespace belfry::cli {
 namespace {
 
+// An empty variable counts as unset, but an empty flag is likelier a slip that would leave it open.
+std::string IfEmpty(const std::string& path) { return path.empty() ? "must not be empty" : ""; }
+
 CLI::Option* AddKeys(CLI::App& app, std::string& keys, const char* help) {
-  return app.add_option("--keys", keys, help)->envname("BELFRY_KEYS")->type_name("FOLDER");
+  return app.add_option("--keys", keys, help)
+      ->envname("BELFRY_KEYS")
+      ->type_name("FOLDER")
+      ->check(IfEmpty);
 }
 
 void AddAudience(CLI::App& app, std::string& audience) {
@@ -24,7 +30,7 @@ void CommandLine::AddTokens() {
   const auto [app, flags] = Add("token", "Make an access token", MintToken);
   app.add_option("role", flags.role, "player, director or admin")->required();
   app.add_option("subject", flags.subject, "The player's id, or a name for the audit log");
-  app.add_option("--for", flags.life, "How long it holds, in real time, such as 15m or 30d")
+  app.add_option("--for", flags.life, "How long it holds, in real time, such as 15m, 36h or 30d")
       ->capture_default_str();
   AddKeys(app, flags.keys, "The shard's keys")->required();
   app.add_option("--key", flags.key, "The one to sign with, if not the last by name")
@@ -39,7 +45,8 @@ void CommandLine::AddAccess(CLI::App& app, AccessFlags& flags) {
   app.add_option("--tls-cert", flags.tls_cert,
                  "The certificate for gRPC and HTTP, and its chain, in PEM")
       ->envname("BELFRY_TLS_CERT")
-      ->type_name("FILE");
+      ->type_name("FILE")
+      ->check(IfEmpty);
   app.add_option("--tls-key", flags.tls_key, "Its private key, unless that is in the same file")
       ->envname("BELFRY_TLS_KEY")
       ->type_name("FILE");

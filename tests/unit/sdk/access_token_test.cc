@@ -20,6 +20,10 @@ TEST(AccessToken, IsUsedForThreeQuartersOfItsLifeWhateverThePlayersClockSays) {
   EXPECT_EQ(LifeAtSecond1000(R"({"exp": 900})"), 0s);
 }
 
+TEST(AccessToken, ThatIsNotNewIsUsedForThreeQuartersOfWhatIsLeft) {
+  EXPECT_EQ(LifeAtSecond1000(R"({"iat": 700, "exp": 1101})"), 75s);
+}
+
 TEST(AccessToken, ThatCannotBeReadIsKeptUntilTheShardRefusesItOrForMostOfADay) {
   EXPECT_GT(LifeAtSecond1000("nonsense"), 17h);
   EXPECT_EQ(LifeAtSecond1000(R"({"exp": 1e300})"), 18h);
