@@ -42,6 +42,8 @@ class NpcLinker {
       }
       crowd.routines.push_back(routine.value_or(0));
     }
+    // That is an error, but its members may yet be looked up.
+    if (crowd.routines.empty()) crowd.routines.push_back(0);
     for (const Name& name : written.homes) {
       crowd.homes.push_back(scope_.markers.Resolve(name).value_or(0));
     }

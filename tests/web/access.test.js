@@ -111,7 +111,7 @@ test(
     const says = (hasText) => page.locator("#token-problem", { hasText }).waitFor();
     const showsTheTown = async () => {
       await page.locator("#sign-in").waitFor({ state: "hidden" });
-      await page.locator("#link", { hasText: "Live" }).waitFor();
+      await page.locator("#link", { hasText: "Connected" }).waitFor();
       await page.locator(".track .stay").first().waitFor({ state: "attached" });
     };
 
