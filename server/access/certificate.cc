@@ -89,7 +89,7 @@ bool SelfSign(X509& certificate, EVP_PKEY& key, const std::vector<std::string>& 
 
 std::string TextIn(const OwnedBio& bio) {
   char* text = nullptr;
-  const auto size = static_cast<size_t>(BIO_get_mem_data(bio.get(), static_cast<void*>(&text)));
+  const auto size = static_cast<size_t>(BIO_get_mem_data(bio.get(), &text));
   return {text, size};
 }
 

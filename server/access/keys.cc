@@ -108,7 +108,7 @@ absl::StatusOr<fs::path> AddKey(const fs::path& folder) {
   std::string random(kSecretBytes, '\0');
   if (RAND_priv_bytes(reinterpret_cast<unsigned char*>(random.data()), kSecretBytes) != 1)
     return absl::UnavailableError("the system gives no random bytes: " + TakeError());
-  const fs::path file =
+  fs::path file =
       folder / absl::FormatTime("%Y%m%d-%H%M%E3S.key", absl::Now(), absl::UTCTimeZone());
   if (absl::Status written = WriteSecretFile(file, absl::BytesToHexString(random) + "\n");
       !written.ok())

@@ -53,7 +53,7 @@ Person::Person(const Character& character, uint32_t number)
   if (number == 0) return;
   const Crowd& crowd = *character.crowd;
   const size_t homes = std::max<size_t>(1, crowd.homes.size());
-  const size_t routines = crowd.routines.size();
+  const size_t routines = std::max<size_t>(1, crowd.routines.size());
   const size_t turn = number - 1;
   const size_t moved_on = turn / std::lcm(routines, homes) % std::gcd(routines, homes);
   routine_ = crowd.routines[(turn + moved_on) % routines];

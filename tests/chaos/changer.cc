@@ -87,7 +87,7 @@ Change Changer::Draft(Change::Kind kind) {
 }
 
 Changer::Try Changer::Send(const Change& change) {
-  const auto awaiting = [this, began = recorder_.Now()](auto pending) -> Try {
+  const auto awaiting = [this, began = recorder_.Now()](const auto& pending) -> Try {
     return [this, began, pending](Change& tried) {
       const auto& result = pending.Wait();
       tried.tries.push_back({began, recorder_.Now()});

@@ -144,7 +144,7 @@ void Disk::Mend() {
 bool Disk::Fails(const std::string& name, Step step) {
   if (spared || name.starts_with(kSafeFolder)) return false;
   if (down_) return true;
-  if (planned_ && planned_->step == steps_) Strike(std::exchange(planned_, {})->fault);
+  if (planned_ && planned_->step == steps_) Strike(planned_->fault);
   ++steps_;
   const bool fails = down_ || ailment_ == Fault::kOneError ||
                      (ailment_ == Fault::kErrors && step != Step::kRead) ||

@@ -42,15 +42,16 @@ Game::Send Game::Sender(const std::string& request, Call call) {
 
 template <typename Request, typename Response>
 Game::Send Game::Direct(const std::string& request) {
-  return Sender<Request, Response>(NewId() + request, [this](const auto& message, auto reply) {
-    rig_.shard().Direct<Response>(message, reply);
-  });
+  return Sender<Request, Response>(NewId() + request,
+                                   [this](const auto& message, const auto& reply) {
+                                     rig_.shard().Direct<Response>(message, reply);
+                                   });
 }
 
 Game::Send Game::SetClock(const std::string& request) {
   return Sender<v1::SetClockRequest, v1::SetClockResponse>(
       NewId() + request,
-      [this](const auto& message, auto reply) { rig_.shard().SetClock(message, reply); });
+      [this](const auto& message, const auto& reply) { rig_.shard().SetClock(message, reply); });
 }
 
 std::string Game::NewId() { return StrCat("request_id: 'q", ++serial_, "' "); }
@@ -111,7 +112,7 @@ Game::Change Game::ChangeOf(const std::string& fact) {
     return {fact, 0,
             Sender<v1::ErasePlayerRequest, v1::ErasePlayerResponse>(
                 Substitute("player_id: '$0' purge: $1", id, dice_.Below(2)),
-                [this](const auto& message, auto reply) {
+                [this](const auto& message, const auto& reply) {
                   rig_.shard().players().Erase(message, reply);
                 }),
             /*is_erasure=*/true};
@@ -120,7 +121,7 @@ Game::Change Game::ChangeOf(const std::string& fact) {
           Sender<v1::ReportInteractionRequest, v1::ReportInteractionResponse>(
               NewId() + Substitute("player_id: '$0' npc_id: '$1' text: '$2'", id, kConfidant,
                                    std::string(1 + dice_.Below(1000), 'x')),
-              [this](const auto& message, auto reply) {
+              [this](const auto& message, const auto& reply) {
                 rig_.shard().relationships().Report(message, reply);
               })};
 }

@@ -26,7 +26,8 @@ class Mishap : public testing::Test {
     disk_.FailNextSync();
     absl::Status answer;
     rig_.shard().Direct<v1::SetFlagsResponse, v1::SetFlagsRequest>(
-        Text{"flags { name: 'rain' on: true }"}, [&](auto reply) { answer = reply.status(); });
+        Text{"flags { name: 'rain' on: true }"},
+        [&](const auto& reply) { answer = reply.status(); });
     rig_.RunDiskWhileTheLoopStalls();
     rig_.RunLoopWhileTheDiskStalls();
     ASSERT_EQ(ReasonOf(answer), "NOT_SAVED");

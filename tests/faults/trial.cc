@@ -181,7 +181,7 @@ class Run {
     rig_.shard().Stop([&](const absl::Status& status) { saved = status; });
     rig_.Settle();
     Require(saved.has_value(), "the shard does not stop");
-    if (saved->ok() && !disk_.down()) saved_time_ms_ = time_ms;
+    if (saved == absl::OkStatus() && !disk_.down()) saved_time_ms_ = time_ms;
     ++verdict_.counts["clean stops"];
     Restart();
   }

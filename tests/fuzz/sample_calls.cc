@@ -5,6 +5,7 @@
 #include <google/protobuf/util/json_util.h>
 
 #include <memory>
+#include <stdexcept>
 
 #include "fuzz/properties.h"
 
@@ -59,7 +60,7 @@ Inputs SampleCalls() {
   for (const char* name : {"belfry.v1.AdminService", "belfry.v1.DirectorService",
                            "belfry.v1.WorldService", "grpc.health.v1.Health"}) {
     const auto* service = protobuf::DescriptorPool::generated_pool()->FindServiceByName(name);
-    Require(service != nullptr, "each service is linked in", name);
+    if (service == nullptr) throw std::logic_error(std::string(name) + " is not linked in");
     for (int i = 0; i < service->method_count(); ++i) AddCalls(*service->method(i), calls);
   }
   return calls;

@@ -81,8 +81,9 @@ void CheckMap(const World& world) {
     for (const content::Point& bend : road.via) CheckPoint(bend, world);
   }
   for (const content::Room& room : world.rooms.all()) {
+    const auto floor = room.height.value_or(content::Storey()).low;
     for (const auto [x, y] : room.outline) {
-      const content::Point corner{x, y, room.height ? room.height->low : 0, room.space};
+      const content::Point corner{x, y, floor, room.space};
       CheckPoint(corner, world);
       Require(world.rooms.At(corner) != nullptr, "a room's corner is indoors", room.id);
     }

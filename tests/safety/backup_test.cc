@@ -33,7 +33,7 @@ class Backup : public testing::Test {
     return Belfry({"restore", backup, "--db", shard.database()});
   }
   std::string Time() const {
-    return shard.Run({"status", "--json"}).Json()["clock"]["time"].asString();
+    return shard.AsAdmin({"status", "--json"}).Json()["clock"]["time"].asString();
   }
 
   GuardedShard shard{Village(R"(, "flags": ["rain"])")};
@@ -43,21 +43,21 @@ class Backup : public testing::Test {
 };
 
 TEST_F(Backup, TakenWhileWritesGoOnHoldsAllThatCameBeforeItAndRestores) {
-  ASSERT_EQ(shard.Run({"clock", "set", "d3 12:30"}).status, 0);
-  ASSERT_EQ(shard.Run({"flag", "rain", "on"}).status, 0);
+  ASSERT_EQ(shard.AsAdmin({"clock", "set", "d3 12:30"}).status, 0);
+  ASSERT_EQ(shard.AsAdmin({"flag", "rain", "on"}).status, 0);
   std::atomic<int> acknowledged = 0;
   std::jthread writer([&](const std::stop_token& stop) {
     while (!stop.stop_requested() && AddTurn(acknowledged)) ++acknowledged;
   });
   ASSERT_TRUE(Eventually([&] { return acknowledged >= 1200; }));
   const int before = acknowledged;
-  const Finished made = shard.Run({"backup", file});
+  const Finished made = shard.AsAdmin({"backup", file});
   ASSERT_EQ(made.status, 0) << made.err;
   EXPECT_GT(fs::file_size(file), 1 << 20) << "it was one piece";
   const int after = acknowledged + 1;
   ASSERT_TRUE(Eventually([&] { return acknowledged > after; }));
   writer = {};
-  ASSERT_EQ(shard.Run({"clock", "set", "d9 09:00"}).status, 0);
+  ASSERT_EQ(shard.AsAdmin({"clock", "set", "d9 09:00"}).status, 0);
 
   shard.Stop(SIGKILL);  // Its log must not be replayed onto the backup.
   const Finished restored = Restore(file);
@@ -72,8 +72,8 @@ TEST_F(Backup, TakenWhileWritesGoOnHoldsAllThatCameBeforeItAndRestores) {
 }
 
 TEST_F(Backup, WhatARestoreReplacesIsKeptWhole) {
-  ASSERT_EQ(shard.Run({"backup", file}).status, 0);
-  ASSERT_EQ(shard.Run({"clock", "set", "d9 09:00"}).status, 0);
+  ASSERT_EQ(shard.AsAdmin({"backup", file}).status, 0);
+  ASSERT_EQ(shard.AsAdmin({"clock", "set", "d9 09:00"}).status, 0);
   shard.Stop(SIGKILL);
   const std::string kept = shard.database() + ".old";
   ASSERT_THAT(Restore(file).out, HasSubstr(kept));
@@ -84,7 +84,7 @@ TEST_F(Backup, WhatARestoreReplacesIsKeptWhole) {
 }
 
 TEST_F(Backup, ARestoreFollowsALinkKeepsTheModeAndMovesNoFolder) {
-  ASSERT_EQ(shard.Run({"backup", file}).status, 0);
+  ASSERT_EQ(shard.AsAdmin({"backup", file}).status, 0);
   ASSERT_EQ(shard.Stop(SIGTERM), 0);
   const fs::path link = folder.path() / "link.db";
   const fs::perms mode = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_read;
@@ -98,21 +98,21 @@ TEST_F(Backup, ARestoreFollowsALinkKeepsTheModeAndMovesNoFolder) {
 }
 
 TEST_F(Backup, GoesToAPipeToo) {
-  const Finished piped = shard.Run({"backup", "-"});
+  const Finished piped = shard.AsAdmin({"backup", "-"});
   ASSERT_EQ(piped.status, 0);
   EXPECT_EQ(Belfry({"restore", folder.Write("piped.db", piped.out), "--db", file}).status, 0);
 }
 
 TEST_F(Backup, TakesThePlaceOfNoFileAndLeavesNoneWhenItFails) {
-  EXPECT_THAT(shard.Run({"backup", shard.database()}).err, HasSubstr("is there already"));
-  EXPECT_THAT(shard.Run({"backup", folder.path() / "no/folder.db"}).err,
+  EXPECT_THAT(shard.AsAdmin({"backup", shard.database()}).err, HasSubstr("is there already"));
+  EXPECT_THAT(shard.AsAdmin({"backup", folder.path() / "no/folder.db"}).err,
               HasSubstr("No such file or directory"));
-  EXPECT_EQ(shard.Run({"backup", file, "--token", shard.Token("director", "game")}).status, 1);
+  EXPECT_EQ(shard.AsAdmin({"backup", file, "--token", shard.Token("director", "game")}).status, 1);
   EXPECT_TRUE(fs::is_empty(folder.path()));
 }
 
 TEST_F(Backup, ARestoreTouchesNothingIfTheShardRunsOrTheBackupIsNotWhole) {
-  ASSERT_EQ(shard.Run({"backup", file}).status, 0);
+  ASSERT_EQ(shard.AsAdmin({"backup", file}).status, 0);
   EXPECT_THAT(Restore(file).err, HasSubstr("in use"));
   ASSERT_EQ(shard.Stop(SIGTERM), 0);
 

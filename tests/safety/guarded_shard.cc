@@ -32,9 +32,9 @@ ClientOptions GuardedShard::Options(const std::string& token) const {
   return {.address = address(), .tls = TlsOptions{ReadFile(certificate_file())}, .token = token};
 }
 
-Finished GuardedShard::Run(Arguments arguments) const {
+Finished GuardedShard::AsAdmin(Arguments arguments) const {
   arguments.insert(arguments.begin() + 1, {"--keys", keys(), "--ca", certificate_file()});
-  return LiveShard::Run(arguments);
+  return Run(arguments);
 }
 
 HttpRequest GuardedShard::Http(const std::string& path, const std::string& token) const {

@@ -36,8 +36,8 @@ class GuardedShard : public SecretsFolder, public LiveShard {
   Caller Admin() const { return With(Token("admin", "olga")); }
   ClientOptions Options(const std::string& token = "") const;
 
-  // A command, as an admin.
-  Finished Run(Arguments arguments) const;
+  // A command, with TLS and an admin's token.
+  Finished AsAdmin(Arguments arguments) const;
 
   HttpRequest Http(const std::string& path, const std::string& token = "") const;
   HttpAnswer Post(const std::string& method, const std::string& json,

@@ -78,7 +78,7 @@ TEST(Limits, APlayerHasEightTalks) {
   EXPECT_EQ(talk_to(8), "TOO_MANY_TALKS");
   EXPECT_EQ(talk_to(0), "OK");  // It takes the place of the first.
   EXPECT_EQ(shard.Player("bob").Ask("WorldService/BeginTalk", TalkToMiller("bob")).reason, "OK");
-  ASSERT_EQ(shard.Run({"talks", "break", "--npc", "v:m3"}).status, 0);
+  ASSERT_EQ(shard.AsAdmin({"talks", "break", "--npc", "v:m3"}).status, 0);
   EXPECT_EQ(talk_to(8), "OK");
 }
 

@@ -36,7 +36,7 @@ TEST(Operations, MetricsCountWhatHappens) {
   const Caller ann = shard.Player("ann");
   const auto watch = ann.Open("WorldService/Watch", "area { npcs { ids: 'v:miller' } }");
   ASSERT_TRUE(watch->Read());
-  ASSERT_EQ(shard.Run({"clock", "rate", "30"}).status, 0);
+  ASSERT_EQ(shard.AsAdmin({"clock", "rate", "30"}).status, 0);
   ASSERT_EQ(ann.Ask("WorldService/BeginTalk", TalkToMiller("ann")).reason, "OK");
   for (int i = 0; i < 3; ++i) ann.Ask("WorldService/GetNpc", "npc_id: 'v:nobody'");
   shard.Post("WorldService/GetNpc", "{}", "");
@@ -202,12 +202,12 @@ TEST(Operations, APlayersTextStaysTextInSqlTheLogAndTheTerminal) {
                 .reason,
             "INVALID_FIELD");
 
-  const Finished exported = shard.Run({"player", "export", player});
+  const Finished exported = shard.AsAdmin({"player", "export", player});
   EXPECT_THAT(exported.out, HasSubstr("forged"));
-  const Finished listed = shard.Run({"relationships", player});
+  const Finished listed = shard.AsAdmin({"relationships", player});
   EXPECT_THAT(listed.out, HasSubstr("v:miller"));
   for (const std::string& text :
-       {exported.out, listed.out, shard.Run({"events", "--history", "--for", "0.5"}).out,
+       {exported.out, listed.out, shard.AsAdmin({"events", "--history", "--for", "0.5"}).out,
         shard.program().err()}) {
     for (const char* raw : {"\033", "\302\233", "\n2026-01-01"})
       EXPECT_THAT(text, Not(HasSubstr(raw)));
@@ -224,15 +224,17 @@ TEST(Operations, AnAdminSeesWhoWatchesAndDropsThem) {
   ASSERT_TRUE(bobs->Read());
 
   const Json::Value listed =
-      shard.Run({"watchers", "--subject", "bob", "--json"}).Json()["watchers"];
+      shard.AsAdmin({"watchers", "--subject", "bob", "--json"}).Json()["watchers"];
   ASSERT_EQ(listed.size(), 1);
   EXPECT_EQ(listed[0]["method"], "Watch");
   EXPECT_EQ(listed[0]["role"], "player");
   EXPECT_GE(listed[0]["messages"].asInt(), 1);
-  EXPECT_EQ(shard.Run({"watchers", "drop"}).status, 2);
-  EXPECT_EQ(shard.Run({"watchers", "drop", listed[0]["id"].asString()}).out, "dropped 1 stream\n");
+  EXPECT_EQ(shard.AsAdmin({"watchers", "drop"}).status, 2);
+  EXPECT_EQ(shard.AsAdmin({"watchers", "drop", listed[0]["id"].asString()}).out,
+            "dropped 1 stream\n");
   EXPECT_EQ(bobs->ReadToEnd().reason, "WATCH_DROPPED");
-  EXPECT_THAT(shard.Run({"watchers"}).out, testing::AllOf(HasSubstr("ann"), Not(HasSubstr("bob"))));
+  EXPECT_THAT(shard.AsAdmin({"watchers"}).out,
+              testing::AllOf(HasSubstr("ann"), Not(HasSubstr("bob"))));
 }
 
 }  // namespace

@@ -182,7 +182,7 @@ TEST(Roles, ATalksTokenIsOfNoUseToAnotherPlayer) {
   EXPECT_EQ(bob.Ask("WorldService/EndTalk", its_token).reason, "WRONG_PLAYER");
   EXPECT_NE(bob.Ask("WorldService/BeginTalk", "request_id: 'r' " + TalkToMiller("bob")).reason,
             "OK");
-  EXPECT_EQ(shard.Run({"status", "--json"}).Json()["talks"], 1);
+  EXPECT_EQ(shard.AsAdmin({"status", "--json"}).Json()["talks"], 1);
   EXPECT_EQ(ann.Ask("WorldService/EndTalk", its_token).reason, "OK");
   EXPECT_EQ(bob.Ask("WorldService/RenewTalk", its_token).reason, "WRONG_PLAYER");
 }

@@ -96,7 +96,7 @@ TEST(Secrets, KeysAreRotatedWithoutARestart) {
   fs::remove(old_key);
   EXPECT_EQ(old_stream->ReadToEnd().reason, "ACCESS_TOKEN_INVALID");
   EXPECT_EQ(old_bearer.Ask(kGetClock).reason, "ACCESS_TOKEN_INVALID");
-  EXPECT_EQ(shard.Run({"watchers", "--json"}).Json()["watchers"].size(), 1);
+  EXPECT_EQ(shard.AsAdmin({"watchers", "--json"}).Json()["watchers"].size(), 1);
 
   fs::remove(fs::directory_iterator(shard.keys())->path());
   EXPECT_EQ(new_stream->ReadToEnd().reason, "ACCESS_TOKEN_INVALID");
@@ -147,16 +147,16 @@ TEST(Secrets, ANewCertificateIsServedOnBothPortsAndOpenStreamsGoOn) {
   fs::rename(next.key, shard.key_file());
   EXPECT_TRUE(Eventually([&] { return ports_that_show(next.chain) == 2; }));
   EXPECT_EQ(ports_that_show(old_one), 0);
-  EXPECT_EQ(shard.Run({"watchers", "drop", "--subject", "olga"}).status, 0);
+  EXPECT_EQ(shard.AsAdmin({"watchers", "drop", "--subject", "olga"}).status, 0);
   EXPECT_EQ(stream->ReadToEnd().reason, "WATCH_DROPPED");
 }
 
 TEST(Secrets, APortWithTlsServesNothingInTheClearAndSaysSo) {
   const GuardedShard shard;
-  const Finished plain = shard.LiveShard::Run({"status", "--keys", shard.keys()});
+  const Finished plain = shard.Run({"status", "--keys", shard.keys()});
   EXPECT_EQ(plain.status, 1);
   EXPECT_THAT(plain.err, HasSubstr("If the shard has TLS, give --tls or --ca"));
-  EXPECT_THAT(shard.Run({"status", "--server-name", "elsewhere.example"}).err,
+  EXPECT_THAT(shard.AsAdmin({"status", "--server-name", "elsewhere.example"}).err,
               HasSubstr("fit its certificate"));
 
   HttpRequest request = shard.Http("livez");

@@ -23,8 +23,8 @@ TEST(Tokens, OneFromTheCommandLetsItsPlayerIn) {
   EXPECT_EQ(shard.With(token).Ask("WorldService/BeginTalk", TalkToMiller("ann")).reason, "OK");
 
   const std::string file = shard.secrets.Write("token", minted.out);
-  EXPECT_EQ(shard.Run({"clock", "--token-file", file}).status, 0);
-  const Finished refused = shard.Run({"status", "--token", token});
+  EXPECT_EQ(shard.AsAdmin({"clock", "--token-file", file}).status, 0);
+  const Finished refused = shard.AsAdmin({"status", "--token", token});
   EXPECT_EQ(refused.status, 1);
   EXPECT_THAT(refused.err,
               HasSubstr("a player may not call GetStatus: that needs a token with the role admin"));
