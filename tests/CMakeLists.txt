@@ -1,13 +1,18 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
+set(test_seconds 300)
+if(BELFRY_SANITIZE)
+  set(test_seconds 1800)  # The sanitizers make some tests over ten times as slow.
+endif()
+
 # Defines a GoogleTest program. Its tests find the checkout at BELFRY_SOURCE_DIR.
 function(belfry_test name)
   cmake_parse_arguments(TEST "" "" "SOURCES;LINK" ${ARGN})
   add_executable(${name} ${TEST_SOURCES})
   target_link_libraries(${name} PRIVATE ${TEST_LINK} belfry_test_support GTest::gmock_main)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT ${test_seconds})
 endfunction()
 
 add_subdirectory(support)
