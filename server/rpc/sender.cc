@@ -37,8 +37,13 @@ void Sender::Start(grpc::ServerBuilder& builder) {
 
 void Sender::Stop() {
   if (!thread_.joinable()) return;
+  while (const int left = streams_) streams_.wait(left);
   queue_->Shutdown();
   thread_.join();
+}
+
+void Sender::RemoveStream() {
+  if (--streams_ == 0) streams_.notify_all();
 }
 
 // The batch is whatever the loop has written by the time that it gets to the task posted here.

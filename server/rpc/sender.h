@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -28,9 +29,14 @@ class Sender {
   explicit Sender(shard::Loop& shard_loop);
   ~Sender();
 
-  // Before the server is built, and after it has been shut down.
+  // Before the server is built, and after it has been shut down. Streams outlast their connections,
+  // so Stop waits for the last of them, which needs the shard's loop to be running.
   void Start(grpc::ServerBuilder& builder);
   void Stop();
+
+  // From any thread, as a stream is made and as it is deleted.
+  void AddStream() { ++streams_; }
+  void RemoveStream();
 
   grpc::ServerCompletionQueue* queue() { return queue_.get(); }
 
@@ -48,6 +54,7 @@ class Sender {
   shard::Loop& shard_loop_;
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::thread thread_;
+  std::atomic<int> streams_ = 0;
   std::vector<Task> writes_;
   std::mutex mutex_;
   std::vector<Task> reports_;

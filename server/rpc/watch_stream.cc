@@ -43,7 +43,10 @@ class WatchStream final : public watch::Outlet<Message>, private OpenStream {
 
  private:
   WatchStream(Gate& gate, access::Role least, NextCall next_call)
-      : gate_(gate), least_(least), next_call_(std::move(next_call)) {}
+      : gate_(gate), least_(least), next_call_(std::move(next_call)) {
+    gate_.sender.AddStream();
+  }
+  ~WatchStream() override { gate_.sender.RemoveStream(); }
 
   // On the sender's thread.
   absl::Status Receive() {
