@@ -120,7 +120,14 @@ void Server::ForEachNpc(const std::function<void(const v1::Npc&)>& visit) {
 
 void Server::CheckViews(Players& players) {
   Truth truth(Pause(), players.Samples());
-  ForEachNpc([&](const v1::Npc& npc) { truth.Add(npc); });
+  // The list is long, and the shard drops a player who leaves its pings unanswered.
+  RealTime listened = Now();
+  ForEachNpc([&](const v1::Npc& npc) {
+    truth.Add(npc);
+    if (Now() < listened + 1s) return;
+    players.Listen(50ms);
+    listened = Now();
+  });
   for (const RealTime give_up = Now() + 2min; Now() < give_up && !truth.FirstFault().empty();) {
     players.Listen(200ms);
   }
