@@ -6,12 +6,17 @@ build=$1
 file=$2
 passes=${XDG_CACHE_HOME:-$HOME/.cache}/belfry/tidy
 
-object=$(ninja -C "$build" -t query "$PWD/$file" | grep -m 1 -o '[^ ]*\.o$')
-mapfile -t inputs < <(ninja -C "$build" -t deps "$object" | sed -n 's/^    //p')
-if ((${#inputs[@]} == 0)); then
+not_built() {
   echo "$file has not been built in $build" >&2
   exit 1
-fi
+}
+
+# A file may be compiled for several targets. The first will do.
+mapfile -t objects < <(ninja -C "$build" -t query "$PWD/$file" | grep -o '[^ ]*\.o$')
+((${#objects[@]} > 0)) || not_built
+object=${objects[0]}
+mapfile -t inputs < <(ninja -C "$build" -t deps "$object" | sed -n 's/^    //p')
+((${#inputs[@]} > 0)) || not_built
 key=$(
   {
     clang-tidy-22 --version
