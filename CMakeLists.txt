@@ -3,19 +3,24 @@ project(belfry VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BELFRY_SERVER "Build the belfry program as well as the SDK" ${PROJECT_IS_TOP_LEVEL})
 option(BELFRY_TESTS "Build the tests and benchmarks" ${BELFRY_SERVER})
+option(BELFRY_INSTALL "Install what is built" ${PROJECT_IS_TOP_LEVEL})
 option(BELFRY_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
   endif()
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+
+# A game that builds only the SDK, with whatever compiler, is not stopped by a warning.
+if(BELFRY_SERVER)
   # Designated initializers leave fields at their defaults on purpose.
   add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
 endif()
@@ -26,10 +31,8 @@ if(BELFRY_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-find_package(Threads REQUIRED)
-find_package(absl CONFIG REQUIRED)
-find_package(Protobuf REQUIRED)
-find_package(gRPC CONFIG REQUIRED)
+include(GNUInstallDirs)
+include(cmake/find_grpc.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(client_sdk)
@@ -46,6 +49,14 @@ if(BELFRY_SERVER)
   pkg_check_modules(libjwt REQUIRED IMPORTED_TARGET libjwt)
   pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
   add_subdirectory(server)
+endif()
+
+if(BELFRY_INSTALL)
+  include(cmake/install.cmake)
+endif()
+
+if(BELFRY_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  include(cmake/debian_packages.cmake)
 endif()
 
 if(BELFRY_TESTS)

@@ -1,5 +1,9 @@
+belfry_generated_library(belfry_refusal GENERATOR cpp FILES belfry_sdk/refusal
+                         IMPORT ${CMAKE_CURRENT_SOURCE_DIR}/src LINK protobuf::libprotobuf)
+set(dependencies belfry_api_stubs belfry_refusal absl::strings Threads::Threads)
+
 add_library(
-  belfry_client STATIC
+  belfry_client_objects OBJECT
   src/access_token.cc
   src/client.cc
   src/connection.cc
@@ -19,18 +23,49 @@ add_library(
   src/types.cc
   src/view.cc
   src/wire.cc)
-add_library(belfry::client ALIAS belfry_client)
-target_include_directories(belfry_client PUBLIC include)
-target_compile_features(belfry_client PUBLIC cxx_std_20)
-target_link_libraries(belfry_client PRIVATE belfry::stubs absl::strings Threads::Threads)
-set_target_properties(belfry_client PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(belfry_client_objects PRIVATE include)
+target_link_libraries(belfry_client_objects PRIVATE ${dependencies})
+set_target_properties(
+  belfry_client_objects PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                                   VISIBILITY_INLINES_HIDDEN ON)
+if(NOT BELFRY_SERVER)
+  # Nearly all of each file's compile time is gRPC's headers. The linter wants them one by one.
+  set_target_properties(belfry_client_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+endif()
 
-# The SDK's inner headers, for Belfry's own program and tests. They are no part of its promise.
-add_library(belfry_client_internals INTERFACE)
-target_include_directories(belfry_client_internals INTERFACE src)
-target_link_libraries(belfry_client_internals INTERFACE belfry::client belfry::stubs)
+# Defines belfry::<name>.
+function(belfry_client_library name kind)
+  add_library(belfry_${name} ${kind} $<TARGET_OBJECTS:belfry_client_objects>)
+  add_library(belfry::${name} ALIAS belfry_${name})
+  target_include_directories(belfry_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_compile_features(belfry_${name} PUBLIC cxx_std_20)
+  target_link_libraries(belfry_${name} PRIVATE ${dependencies})
+  set_target_properties(belfry_${name} PROPERTIES EXPORT_NAME ${name})
+endfunction()
 
-if(PROJECT_IS_TOP_LEVEL)
+belfry_client_library(client STATIC)
+belfry_client_library(client_shared SHARED)
+
+# Structs gain fields from one minor version to the next, so each has a soname of its own.
+set_target_properties(
+  belfry_client_shared
+  PROPERTIES OUTPUT_NAME belfry VERSION ${PROJECT_VERSION} WINDOWS_EXPORT_ALL_SYMBOLS ON
+             SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+if(UNIX AND NOT APPLE)
+  # The first hides all that comes from static libraries. The second hides the templates and inline
+  # functions which the headers of gRPC, protobuf and the standard library mark as visible.
+  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/src/exports.map)
+  target_link_options(belfry_client_shared PRIVATE LINKER:--exclude-libs,ALL
+                      LINKER:--version-script=${exports})
+  set_target_properties(belfry_client_shared PROPERTIES LINK_DEPENDS ${exports})
+endif()
+
+if(BELFRY_SERVER)
+  # The SDK's inner headers, for Belfry's own program and tests. They are no part of its promise.
+  add_library(belfry_client_internals INTERFACE)
+  target_include_directories(belfry_client_internals INTERFACE src)
+  target_link_libraries(belfry_client_internals INTERFACE belfry::client belfry::stubs)
+
   foreach(example town_chat town_fair town_walk)
     add_executable(${example} examples/${example}.cc)
     target_link_libraries(${example} PRIVATE belfry::client)

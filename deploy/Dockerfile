@@ -7,7 +7,7 @@ WORKDIR /src
 COPY scripts/packages.sh scripts/
 RUN bash -ec 'source scripts/packages.sh; need_packages build'
 COPY . .
-RUN cmake -S . -B build -G Ninja -DBELFRY_TESTS=OFF \
+RUN cmake -S . -B build -G Ninja -DBELFRY_TESTS=OFF -DBELFRY_INSTALL=OFF \
  && ninja -C build -j "$(nproc)" belfry \
  && strip build/belfry
 

@@ -54,7 +54,8 @@ std::optional<Error> CheckText(const Message& request) {
   request.GetReflection()->ListFields(request, &fields);
   for (const FieldDescriptor* field : fields) {
     if (field->type() == FieldDescriptor::TYPE_STRING && !HoldsOnlyUtf8(request, field)) {
-      return Error{ErrorCode::kInvalid, "INVALID_FIELD", field->name() + " must be UTF-8"};
+      return Error{ErrorCode::kInvalid, "INVALID_FIELD",
+                   std::string(field->name()) + " must be UTF-8"};
     }
     if (field->type() != FieldDescriptor::TYPE_MESSAGE) continue;
     for (const Message* part : MessagesOf(request, field)) {

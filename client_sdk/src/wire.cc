@@ -3,8 +3,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "google/rpc/error_details.pb.h"
-#include "google/rpc/status.pb.h"
+#include "belfry_sdk/refusal.pb.h"
 
 namespace belfry {
 namespace {
@@ -35,13 +34,16 @@ ErrorCode CodeOf(grpc::StatusCode code) {
   }
 }
 
-void AddDetail(const google::protobuf::Any& detail, Error& error) {
-  if (google::rpc::ErrorInfo info; detail.UnpackTo(&info)) {
+void AddDetail(const belfry_sdk::Status::Detail& detail, Error& error) {
+  const auto unpack = [&detail](std::string_view type, auto& message) {
+    return detail.type_url().ends_with(type) && message.ParseFromString(detail.value());
+  };
+  if (belfry_sdk::ErrorInfo info; unpack("/google.rpc.ErrorInfo", info)) {
     error.reason = info.reason();
     if (const auto at = info.metadata().find("retry_at_ms"); at != info.metadata().end()) {
       error.retry_at = TimeFromWire(std::strtoll(at->second.c_str(), nullptr, 10));
     }
-  } else if (google::rpc::RetryInfo retry; detail.UnpackTo(&retry)) {
+  } else if (belfry_sdk::RetryInfo retry; unpack("/google.rpc.RetryInfo", retry)) {
     error.retry_after = std::chrono::seconds(retry.retry_delay().seconds()) +
                         std::chrono::milliseconds(retry.retry_delay().nanos() / 1'000'000);
   }
@@ -122,8 +124,8 @@ Npc FromWire(const v1::Npc& npc) {
 
 Error FromWire(const grpc::Status& status, const std::string& address) {
   Error error{.code = CodeOf(status.error_code()), .message = status.error_message()};
-  if (google::rpc::Status details; details.ParseFromString(status.error_details())) {
-    for (const google::protobuf::Any& detail : details.details()) AddDetail(detail, error);
+  if (belfry_sdk::Status details; details.ParseFromString(status.error_details())) {
+    for (const auto& detail : details.details()) AddDetail(detail, error);
   }
   if (error.reason.empty()) {
     const char* what = error.code == ErrorCode::kUnavailable ? "no answer from" : "failed call to";

@@ -5,4 +5,4 @@ belfry_part(
   PUBLIC belfry::access belfry::ops belfry::shard
   PRIVATE belfry::stubs absl::synchronization Boost::headers gRPC::grpc++_reflection spdlog::spdlog)
 # No code refers to a file of services alone, so the linker would leave out its descriptors.
-target_sources(belfry_rpc INTERFACE $<TARGET_OBJECTS:belfry_messages>)
+target_sources(belfry_rpc INTERFACE $<TARGET_OBJECTS:belfry_api_messages>)

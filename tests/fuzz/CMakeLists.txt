@@ -30,7 +30,7 @@ target_link_libraries(content_target PUBLIC fuzz_support)
 target_link_libraries(scenario_target PUBLIC fuzz_support fuzzed_scenario)
 target_link_libraries(connect_target PUBLIC fuzz_support fuzzed_connect)
 # No code refers to a file of services alone, so the linker would leave it out.
-target_sources(connect_target INTERFACE $<TARGET_OBJECTS:belfry_messages>)
+target_sources(connect_target INTERFACE $<TARGET_OBJECTS:belfry_api_messages>)
 
 if(NOT BELFRY_FUZZ)
   belfry_test(fuzz_test SOURCES large_inputs_test.cc replay_test.cc
@@ -66,5 +66,5 @@ if(BELFRY_FUZZ)
   foreach(library connect_target content_target fuzz_support scenario_target)
     target_compile_options(${library} PRIVATE ${checked})
   endforeach()
-  target_compile_options(belfry_messages PRIVATE -O0)
+  target_compile_options(belfry_api_messages PRIVATE -O0)
 endif()

@@ -60,7 +60,7 @@ struct NpcReport {
 // A connection to one shard, with a thread of its own that never calls the game's code. No method
 // blocks, and all are thread-safe. What it makes may outlive it; whichever of them is destroyed
 // last waits up to a second for calls under way, so that leases are ended and not left to expire.
-class Client {
+class BELFRY_API Client {
  public:
   // Connects in the background, and again whenever the connection is lost.
   static std::unique_ptr<Client> Connect(ClientOptions options = {});

@@ -41,11 +41,11 @@ enum class ControlEnd {
   kShardRestarted,
 };
 
-std::string_view NameOf(ControlEnd end);
+BELFRY_API std::string_view NameOf(ControlEnd end);
 
 // Keeps an NPC wherever the game says. It renews its lease in the background, and lets the NPC walk
 // back to its day when it is destroyed. Nothing here blocks, the destructor included.
-class Control {
+class BELFRY_API Control {
  public:
   ~Control();
 

@@ -65,7 +65,7 @@ struct Flag {
 //
 // A call with a request id is on the shard's disk by the time its result is ready. The SDK makes up
 // an id, so its own retries never make a change twice. Give one to have that hold for yours too.
-class Director {
+class BELFRY_API Director {
  public:
   Pending<ClockSet> SetClock(const ClockChange& change);
 

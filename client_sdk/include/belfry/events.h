@@ -100,8 +100,8 @@ enum class Gap {
   kRestarted,  // History does not outlast the shard's process.
 };
 
-std::string_view NameOf(EventKind kind);
-std::string_view NameOf(Gap gap);
+BELFRY_API std::string_view NameOf(EventKind kind);
+BELFRY_API std::string_view NameOf(Gap gap);
 
 struct EventBatch {
   std::optional<Gap> gap;  // Between the last batch and this one. Read the world afresh.
@@ -110,7 +110,7 @@ struct EventBatch {
 
 // A shard's events, in order and each once. When it loses the shard it reconnects, and resumes
 // where it was. Use it from one thread at a time; nothing here blocks.
-class EventStream {
+class BELFRY_API EventStream {
  public:
   ~EventStream();
 

@@ -18,7 +18,7 @@ enum class Certainty {
   kSeatAssumed,    // Too many want them to play it through, so a seat is taken as free.
 };
 
-std::string_view NameOf(Certainty certainty);
+BELFRY_API std::string_view NameOf(Certainty certainty);
 
 // A time in which an NPC stays at one place with one plan, or makes one walk.
 struct Stretch {
@@ -29,7 +29,7 @@ struct Stretch {
   std::string seat_marker;  // Empty if it is sure.
 };
 
-struct Itinerary {
+struct BELFRY_API Itinerary {
   std::string npc_id;
   std::vector<Stretch> stretches;  // In order of time.
   bool held = false;               // A talk or the game holds it, and is taken to let go at once.
@@ -51,8 +51,8 @@ struct ForecastRequest {
 struct Forecast {
   // The span that every itinerary covers. It ends earlier than was asked only if there was too much
   // to tell; then ask again from there.
-  GameTime from = GameTime::min();
-  GameTime until = GameTime::max();
+  GameTime from = (GameTime::min)();  // In brackets, as <windows.h> has macros of both names.
+  GameTime until = (GameTime::max)();
   std::vector<Itinerary> itineraries;  // In order of id.
 
   // The markers at which a seat was taken as free. Those who would find none there are missing from

@@ -20,7 +20,7 @@ struct Date {
 };
 
 // It repeats in both directions from d1, the first day of the first season and the first weekday.
-struct Calendar {
+struct BELFRY_API Calendar {
   std::vector<std::string> seasons;
   int32_t days_per_season = 1;
   std::vector<std::string> weekdays;
@@ -83,6 +83,6 @@ struct Room {
 };
 
 // The first of `rooms` that holds the point, which is the shard's answer too. Null outdoors.
-const Room* RoomAt(std::span<const Room> rooms, const Point& point);
+BELFRY_API const Room* RoomAt(std::span<const Room> rooms, const Point& point);
 
 }  // namespace belfry

@@ -25,7 +25,7 @@ struct Viewpoint {
 
 // The NPCs that are present to a player: those in the same room or, outdoors, those who are
 // outdoors within earshot. It holds nothing of any other.
-struct Scene {
+struct BELFRY_API Scene {
   struct Member {
     Npc npc;
     Relationship relationship;
@@ -49,7 +49,7 @@ struct Scene {
 
 // A player's scene, kept up to date. It changes only in Poll. When it loses the shard it keeps what
 // it has and reconnects. Use it from one thread at a time; nothing here blocks.
-class SceneView {
+class BELFRY_API SceneView {
  public:
   ~SceneView();
 

@@ -39,11 +39,11 @@ enum class TalkEnd {
   kNpcRemoved,  // By the game or by a reload.
 };
 
-std::string_view NameOf(TalkEnd end);
+BELFRY_API std::string_view NameOf(TalkEnd end);
 
 // Keeps an NPC standing for a player. It renews its lease in the background, and ends the talk when
 // it is destroyed. Nothing here blocks, the destructor included.
-class Talk {
+class BELFRY_API Talk {
  public:
   ~Talk();
 

@@ -8,6 +8,8 @@
 #include <variant>
 #include <vector>
 
+#include "belfry/export.h"
+
 namespace belfry {
 
 // Game time, in whole milliseconds since d1 00:00: GameTime(6h + 40min) is the first morning.
@@ -15,7 +17,7 @@ using GameDuration = std::chrono::milliseconds;
 using GameTime = std::chrono::local_time<GameDuration>;
 
 // The hour of the day, from 0 up to 24, as a day-night cycle wants it.
-double HourOf(GameTime time);
+BELFRY_API double HourOf(GameTime time);
 
 // Millimetres, z up.
 struct Point {
@@ -62,10 +64,10 @@ enum class Mode { kUnknown, kHome, kSleep, kWork, kVisit, kChat, kSit, kPet, kPa
 enum class TalkPolicy { kUnknown, kHold, kNone, kServe };
 
 // As content and scenario files spell them: "at_place".
-std::string_view NameOf(State state);
-std::string_view NameOf(Driver driver);
-std::string_view NameOf(Mode mode);
-std::string_view NameOf(TalkPolicy policy);
+BELFRY_API std::string_view NameOf(State state);
+BELFRY_API std::string_view NameOf(Driver driver);
+BELFRY_API std::string_view NameOf(Mode mode);
+BELFRY_API std::string_view NameOf(TalkPolicy policy);
 
 struct Waypoint {
   Point position;
@@ -84,7 +86,7 @@ struct Habits {
   bool operator==(const Habits&) const = default;
 };
 
-struct Npc {
+struct BELFRY_API Npc {
   std::string id;
   std::string name;
   std::string data_json;  // The content's `data`, or empty.

@@ -38,7 +38,7 @@ struct Changes {
 // A local copy of the NPCs in an area, and of the clock. It changes only in Poll, so it holds still
 // for a whole frame. When it loses the shard it keeps what it has and reconnects, and Poll then
 // reports only what is really different. Use it from one thread at a time; nothing here blocks.
-class View {
+class BELFRY_API View {
  public:
   ~View();
 
