@@ -53,6 +53,7 @@ add_executable(
   watchers.cc
   words.cc)
 belfry_include_folder(belfry PRIVATE)
+belfry_embed_files(belfry demo ${PROJECT_SOURCE_DIR}/worlds/bellwick *)
 belfry_embed_files(belfry starter ${PROJECT_SOURCE_DIR}/worlds/starter *)
 belfry_embed_files(belfry schema ${PROJECT_SOURCE_DIR}/docs content.schema.json)
 target_link_libraries(

@@ -64,6 +64,7 @@ struct ServeFlags {
   ModelFlags model;
 };
 Exit Serve(const ServeFlags& flags);
+Exit Demo(const ServeFlags& flags);
 
 Exit MakeKey(const std::string& folder);
 

@@ -1,12 +1,16 @@
+// The commands that write out what is built into the program.
+
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <span>
 #include <string_view>
 
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/temporary_folder.h"
 #include "content/spelling.h"
 
 namespace belfry::cli {
@@ -21,6 +25,10 @@ struct File {
 
 constexpr File kStarter[] = {
 #include "starter.inc"
+};
+
+constexpr File kDemo[] = {
+#include "demo.inc"
 };
 
 constexpr File kSchema[] = {
@@ -44,24 +52,43 @@ bool IsFree(const fs::path& folder) {
                               [&](const File& file) { return fs::exists(folder / file.path); });
 }
 
-void Write(const fs::path& path, std::string_view text) {
-  fs::create_directories(path.parent_path());
-  std::ofstream out(path, std::ios::binary);
-  if (out << text << std::flush) return;
-  throw fs::filesystem_error("", path, std::error_code(errno, std::generic_category()));
+void Write(const fs::path& folder, std::span<const File> files) {
+  for (const File& file : files) {
+    const fs::path path = folder / file.path;
+    fs::create_directories(path.parent_path());
+    if (std::ofstream(path, std::ios::binary) << file.text << std::flush) continue;
+    throw fs::filesystem_error("", path, std::error_code(errno, std::generic_category()));
+  }
+}
+
+Exit FailToWrite(const fs::filesystem_error& error) {
+  return Fail(Exit::kFailed, "cannot write " + content::Quoted(error.path1().native()) + ": " +
+                                 error.code().message());
 }
 
 }  // namespace
+
+Exit Demo(const ServeFlags& flags) {
+  const TemporaryFolder folder;
+  ServeFlags demo = flags;
+  demo.world = folder.path() / "bellwick";
+  if (demo.db.empty()) demo.db = folder.path() / "demo.db";
+  try {
+    Write(demo.world, kDemo);
+  } catch (const fs::filesystem_error& error) {
+    return FailToWrite(error);
+  }
+  return Serve(demo);
+}
 
 Exit Init(const std::string& folder) {
   try {
     if (folder.empty() || !IsFree(folder)) {
       return Fail(Exit::kBadInput, content::Quoted(folder) + " is not a new or empty folder");
     }
-    for (const File& file : FilesToWrite()) Write(fs::path(folder) / file.path, file.text);
+    Write(folder, FilesToWrite());
   } catch (const fs::filesystem_error& error) {
-    return Fail(Exit::kFailed, "cannot write " + content::Quoted(error.path1().native()) + ": " +
-                                   error.code().message());
+    return FailToWrite(error);
   }
   std::cout << "Started a world in " << folder << ". Next:\n\n"
             << "  belfry check " << folder << "\n"

@@ -29,6 +29,7 @@ class CommandLine {
 
   // In shard_options.cc.
   void AddServe();
+  static void AddShard(CLI::App& app, ServeFlags& flags, const char* db_help);
   void AddSimulate();
   void AddReload();
   void AddClock();

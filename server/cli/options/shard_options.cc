@@ -6,12 +6,20 @@ namespace belfry::cli {
 
 void CommandLine::AddServe() {
   const auto [app, flags] = Add("serve", "Run a shard", Serve);
-  app.option_defaults()->always_capture_default();
   app.add_option("world", flags.world, "The world's folder")->envname("BELFRY_WORLD")->required();
-  app.add_option("--db", flags.db, "The SQLite file; made if missing")->envname("BELFRY_DB");
+  AddShard(app, flags, "The SQLite file; made if missing");
+
+  const auto [demo, demo_flags] = Add("demo", "Run the demo town, with the inspector", Demo);
+  demo_flags.db = "";
+  demo_flags.http = "127.0.0.1:7421";
+  AddShard(demo, demo_flags, "A SQLite file to keep it in; without one, nothing is kept");
+}
+
+void CommandLine::AddShard(CLI::App& app, ServeFlags& flags, const char* db_help) {
+  app.option_defaults()->always_capture_default();
+  app.add_option("--db", flags.db, db_help)->envname("BELFRY_DB");
   app.add_option("--listen", flags.listen, "HOST:PORT for gRPC")->envname("BELFRY_LISTEN");
-  app.add_option("--http", flags.http,
-                 "HOST:PORT for the inspector and calls by HTTP; none is opened without this")
+  app.add_option("--http", flags.http, "HOST:PORT for the inspector and calls by HTTP")
       ->envname("BELFRY_HTTP");
   app.add_option("--metrics", flags.metrics,
                  "HOST:PORT for metrics and probes alone, with no TLS and no token")

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "cli/temporary_folder.h"
 #include "rpc/server.h"
 
 namespace belfry::cli::scenario {
@@ -16,10 +17,7 @@ namespace belfry::cli::scenario {
 // lasts as long as this object.
 class LocalShard {
  public:
-  explicit LocalShard(std::optional<content::GameTime> start);
-  LocalShard(const LocalShard&) = delete;
-  LocalShard& operator=(const LocalShard&) = delete;
-  ~LocalShard();
+  explicit LocalShard(std::optional<content::GameTime> start) : start_(start) {}
 
   // Stops it cleanly if it is running, and starts it from its database. The address changes.
   absl::Status Boot(const std::shared_ptr<const content::World>& world);
@@ -31,7 +29,7 @@ class LocalShard {
 
  private:
   std::optional<content::GameTime> start_;
-  std::filesystem::path folder_;
+  TemporaryFolder folder_;
   std::mutex mutex_;  // Guards the one below, which the shard reads on a thread of its own.
   std::filesystem::path world_folder_;
   std::unique_ptr<rpc::Server> server_;
