@@ -6,6 +6,7 @@
  * @typedef {{timeMs: number, position: Point}} Waypoint
  * @typedef {{timeMs: number, rate: number, paused: boolean, following: boolean,
  *   generation: number}} Clock
+ * @typedef {{seasons: string[], daysPerSeason: number, weekdays: string[]}} Calendar
  * @typedef {{circle: {center: Partial<Point>, radiusMm: number}}
  *   | {box: {min: Partial<Point>, max: Partial<Point>}}
  *   | {npcs: {ids: string[]}} | {everything: {}}} Area
@@ -53,6 +54,7 @@
  * @property {number} [stallMs] The silence that counts as a loss. A shard speaks every 15 s.
  */
 
+const DAY_MS = 86_400_000;
 const RETRY_PAUSE_MS = 250;
 const REOPEN_PAUSE_MS = 500;
 const MOVE_PAUSE_MS = 100;
@@ -540,6 +542,29 @@ export function facingAt({ walk, facingDeg }, timeMs) {
     return (Math.round((Math.atan2(y, x) * 180) / Math.PI) + 360) % 360;
   }
   return facingDeg;
+}
+
+/** The hour of the day, from 0 up to 24, as a day-night cycle wants it. @param {number} timeMs */
+export function hourOf(timeMs) {
+  return placeInCycle(timeMs, DAY_MS) / 3_600_000;
+}
+
+/**
+ * A game time's place in the calendar that GetMap gives. The day is of the season, from 1.
+ * @param {Calendar} calendar @param {number} timeMs
+ */
+export function dateOf({ seasons, daysPerSeason, weekdays }, timeMs) {
+  const days = Math.floor(timeMs / DAY_MS);
+  return {
+    season: seasons[placeInCycle(Math.floor(days / daysPerSeason), seasons.length)],
+    day: placeInCycle(days, daysPerSeason) + 1,
+    weekday: weekdays[placeInCycle(days, weekdays.length)],
+  };
+}
+
+/** From 0, also for a negative count. @param {number} count @param {number} length */
+function placeInCycle(count, length) {
+  return ((count % length) + length) % length;
 }
 
 /**

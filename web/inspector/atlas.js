@@ -3,7 +3,7 @@
 import { readPoint } from "../belfry.js";
 
 /** @import { Point, Shard } from "../belfry.js" */
-/** @import { Calendar } from "./calendar.js" */
+/** @import { Calendar } from "../belfry.js" */
 /**
  * @typedef {{xMm: number, yMm: number}} Spot
  * @typedef {{west: number, east: number, south: number, north: number}} Bounds

@@ -1,21 +1,19 @@
 // Game time as people read and write it. Days are counted from 0 here, and from d1 in text.
 
+import { dateOf } from "../belfry.js";
 import { plain } from "./wording.js";
 
-/** @typedef {{seasons: string[], daysPerSeason: number, weekdays: string[]}} Calendar */
+/** @import { Calendar } from "../belfry.js" */
 
 export const MINUTE_MS = 60_000;
 export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
 
-/** @param {number} value @param {number} period */
-const wrap = (value, period) => ((value % period) + period) % period;
-
 /** @param {number} timeMs */
 export const dayOf = (timeMs) => Math.floor(timeMs / DAY_MS);
 
 /** @param {number} timeMs */
-export const sinceMidnight = (timeMs) => wrap(timeMs, DAY_MS);
+export const sinceMidnight = (timeMs) => timeMs - dayOf(timeMs) * DAY_MS;
 
 /** Such as "06:40". @param {number} timeMs */
 export function formatHour(timeMs) {
@@ -32,12 +30,10 @@ export const formatTime = (timeMs) => `d${dayOf(timeMs) + 1} ${formatHour(timeMs
  * @param {number} day
  * @param {Calendar} calendar
  */
-export function formatDate(day, { seasons, daysPerSeason, weekdays }) {
-  if (seasons.length === 0) return "";
-  const weekday = weekdays[wrap(day, weekdays.length)];
-  const season = plain(seasons[wrap(Math.floor(day / daysPerSeason), seasons.length)]);
-  const dayOfSeason = wrap(day, daysPerSeason) + 1;
-  return `${weekday[0].toUpperCase()}${weekday.slice(1)}, ${season} ${dayOfSeason}`;
+export function formatDate(day, calendar) {
+  if (calendar.seasons.length === 0) return "";
+  const { season, day: dayOfSeason, weekday } = dateOf(calendar, day * DAY_MS);
+  return `${weekday[0].toUpperCase()}${weekday.slice(1)}, ${plain(season)} ${dayOfSeason}`;
 }
 
 /**
