@@ -1,0 +1,46 @@
+#nullable enable
+
+using System;
+using System.Net.Http;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Belfry
+{
+    /// <summary>They are read once, when the client is made.</summary>
+    public sealed class ClientOptions
+    {
+        /// <summary>
+        /// How long a call keeps trying while the shard is out of reach. Views try for ever.
+        /// </summary>
+        public TimeSpan RetryFor { get; set; } = TimeSpan.FromSeconds(5);
+
+        /// <summary>How long each try waits for an answer.</summary>
+        public TimeSpan Timeout { get; set; } = TimeSpan.FromSeconds(10);
+
+        /// <summary>The silence that ends a stream. A shard speaks at least every 15 s.</summary>
+        public TimeSpan LongestSilence { get; set; } = TimeSpan.FromSeconds(20);
+
+        /// <summary>The access token to begin with, for a shard that has keys.</summary>
+        public string Token { get; set; } = "";
+
+        /// <summary>
+        /// Gets a fresh access token, as from the game's login service: at the start if there is
+        /// none, and when the shard refuses one. If the client was made on an engine's main thread,
+        /// this is called there. It has <see cref="Timeout"/> to answer.
+        /// </summary>
+        public Func<CancellationToken, Task<string>>? FetchToken { get; set; }
+
+        /// <summary>
+        /// A shard's self-signed certificate, as PEM text. It alone is then trusted, in place of
+        /// the system's.
+        /// </summary>
+        public string PinnedCertificatePem { get; set; } = "";
+
+        /// <summary>
+        /// Sends the requests in place of .NET's own handler, and must do any pinning itself. It
+        /// stays the game's to dispose of.
+        /// </summary>
+        public HttpMessageHandler? Handler { get; set; }
+    }
+}

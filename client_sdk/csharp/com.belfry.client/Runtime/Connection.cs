@@ -1,0 +1,87 @@
+#nullable enable
+
+using System;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Belfry
+{
+    // Calls and streams with an access token, and calls tried again for as long as that may help.
+    sealed class Connection : IDisposable
+    {
+        static readonly TimeSpan RetryPause = TimeSpan.FromMilliseconds(200);
+        static readonly TimeSpan TimeToClose = TimeSpan.FromSeconds(1);
+
+        readonly Transport transport;
+        readonly TimeSpan longestSilence;
+        readonly CancellationTokenSource closing = new CancellationTokenSource();
+
+        public Connection(string url, ClientOptions options)
+        {
+            if (options.Timeout <= TimeSpan.Zero || options.LongestSilence <= TimeSpan.Zero)
+                throw new ArgumentException("Timeout and LongestSilence must be above zero");
+            Token = new AccessToken(options);
+            transport = new Transport(url, options);
+            (RetryFor, Timeout) = (options.RetryFor, options.Timeout);
+            longestSilence = options.LongestSilence;
+        }
+
+        public AccessToken Token { get; }
+        public TimeSpan RetryFor { get; }
+        public TimeSpan Timeout { get; }
+        public CancellationToken Closing => closing.Token;
+
+        // Talks get a moment to say that they are over.
+        public void Dispose()
+        {
+            closing.Cancel();
+            Task.Delay(TimeToClose).ContinueWith(_ => transport.Dispose(), TaskScheduler.Default);
+        }
+
+        public async Task<JsonValue> CallAsync(
+            string method, JsonValue request, TimeSpan retryFor, TimeSpan timeout,
+            CancellationToken cancel)
+        {
+            string body = request.ToString();
+            double giveUpAt = SmoothClock.RealNow + retryFor.TotalMilliseconds;
+            for (bool renewed = false; ;)
+            {
+                string token = await Token.GetAsync().Unless(cancel).ConfigureAwait(false);
+                try
+                {
+                    return await transport.CallAsync(method, body, token, timeout, cancel)
+                        .ConfigureAwait(false);
+                }
+                catch (ShardException error) when (error.Code == ErrorCode.Unauthenticated)
+                {
+                    if (!Token.OnRefused(token) || renewed) throw;
+                    renewed = true;
+                }
+                catch (ShardException error)
+                    when (error.Code == ErrorCode.Unavailable || error.Reason == "TOO_MANY_CALLS")
+                {
+                    TimeSpan pause = error.RetryAfter ?? RetryPause;
+                    if (SmoothClock.RealNow + pause.TotalMilliseconds > giveUpAt) throw;
+                    await Task.Delay(pause, cancel).ConfigureAwait(false);
+                }
+            }
+        }
+
+        public async Task StreamAsync(
+            string method, JsonValue request, Action<JsonValue> onMessage, CancellationToken cancel)
+        {
+            string body = request.ToString();
+            string token = await Token.GetAsync().Unless(cancel).ConfigureAwait(false);
+            try
+            {
+                await transport.StreamAsync(method, body, token, longestSilence, onMessage, cancel)
+                    .ConfigureAwait(false);
+            }
+            catch (ShardException error) when (error.Code == ErrorCode.Unauthenticated)
+            {
+                Token.OnRefused(token);
+                throw;
+            }
+        }
+    }
+}

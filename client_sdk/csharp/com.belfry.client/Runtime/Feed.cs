@@ -1,0 +1,213 @@
+#nullable enable
+
+using System;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Belfry
+{
+    // How a feed stood with the shard at one moment.
+    readonly struct Standing
+    {
+        public Standing(bool live, long moves, ShardException? error) =>
+            (Live, Moves, Error) = (live, moves, error);
+
+        public bool Live { get; }
+
+        // The number of the last target that has taken effect or been refused.
+        public long Moves { get; }
+        public ShardException? Error { get; }
+    }
+
+    // Keeps one watch open in the background, on the game's latest target: an area or a position.
+    // A subclass gathers what comes, and its methods are called under Gate.
+    abstract class Feed : IDisposable
+    {
+        const int MovePauseMs = 100;
+        const int ReopenPauseMs = 250;
+        const int RefusedPauseMs = 1000;
+
+        readonly Connection connection;
+        readonly CancellationTokenSource closing;
+        readonly string watchMethod;
+        readonly string moveMethod;
+        readonly string targetField;
+
+        Target wanted;
+        Target? accepted;  // The latest that the shard is known to take.
+        string watchId = "";
+        long answered;  // The number of the last target that the open stream's shard has heard of.
+        long settled;
+        long refused;
+        bool live;
+        ShardException? loss;
+        ShardException? refusal;
+
+        protected Feed(
+            Connection connection, string watchMethod, string moveMethod, string targetField,
+            JsonValue target)
+        {
+            (this.connection, this.watchMethod) = (connection, "WorldService/" + watchMethod);
+            (this.moveMethod, this.targetField) = ("WorldService/" + moveMethod, targetField);
+            closing = CancellationTokenSource.CreateLinkedTokenSource(connection.Closing);
+            wanted = new Target(target, 1);
+        }
+
+        // For the game's thread, as Move is.
+        public long MovesAsked => wanted.Number;
+
+        protected object Gate { get; } = new object();
+
+        protected Standing Standing =>
+            new Standing(live && !closing.IsCancellationRequested, settled, live ? refusal : loss);
+
+        public void Start()
+        {
+            CancellationToken cancel = closing.Token;
+            Task.Run(() => KeepWatchingAsync(cancel), cancel);
+            Task.Run(() => KeepMovingAsync(cancel), cancel);
+        }
+
+        public void Move(JsonValue target)
+        {
+            var next = new Target(target, wanted.Number + 1);
+            if (next.Text == wanted.Text) return;
+            lock (Gate) wanted = next;
+        }
+
+        public void Dispose()
+        {
+            if (!closing.IsCancellationRequested) closing.Cancel();
+            closing.Dispose();
+        }
+
+        // The request of a new stream.
+        protected abstract JsonValue Open(JsonValue target);
+
+        // Returns the sequence of the move that the game's copy is now whole for, if it is whole.
+        protected abstract long? Take(JsonValue message, bool wasLive);
+
+        protected virtual void Lose() { }
+
+        async Task KeepWatchingAsync(CancellationToken cancel)
+        {
+            while (true)
+            {
+                Target? target;
+                lock (Gate) target = wanted.Number > refused ? wanted : accepted;
+                int pauseMs = target == null
+                    ? MovePauseMs
+                    : await WatchAsync(target, cancel).ConfigureAwait(false);
+                await Task.Delay(pauseMs, cancel).ConfigureAwait(false);
+            }
+        }
+
+        // Follows one stream to its end, and returns how long to wait before the next.
+        async Task<int> WatchAsync(Target target, CancellationToken cancel)
+        {
+            var end = new ShardException(ErrorCode.Unavailable, "the shard ended the watch");
+            JsonValue request;
+            lock (Gate) request = Open(target.Json);
+            try
+            {
+                await connection
+                    .StreamAsync(watchMethod, request, m => OnMessage(m, target), cancel)
+                    .ConfigureAwait(false);
+            }
+            catch (ShardException error)
+            {
+                end = error;
+            }
+
+            lock (Gate)
+            {
+                bool hadBegun = watchId != "";
+                watchId = "";
+                // With the next token it goes on as if nothing had happened.
+                if (hadBegun && end.Reason == "ACCESS_TOKEN_EXPIRED") return 0;
+                if (end.Code == ErrorCode.Invalid) Refuse(target, end);
+                if (live) Lose();
+                (live, loss) = (false, end);
+                return end.Code is ErrorCode.Unavailable or ErrorCode.Invalid
+                    ? ReopenPauseMs
+                    : RefusedPauseMs;
+            }
+        }
+
+        void OnMessage(JsonValue message, Target opened)
+        {
+            lock (Gate)
+            {
+                if (message["watchId"].Exists)
+                {
+                    watchId = message["watchId"].Text;
+                    (accepted, answered) = (opened, opened.Number);
+                }
+                if (!(Take(message, live) is long sequence)) return;
+                long number = Math.Max(sequence, opened.Number);
+                (live, settled) = (true, Math.Max(settled, number));
+                if (number > refused) refusal = null;
+            }
+        }
+
+        // One move at a time and a few a second, each with the latest target.
+        async Task KeepMovingAsync(CancellationToken cancel)
+        {
+            while (true)
+            {
+                await Task.Delay(MovePauseMs, cancel).ConfigureAwait(false);
+                Target target;
+                string id;
+                lock (Gate)
+                {
+                    if (watchId == "" || wanted.Number <= Math.Max(answered, refused)) continue;
+                    (target, id) = (wanted, watchId);
+                }
+                await MoveAsync(target, id, cancel).ConfigureAwait(false);
+            }
+        }
+
+        async Task MoveAsync(Target target, string id, CancellationToken cancel)
+        {
+            var request = new JsonValue
+            {
+                ["watchId"] = id,
+                ["sequence"] = target.Number,
+                [targetField] = target.Json,
+            };
+            try
+            {
+                await connection
+                    .CallAsync(moveMethod, request, TimeSpan.Zero, connection.Timeout, cancel)
+                    .ConfigureAwait(false);
+                lock (Gate)
+                {
+                    if (id == watchId) (accepted, answered) = (target, target.Number);
+                }
+            }
+            catch (ShardException error)
+            {
+                // After any other error, it is sent again.
+                if (error.Code != ErrorCode.Invalid) return;
+                lock (Gate) Refuse(target, error);
+            }
+        }
+
+        void Refuse(Target target, ShardException error)
+        {
+            if (target == accepted) accepted = null;
+            refused = Math.Max(refused, target.Number);
+            (settled, refusal) = (Math.Max(settled, refused), error);
+        }
+
+        sealed class Target
+        {
+            public Target(JsonValue json, long number) =>
+                (Json, Text, Number) = (json, json.ToString(), number);
+
+            public JsonValue Json { get; }
+            public string Text { get; }
+            public long Number { get; }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+#nullable enable
+
+using System;
+
+namespace Belfry
+{
+    /// <summary>
+    /// A player's scene, kept up to date. It changes only in <see cref="Poll"/>, and moves and
+    /// reconnects as a <see cref="View"/> does. Use it from one thread at a time.
+    /// </summary>
+    public sealed class SceneView : IDisposable
+    {
+        readonly SceneFeed feed;
+        Standing standing;
+
+        internal SceneView(Connection connection, Viewpoint viewpoint)
+        {
+            feed = new SceneFeed(connection, viewpoint.ToJson());
+            feed.Start();
+        }
+
+        /// <summary>Empty until it is first live.</summary>
+        public Scene Scene { get; private set; } = new Scene(JsonValue.Null);
+        public bool Live => standing.Live;
+        public bool Moving => standing.Moves < feed.MovesAsked;
+        public ShardException? Error => standing.Error;
+
+        /// <summary>Says where the player stands now.</summary>
+        public void Move(Point position) => feed.Move(position.ToJson());
+
+        /// <summary>
+        /// Takes in what has come, and returns whether that is a new scene. A change to no more
+        /// than the time, or where an NPC stands and faces, is none: draw them from a view.
+        /// </summary>
+        public bool Poll()
+        {
+            Scene? next;
+            (next, standing) = feed.TakeScene();
+            Scene = next ?? Scene;
+            return next != null;
+        }
+
+        public void Dispose() => feed.Dispose();
+
+        sealed class SceneFeed : Feed
+        {
+            readonly JsonValue viewpoint;
+            Scene? scene;
+
+            public SceneFeed(Connection connection, JsonValue viewpoint)
+                : base(connection, "WatchScene", "MoveSceneWatch", "position",
+                    viewpoint["position"]) => this.viewpoint = viewpoint;
+
+            public (Scene? Scene, Standing Standing) TakeScene()
+            {
+                lock (Gate)
+                {
+                    Scene? taken = scene;
+                    scene = null;
+                    return (taken, Standing);
+                }
+            }
+
+            protected override JsonValue Open(JsonValue target)
+            {
+                viewpoint["position"] = target;
+                return new JsonValue { ["viewpoint"] = viewpoint };
+            }
+
+            protected override long? Take(JsonValue message, bool wasLive)
+            {
+                if (message["scene"].Exists) scene = new Scene(message["scene"]);
+                return message["sequence"].Whole;
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+#nullable enable
+
+using System;
+using System.Collections.Generic;
+using System.Linq;
+
+namespace Belfry
+{
+    // What has come for a view since its last poll. An NPC that has left is null.
+    sealed class Inbox
+    {
+        public SortedDictionary<string, Npc?> Npcs { get; } =
+            new SortedDictionary<string, Npc?>(StringComparer.Ordinal);
+
+        public (Clock Clock, double Received, bool Reconnected)? Reading { get; set; }
+        public double? LostAt { get; set; }
+        public bool MapChanged { get; set; }
+    }
+
+    // Reads Watch streams. A snapshot or a jump may take several messages, and is held back until
+    // it is whole.
+    sealed class ViewFeed : Feed
+    {
+        const int MostHeldNpcs = 10_000;
+
+        readonly HashSet<string> delivered = new HashSet<string>();
+        Inbox? inbox;
+        bool mapChanged;
+
+        // Of the open stream.
+        readonly Dictionary<long, Npc> handles = new Dictionary<long, Npc>();
+        readonly Dictionary<string, Npc?> held = new Dictionary<string, Npc?>();
+        (Clock Clock, double Received)? heldReading;
+        long sequence;
+        bool whole;
+
+        public ViewFeed(Connection connection, Area area)
+            : base(connection, "Watch", "MoveWatch", "area", area.ToJson()) { }
+
+        public (Inbox? Inbox, Standing Standing) TakeInbox()
+        {
+            lock (Gate)
+            {
+                Inbox? taken = inbox;
+                inbox = null;
+                return (taken, Standing);
+            }
+        }
+
+        protected override JsonValue Open(JsonValue target)
+        {
+            mapChanged |= sequence > 0;  // A change may have been missed between two streams.
+            (heldReading, sequence, whole) = (null, 0, false);
+            handles.Clear();
+            held.Clear();
+            foreach (string id in delivered) held[id] = null;  // Gone, unless the snapshot has it.
+            bool hasEdge = target["circle"].Exists || target["box"].Exists;
+            JsonValue ids = delivered.Take(hasEdge ? MostHeldNpcs : 0).ToJson();
+            return new JsonValue { ["area"] = target, ["heldNpcIds"] = ids };
+        }
+
+        protected override long? Take(JsonValue message, bool wasLive)
+        {
+            if (message["clock"].Exists)
+                heldReading = (Clock.FromJson(message["clock"]), SmoothClock.RealNow);
+            foreach (JsonValue handle in message["left"].Items)
+            {
+                if (handles.Remove(handle.Whole, out Npc? gone)) held[gone.Id] = null;
+            }
+            foreach (JsonValue item in message["entered"].Items.Concat(message["changed"].Items))
+            {
+                long handle = item["handle"].Whole;
+                Npc npc = item["npc"].Exists
+                    ? Npc.FromJson(item["npc"])
+                    : handles[handle].Doing(item["activity"]);
+                held[npc.Id] = handles[handle] = npc;
+            }
+            mapChanged |= message["mapChanged"].IsTrue;
+            sequence = Math.Max(Math.Max(sequence, 1), message["areaSequence"].Whole);
+            whole = message["synced"].IsTrue || (whole && !message["jumped"].IsTrue);
+            if (!whole) return null;
+            Deliver(inbox ??= new Inbox(), wasLive);
+            return sequence;
+        }
+
+        protected override void Lose() => (inbox ??= new Inbox()).LostAt = SmoothClock.RealNow;
+
+        void Deliver(Inbox to, bool wasLive)
+        {
+            foreach ((string id, Npc? npc) in held)
+            {
+                to.Npcs[id] = npc;
+                if (npc == null) delivered.Remove(id);
+                else delivered.Add(id);
+            }
+            if (heldReading is var (clock, received))
+            {
+                to.Reading = (clock, received, !wasLive || to.Reading?.Reconnected == true);
+                to.LostAt = null;
+            }
+            to.MapChanged |= mapChanged;
+            (heldReading, mapChanged) = (null, false);
+            held.Clear();
+        }
+    }
+}
