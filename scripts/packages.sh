@@ -12,7 +12,10 @@ declare -A package_groups=(
   [fuzz]="clang-22 libclang-rt-22-dev"
   [node]="nodejs npm"
   [browser]="chromium fonts-dejavu-core"
-  [lint]="clang-format-22 clang-tidy-22 shellcheck"
+  [lint]="black clang-format-22 clang-tidy-22 flake8 mypy shellcheck"
+  [python]="python3 python3-grpcio python3-protobuf"
+  [mono]="mono-devel"
+  [deb]="dpkg-dev file git"
 )
 deps=$PWD/.deps
 
@@ -84,7 +87,7 @@ use_unpacked_packages() {
   export PATH=$usr/bin:$PATH LD_LIBRARY_PATH=$usr/lib/$triplet:$usr/lib CMAKE_PREFIX_PATH=$usr
   export PKG_CONFIG_PATH=$usr/lib/$triplet/pkgconfig CC=gcc CXX=g++
   export CFLAGS="-idirafter $usr/include/$triplet -idirafter $usr/include -B$usr/lib/$triplet"
-  export CXXFLAGS=$CFLAGS
+  export CXXFLAGS=$CFLAGS PYTHONPATH=$usr/lib/python3/dist-packages
   # Its launcher, one of its libraries and its fonts are all looked for under /usr.
   if [[ -x $usr/lib/chromium/chromium ]]; then
     export CHROMIUM=${CHROMIUM:-$usr/lib/chromium/chromium}
