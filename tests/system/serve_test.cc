@@ -52,6 +52,13 @@ TEST(Serve, TakesEveryOptionFromTheEnvironmentToo) {
   EXPECT_THAT(status.out(), HasSubstr(R"("epoch":2)"));
 }
 
+TEST(Serve, IsReachedByItsPortAloneAndAFlagOutranksItsVariable) {
+  const LiveShard shard;
+  const std::string port = shard.address().substr(shard.address().rfind(':') + 1);
+  Program status({"status", "--server", port}, {"BELFRY_SERVER=127.0.0.1:1"});
+  EXPECT_EQ(status.Wait(), 0) << status.err();
+}
+
 TEST(Serve, RefusesAPortInUseAndMakesNoDatabase) {
   const LiveShard first;
   const ScratchFolder folder;

@@ -1,7 +1,9 @@
 #include "cli/options/command_line.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <iomanip>
@@ -43,7 +45,7 @@ CommandLine::CommandLine() {
 }
 
 Exit CommandLine::Run(int argc, char** argv) {
-  if (argc > 1 && argv[1][0] != '-' && !IsCommand(argv[1])) return Exit::kBadInput;
+  if (argc > 1 && argv[1][0] != '-' && !Choose(argv[1])) return Exit::kBadInput;
   try {
     app_.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -54,12 +56,16 @@ Exit CommandLine::Run(int argc, char** argv) {
   return Exit::kBadInput;
 }
 
-bool CommandLine::IsCommand(const std::string& name) {
+// CLI11 lets even the commands that were not named read their variables, over the flags of this
+// one.
+bool CommandLine::Choose(const std::string& name) {
   content::NearestName nearest(name);
-  for (const CLI::App* command : app_.get_subcommands({})) {
-    if (command->get_name() == name) return true;
+  for (CLI::App* command : app_.get_subcommands({})) {
+    if (command->get_name() == name) continue;
     nearest.Consider(command->get_name());
+    app_.remove_subcommand(command);
   }
+  if (!app_.get_subcommands({}).empty()) return true;
   std::cerr << "error: no command " << content::Quoted(name) << nearest.Hint() << "\n";
   return false;
 }
@@ -86,7 +92,12 @@ CLI::App& CommandLine::AddNoun(const char* name, const char* help) {
 }
 
 void CommandLine::AddClientOptions(CLI::App& app) {
+  const auto with_host = [](const std::string& text) {
+    const bool is_port = !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
+    return is_port ? "127.0.0.1:" + text : text;
+  };
   app.add_option("--server", client_.server.address, "The shard's HOST:PORT")
+      ->transform(with_host)
       ->envname("BELFRY_SERVER")
       ->capture_default_str();
   AddJson(app, client_.json);

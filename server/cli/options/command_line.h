@@ -106,7 +106,8 @@ class CommandLine {
                      const char* value, const char* help);
   static void AddArea(CLI::App& app, std::vector<std::string>& words);
 
-  bool IsCommand(const std::string& name);
+  // Drops every other command. If there is none of that name, says so and returns false.
+  bool Choose(const std::string& name);
 
   CLI::App app_{"Belfry: an authoritative NPC schedule server", "belfry"};
   ClientFlags client_;
