@@ -1,5 +1,6 @@
 #include "rpc/server.h"
 
+#include <google/protobuf/message.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/server.h>
@@ -10,6 +11,7 @@
 #include <mutex>
 #include <utility>
 
+#include "grpc/health/v1/health.pb.h"
 #include "ops/log.h"
 #include "rpc/gateway.h"
 #include "rpc/health.h"
@@ -24,6 +26,8 @@ constexpr std::chrono::milliseconds kPulse{250};
 
 void EnableHealthAndReflection() {
   grpc::EnableDefaultHealthCheckService(true);
+  // gRPC serves it without its descriptor, which reflection needs.
+  google::protobuf::LinkMessageReflection<grpc::health::v1::HealthCheckRequest>();
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
 }
 

@@ -30,7 +30,8 @@ target_link_libraries(content_target PUBLIC fuzz_support)
 target_link_libraries(scenario_target PUBLIC fuzz_support fuzzed_scenario)
 target_link_libraries(connect_target PUBLIC fuzz_support fuzzed_connect)
 # No code refers to a file of services alone, so the linker would leave it out.
-target_sources(connect_target INTERFACE $<TARGET_OBJECTS:belfry_api_messages>)
+target_sources(connect_target INTERFACE $<TARGET_OBJECTS:belfry_api_messages>
+                                        $<TARGET_OBJECTS:belfry_messages>)
 
 if(NOT BELFRY_FUZZ)
   belfry_test(fuzz_test SOURCES large_inputs_test.cc replay_test.cc
