@@ -33,6 +33,9 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/find_grpc.cmake)
+if(belfry_grpc_problem)
+  message(FATAL_ERROR "${belfry_grpc_problem} See docs/install.md.")
+endif()
 
 add_subdirectory(proto)
 add_subdirectory(client_sdk)

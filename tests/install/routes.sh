@@ -86,6 +86,9 @@ check_exports installed
 play cmake-install "client client_shared" -DCMAKE_PREFIX_PATH="$PWD/installed"
 play shared-without-grpc client_shared -DCMAKE_PREFIX_PATH="$PWD/installed" \
   -DBELFRY_COMPONENTS=shared -DCMAKE_DISABLE_FIND_PACKAGE_{gRPC,Protobuf,absl}=ON
+! cmake -S game -B without-grpc -G Ninja -DCMAKE_PREFIX_PATH="$PWD/installed" \
+  -DCMAKE_DISABLE_FIND_PACKAGE_gRPC=ON >log 2>&1 || fail "the static library did without gRPC"
+grep -q 'Belfry needs the package gRPC' log || fail "$(cat log)"
 stop_demo
 
 quietly cpack --config "$build/CPackConfig.cmake" -B packages
@@ -109,5 +112,10 @@ play sdk-alone "client client_shared" -DCMAKE_PREFIX_PATH="$PWD/sdk-installed"
 play fetch-content "client client_shared" -DBELFRY_URL="file://$PWD/belfry"
 quietly cmake --install fetch-content --prefix game-installed
 [[ $(ls game-installed) == bin ]] || fail "Belfry has added itself to the game's own install"
+quietly cmake -S game -B own-grpc -G Ninja -DLIBRARIES=client -DBELFRY_URL="file://$PWD/belfry" \
+  -DCMAKE_PROJECT_game_INCLUDE="$PWD/belfry/tests/install/own_grpc.cmake" \
+  -DCMAKE_DISABLE_FIND_PACKAGE_gRPC=ON
+quietly ninja -C own-grpc belfry_refusal
+echo "ok own-grpc"
 stop_demo
 echo "install: every route works"

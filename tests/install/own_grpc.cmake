@@ -1,0 +1,12 @@
+# Stands in for a gRPC that a game builds from source: the system's, under the names it then has.
+if(NOT TARGET grpc++)
+  find_package(Protobuf REQUIRED)
+  find_package(absl REQUIRED)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(system_grpc REQUIRED IMPORTED_TARGET grpc++)
+  add_library(grpc++ INTERFACE)
+  target_link_libraries(grpc++ INTERFACE PkgConfig::system_grpc)
+  find_program(plugin grpc_cpp_plugin REQUIRED)
+  add_executable(grpc_cpp_plugin IMPORTED GLOBAL)
+  set_target_properties(grpc_cpp_plugin PROPERTIES IMPORTED_LOCATION ${plugin})
+endif()
