@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Concurrent;
 using System.Linq;
+using System.Text;
 using System.Threading;
 using System.Threading.Tasks;
 using static Belfry.Tests.LiveShard;
@@ -9,26 +10,63 @@ namespace Belfry.Tests
 {
     static class AccessTests
     {
-        public static async Task AViewAndATalkGoOnAsTokensExpire()
+        public static async Task TheNextTokenIsFetchedBeforeThisOneExpires()
         {
             using var shard = new LiveShard(secure: true);
             await shard.RunTo(At(6, 3));
             int fetched = 0;
             using Client client = shard.Connect(new ClientOptions
             {
-                FetchToken = _ => Task.FromResult(shard.Token(++fetched < 3 ? "player ann --for 3s" : "player ann")),
+                FetchToken = _ => Task.FromResult(shard.Token(++fetched < 2 ? "player ann --for 9s" : "player ann")),
             });
             View view = client.Watch(Area.Npcs(Marta)).Settled();
             Talk talk = await client.BeginTalkAsync(Marta, "ann", Cottage);
-            view.Until("two tokens have expired", () =>
+            Check.Eventually("the view has a new stream", () =>
             {
+                bool isNew = view.Poll().MapChanged;
                 Check.That(view.Live && talk.Active, $"both go on: {view.Error}");
-                return Volatile.Read(ref fetched) == 3;
+                return isNew;
             });
-            view.Until("it sees the talk", () => view.Find(Marta).State == NpcState.Talking);
+            Check.Equal(view.Find(Marta).State, NpcState.Talking);
             Check.Equal(await talk.EndAsync(), TalkEnd.Released);
             view.Until("it sees her walk on", () => view.Find(Marta).Walk.Count > 0);
-            Check.Equal(fetched, 3);
+            Check.Equal(fetched, 2);
+        }
+
+        public static async Task WhileTheLoginServiceIsDownAViewSaysSoAndATalkWaits()
+        {
+            using var shard = new LiveShard(flags: "--talk-lease-seconds 60", secure: true);
+            await shard.RunTo(At(6, 3));
+            var login = new ConcurrentQueue<string>();
+            int failed = 0;
+            using Client client = shard.Connect(new ClientOptions
+            {
+                Token = shard.Token("player ann --for 5s"),
+                FetchToken = _ => login.TryPeek(out string token)
+                    ? Task.FromResult(token)
+                    : throw new InvalidOperationException($"login is down, {++failed}"),
+            });
+            View view = client.Watch(Area.Npcs(Marta)).Settled();
+            Talk talk = await client.BeginTalkAsync(Marta, "ann", Cottage);
+            view.Until("it says why", () => !view.Live && view.Error.Message.Contains("login is down"));
+            int before = Volatile.Read(ref failed);
+            Check.Eventually("a renewal has failed too", () => Volatile.Read(ref failed) > before + 1);
+            login.Enqueue(shard.Token("player ann"));
+            view.Settled();
+            Check.Equal(await talk.EndAsync(), TalkEnd.Released);
+        }
+
+        public static void ATokenIsUsedForThreeQuartersOfWhatItHasLeft()
+        {
+            string token = "a." + Convert.ToBase64String(
+                Encoding.UTF8.GetBytes(@"{""iat"":1000, ""exp"":1101, ""sub"":""???>""}"))
+                .Replace('+', '-').Replace('/', '_').TrimEnd('=') + ".c";
+            static double Useful(string token, long now) =>
+                TokenLife.Useful(token, DateTimeOffset.FromUnixTimeSeconds(now)).TotalSeconds;
+
+            Check.Equal(Useful(token, 1060), 30);
+            Check.Equal((Useful(token, 5), Useful(token, 9000)), (75, 75), "by a clock that is wrong");
+            Check.That(Useful("a.!.c", 0) > 60_000 && Useful("opaque", 0) > 60_000, "any other lasts");
         }
 
         public static async Task WithoutAGoodTokenAViewSaysWhyAndWaitsForOne()

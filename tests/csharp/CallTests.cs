@@ -38,6 +38,8 @@ namespace Belfry.Tests
             Check.Refused(shard.Admin.GetRelationshipAsync(Marta, "half \ud83d"),
                 ErrorCode.Invalid, "BAD_HTTP_REQUEST");
             Check.Refused(shard.Admin.CallAsync("WorldService/Fly"), ErrorCode.Other, "BAD_HTTP_REQUEST");
+            Check.Holds(
+                Check.Throws<ArgumentException>(() => shard.SetClock(@"{""hour"": 9}")).Message, "JsonValue.Parse");
         }
 
         public static void BadSettingsAreRefusedAtOnce()
@@ -52,6 +54,24 @@ namespace Belfry.Tests
             Check.Holds(Complaint("http://localhost", new ClientOptions { Timeout = default }), "Timeout");
             Check.Throws<ArgumentOutOfRangeException>(() => Point.FromMetres(double.NaN, 0));
             Check.Equal(Point.FromMetres(-1.2346, 500_000), new Point(-1235, 500_000_000));
+        }
+
+        public static async Task AClientMayWaitForEver()
+        {
+            using var shard = new LiveShard();
+            using Client client = shard.Connect(
+                new ClientOptions { Timeout = Timeout.InfiniteTimeSpan, LongestSilence = TimeSpan.MaxValue });
+            Check.Equal((await client.GetClockAsync()).Hour, client.Watch(Area.Everything).Settled().Clock.Hour);
+        }
+
+        public static async Task MonosLimitOnConnectionsIsRaisedAgainAtEachRequest()
+        {
+            using var echo = new Echo();
+            using var client = new Client("http://localhost", new ClientOptions { Handler = echo });
+            ServicePoint host = ServicePointManager.FindServicePoint(new Uri("http://localhost/"));
+            host.ConnectionLimit = 2;
+            await client.CallAsync("Any/Call");
+            Check.Equal(host.ConnectionLimit, 100);
         }
 
         public static async Task AChangeWhoseReplyIsLostIsMadeOnce()

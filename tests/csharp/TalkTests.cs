@@ -1,4 +1,5 @@
 using System;
+using System.Threading;
 using System.Threading.Tasks;
 using static Belfry.Tests.LiveShard;
 
@@ -45,6 +46,11 @@ namespace Belfry.Tests
             shard.Kill();
             shard.Start();
             Check.Equal(await cut.Ended, TalkEnd.ShardRestarted);
+
+            using var leaving = new CancellationTokenSource();
+            Talk left = await shard.Admin.BeginTalkAsync(Marta, "ann", Cottage, leaving.Token);
+            leaving.Cancel();
+            Check.Equal(await left.Ended, TalkEnd.Released);
 
             Client client = shard.Connect(new ClientOptions());
             Talk dropped = await client.BeginTalkAsync(Marta, "ann", Cottage);

@@ -91,6 +91,37 @@ namespace Belfry.Tests
             Check.That(!view.Moving, "the same area is no move");
         }
 
+        public static void AFrameInWhichNothingComesAllocatesNothing()
+        {
+            using var shard = new LiveShard();
+            using View view = shard.Admin.Watch(Area.Circle(Cottage, 10_000)).Settled();
+            using SceneView scene = shard.Admin.WatchScene(new Viewpoint("ann", Cottage));
+            long BytesOfFrame(int number)
+            {
+                long before = GC.GetAllocatedBytesForCurrentThread();
+                var here = new Point(Cottage.X + number, 0);
+                view.Move(Area.Circle(here, 10_000));
+                scene.Move(here);
+                view.Poll();
+                scene.Poll();
+                foreach (Npc npc in view.Npcs) npc.PositionAt(view.NowMs);
+                return GC.GetAllocatedBytesForCurrentThread() - before;
+            }
+            Check.Equal(Enumerable.Range(1, 100).Min(BytesOfFrame), 0);
+        }
+
+        public static void ThePauseBeforeAReconnectionGrowsToALimit()
+        {
+            var backoff = new Backoff(250, 2000);
+            foreach (int most in new[] { 250, 500, 1000, 2000, 2000 })
+            {
+                int pause = backoff.NextMs();
+                Check.That(pause >= most / 2 && pause <= most, $"{pause} is up to {most}");
+            }
+            backoff.Reset();
+            Check.That(backoff.NextMs() <= 250, "it begins again");
+        }
+
         public static async Task AfterACrashAViewReportsOnlyWhatIsDifferent()
         {
             using var shard = new LiveShard();

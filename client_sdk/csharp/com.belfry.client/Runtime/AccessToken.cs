@@ -7,38 +7,50 @@ using System.Threading.Tasks;
 
 namespace Belfry
 {
-    // The token that requests go with. However many are refused at once, it fetches one more.
+    // The token that requests go with. It fetches the next before this one expires, and one more
+    // however many requests are refused at once.
     sealed class AccessToken
     {
         // So that a login service which fails, or gives bad tokens, is not hammered.
-        const double LeastFetchGapMs = 1000;
+        const int LeastFetchGapMs = 1000;
+        const int LongestFetchGapMs = 30_000;
 
         readonly Func<CancellationToken, Task<string>>? fetch;
         readonly TimeSpan timeout;
+        readonly CancellationToken closing;
         readonly SynchronizationContext? gameThread = SynchronizationContext.Current;
         readonly object gate = new object();
-        string token;
+        string token = "";
         bool refused;
         double fetchedAt = double.NegativeInfinity;
         Task<string>? fetching;
 
-        public AccessToken(ClientOptions options) =>
-            (fetch, timeout, token) = (options.FetchToken, options.Timeout, Checked(options.Token));
-
-        public void Set(string next)
+        public AccessToken(ClientOptions options, TimeSpan timeout, CancellationToken closing)
         {
-            lock (gate) (token, refused) = (Checked(next), false);
+            (fetch, this.timeout, this.closing) = (options.FetchToken, timeout, closing);
+            Set(options.Token);
+        }
+
+        public bool IsRefused
+        {
+            get { lock (gate) return refused; }
+        }
+
+        public void Set(string text)
+        {
+            string next = Checked(text);
+            lock (gate)
+            {
+                if (fetch != null && next != token) Task.Run(() => ReplaceInTimeAsync(next));
+                (token, refused) = (next, false);
+            }
         }
 
         // Throws if one has to be fetched, and cannot be.
         public Task<string> GetAsync()
         {
             lock (gate)
-            {
-                if (fetch == null || (token != "" && !refused)) return Task.FromResult(token);
-                if (fetching == null || fetching.IsCompleted) fetching = Task.Run(FetchAsync);
-                return fetching;
-            }
+                return fetch == null || (token != "" && !refused) ? Task.FromResult(token) : Next();
         }
 
         // Says whether another try may fare better.
@@ -48,6 +60,29 @@ namespace Belfry
             {
                 refused |= used == token;
                 return fetch != null || used != token;
+            }
+        }
+
+        // Under the gate.
+        Task<string> Next() =>
+            fetching?.IsCompleted == false ? fetching : fetching = Task.Run(FetchAsync);
+
+        async Task ReplaceInTimeAsync(string old)
+        {
+            var backoff = new Backoff(LeastFetchGapMs, LongestFetchGapMs);
+            await Task.Delay(TokenLife.Useful(old, DateTimeOffset.UtcNow), closing)
+                .ConfigureAwait(false);
+            while (true)
+            {
+                Task next;
+                lock (gate)
+                {
+                    if (token != old) return;
+                    next = Next();
+                }
+                // The old one still serves, so a failure is nobody's error yet.
+                await next.Quietly().ConfigureAwait(false);
+                await Task.Delay(backoff.NextMs(), closing).ConfigureAwait(false);
             }
         }
 

@@ -40,8 +40,12 @@ namespace Belfry
 
         public SceneView WatchScene(Viewpoint viewpoint) => new SceneView(Open, viewpoint);
 
-        /// <summary>Stops an NPC that is present to a player who stands there.</summary>
-        public async Task<Talk> BeginTalkAsync(string npcId, string playerId, Point playerPosition)
+        /// <summary>
+        /// Stops an NPC that is present to a player who stands there. Cancelling ends the talk,
+        /// even after it has begun.
+        /// </summary>
+        public async Task<Talk> BeginTalkAsync(
+            string npcId, string playerId, Point playerPosition, CancellationToken cancel = default)
         {
             var request = new JsonValue
             {
@@ -50,8 +54,8 @@ namespace Belfry
                 ["playerPosition"] = playerPosition.ToJson(),
             };
             JsonValue reply =
-                await CallAsync("WorldService/BeginTalk", request).ConfigureAwait(false);
-            return new Talk(connection, reply["talk"]);
+                await CallAsync("WorldService/BeginTalk", request, cancel).ConfigureAwait(false);
+            return new Talk(connection, reply["talk"], cancel);
         }
 
         public async Task<Map> GetMapAsync(CancellationToken cancel = default) =>
@@ -120,6 +124,9 @@ namespace Belfry
 
         static JsonValue CopyOf(JsonValue? request)
         {
+            if (request?.Exists == true && !request.IsObject)
+                throw new ArgumentException(
+                    $"a request is a JSON object, not {request}; JsonValue.Parse makes one of text");
             var copy = new JsonValue();
             foreach ((string name, JsonValue field) in (request ?? JsonValue.Null).Fields)
                 copy[name] = field;

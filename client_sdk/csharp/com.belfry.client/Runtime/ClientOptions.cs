@@ -26,8 +26,8 @@ namespace Belfry
 
         /// <summary>
         /// Gets a fresh access token, as from the game's login service: at the start if there is
-        /// none, and when the shard refuses one. If the client was made on an engine's main thread,
-        /// this is called there. It has <see cref="Timeout"/> to answer.
+        /// none, before one expires, and when the shard refuses one. If the client was made on an
+        /// engine's main thread, this is called there. It has <see cref="Timeout"/> to answer.
         /// </summary>
         public Func<CancellationToken, Task<string>>? FetchToken { get; set; }
 

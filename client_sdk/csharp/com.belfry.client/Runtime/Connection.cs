@@ -18,12 +18,11 @@ namespace Belfry
 
         public Connection(string url, ClientOptions options)
         {
-            if (options.Timeout <= TimeSpan.Zero || options.LongestSilence <= TimeSpan.Zero)
-                throw new ArgumentException("Timeout and LongestSilence must be above zero");
-            Token = new AccessToken(options);
+            RetryFor = options.RetryFor;
+            Timeout = ForATimer(options.Timeout, nameof(options.Timeout));
+            longestSilence = ForATimer(options.LongestSilence, nameof(options.LongestSilence));
             transport = new Transport(url, options);
-            (RetryFor, Timeout) = (options.RetryFor, options.Timeout);
-            longestSilence = options.LongestSilence;
+            Token = new AccessToken(options, Timeout, Closing);
         }
 
         public AccessToken Token { get; }
@@ -82,6 +81,15 @@ namespace Belfry
                 Token.OnRefused(token);
                 throw;
             }
+        }
+
+        static TimeSpan ForATimer(TimeSpan time, string name)
+        {
+            var longest = TimeSpan.FromMilliseconds(int.MaxValue);
+            if (time > longest || time == System.Threading.Timeout.InfiniteTimeSpan) return longest;
+            return time > TimeSpan.Zero
+                ? time
+                : throw new ArgumentException($"{name} must be above zero");
         }
     }
 }

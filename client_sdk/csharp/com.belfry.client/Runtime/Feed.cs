@@ -21,14 +21,14 @@ namespace Belfry
 
     // Keeps one watch open in the background, on the game's latest target: an area or a position.
     // A subclass gathers what comes, and its methods are called under Gate.
-    abstract class Feed : IDisposable
+    abstract class Feed<TPlace> : IDisposable where TPlace : struct, IEquatable<TPlace>
     {
         const int MovePauseMs = 100;
-        const int ReopenPauseMs = 250;
         const int RefusedPauseMs = 1000;
 
         readonly Connection connection;
         readonly CancellationTokenSource closing;
+        readonly Backoff backoff = new Backoff(firstMs: 250, longestMs: 2000);
         readonly string watchMethod;
         readonly string moveMethod;
         readonly string targetField;
@@ -45,12 +45,12 @@ namespace Belfry
 
         protected Feed(
             Connection connection, string watchMethod, string moveMethod, string targetField,
-            JsonValue target)
+            TPlace place)
         {
             (this.connection, this.watchMethod) = (connection, "WorldService/" + watchMethod);
             (this.moveMethod, this.targetField) = ("WorldService/" + moveMethod, targetField);
             closing = CancellationTokenSource.CreateLinkedTokenSource(connection.Closing);
-            wanted = new Target(target, 1);
+            wanted = new Target(place, 1);
         }
 
         // For the game's thread, as Move is.
@@ -68,11 +68,11 @@ namespace Belfry
             Task.Run(() => KeepMovingAsync(cancel), cancel);
         }
 
-        public void Move(JsonValue target)
+        // Games call it in every frame, so it allocates nothing.
+        public void Move(TPlace place)
         {
-            var next = new Target(target, wanted.Number + 1);
-            if (next.Text == wanted.Text) return;
-            lock (Gate) wanted = next;
+            if (place.Equals(wanted.Place)) return;
+            lock (Gate) wanted = new Target(place, wanted.Number + 1);
         }
 
         public void Dispose()
@@ -80,6 +80,8 @@ namespace Belfry
             if (!closing.IsCancellationRequested) closing.Cancel();
             closing.Dispose();
         }
+
+        protected abstract JsonValue ToJson(TPlace place);
 
         // The request of a new stream.
         protected abstract JsonValue Open(JsonValue target);
@@ -97,7 +99,7 @@ namespace Belfry
                 lock (Gate) target = wanted.Number > refused ? wanted : accepted;
                 int pauseMs = target == null
                     ? MovePauseMs
-                    : await WatchAsync(target, cancel).ConfigureAwait(false);
+                    : await WatchAsync(target.Value, cancel).ConfigureAwait(false);
                 await Task.Delay(pauseMs, cancel).ConfigureAwait(false);
             }
         }
@@ -107,7 +109,7 @@ namespace Belfry
         {
             var end = new ShardException(ErrorCode.Unavailable, "the shard ended the watch");
             JsonValue request;
-            lock (Gate) request = Open(target.Json);
+            lock (Gate) request = Open(ToJson(target.Place));
             try
             {
                 await connection
@@ -123,14 +125,19 @@ namespace Belfry
             {
                 bool hadBegun = watchId != "";
                 watchId = "";
-                // With the next token it goes on as if nothing had happened.
-                if (hadBegun && end.Reason == "ACCESS_TOKEN_EXPIRED") return 0;
+                if (hadBegun) backoff.Reset();
+                // If the next token is at hand, it goes on as if nothing had happened.
+                if (hadBegun && end.Reason == "ACCESS_TOKEN_EXPIRED" && !connection.Token.IsRefused)
+                    return 0;
                 if (end.Code == ErrorCode.Invalid) Refuse(target, end);
                 if (live) Lose();
                 (live, loss) = (false, end);
-                return end.Code is ErrorCode.Unavailable or ErrorCode.Invalid
-                    ? ReopenPauseMs
-                    : RefusedPauseMs;
+                return end.Code switch
+                {
+                    ErrorCode.Invalid => MovePauseMs,
+                    ErrorCode.Unavailable => backoff.NextMs(),
+                    _ => RefusedPauseMs,
+                };
             }
         }
 
@@ -173,7 +180,7 @@ namespace Belfry
             {
                 ["watchId"] = id,
                 ["sequence"] = target.Number,
-                [targetField] = target.Json,
+                [targetField] = ToJson(target.Place),
             };
             try
             {
@@ -195,18 +202,16 @@ namespace Belfry
 
         void Refuse(Target target, ShardException error)
         {
-            if (target == accepted) accepted = null;
+            if (target.Number == accepted?.Number) accepted = null;
             refused = Math.Max(refused, target.Number);
             (settled, refusal) = (Math.Max(settled, refused), error);
         }
 
-        sealed class Target
+        readonly struct Target
         {
-            public Target(JsonValue json, long number) =>
-                (Json, Text, Number) = (json, json.ToString(), number);
+            public Target(TPlace place, long number) => (Place, Number) = (place, number);
 
-            public JsonValue Json { get; }
-            public string Text { get; }
+            public TPlace Place { get; }
             public long Number { get; }
         }
     }

@@ -45,6 +45,8 @@ namespace Belfry
             value as Dictionary<string, JsonValue>
             ?? Enumerable.Empty<KeyValuePair<string, JsonValue>>();
 
+        internal bool IsObject => value is Dictionary<string, JsonValue>;
+
         static CultureInfo Invariant => CultureInfo.InvariantCulture;
         string Digits => value is Numeral numeral ? numeral.Digits : Text;
 

@@ -26,7 +26,7 @@ namespace Belfry
         public ShardException? Error => standing.Error;
 
         /// <summary>Says where the player stands now.</summary>
-        public void Move(Point position) => feed.Move(position.ToJson());
+        public void Move(Point position) => feed.Move(position);
 
         /// <summary>
         /// Takes in what has come, and returns whether that is a new scene. A change to no more
@@ -42,14 +42,14 @@ namespace Belfry
 
         public void Dispose() => feed.Dispose();
 
-        sealed class SceneFeed : Feed
+        sealed class SceneFeed : Feed<Point>
         {
             readonly JsonValue viewpoint;
             Scene? scene;
 
             public SceneFeed(Connection connection, JsonValue viewpoint)
                 : base(connection, "WatchScene", "MoveSceneWatch", "position",
-                    viewpoint["position"]) => this.viewpoint = viewpoint;
+                    Point.FromJson(viewpoint["position"])) => this.viewpoint = viewpoint;
 
             public (Scene? Scene, Standing Standing) TakeScene()
             {
@@ -60,6 +60,8 @@ namespace Belfry
                     return (taken, Standing);
                 }
             }
+
+            protected override JsonValue ToJson(Point place) => place.ToJson();
 
             protected override JsonValue Open(JsonValue target)
             {

@@ -48,13 +48,13 @@ namespace Belfry
         readonly TaskCompletionSource<bool> release =
             new TaskCompletionSource<bool>(TaskCreationOptions.RunContinuationsAsynchronously);
 
-        internal Talk(Connection connection, JsonValue talk)
+        internal Talk(Connection connection, JsonValue talk, CancellationToken cancel)
         {
             NpcId = talk["npcId"].Text;
             NpcPosition = Point.FromJson(talk["npcPosition"]);
             SetOffMs = talk["setOffMs"].WholeOrNull();
             if (talk["limitLeftMs"].WholeOrNull() is long ms) Limit = TimeSpan.FromMilliseconds(ms);
-            Ended = KeepAsync(connection, talk);
+            Ended = KeepAsync(connection, talk, cancel);
         }
 
         public string NpcId { get; }
@@ -83,26 +83,33 @@ namespace Belfry
         /// <summary>Ends it without waiting.</summary>
         public void Dispose() => release.TrySetResult(true);
 
-        async Task<TalkEnd> KeepAsync(Connection connection, JsonValue talk)
+        async Task<TalkEnd> KeepAsync(
+            Connection connection, JsonValue talk, CancellationToken cancel)
         {
             var request = new JsonValue { ["token"] = talk["token"] };
             using CancellationTokenRegistration onClose = connection.Closing.Register(Dispose);
+            using CancellationTokenRegistration onCancel = cancel.Register(Dispose);
+            double heardAt = SmoothClock.RealNow;
             while (!talk["end"].Exists)
             {
                 long leftMs = talk["leaseLeftMs"].Whole;
-                Task gap = Task.Delay((int)Math.Min(leftMs / 3, LongestRenewalGapMs));
+                Task gap = Task.Delay((int)Math.Min(leftMs / 3, LongestRenewalGapMs), cancel);
                 await Task.WhenAny(release.Task, gap).ConfigureAwait(false);
-                string method =
-                    "WorldService/" + (release.Task.IsCompleted ? "EndTalk" : "RenewTalk");
+                bool ending = release.Task.IsCompleted;
+                string method = "WorldService/" + (ending ? "EndTalk" : "RenewTalk");
                 var patience = TimeSpan.FromMilliseconds(Math.Max(leftMs, LongestRenewalGapMs));
                 try
                 {
                     talk = (await connection.CallAsync(method, request, patience, patience, default)
                         .ConfigureAwait(false))["talk"];
+                    heardAt = SmoothClock.RealNow;
                 }
-                catch (ShardException)
+                catch (ShardException error)
                 {
-                    return TalkEnd.Expired;
+                    // A good access token may yet come within the lease.
+                    bool mayMend = error.Code == ErrorCode.Unauthenticated
+                        && SmoothClock.RealNow < heardAt + leftMs;
+                    if (ending || !mayMend) return TalkEnd.Expired;
                 }
             }
             return talk["end"].Named<TalkEnd>("TALK_END_");

@@ -15,10 +15,13 @@ namespace Belfry
             using (cancel.Register(() => cancelled.TrySetCanceled(cancel)))
             {
                 Task<T> first = await Task.WhenAny(task, cancelled.Task).ConfigureAwait(false);
-                // Unity logs a failure that nobody has looked at.
-                if (first != task) _ = task.ContinueWith(t => t.Exception, TaskScheduler.Default);
+                if (first != task) _ = task.Quietly();
                 return await first.ConfigureAwait(false);
             }
         }
+
+        // Ends with the task, and never fails. Unity logs a failure that nobody has looked at.
+        public static Task Quietly(this Task task) =>
+            task.ContinueWith(ended => ended.Exception, TaskScheduler.Default);
     }
 }

@@ -119,6 +119,13 @@ namespace Belfry
         async Task<HttpResponseMessage> PostAsync(
             string method, string type, byte[] body, string token, CancellationToken cancel)
         {
+#if !NET
+            // Mono allows two connections to a host, and each stream holds one. It forgets this
+            // setting when the host has been idle for a while.
+            var host = System.Net.ServicePointManager.FindServicePoint(url);
+            host.ConnectionLimit = Math.Max(host.ConnectionLimit, 100);
+            host.UseNagleAlgorithm = false;
+#endif
             using var request = new HttpRequestMessage(HttpMethod.Post, $"{url}belfry.v1.{method}");
             request.Content = new ByteArrayContent(body);
             request.Content.Headers.ContentType = new MediaTypeHeaderValue(type);
@@ -162,11 +169,6 @@ namespace Belfry
 
         static HttpClientHandler NewHandler(Uri url, string pinnedPem)
         {
-#if !NET
-            // Mono allows two connections to a host, and each stream holds one.
-            var host = System.Net.ServicePointManager.FindServicePoint(url);
-            (host.ConnectionLimit, host.UseNagleAlgorithm) = (100, false);
-#endif
             var handler = new HttpClientHandler { AllowAutoRedirect = false };
             if (url.IsLoopback) handler.UseProxy = false;
             if (pinnedPem == "") return handler;

@@ -53,7 +53,7 @@ namespace Belfry
 
         /// <summary>
         /// The clock of this frame. It follows the shard's smoothly, and stops two real seconds
-        /// after the shard is lost.
+        /// after the shard is lost. It is at zero until the view is first live.
         /// </summary>
         public Clock Clock { get; private set; }
 
@@ -72,7 +72,7 @@ namespace Belfry
         public Npc? Find(string id) => npcs.TryGetValue(id, out Npc? npc) ? npc : null;
 
         /// <summary>Watches another area. The latest is sent, up to ten a second.</summary>
-        public void Move(Area area) => feed.Move(area.ToJson());
+        public void Move(Area area) => feed.Move(area);
 
         /// <summary>Takes in what has come, and moves the clock on. Call it once a frame.</summary>
         public Changes Poll()

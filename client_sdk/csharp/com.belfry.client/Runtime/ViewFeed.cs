@@ -19,7 +19,7 @@ namespace Belfry
 
     // Reads Watch streams. A snapshot or a jump may take several messages, and is held back until
     // it is whole.
-    sealed class ViewFeed : Feed
+    sealed class ViewFeed : Feed<Area>
     {
         const int MostHeldNpcs = 10_000;
 
@@ -35,7 +35,7 @@ namespace Belfry
         bool whole;
 
         public ViewFeed(Connection connection, Area area)
-            : base(connection, "Watch", "MoveWatch", "area", area.ToJson()) { }
+            : base(connection, "Watch", "MoveWatch", "area", area) { }
 
         public (Inbox? Inbox, Standing Standing) TakeInbox()
         {
@@ -46,6 +46,8 @@ namespace Belfry
                 return (taken, Standing);
             }
         }
+
+        protected override JsonValue ToJson(Area place) => place.ToJson();
 
         protected override JsonValue Open(JsonValue target)
         {
