@@ -55,6 +55,10 @@ def main() -> None:
     )
     parser.add_argument("--ca", type=Path, help="use TLS, and trust this certificate")
     flags = parser.parse_args()
+    if flags.scenes is not None and flags.scenes < 1:
+        sys.exit("error: --scenes must be 1 or more")
+    if not (TOKEN.isascii() and TOKEN.isprintable()):
+        sys.exit("error: BELFRY_TOKEN holds no access token")
 
     try:
         world = connect(flags.server, flags.ca)

@@ -63,6 +63,7 @@ class Narrator(unittest.TestCase):
             (["bakry"], 'has no marker "bakry"'),
             (["bakery", "--player", "bo"], "PERMISSION_DENIED"),
             (["bakery", "--ca", "none.pem"], "none.pem"),
+            (["bakery", "--scenes", "-1"], "1 or more"),
         ]:
             with self.subTest(words):
                 narrator = self.narrator(*words)

@@ -27,7 +27,16 @@ def fields_of(schema):
 
 class Pages(unittest.TestCase):
     def test_the_guide_works_from_top_to_bottom(self):
-        self.assertGreaterEqual(follow((ROOT / "docs/guide.md").read_text()), 8)
+        guide = (ROOT / "docs/guide.md").read_text()
+        # The town does not wait for its reader.
+        slowly, breaks = re.subn(
+            "^## A (day-night|dialogue) .*\n",
+            console("$ belfry clock hour 13"),
+            guide,
+            flags=re.M,
+        )
+        self.assertEqual(breaks, 2)
+        self.assertGreaterEqual(follow(slowly), 9)
 
     def test_a_page_that_is_wrong_is_found_out(self):
         self.assertEqual(follow(console("$ echo at 1.5", "at 2.0")), 1)
