@@ -51,8 +51,8 @@ struct ForecastRequest {
 struct Forecast {
   // The span that every itinerary covers. It ends earlier than was asked only if there was too much
   // to tell; then ask again from there.
-  GameTime from = (GameTime::min)();  // In brackets, as <windows.h> has macros of both names.
-  GameTime until = (GameTime::max)();
+  GameTime from = (GameTime::min)();   // NOLINT(*-parentheses): <windows.h> has a macro min,
+  GameTime until = (GameTime::max)();  // NOLINT(*-parentheses): and a macro max.
   std::vector<Itinerary> itineraries;  // In order of id.
 
   // The markers at which a seat was taken as free. Those who would find none there are missing from
