@@ -8,7 +8,7 @@ declare -A package_groups=(
            libcli11-dev libcurl4-openssl-dev libgrpc++-dev libjsoncpp-dev libjwt-dev
            libprotobuf-dev libspdlog-dev libsqlite3-dev libssl-dev ninja-build pkgconf
            prometheus-cpp-dev protobuf-compiler protobuf-compiler-grpc"
-  [test]="libgmock-dev libgtest-dev libnghttp2-dev"
+  [test]="libgmock-dev libgtest-dev libnghttp2-dev openssl"
   [fuzz]="clang-22 libclang-rt-22-dev"
   [node]="nodejs npm"
   [browser]="chromium fonts-dejavu-core"
@@ -70,7 +70,7 @@ unpack_packages() {
 
   # Packages name each other's files by absolute paths, in links and in linker scripts.
   while read -r link target; do
-    [[ ! -e $root$target ]] || ln -sfn "$root$target" "$link"
+    [[ $link == "$root$target" || ! -e $root$target ]] || ln -sfn "$root$target" "$link"
   done < <(find "$root" -type l -lname '/*' -printf '%p %l\n')
   find "$root" -type f \( -name libc.so -o -name libm.so \) \
     -exec sed -i -E "s# (/usr/lib/[^ ]+\.a)# $root\1#" {} +
