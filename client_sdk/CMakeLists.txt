@@ -10,6 +10,7 @@ add_library(
   src/control.cc
   src/director.cc
   src/director_wire.cc
+  src/directory.cc
   src/events.cc
   src/feed.cc
   src/forecast.cc

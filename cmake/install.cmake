@@ -17,7 +17,7 @@ write_basic_package_version_file(belfry-config-version.cmake COMPATIBILITY AnyNe
 install(FILES cmake/belfry-config.cmake cmake/find_grpc.cmake
               ${PROJECT_BINARY_DIR}/belfry-config-version.cmake DESTINATION ${package_dir})
 
-install(DIRECTORY proto/belfry DESTINATION ${data_dir}/proto)
+install(DIRECTORY proto/belfry/v1 DESTINATION ${data_dir}/proto/belfry)
 install(DIRECTORY client_sdk/csharp client_sdk/examples client_sdk/python DESTINATION ${data_dir}
         REGEX "/(bin|obj|python/belfry|__pycache__)$" EXCLUDE)
 install(FILES client_sdk/vectors.json web/belfry.js DESTINATION ${data_dir})
@@ -25,5 +25,5 @@ install(FILES client_sdk/vectors.json web/belfry.js DESTINATION ${data_dir})
 if(BELFRY_SERVER)
   set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
   install(TARGETS belfry)
-  install(DIRECTORY worlds/bellwick DESTINATION ${data_dir})
+  install(DIRECTORY worlds/bellwick worlds/dales DESTINATION ${data_dir})
 endif()

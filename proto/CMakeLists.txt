@@ -1,8 +1,8 @@
 include(${PROJECT_SOURCE_DIR}/cmake/generate_protos.cmake)
 
 set(services admin_service director_service world_service)
-set(subjects clock conditions control errors events explanation forecast geometry map npc
-             operations order plan player raid relationship scene spawn talk watch)
+set(subjects clock conditions control directory errors events explanation forecast geometry map
+             npc operations order plan player raid relationship scene spawn talk watch)
 list(TRANSFORM services PREPEND belfry/v1/)
 list(TRANSFORM subjects PREPEND belfry/v1/)
 
@@ -25,8 +25,9 @@ find_path(GOOGLEAPIS_PROTO_DIR google/rpc/status.proto
 set(standard ${Protobuf_INCLUDE_DIR} ${GRPC_PROTO_DIR} ${GOOGLEAPIS_PROTO_DIR})
 
 belfry_generated_library(
-  belfry_messages GENERATOR cpp FILES google/rpc/error_details google/rpc/status grpc/health/v1/health
-  IMPORT ${standard} LINK belfry_api_messages)
+  belfry_messages GENERATOR cpp
+  FILES belfry/stored/v1/commons google/rpc/error_details google/rpc/status grpc/health/v1/health
+  IMPORT ${CMAKE_CURRENT_SOURCE_DIR} ${standard} LINK belfry_api_messages)
 belfry_generated_library(belfry_stubs GENERATOR grpc FILES grpc/health/v1/health IMPORT ${standard}
                          LINK belfry_api_stubs belfry_messages)
 add_library(belfry::messages ALIAS belfry_messages)

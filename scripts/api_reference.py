@@ -113,7 +113,7 @@ class Pages:
 
 
 def main() -> None:
-    names = sorted(str(path.relative_to(PROTO)) for path in PROTO.rglob("*.proto"))
+    names = sorted(str(path.relative_to(PROTO)) for path in PROTO.glob("belfry/v1/*"))
     with tempfile.NamedTemporaryFile() as out:
         protoc = ["protoc", f"-I{PROTO}", "--include_source_info", f"-o{out.name}"]
         subprocess.run(protoc + names, check=True)

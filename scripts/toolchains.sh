@@ -13,6 +13,42 @@ need_installed() {
   need_packages "${@:2}"
 }
 
+# Debian's, unpacked in build/tools, where the tests look. Installing it would start it as a service.
+need_etcd() {
+  ! command -v etcd >/dev/null && [[ ! -x build/tools/etcd ]] || return 0
+  local folder=$PWD/build/tools/download
+  local apt=(apt-get -qq -o Debug::NoLocking=1 -o APT::Sandbox::User="$(id -un)"
+    -o "Dir::State::Lists=$folder" -o "Dir::Cache=$folder")
+  echo "Getting etcd-server, into build/tools"
+  mkdir -p "$folder/partial"
+  (cd "$folder" && "${apt[@]}" update && "${apt[@]}" download etcd-server)
+  dpkg-deb --extract "$folder"/etcd-server_*.deb "$folder/root"
+  mv "$folder/root/usr/bin/etcd" build/tools/
+  rm -r "$folder"
+}
+
+# from_conda NAME WHAT PACKAGE...: sets `prefix` to where these packages of conda-forge are. WHAT says
+# how to do without.
+from_conda() {
+  prefix=${XDG_CACHE_HOME:-$HOME/.cache}/belfry/$1
+  [[ ! -e $prefix/whole ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "Put $2 on the PATH, or micromamba to get that from conda-forge." >&2
+    exit 1
+  fi
+  rm -rf "$prefix"
+  micromamba create -qy -p "$prefix" -c conda-forge "${@:3}"
+  touch "$prefix/whole"
+}
+
+need_kubernetes() {
+  local prefix
+  need_etcd
+  type helm kubectl kube-apiserver &>/dev/null && return 0
+  from_conda kubernetes "helm, kubectl and kube-apiserver" kubernetes-{helm,client,server}
+  export PATH=$PATH:$prefix/bin
+}
+
 # need_node [DIR]: with DIR, also gets the packages from npm that its package.json names.
 need_node() {
   command -v npm >/dev/null ||
@@ -37,13 +73,9 @@ need_python() {
 
 # Debian has no .NET SDK. Version 8 comes with .NET Standard, so it needs nothing from NuGet.
 need_dotnet() {
-  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/belfry/dotnet
+  local prefix
   if ! command -v dotnet >/dev/null; then
-    if [[ ! -x $prefix/lib/dotnet/dotnet ]] && ! command -v micromamba >/dev/null; then
-      echo "Put the .NET 8 SDK on the PATH, or micromamba to get it from conda-forge." >&2
-      exit 1
-    fi
-    [[ -x $prefix/lib/dotnet/dotnet ]] || micromamba create -qy -p "$prefix" -c conda-forge dotnet-sdk=8
+    from_conda dotnet "the .NET 8 SDK" dotnet-sdk=8
     export DOTNET_ROOT=$prefix/lib/dotnet PATH=$prefix/lib/dotnet:$PATH
   fi
   export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_NOLOGO=1

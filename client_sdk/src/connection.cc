@@ -14,7 +14,8 @@ constexpr std::chrono::milliseconds kRetryPause{100};
 constexpr std::chrono::seconds kTimeToClose{1};
 constexpr std::chrono::seconds kLongestSleep{60};
 
-std::shared_ptr<grpc::Channel> OpenChannel(const ClientOptions& options) {
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
+                                           const ClientOptions& options) {
   grpc::ChannelArguments arguments;
   // gRPC's own back-off grows to two minutes, and is shared by the channels of a process.
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
@@ -28,7 +29,7 @@ std::shared_ptr<grpc::Channel> OpenChannel(const ClientOptions& options) {
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   const std::optional<TlsOptions>& tls = options.tls;
   if (tls && !tls->server_name.empty()) arguments.SetSslTargetNameOverride(tls->server_name);
-  return grpc::CreateCustomChannel(options.address,
+  return grpc::CreateCustomChannel(address,
                                    tls ? grpc::SslCredentials({.pem_root_certs = tls->trusted_pem})
                                        : grpc::InsecureChannelCredentials(),
                                    arguments);
@@ -54,7 +55,7 @@ std::string NewId() {
 
 Connection::Connection(ClientOptions options)
     : options_(std::move(options)),
-      channel_(OpenChannel(options_)),
+      channels_{{address(), OpenChannel(address(), options_)}},
       token_(options_.token, options_.fetch_token, [this] { Post([this] { RenewStreams(); }); }),
       thread_([this] { Run(); }) {}
 
@@ -94,6 +95,12 @@ std::optional<std::chrono::milliseconds> Connection::PauseBeforeRetry(
       error.code == ErrorCode::kUnavailable ||
       (error.code == ErrorCode::kUnauthenticated && token_.OnRefused(authorization));
   return may_pass ? std::optional(kRetryPause) : std::nullopt;
+}
+
+std::shared_ptr<grpc::Channel> Connection::ChannelTo(const std::string& shard) {
+  std::shared_ptr<grpc::Channel>& channel = channels_[shard];
+  if (channel == nullptr) channel = OpenChannel(shard, options_);
+  return channel;
 }
 
 void Connection::RenewStreams() {

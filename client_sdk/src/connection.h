@@ -63,16 +63,23 @@ class Connection {
   template <typename Stub, typename Request, typename Response, typename Then>
   void Call(Method<Stub, Request, Response> method, const Request& request, Patience patience,
             const Then& done) {
+    CallAt(address(), method, request, patience, done);
+  }
+
+  // The same, to any shard of the world.
+  template <typename Stub, typename Request, typename Response, typename Then>
+  void CallAt(const std::string& shard, Method<Stub, Request, Response> method,
+              const Request& request, Patience patience, const Then& done) {
     Post([=, this, give_up = SteadyClock::now() + patience.retry_for] {
       if (const auto error = CheckText(request)) return done(Result<Response>(*error));
-      Try(method, request, patience.timeout, give_up, done);
+      Try(shard, method, request, patience.timeout, give_up, done);
     });
   }
 
   // The same, for a result that the game picks up: what `convert` makes of the response.
   template <typename Stub, typename Request, typename Response, typename Convert>
   auto Ask(Method<Stub, Request, Response> method, const Request& request, Patience patience,
-           Convert convert) {
+           const Convert& convert) {
     using Value = std::invoke_result_t<Convert, const Response&>;
     auto promise = std::make_shared<std::promise<Result<Value>>>();
     Pending<Value> pending(promise->get_future());
@@ -84,7 +91,8 @@ class Connection {
 
   // The same, for a list that comes in pages: `add(page, value)` takes in each.
   template <typename Value, typename Stub, typename Request, typename Response, typename Add>
-  Pending<Value> AskPages(Method<Stub, Request, Response> method, const Request& request, Add add) {
+  Pending<Value> AskPages(Method<Stub, Request, Response> method, const Request& request,
+                          const Add& add) {
     const auto download = std::make_shared<Download<Value>>();
     Pending<Value> pending(download->promise.get_future());
     GetPage(method, request, add, download);
@@ -94,9 +102,9 @@ class Connection {
   // The rest is for the connection's thread only.
 
   template <typename Stub>
-  Stub& stub() {
-    std::shared_ptr<void>& stub = stubs_[typeid(Stub)];
-    if (stub == nullptr) stub = std::make_shared<Stub>(channel_);
+  Stub& stub(const std::string& shard) {
+    std::shared_ptr<void>& stub = stubs_[{shard, typeid(Stub)}];
+    if (stub == nullptr) stub = std::make_shared<Stub>(ChannelTo(shard));
     return *static_cast<Stub*>(stub.get());
   }
 
@@ -121,7 +129,7 @@ class Connection {
   };
 
   template <typename Value, typename Stub, typename Request, typename Response, typename Add>
-  void GetPage(Method<Stub, Request, Response> method, const Request& request, Add add,
+  void GetPage(Method<Stub, Request, Response> method, const Request& request, const Add& add,
                const std::shared_ptr<Download<Value>>& download) {
     Call(method, request, patience(), [=, this](const Result<Response>& page) {
       auto& [value, promise] = *download;
@@ -135,7 +143,7 @@ class Connection {
   }
 
   template <typename Stub, typename Request, typename Response, typename Then>
-  void Try(Method<Stub, Request, Response> method, const Request& request,
+  void Try(const std::string& shard, Method<Stub, Request, Response> method, const Request& request,
            std::chrono::milliseconds timeout, SteadyClock::time_point give_up, const Then& done) {
     struct Attempt {
       grpc::ClientContext context;
@@ -147,28 +155,29 @@ class Connection {
     attempt->context.set_deadline(std::chrono::system_clock::now() + timeout);
     const std::string authorization = Authorize(attempt->context);
     calls_.insert(&attempt->context);
-    attempt->reader = (stub<Stub>().*method)(&attempt->context, request, &queue_);
+    attempt->reader = (stub<Stub>(shard).*method)(&attempt->context, request, &queue_);
     attempt->reader->Finish(&attempt->response, &attempt->status, Tag([=, this](bool) {
       calls_.erase(&attempt->context);
       if (attempt->status.ok()) return done(Result<Response>(std::move(attempt->response)));
-      const Error error = FromWire(attempt->status, address());
+      const Error error = FromWire(attempt->status, shard);
       const std::optional<std::chrono::milliseconds> pause = PauseBeforeRetry(error, authorization);
       if (!pause || close_by_ || SteadyClock::now() >= give_up)
         return done(Result<Response>(error));
-      After(*pause, [=, this] { Try(method, request, timeout, give_up, done); });
+      After(*pause, [=, this] { Try(shard, method, request, timeout, give_up, done); });
     }));
   }
 
   // Unset if another try would fare no better.
   std::optional<std::chrono::milliseconds> PauseBeforeRetry(const Error& error,
                                                             const std::string& authorization);
+  std::shared_ptr<grpc::Channel> ChannelTo(const std::string& shard);
   void RenewStreams();
   void Run();
   SteadyClock::time_point RunDueTasks();
 
   ClientOptions options_;
-  std::shared_ptr<grpc::Channel> channel_;
-  std::map<std::type_index, std::shared_ptr<void>> stubs_;
+  std::map<std::string, std::shared_ptr<grpc::Channel>> channels_;  // By address.
+  std::map<std::pair<std::string, std::type_index>, std::shared_ptr<void>> stubs_;
   grpc::CompletionQueue queue_;
   Turns turns_;
   std::map<const void*, Task> renewals_;

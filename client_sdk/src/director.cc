@@ -68,8 +68,9 @@ Pending<int> Director::BreakTalks(const TalkFilter& filter) {
   auto request = Identified<v1::BreakTalksRequest>("");
   request.set_npc_id(filter.npc_id);
   request.set_player_id(filter.player_id);
-  return connection_->Ask(&Stub::AsyncBreakTalks, request, connection_->patience(),
-                          [](const auto& response) { return int{response.broken_count()}; });
+  return connection_->Ask(
+      &Stub::AsyncBreakTalks, request, connection_->patience(),
+      [](const auto& response) { return static_cast<int>(response.broken_count()); });
 }
 
 Pending<bool> Director::SetFlags(const std::vector<Flag>& flags, const std::string& request_id) {

@@ -54,7 +54,7 @@ Plan FromWire(const v1::Plan& plan) {
           .animations = ListFromWire(plan.animations()),
           .topics = ListFromWire(plan.topics()),
           .animals = ListFromWire(plan.animals()),
-          .with = ListFromWire(plan.with()),
+          .with = ListFromWire(plan.with_npc_ids()),
           .when = FromWire(plan.when()),
           .data_json = plan.data_json()};
 }
@@ -134,7 +134,7 @@ v1::Plan ToWire(const Plan& plan) {
   ListToWire(plan.animations, out.mutable_animations());
   ListToWire(plan.topics, out.mutable_topics());
   ListToWire(plan.animals, out.mutable_animals());
-  ListToWire(plan.with, out.mutable_with());
+  ListToWire(plan.with, out.mutable_with_npc_ids());
   if (plan.when != Condition()) *out.mutable_when() = ToWire(plan.when);
   out.set_data_json(plan.data_json);
   return out;

@@ -50,7 +50,8 @@ class StreamCall : public std::enable_shared_from_this<StreamCall<Message>> {
     };
     void* started =
         connection_.Tag([self = this->shared_from_this()](bool ok) { self->ReadOn(ok); });
-    reader_ = (connection_.stub<Stub>().*method)(&context_, request, connection_.queue(), started);
+    reader_ = (connection_.stub<Stub>(connection_.address()).*method)(&context_, request,
+                                                                      connection_.queue(), started);
   }
 
   // From `on_message`: reads nothing more until Resume, so that the shard holds back the rest.

@@ -87,8 +87,8 @@ Marker FromWire(const v1::Marker& marker) {
 }
 
 Road FromWire(const v1::Road& road) {
-  return {.from = road.from(),
-          .to = road.to(),
+  return {.from = road.from_marker(),
+          .to = road.to_marker(),
           .via = ListFromWire(road.via()),
           .one_way = road.one_way(),
           .door = road.door(),

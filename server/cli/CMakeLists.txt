@@ -14,6 +14,7 @@ add_executable(
   init.cc
   json.cc
   main.cc
+  membership.cc
   npcs.cc
   options/access_options.cc
   options/command_line.cc
@@ -21,6 +22,7 @@ add_executable(
   options/director_options.cc
   options/scene_options.cc
   options/shard_options.cc
+  options/zone_options.cc
   orders.cc
   output.cc
   phrase.cc
@@ -42,6 +44,7 @@ add_executable(
   scenario/stage.cc
   scene.cc
   serve.cc
+  shards.cc
   signals.cc
   simulate.cc
   spawn.cc
@@ -57,5 +60,5 @@ belfry_embed_files(belfry demo ${PROJECT_SOURCE_DIR}/worlds/bellwick *)
 belfry_embed_files(belfry starter ${PROJECT_SOURCE_DIR}/worlds/starter *)
 belfry_embed_files(belfry schema ${PROJECT_SOURCE_DIR}/docs content.schema.json)
 target_link_libraries(
-  belfry PRIVATE belfry::http belfry::rpc belfry_client_internals absl::str_format absl::time
-                 CLI11::CLI11 JsonCpp::JsonCpp spdlog::spdlog)
+  belfry PRIVATE belfry::etcd belfry::http belfry::rpc belfry_client_internals absl::str_format
+                 absl::time CLI11::CLI11 JsonCpp::JsonCpp spdlog::spdlog)

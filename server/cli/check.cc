@@ -7,6 +7,7 @@
 #include "cli/reading.h"
 #include "content/load.h"
 #include "content/person.h"
+#include "content/zones.h"
 #include "insight/audit.h"
 
 namespace belfry::cli {
@@ -70,8 +71,9 @@ Exit Refuse(const content::LoadResult& content, bool json) {
 
 Exit Check(const CheckFlags& flags) {
   for (const std::string& code : flags.ignored) ReadChoice("code", code, insight::WarningCodes());
-  const content::LoadResult content = content::LoadWorld(flags.world);
-  if (content.world == nullptr) return Refuse(content, flags.json);
+  content::LoadResult content = content::LoadWorld(flags.world);
+  if (flags.zones && content.world != nullptr) content.errors = content::CheckZones(*content.world);
+  if (!content.errors.empty()) return Refuse(content, flags.json);
 
   std::vector<v1::Warning> warnings = insight::Audit(content.world);
   std::erase_if(warnings, [&](const v1::Warning& each) {

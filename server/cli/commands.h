@@ -43,8 +43,19 @@ struct AccessFlags {
   int64_t player_radius_mm = 1'000'000;
 };
 
+struct EtcdFlags {
+  std::vector<std::string> addresses;
+  std::string prefix = "/belfry/";
+  std::string ca;
+  std::string cert;
+  std::string key;
+  std::string advertise;
+  std::string advertise_http;
+};
+
 struct ServeFlags {
   std::string world;
+  std::string zone;
   std::string db = "belfry.db";
   std::string listen = kDefaultAddress;
   std::optional<std::string> http;
@@ -62,6 +73,7 @@ struct ServeFlags {
   double drain_seconds = 0;
   AccessFlags access;
   ModelFlags model;
+  EtcdFlags etcd;
 };
 Exit Serve(const ServeFlags& flags);
 Exit Demo(const ServeFlags& flags);
@@ -102,6 +114,7 @@ struct CheckFlags {
   std::string world;
   std::vector<std::string> ignored;
   bool strict = false;
+  bool zones = false;
   bool json = false;
 };
 Exit Check(const CheckFlags& flags);
@@ -124,6 +137,12 @@ struct ClientFlags {
 };
 
 Exit ShowStatus(const ClientFlags& client);
+
+struct ShardsFlags {
+  std::optional<std::string> zone;
+  std::optional<std::string> npc;
+};
+Exit ListShards(const ClientFlags& client, const ShardsFlags& flags);
 
 Exit Backup(const ClientFlags& client, const std::string& file);
 

@@ -97,7 +97,9 @@ absl::StatusOr<Ports> Ports::Open(const ServeFlags& flags) {
                   .secrets = *secrets,
                   .limits = {access.player_calls_per_second, access.player_watches,
                              access.player_talks, access.player_radius_mm},
-                  .bridged = http->has_value()};
+                  .bridged = http->has_value(),
+                  .advertised = flags.etcd.advertise,
+                  .advertised_http = flags.etcd.advertise_http};
   if (access.keys.empty()) {
     spdlog::log(flags.allowed_hosts.empty() ? spdlog::level::info : spdlog::level::warn,
                 "there are no keys, so every caller is an admin");
@@ -109,6 +111,8 @@ absl::StatusOr<Ports> Ports::Open(const ServeFlags& flags) {
   if (const std::optional<rpc::Address>& address = *metrics)
     status.Update(ports.OpenMetrics(*address));
   if (!status.ok()) return status;
+  if (ports.front_.bridged && ports.front_.advertised_http.empty())
+    ports.front_.advertised_http = ports.Scheme() + ports.http_.address.ForOthers();
   ports.Refresh();
   return ports;
 }
@@ -116,9 +120,11 @@ absl::StatusOr<Ports> Ports::Open(const ServeFlags& flags) {
 void Ports::Bridge(const std::string& bridge_address) {
   if (http_.server == nullptr) return;
   http_.server->Start(bridge_address);
-  spdlog::info("the inspector and calls by HTTP on {}://{}/",
-               front_.secrets->certificate() == nullptr ? "http" : "https",
-               http_.address.ToString());
+  spdlog::info("the inspector and calls by HTTP on {}{}/", Scheme(), http_.address.ToString());
+}
+
+std::string Ports::Scheme() const {
+  return front_.secrets->certificate() == nullptr ? "http://" : "https://";
 }
 
 void Ports::Refresh() const {

@@ -36,6 +36,7 @@ class Ports {
                              Listener& listener);
   absl::Status OpenHttp(const ServeFlags& flags, const rpc::Address& address);
   absl::Status OpenMetrics(const rpc::Address& address);
+  std::string Scheme() const;
   void WarnIfExposed(const rpc::Address& address) const;
 
   rpc::Front front_;

@@ -53,11 +53,16 @@ content::WrittenTime ReadTime(const std::string& text) {
 }
 
 GameDuration ReadDuration(const std::string& word) {
+  // Abseil knows no days.
+  const size_t mark = word.find('d');
+  uint32_t days = 0;
+  const bool has_days = mark != std::string::npos && absl::SimpleAtoi(word.substr(0, mark), &days);
+  const std::string rest = has_days ? word.substr(mark + 1) : word;
   absl::Duration duration;
-  if (absl::ParseDuration(word, &duration) && duration >= absl::ZeroDuration()) {
-    return absl::ToChronoMilliseconds(duration);
-  }
-  throw BadWords(Quoted(word) + " is no duration: write one such as 45s, 20m or 1h30m");
+  const bool is_read = (has_days && rest.empty()) || absl::ParseDuration(rest, &duration);
+  if (is_read && duration >= absl::ZeroDuration())
+    return absl::ToChronoMilliseconds(duration + absl::Hours(24) * days);
+  throw BadWords(Quoted(word) + " is no duration: write one such as 45s, 1h30m or 2d");
 }
 
 std::vector<int32_t> ReadLengths(const std::string& what, const std::string& word,

@@ -14,7 +14,8 @@ namespace {
 Json::Value ReportToJson(const v1::ReloadResponse& report, bool dry_run) {
   Json::Value moved(Json::arrayValue);
   for (const v1::ReloadResponse::Move& move : report.moved()) {
-    moved.append(Object({{"npc_id", move.npc_id()}, {"from", move.from()}, {"to", move.to()}}));
+    moved.append(Object(
+        {{"npc_id", move.npc_id()}, {"from", move.from_marker()}, {"to", move.to_marker()}}));
   }
   return Object({
       {"dry_run", dry_run},
@@ -32,9 +33,10 @@ Json::Value ReportToJson(const v1::ReloadResponse& report, bool dry_run) {
 Table WhoIsAffected(const v1::ReloadResponse& report) {
   Table table;
   for (const v1::ReloadResponse::Move& move : report.moved()) {
-    const bool stays = move.from() == move.to();
-    table.push_back({move.npc_id(), stays ? "moves within " + move.to()
-                                          : "moves from " + move.from() + " to " + move.to()});
+    const bool stays = move.from_marker() == move.to_marker();
+    table.push_back(
+        {move.npc_id(), stays ? "moves within " + move.to_marker()
+                              : "moves from " + move.from_marker() + " to " + move.to_marker()});
   }
   for (const std::string& id : report.added()) table.push_back({id, "is added"});
   for (const std::string& id : report.removed()) table.push_back({id, "is removed"});

@@ -3,15 +3,16 @@
 #include <spdlog/spdlog.h>
 
 #include <fstream>
-#include <functional>
 #include <sstream>
 
 #include "cli/commands.h"
 #include "cli/folder_watch.h"
+#include "cli/membership.h"
 #include "cli/output.h"
 #include "cli/ports.h"
 #include "cli/signals.h"
 #include "content/load.h"
+#include "content/zones.h"
 #include "ops/log.h"
 #include "rpc/listening.h"
 #include "rpc/server.h"
@@ -70,7 +71,8 @@ absl::StatusOr<std::optional<model::Options>> ModelFrom(const ModelFlags& flags)
   return options;
 }
 
-shard::Options OptionsFrom(const ServeFlags& flags, const std::optional<model::Options>& model) {
+shard::Options OptionsFrom(const ServeFlags& flags, const std::optional<model::Options>& model,
+                           const std::shared_ptr<etcd::Member>& member) {
   const std::chrono::duration<double> lease(flags.talk_lease_seconds);
   shard::Options options{
       .database = flags.db,
@@ -80,15 +82,19 @@ shard::Options OptionsFrom(const ServeFlags& flags, const std::optional<model::O
   };
   options.event_history = flags.event_history;
   options.model = model;
-  options.read_content = std::bind_front(content::LoadWorld, flags.world);
+  options.commons = member;
+  options.read_content = [&flags](const std::vector<std::string>& spaces) {
+    return content::LoadWorld(flags.world, spaces, flags.zone);
+  };
   return options;
 }
 
 // Takes up new secrets, reloads when asked to, and now and then returns to the system what loading
-// or a rush hour has freed, which the allocator would keep.
-void TendUntilStopped(rpc::Server& server, const Ports& ports, StopRequest& stop,
-                      std::optional<FolderWatch>& folder) {
+// or a rush hour has freed, which the allocator would keep. Fails if the zone is found to be taken.
+absl::Status TendUntilStopped(rpc::Server& server, const Ports& ports, StopRequest& stop,
+                              std::optional<FolderWatch>& folder, const etcd::Member* member) {
   for (sim::RealTime trim_due; !stop.WaitFor(kFilePoll);) {
+    if (member != nullptr && !member->eviction().ok()) return member->eviction();
     ports.Refresh();
     const bool edited = folder && folder->Poll();
     if (stop.TakeHangup() || edited) server.Reload(edited ? "--reload-on-change" : "SIGHUP");
@@ -97,6 +103,7 @@ void TendUntilStopped(rpc::Server& server, const Ports& ports, StopRequest& stop
       trim_due = now + kTrimPeriod;
     }
   }
+  return absl::OkStatus();
 }
 
 // Gives load balancers time to notice. A second signal cuts it short.
@@ -124,17 +131,19 @@ Exit Serve(const ServeFlags& flags) {
   if (flags.db.empty()) return FailWith(flags, absl::InvalidArgumentError("--db must name a file"));
   const auto model = ModelFrom(flags.model);
   if (!model.ok()) return FailWith(flags, model.status());
+  const auto member = MemberFrom(flags);
+  if (!member.ok()) return FailWith(flags, member.status());
   absl::StatusOr<Ports> ports = Ports::Open(flags);
   if (!ports.ok()) return FailWith(flags, ports.status());
   std::optional<FolderWatch> folder;
   if (flags.reload_on_change) folder.emplace(flags.world);
-  content::LoadResult content = content::LoadWorld(flags.world);
+  shard::Options options = OptionsFrom(flags, *model, *member);
+  content::LoadResult content = options.read_content({""});
   if (content.world == nullptr) return FailWith(flags, content.errors);
   for (const content::Diagnostic& warning : content.warnings)
     spdlog::warn("{}", warning.ToString());
 
-  const auto started =
-      rpc::Server::Start(content.world, OptionsFrom(flags, *model), ports->front());
+  const auto started = rpc::Server::Start(content.world, std::move(options), ports->front());
   if (!started.ok()) return FailWith(flags, started.status());
   rpc::Server& server = **started;
 
@@ -142,16 +151,18 @@ Exit Serve(const ServeFlags& flags) {
   if (!flags.model.url.empty()) {
     spdlog::info("asking the model at {} for demeanours", model::ParseUrl(flags.model.url)->shown);
   }
-  spdlog::info("serving {} ({}, saved in {}) on {}", content.world->id,
-               Count(PopulationOf(*content.world), "NPC"), flags.db, server.address().ToString());
+  spdlog::info("serving {}{} ({}, saved in {}) on {}",
+               flags.zone.empty() ? "" : content::ZoneInWords(flags.zone) + " of ",
+               content.world->id, Count(PopulationOf(*content.world), "NPC"), flags.db,
+               server.address().ToString());
   content = {};  // Or it would outlast a reload.
 
-  TendUntilStopped(server, *ports, stop, folder);
-  Drain(server, *ports, stop, flags.drain_seconds);
+  const absl::Status tended = TendUntilStopped(server, *ports, stop, folder, member->get());
+  Drain(server, *ports, stop, tended.ok() ? flags.drain_seconds : 0);
   spdlog::info("stopping");
   if (const absl::Status saved = server.Stop(); !saved.ok()) return FailWith(flags, saved);
   spdlog::info("saved and stopped");
-  return Exit::kOk;
+  return tended.ok() ? Exit::kOk : FailWith(flags, tended);
 }
 
 }  // namespace belfry::cli

@@ -31,6 +31,16 @@ std::string ModelInWords(const v1::ModelStatus& model) {
                          model.last_error().empty() ? "" : "; last: " + model.last_error());
 }
 
+Json::Value EtcdToJson(const v1::EtcdStatus& etcd) {
+  return Object({{"error", OrNull(etcd.error())}, {"drift_ms", etcd.drift_ms()}});
+}
+
+std::string EtcdInWords(const v1::EtcdStatus& etcd, double rate) {
+  if (!etcd.error().empty()) return "FAILS: " + etcd.error();
+  return absl::StrFormat("ok; the clock is %+.3f real seconds from its record",
+                         static_cast<double>(etcd.drift_ms()) / 1000 / rate);
+}
+
 }  // namespace
 
 Exit ShowStatus(const ClientFlags& client) {
@@ -45,6 +55,7 @@ Exit ShowStatus(const ClientFlags& client) {
   if (client.json) {
     PrintJson(Object({
         {"world_id", status.world_id()},
+        {"zone", OrNull(status.zone())},
         {"clock", ToJson(clock)},
         {"date", ToJson(date)},
         {"npcs", status.npc_count()},
@@ -60,6 +71,7 @@ Exit ShowStatus(const ClientFlags& client) {
         {"event_watchers", status.event_watcher_count()},
         {"scene_watchers", status.scene_watcher_count()},
         {"model", status.has_model() ? ModelToJson(status.model()) : Json::Value()},
+        {"etcd", status.has_etcd() ? EtcdToJson(status.etcd()) : Json::Value()},
         {"save_error", OrNull(status.save_error())},
         {"reload_error", OrNull(status.reload_error())},
         {"version", status.version()},
@@ -68,8 +80,8 @@ Exit ShowStatus(const ClientFlags& client) {
     }));
     return Exit::kOk;
   }
-  PrintTable({
-      {"world", status.world_id()},
+  Table table = {
+      {"world", status.world_id() + (status.zone().empty() ? "" : ", zone " + status.zone())},
       {"clock", InWords(clock)},
       {"date", InWords(date)},
       {"NPCs", absl::StrFormat("%d: %d at a place, %d walking, %d hurrying, %d talking",
@@ -87,7 +99,9 @@ Exit ShowStatus(const ClientFlags& client) {
       {"content", is_current ? "ok" : "the last reload was REFUSED"},
       {"shard", absl::StrFormat("version %s, start number %d, up %d s", status.version(),
                                 status.epoch(), status.uptime_ms() / 1000)},
-  });
+  };
+  if (status.has_etcd()) table.push_back({"etcd", EtcdInWords(status.etcd(), clock.rate)});
+  PrintTable(table);
   if (!is_current) std::cout << "\n" << status.reload_error() << "\n";
   return Exit::kOk;
 }

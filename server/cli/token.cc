@@ -13,14 +13,6 @@ namespace {
 
 constexpr std::chrono::days kLongestLife{3660};
 
-// Unlike other durations, it may be in days.
-std::chrono::milliseconds ReadLife(const std::string& word) {
-  int days = 0;
-  const bool is_days =
-      word.ends_with('d') && absl::SimpleAtoi(word.substr(0, word.size() - 1), &days);
-  return is_days ? std::chrono::days(days) : ReadDuration(word);
-}
-
 }  // namespace
 
 Exit MakeKey(const std::string& folder) {
@@ -45,7 +37,7 @@ Exit MintToken(const TokenFlags& flags) {
   if (const std::string problem = access::SubjectProblem(subject); !problem.empty()) {
     return Fail(Exit::kBadInput, "the subject " + problem);
   }
-  const std::chrono::milliseconds life = ReadLife(flags.life);
+  const std::chrono::milliseconds life = ReadDuration(flags.life);
   if (life < std::chrono::seconds(1) || life > kLongestLife)
     return Fail(Exit::kBadInput, "--for must be from 1s to 3660d");
   const absl::StatusOr<access::Key> key = access::ReadSigningKey(flags.keys, flags.key);

@@ -10,6 +10,7 @@
 #include "content/link.h"
 #include "content/read_documents.h"
 #include "content/report.h"
+#include "content/zones.h"
 
 namespace belfry::content {
 namespace {
@@ -41,8 +42,9 @@ class Hash {
 };
 
 // Names stay out of it, so a world can be moved.
-uint64_t Digest(const std::vector<const SourceFile*>& files) {
+uint64_t Digest(const std::vector<const SourceFile*>& files, const std::string& zone) {
   Hash hash;
+  if (!zone.empty()) hash.Add(zone);
   for (const SourceFile* file : files) hash.Add(file->text);
   return hash.value();
 }
@@ -59,7 +61,8 @@ std::string Identity(const std::filesystem::path& path) {
 
 // `origin` is the name under which faults of the content as a whole are reported.
 LoadResult Load(const std::string& origin, const std::vector<SourceFile>& files,
-                const std::vector<Diagnostic>& unreadable, const std::vector<std::string>& spaces) {
+                const std::vector<Diagnostic>& unreadable, const std::vector<std::string>& spaces,
+                const std::string& zone) {
   Report report;
   Draft draft;
   for (const Diagnostic& error : unreadable) {
@@ -76,8 +79,9 @@ LoadResult Load(const std::string& origin, const std::vector<SourceFile>& files,
   World world = Link(std::move(draft), spaces, report);
   world.files = report.files();
   LoadResult result = std::move(report).ToResult();
+  if (result.errors.empty() && !zone.empty()) result.errors = KeepToZone(zone, world);
   if (result.errors.empty()) {
-    world.digest = Digest(sorted);
+    world.digest = Digest(sorted, zone);
     world.warnings = result.warnings;
     result.world = std::make_shared<const World>(std::move(world));
   }
@@ -86,14 +90,15 @@ LoadResult Load(const std::string& origin, const std::vector<SourceFile>& files,
 
 }  // namespace
 
-LoadResult LoadWorld(const std::filesystem::path& folder, const std::vector<std::string>& spaces) {
+LoadResult LoadWorld(const std::filesystem::path& folder, const std::vector<std::string>& spaces,
+                     const std::string& zone) {
   const FolderContents contents = ReadFolder(folder);
-  return Load(folder.string(), contents.files, contents.errors, spaces);
+  return Load(folder.string(), contents.files, contents.errors, spaces, zone);
 }
 
-LoadResult ParseWorld(const std::vector<SourceFile>& files,
-                      const std::vector<std::string>& spaces) {
-  return Load(files.empty() ? "" : files.front().name, files, {}, spaces);
+LoadResult ParseWorld(const std::vector<SourceFile>& files, const std::vector<std::string>& spaces,
+                      const std::string& zone) {
+  return Load(files.empty() ? "" : files.front().name, files, {}, spaces, zone);
 }
 
 uint64_t StampOf(const std::filesystem::path& folder) {

@@ -23,13 +23,14 @@ struct SourceFile {
 };
 
 // Reads every .json file in and below `folder`. The world's spaces begin with `spaces`, those of a
-// world that it is to replace, so that a point means the same in both.
+// world that it is to replace, so that a point means the same in both. With a `zone`, it is that
+// part of the world.
 LoadResult LoadWorld(const std::filesystem::path& folder,
-                     const std::vector<std::string>& spaces = {""});
+                     const std::vector<std::string>& spaces = {""}, const std::string& zone = "");
 
 // The same for files that are already in memory.
 LoadResult ParseWorld(const std::vector<SourceFile>& files,
-                      const std::vector<std::string>& spaces = {""});
+                      const std::vector<std::string>& spaces = {""}, const std::string& zone = "");
 
 // A number that changes when a file that LoadWorld would read is added, removed, replaced or
 // written to. It reads no file's text.

@@ -35,11 +35,6 @@ void AddMembers(const Character& crowd, uint32_t number, std::vector<Person>& pe
   for (uint32_t digit = 0; digit <= 9; ++digit) AddMembers(crowd, number * 10 + digit, people);
 }
 
-const Character* FindById(const std::vector<Character>& sorted, std::string_view id) {
-  const auto found = std::ranges::lower_bound(sorted, id, std::less<>(), &Character::id);
-  return found == sorted.end() || found->id != id ? nullptr : &*found;
-}
-
 }  // namespace
 
 // Routines and homes are dealt in turn. Where the same pairs would come round again before every

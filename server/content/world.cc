@@ -7,10 +7,10 @@ namespace belfry::content {
 namespace {
 
 template <typename Record>
-std::optional<uint32_t> FindById(const std::vector<Record>& sorted, std::string_view id) {
-  const auto found = std::ranges::lower_bound(sorted, id, std::less<>(), &Record::id);
-  if (found == sorted.end() || found->id != id) return std::nullopt;
-  return static_cast<uint32_t>(found - sorted.begin());
+std::optional<uint32_t> IndexOf(const std::vector<Record>& sorted, std::string_view id) {
+  const Record* found = FindById(sorted, id);
+  if (found == nullptr) return std::nullopt;
+  return static_cast<uint32_t>(found - sorted.data());
 }
 
 }  // namespace
@@ -28,15 +28,15 @@ std::optional<FlagIndex> World::FindFlag(std::string_view name) const {
 }
 
 std::optional<MarkerIndex> World::FindMarker(std::string_view marker_id) const {
-  return FindById(markers, marker_id);
+  return IndexOf(markers, marker_id);
 }
 
 std::optional<RoutineIndex> World::FindRoutine(std::string_view routine_id) const {
-  return FindById(routines, routine_id);
+  return IndexOf(routines, routine_id);
 }
 
 std::optional<uint32_t> World::FindInteraction(std::string_view interaction_id) const {
-  return FindById(interactions, interaction_id);
+  return IndexOf(interactions, interaction_id);
 }
 
 int64_t Reach(const Point& marker, const Place& place) {

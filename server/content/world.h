@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdint>
@@ -56,7 +57,7 @@ struct Marker {
   Point at;
   Facing facing = 0;
   std::string data;  // The game's own, as JSON. Empty if there is none.
-  std::string zone;  // A label for clients. May be empty.
+  std::string zone;  // May be empty.
   std::vector<Seat> seats;
   std::vector<std::string> animals;  // Until the game sets others.
   Condition when;
@@ -178,6 +179,13 @@ struct Tuning {
   GameDuration mood = std::chrono::hours(12);  // How long a turn colours a demeanour.
 };
 
+// An NPC or a crowd that another shard runs.
+struct Stranger {
+  std::string id;
+  uint32_t members = 0;  // Of a crowd.
+  uint32_t zone = 0;     // A position in the World's zones.
+};
+
 // Validated content: every index in it is in range. Never changed once loaded, so any thread may
 // read it.
 struct World {
@@ -201,6 +209,13 @@ struct World {
   std::vector<Interaction> interactions;  // In order of id.
   std::vector<DemeanourRule> demeanours;  // In the order in which they are tried.
 
+  // These are empty unless it is one zone of a world. It then has all the markers and routines, but
+  // only that zone's NPCs and crowds.
+  std::string zone;
+  std::vector<std::string> zones;        // Sorted: this one, and those in which anyone lives.
+  std::vector<Stranger> strangers;       // In order of id.
+  std::vector<Stranger> strange_crowds;  // In order of id.
+
   std::vector<std::string> files;  // Safe to print.
   std::vector<Source> flag_sources;
   std::vector<Diagnostic> warnings;  // The loader's.
@@ -211,6 +226,13 @@ struct World {
   std::optional<RoutineIndex> FindRoutine(std::string_view routine_id) const;
   std::optional<uint32_t> FindInteraction(std::string_view interaction_id) const;
 };
+
+// Null if none of `sorted` has the id.
+template <typename Item>
+const Item* FindById(const std::vector<Item>& sorted, std::string_view id) {
+  const auto found = std::ranges::lower_bound(sorted, id, std::less<>(), &Item::id);
+  return found == sorted.end() || found->id != id ? nullptr : &*found;
+}
 
 // How far from the origin, along any axis, a spot of `place` at `marker` can be.
 int64_t Reach(const Point& marker, const Place& place);

@@ -40,7 +40,7 @@ struct Metrics::State {
   }
 
   prometheus::Registry registry;
-  Gauges& info = Gauge("belfry_info", "Always 1, with the program's version and the world's id");
+  Gauges& info = Gauge("belfry_info", "Always 1, with the version, the world's id and the zone");
   Gauges& live = Gauge("belfry_live", "1 while the shard's loop turns");
   Gauges& ready = Gauge("belfry_ready", "1 while the shard should be sent clients");
   Gauges& saving = Gauge("belfry_saving", "1 while the disk answers and takes writes");
@@ -56,6 +56,9 @@ struct Metrics::State {
       Gauge("belfry_certificate_expiry_timestamp_seconds", "When the certificate in use expires");
   Gauges& secrets = Gauge("belfry_secrets_current",
                           "Whether the files of keys and certificate are all right and in use");
+  Gauges& etcd = Gauge("belfry_etcd_reachable", "1 while the clock and the flags can be changed");
+  Gauges& drift = Gauge("belfry_clock_drift_seconds",
+                        "Real time by which the clock is ahead of the record in etcd");
   Counters& events = Counter("belfry_events_total", "Events added to the log");
   Counters& calls = Counter("belfry_calls_total", "Calls and streams begun, by method");
   Counters& errors =
@@ -101,7 +104,9 @@ void Metrics::SetSecretsCurrent(bool current) { state_->secrets.Add({}).Set(curr
 
 void Metrics::Update(const v1::GetStatusResponse& status) {
   State& all = *state_;
-  all.info.Add({{"version", status.version()}, {"world", status.world_id()}}).Set(1);
+  all.info
+      .Add({{"version", status.version()}, {"world", status.world_id()}, {"zone", status.zone()}})
+      .Set(1);
   all.content.Add({}).Set(status.reload_error().empty() ? 1 : 0);
   all.starts.Add({}).Set(static_cast<double>(status.epoch()));
   all.clock.Add({}).Set(static_cast<double>(status.clock().time_ms()) / 1000);
@@ -121,6 +126,11 @@ void Metrics::Update(const v1::GetStatusResponse& status) {
            {"raid", status.raid_count()},
            {"control", status.control_count()}});
   RaiseTo(all.events.Add({}), status.event_count());
+  if (status.has_etcd()) {
+    all.etcd.Add({}).Set(status.etcd().error().empty() ? 1 : 0);
+    all.drift.Add({}).Set(static_cast<double>(status.etcd().drift_ms()) / 1000 /
+                          status.clock().rate());
+  }
   if (!status.has_model()) return;
   RaiseTo(all.turns.Add({{"outcome", "used"}}), status.model().used_count());
   RaiseTo(all.turns.Add({{"outcome", "rejected"}}), status.model().rejected_count());

@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/host_name.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <charconv>
 
@@ -19,6 +20,11 @@ std::string Address::ToString() const {
 }
 
 bool Address::IsLoopback() const { return asio::ip::make_address(ip).is_loopback(); }
+
+std::string Address::ForOthers() const {
+  if (!asio::ip::make_address(ip).is_unspecified()) return ToString();
+  return absl::StrCat(asio::ip::host_name(), ":", port);
+}
 
 absl::StatusOr<Address> ParseAddress(const std::string& text) {
   const size_t colon = text.rfind(':');

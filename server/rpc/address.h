@@ -14,6 +14,9 @@ struct Address {
 
   std::string ToString() const;
   bool IsLoopback() const;
+
+  // As others reach it: by the host's name, if it is on all of the host's addresses.
+  std::string ForOthers() const;
 };
 
 // Reads HOST:PORT, [IPV6]:PORT, or a bare PORT, which is on loopback. A host name stands for one

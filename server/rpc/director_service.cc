@@ -25,7 +25,9 @@ class DirectorService : public GatewayOf<Api, Api::WithRawMethod_WatchEvents<Api
       shard.relationships().Report(request, reply);
     });
 
-    ServeChange(&Stub::SetFlags);
+    ServeLater(&Stub::SetFlags, [](Shard& shard, const auto& request, const auto& reply) {
+      shard.SetFlags(request, reply);
+    });
     ServeChange(&Stub::SetAnimals);
     ServeChange(&Stub::GiveOrder);
     ServeChange(&Stub::CancelOrder);

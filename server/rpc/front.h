@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "access/secrets.h"
 #include "ops/metrics.h"
@@ -16,6 +17,10 @@ struct Front {
   std::shared_ptr<ops::Instruments> instruments = std::make_shared<ops::Instruments>();
   PlayerLimits limits;
   bool bridged = false;  // Whether the HTTP port needs a way in.
+
+  // What the world's directory says. If the first is empty, it has `address`.
+  std::string advertised;
+  std::string advertised_http;
 };
 
 }  // namespace belfry::rpc

@@ -36,6 +36,13 @@ void EnableHealthAndReflection() {
 struct Server::Parts {
   explicit Parts(Front front) : address(front.address), gate(std::move(front)) {}
 
+  v1::ShardInfo Listing() const {
+    v1::ShardInfo self;
+    self.set_address(gate.front.advertised.empty() ? address.ForOthers() : gate.front.advertised);
+    self.set_http_url(gate.front.advertised_http);
+    return self;
+  }
+
   Address address;
   std::string bridge_address;
   Gate gate;
@@ -48,6 +55,7 @@ struct Server::Parts {
   std::shared_ptr<grpc::ServerCredentials> credentials = CredentialsOf(*gate.front.secrets);
   std::unique_ptr<grpc::Server> grpc;
   std::unique_ptr<Health> health;
+  std::shared_ptr<shard::Commons> commons;
 };
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(
@@ -56,11 +64,12 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
   Parts& parts = *server->parts_;
   if (absl::Status listening = server->Listen(); !listening.ok()) return listening;
 
+  parts.commons = options.commons;
   options.on_commit = [&parts](auto time) { parts.instruments.metrics.ObserveCommit(time); };
   // Calls that come in meanwhile wait on the loop.
   auto shard =
       shard::Shard::Open(world, std::move(options), {parts.gate.loop, parts.disk, parts.reader});
-  absl::Status opened = shard.status();
+  absl::Status opened = shard.ok() ? (*shard)->Join(parts.Listing()) : shard.status();
   if (opened.ok()) {
     parts.gate.shard = *std::move(shard);
     parts.gate.loop.Every(shard::kFlushPeriod, [&parts] { parts.gate.Tick(); });
@@ -115,6 +124,7 @@ absl::Status Server::Stop() {
         [&] { gate.shard->Stop([&](const absl::Status& status) { saving.set_value(status); }); });
     saved = saving.get_future().get();
   }
+  if (parts_->commons != nullptr) parts_->commons->Leave();
   parts_->monitor.Stop();
   parts_->grpc->GetHealthCheckService()->Shutdown();
   // The loop runs on through this, to finish the streams that it cancels.

@@ -43,6 +43,11 @@ class WorldService
     ServeLater(&Stub::ListRelationships, [](Shard& shard, const auto& request, const auto& reply) {
       shard.relationships().List(request, reply);
     });
+
+    Serve(&Stub::ListShards,
+          [](Shard& shard, const auto& request) { return shard.directory().List(request); });
+    Serve(&Stub::FindShard,
+          [](Shard& shard, const auto& request) { return shard.directory().Find(request); });
   }
 
   void ServeStreams() override {

@@ -9,6 +9,7 @@
 #include "content/limits.h"
 #include "content/spelling.h"
 #include "content/utf8.h"
+#include "content/zones.h"
 #include "shard/errors.h"
 
 namespace belfry::shard {
@@ -101,7 +102,12 @@ sim::NpcIndex Arguments::Npc(const std::string& field, const std::string& id,
   Require(!id.empty(), field, "is required");
   AnyId(field, id);
   const std::optional<sim::NpcIndex> npc = roster.Find(id);
-  if (ok() && !npc) {
+  if (const auto zone = content::ZoneOfStranger(world_, id); ok() && zone) {
+    status_ =
+        Refusal(v1::ERROR_REASON_UNKNOWN_NPC,
+                content::Quoted(id) + " is run by the shard of " + content::ZoneInWords(*zone),
+                {{"zone", *zone}});
+  } else if (ok() && !npc) {
     const auto id_of = [&](sim::NpcIndex index) { return roster.IdOf(index); };
     status_ = Refusal(v1::ERROR_REASON_UNKNOWN_NPC,
                       "no NPC " + content::Quoted(id) +
@@ -111,8 +117,20 @@ sim::NpcIndex Arguments::Npc(const std::string& field, const std::string& id,
 }
 
 sim::MarkerIndex Arguments::Marker(const std::string& field, const std::string& id) {
-  return Known(field, id, "marker", world_.FindMarker(id),
-               world_.markers | std::views::transform(&content::Marker::id));
+  const sim::MarkerIndex marker =
+      Known(field, id, "marker", world_.FindMarker(id),
+            world_.markers | std::views::transform(&content::Marker::id));
+  RequireInZone(field, marker);
+  return marker;
+}
+
+void Arguments::RequireInZone(const std::string& field, sim::MarkerIndex index) {
+  if (!ok() || world_.zone.empty() || world_.markers[index].zone == world_.zone) return;
+  const content::Marker& marker = world_.markers[index];
+  Require(false, field,
+          absl::StrCat("leads to ", content::Quoted(marker.id), ", which is in ",
+                       content::ZoneInWords(marker.zone), ", and this shard runs ",
+                       content::Quoted(world_.zone)));
 }
 
 sim::RoutineIndex Arguments::Routine(const std::string& field, const std::string& id) {

@@ -47,7 +47,9 @@ class Arguments {
                                  Rule rule);
   std::string Data(const std::string& field, const std::string& json);
 
-  // Things that must exist.
+  void RequireInZone(const std::string& field, sim::MarkerIndex index);
+
+  // Things that must exist, and in this shard's zone if it has one.
   sim::NpcIndex Npc(const std::string& field, const std::string& id, const sim::Roster& roster);
   sim::MarkerIndex Marker(const std::string& field, const std::string& id);
   sim::RoutineIndex Routine(const std::string& field, const std::string& id);

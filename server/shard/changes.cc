@@ -4,6 +4,15 @@
 
 namespace belfry::shard {
 
+void Changes::InBetween(std::function<void()> task) {
+  timekeeper_.held() ? in_between_.push_back(std::move(task)) : task();
+}
+
+void Changes::Impose(const Change& change) {
+  saver_.SaveChange(timekeeper_.Record(), {}, &change, [](const auto& /*saved*/) {});
+  Apply(change);
+}
+
 void Changes::RefuseWaiting(const absl::Status& why) {
   for (const Job& job : std::exchange(waiting_, {})) job.reply(why);
 }
@@ -29,6 +38,7 @@ void Changes::BeginNext() {
   const auto finish = [this, job, change, answer](const absl::StatusOr<Saver::Earlier>& earlier) {
     const absl::StatusOr<std::string> outcome = End(job, change, answer, earlier);
     timekeeper_.Release();
+    for (const auto& task : std::exchange(in_between_, {})) task();
     // The next change would hold the clock again, so this may be the saver's only turn.
     saver_.Tick(timekeeper_.Record());
     // Time that has passed in one step is answered for once what it did to the NPCs is saved too.
@@ -54,10 +64,14 @@ absl::StatusOr<std::string> Changes::End(const Job& job, const absl::StatusOr<Ch
     return first->reply;
   }
   if (!change.ok()) return change.status();
-  ledger_.Apply(change->edits);
-  if (change->apply) change->apply();
-  if (change->rereads) saver_.SweepNow();
+  Apply(*change);
   return answer;
+}
+
+void Changes::Apply(const Change& change) {
+  ledger_.Apply(change.edits);
+  if (change.apply) change.apply();
+  if (change.rereads) saver_.SweepNow();
 }
 
 }  // namespace belfry::shard

@@ -6,6 +6,7 @@
 #include <functional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "shard/change.h"
 #include "shard/errors.h"
@@ -30,25 +31,21 @@ class Changes {
   // change or the reason why there is none. It must change nothing itself.
   template <typename Request, typename Response, typename Prepare>
   void Make(const Request& request, Reply<Response> reply, const Prepare& prepare) {
-    Enqueue({
-        .request_id = request.request_id(),
-        .request = AsRemembered(request),
-        .prepare =
-            [request, prepare](std::string& answer) {
-              Response response;
-              absl::StatusOr<Change> change = prepare(request, response);
-              answer = response.SerializeAsString();
-              return change;
-            },
-        .reply =
-            [reply = std::move(reply)](const absl::StatusOr<std::string>& answer) {
-              Response response;
-              if (!answer.ok()) return reply(answer.status());
-              if (!response.ParseFromString(*answer)) return reply(RequestIdReused());
-              return reply(std::move(response));
-            },
-    });
+    Job job{.request_id = request.request_id(), .request = AsRemembered(request)};
+    job.prepare = [request, prepare](std::string& answer) {
+      Response response;
+      absl::StatusOr<Change> change = prepare(request, response);
+      answer = response.SerializeAsString();
+      return change;
+    };
+    job.reply = TakingBytes(std::move(reply));
+    Enqueue(std::move(job));
   }
+
+  // For a change that has been saved elsewhere, and is made whatever this disk does. `task` is run
+  // as soon as no other is being committed, and may call Impose.
+  void InBetween(std::function<void()> task);
+  void Impose(const Change& change);
 
   // Refuses the changes that wait their turn. One that is being saved still completes.
   void RefuseWaiting(const absl::Status& why);
@@ -63,6 +60,7 @@ class Changes {
 
   void Enqueue(Job job);
   void BeginNext();
+  void Apply(const Change& change);
   absl::StatusOr<std::string> End(const Job& job, const absl::StatusOr<Change>& change,
                                   const std::string& answer,
                                   const absl::StatusOr<Saver::Earlier>& earlier);
@@ -71,6 +69,7 @@ class Changes {
   Saver& saver_;
   Ledger& ledger_;
   std::deque<Job> waiting_;
+  std::vector<std::function<void()>> in_between_;
 };
 
 }  // namespace belfry::shard

@@ -80,9 +80,31 @@ Director::Outcome Director::Prepare(const v1::SetFlagsRequest& request,
     }
   }
   if (!read.ok()) return read.status();
-  if (toggled.empty()) return change;
+  response.set_changed(!toggled.empty());
+  return Toggling(toggled, std::move(change));
+}
 
-  response.set_changed(true);
+Change Director::AdoptFlags(const std::set<std::string>& on) {
+  Change change;
+  std::vector<sim::FlagIndex> toggled;
+  const auto toggle = [&](const std::string& name) {
+    if (const auto flag = simulation_.world().FindFlag(name)) toggled.push_back(*flag);
+  };
+  for (const Ledger::Record& was_on : ledger_.From(Kind::kFlag, "")) {
+    if (on.contains(was_on.key.id)) continue;
+    change.edits.erase.push_back(was_on.key);
+    toggle(was_on.key.id);
+  }
+  for (const std::string& name : on) {
+    if (ledger_.Find(Kind::kFlag, name) != nullptr) continue;
+    change.edits.put.push_back(RecordOf(Kind::kFlag, name));
+    toggle(name);
+  }
+  return Toggling(toggled, std::move(change));
+}
+
+Change Director::Toggling(const std::vector<sim::FlagIndex>& toggled, Change change) {
+  if (toggled.empty()) return change;
   change.rereads = true;
   change.apply = [this, toggled] {
     for (const sim::FlagIndex flag : toggled) {

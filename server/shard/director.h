@@ -2,7 +2,9 @@
 
 #include <absl/status/statusor.h>
 
+#include <set>
 #include <string>
+#include <vector>
 
 #include "belfry/v1/conditions.pb.h"
 #include "belfry/v1/order.pb.h"
@@ -34,10 +36,14 @@ class Director {
   Outcome Prepare(const v1::SpawnNpcsRequest& request, v1::SpawnNpcsResponse& response);
   Outcome Prepare(const v1::RemoveNpcsRequest& request, v1::RemoveNpcsResponse& response);
 
+  // Has just these flags be on. Any that the content lacks lies dormant.
+  Change AdoptFlags(const std::set<std::string>& on);
+
   // How many times animals have been set.
   uint64_t map_revision() const { return map_revision_; }
 
  private:
+  Change Toggling(const std::vector<sim::FlagIndex>& toggled, Change change);
   Outcome Cancel(Ledger::Kind kind, const std::string& id);
   Ledger::Record RecordOf(Ledger::Kind kind, const std::string& id, sim::Serial serial = 0,
                           std::string body = "") const;

@@ -22,6 +22,7 @@ absl::StatusCode CodeOf(v1::ErrorReason reason) {
     case v1::ERROR_REASON_UNKNOWN_ORDER:
     case v1::ERROR_REASON_UNKNOWN_RAID:
     case v1::ERROR_REASON_UNKNOWN_CONTROL:
+    case v1::ERROR_REASON_UNKNOWN_ZONE:
       return absl::StatusCode::kNotFound;
     case v1::ERROR_REASON_NPC_EXISTS:
       return absl::StatusCode::kAlreadyExists;
@@ -54,6 +55,8 @@ absl::StatusCode CodeOf(v1::ErrorReason reason) {
     case v1::ERROR_REASON_NOT_SAVED:
     case v1::ERROR_REASON_NOT_READ:
     case v1::ERROR_REASON_NOT_SERVING:
+    case v1::ERROR_REASON_ETCD_UNAVAILABLE:
+    case v1::ERROR_REASON_ZONE_DOWN:
       return absl::StatusCode::kUnavailable;
     default:
       return absl::StatusCode::kInternal;

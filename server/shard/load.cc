@@ -7,8 +7,10 @@
 #include <utility>
 
 #include "content/spelling.h"
+#include "content/zones.h"
 #include "shard/places.h"
 #include "shard/renamings.h"
+#include "shard/shared_clock.h"
 
 namespace belfry::shard {
 namespace {
@@ -71,11 +73,20 @@ absl::StatusOr<store::Edits> ResumeWorld(const SharedWorld& world, const Options
                                          content::Quoted(saved.shard.world_id) + ", not to " +
                                          content::Quoted(world->id));
   }
+  // A copy of a whole world's file may become a zone's, which is how a running world is split.
+  if (!saved.shard.zone.empty() && saved.shard.zone != world->zone) {
+    return absl::FailedPreconditionError("belongs to " + content::ZoneInWords(saved.shard.zone) +
+                                         ", and needs that as --zone");
+  }
+  if (!saved.clock.shared.empty() && !ParseSharedClock(saved.clock.shared))
+    return absl::DataLossError("its shared clock cannot be read");
   absl::StatusOr<Ledger> ledger = Ledger::Read(saved.directions);
   if (!ledger.ok()) return ledger.status();
   loaded.ledger = *std::move(ledger);
   loaded.clock = saved.clock;
-  const bool jumped = options.downtime == Downtime::kRun &&
+  if (options.commons == nullptr && !std::exchange(loaded.clock.shared, {}).empty())
+    spdlog::warn("this shard last ran with --etcd; without it, its clock and flags are its own");
+  const bool jumped = options.commons == nullptr && options.downtime == Downtime::kRun &&
                       KeepTime(*world, options.clocks.UnixMillis(), loaded.clock);
   const store::ClockRecord& clock = jumped ? loaded.clock : saved.clock;
   const sim::GameTime time = content::FromMillis(clock.time_ms);
@@ -115,7 +126,8 @@ absl::StatusOr<Loaded> Load(const SharedWorld& world, const Options& options) {
     loaded.clock.paused |= options.start_paused;
     loaded.clock.saved_at_unix_ms = options.clocks.UnixMillis();
     const auto digest = static_cast<int64_t>(world->digest);
-    return store::Opening{{world->id, digest, loaded.epoch}, loaded.clock, *std::move(edits)};
+    return store::Opening{
+        {world->id, digest, loaded.epoch, world->zone}, loaded.clock, *std::move(edits)};
   };
   absl::StatusOr<std::unique_ptr<store::Database>> database =
       store::Database::Open(options.database, begin_run);

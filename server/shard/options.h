@@ -4,6 +4,7 @@
 #include <chrono>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,7 +24,7 @@ enum class Downtime : uint8_t { kWait, kRun };
 // Where a shard gets real time from. Tests give their own.
 struct RealClocks {
   std::function<sim::RealTime()> monotonic = std::chrono::steady_clock::now;
-  // Only for what must outlast the process: downtime, and the age of request ids.
+  // Only for what must outlast the process: downtime, a shared clock, the age of request ids.
   std::function<std::chrono::system_clock::time_point()> wall = std::chrono::system_clock::now;
 
   int64_t UnixMillis() const {
@@ -37,6 +38,8 @@ inline std::chrono::milliseconds InMillis(sim::RealDuration duration) {
   return std::chrono::ceil<std::chrono::milliseconds>(std::max(duration, sim::RealDuration(0)));
 }
 
+class Commons;
+
 struct Options {
   std::filesystem::path database;
   Downtime downtime = Downtime::kWait;
@@ -46,6 +49,9 @@ struct Options {
   size_t event_history = 100'000;       // At least 1.
   std::optional<model::Options> model;  // They must have passed model::Check.
   RealClocks clocks;
+
+  // If set, the clock and the flags are those of all the world's shards, and `downtime` is ignored.
+  std::shared_ptr<Commons> commons;
 
   // If set, it is told how long each commit took, on the disk's loop.
   std::function<void(sim::RealDuration)> on_commit;

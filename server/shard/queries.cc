@@ -42,8 +42,8 @@ size_t AddRoadsFrom(const sim::World& world, sim::MarkerIndex index, v1::GetMapR
   for (const content::Road& road :
        std::ranges::equal_range(world.roads, index, {}, &content::Road::from)) {
     v1::Road& out = *map.add_roads();
-    out.set_from(world.markers[road.from].id);
-    out.set_to(world.markers[road.to].id);
+    out.set_from_marker(world.markers[road.from].id);
+    out.set_to_marker(world.markers[road.to].id);
     for (const sim::Point& point : road.via) watch::Describe(world, point, *out.add_via());
     out.set_one_way(road.one_way);
     out.set_door(road.door);

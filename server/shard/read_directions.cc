@@ -6,6 +6,7 @@
 
 #include "content/limits.h"
 #include "content/spelling.h"
+#include "content/zones.h"
 #include "shard/read_plan.h"
 #include "sim/setting.h"
 
@@ -65,12 +66,14 @@ void CheckWays(Arguments& read, const std::string& field, const sim::Newcomer& n
                "is required, as routine " + content::Quoted(usual.id) + " has none");
   if (!home) return;
   const auto check = [&](std::optional<content::MarkerIndex> marker) {
+    if (marker) read.RequireInZone(field, *marker);
     if (!marker || world.markers[*marker].region == world.markers[*home].region) return;
     read.Require(
         false, field,
         absl::StrCat("has no way between its home ", content::Quoted(world.markers[*home].id),
                      " and ", content::Quoted(world.markers[*marker].id)));
   };
+  check(home);
   check(AnchorOf(usual));
   for (const content::Variant& variant : npc.traits->variants) {
     check(AnchorOf(world.routines[variant.routine]));
@@ -123,6 +126,8 @@ sim::Newcomer ReadNewcomer(Arguments& read, const std::string& field,
                            const v1::Newcomer& newcomer) {
   sim::Newcomer out;
   out.id = read.Name(field + ".id", newcomer.id(), content::ContentIdProblem);
+  if (const auto zone = content::ZoneOfStranger(read.world(), out.id))
+    read.Require(false, field + ".id", "is that of an NPC in " + content::ZoneInWords(*zone));
   if (!newcomer.name().empty()) {
     out.name = read.Name(field + ".name", newcomer.name(), content::DisplayNameProblem);
   }

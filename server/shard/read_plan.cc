@@ -104,7 +104,8 @@ content::Plan ReadPlan(Arguments& read, const std::string& field, const v1::Plan
           .topics = read.Names(field + ".topics", plan.topics(), kMaxNames, NameProblem),
           .animals = read.Names(field + ".animals", plan.animals(), content::kMaxAnimals,
                                 ContentIdProblem),
-          .with = read.Names(field + ".with", plan.with(), kMaxNames, ContentIdProblem),
+          .with =
+              read.Names(field + ".with_npc_ids", plan.with_npc_ids(), kMaxNames, ContentIdProblem),
           .data = read.Data(field + ".data_json", plan.data_json()),
       }),
       .wait = sim::GameDuration(plan.wait_ms()),

@@ -42,8 +42,8 @@ void Describe(const sim::ReloadReport& report, v1::ReloadResponse& out) {
   for (const auto& [npc_id, from, to] : FirstOf(report.moved)) {
     v1::ReloadResponse::Move& move = *out.add_moved();
     move.set_npc_id(npc_id);
-    move.set_from(from);
-    move.set_to(to);
+    move.set_from_marker(from);
+    move.set_to_marker(to);
   }
   out.set_added_count(report.added.size());
   watch::Fill(out.mutable_added(), FirstOf(report.added));

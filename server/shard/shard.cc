@@ -70,6 +70,7 @@ Shard::Shard(Options options, Loaded loaded, Loops loops)
       forecast_desk_(simulation_, timekeeper_, loop_),
       auditor_(simulation_, loops),
       backup_desk_(*loaded_.database, options_.clocks, loops),
+      directory_(simulation_),
       started_(options_.clocks.monotonic()) {
   simulation_.set_listeners({
       .transition = [this](const sim::Transition& transition) { OnTransition(transition); },
@@ -91,12 +92,26 @@ Shard::Shard(Options options, Loaded loaded, Loops loops)
   if (loaded_.places_outdated) saver_.SweepNow();
 }
 
+absl::Status Shard::Join(v1::ShardInfo self) {
+  if (options_.commons == nullptr) return absl::OkStatus();
+  const auto tell_all = [this] {
+    scene_watchers_.OnUpheaval();
+    Flush();
+  };
+  self.set_zone(world().zone);
+  return commons_desk_
+      .emplace(CommonsDesk::Parts{*options_.commons, simulation_, loaded_.ledger, options_.clocks,
+                                  timekeeper_, director_, changes_, directory_, loop_, tell_all})
+      .Join(self);
+}
+
 void Shard::Tick() {
   if (!Admit().ok()) return;
   const sim::RealTime now = lease_clock_.Now();
   talk_locks_.Expire(now);
   control_leases_.Expire(now);
   backup_desk_.Tick();
+  if (commons_desk_) commons_desk_->Tick();
   Flush();
   // A save of the present world must not follow that of a change which is still to be applied.
   if (!timekeeper_.held()) saver_.Tick(timekeeper_.Record());
@@ -110,6 +125,7 @@ absl::Status Shard::Admit() {
 void Shard::Stop(Saver::Done done) {
   timekeeper_.CatchUp();
   serving_ = Refusal(v1::ERROR_REASON_NOT_SERVING, "the shard is stopping");
+  if (commons_desk_) commons_desk_->Close(serving_);
   reloader_.RefuseWaiting(serving_);
   changes_.RefuseWaiting(serving_);
   forecast_desk_.RefuseWaiting(serving_);
@@ -149,6 +165,8 @@ v1::GetStatusResponse Shard::GetStatus() const {
   status.set_save_error(std::string(loaded_.database->write_status().message()));
   status.set_event_count(events_.latest());
   status.set_reload_error(reloader_.error());
+  status.set_zone(world().zone);
+  if (commons_desk_) *status.mutable_etcd() = commons_desk_->Describe();
   return status;
 }
 
@@ -169,6 +187,7 @@ absl::StatusOr<v1::ExplainNpcResponse> Shard::Explain(const v1::ExplainNpcReques
 }
 
 void Shard::SetClock(const v1::SetClockRequest& request, Reply<v1::SetClockResponse> reply) {
+  if (commons_desk_) return commons_desk_->SetClock(request, std::move(reply));
   const Reply<v1::SetClockResponse> tell_all = [this, reply = std::move(reply)](auto response) {
     // At once, since until clients hear of it their clocks run on as before.
     if (response.ok()) Flush();
@@ -180,7 +199,12 @@ void Shard::SetClock(const v1::SetClockRequest& request, Reply<v1::SetClockRespo
 }
 
 absl::StatusOr<v1::FollowClockResponse> Shard::FollowClock(const v1::FollowClockRequest& request) {
-  return timekeeper_.Follow(request);
+  return commons_desk_ ? commons_desk_->Follow(request) : timekeeper_.Follow(request);
+}
+
+void Shard::SetFlags(const v1::SetFlagsRequest& request, Reply<v1::SetFlagsResponse> reply) {
+  if (commons_desk_) return commons_desk_->SetFlags(request, std::move(reply));
+  Direct(request, std::move(reply));
 }
 
 void Shard::Reload(const v1::ReloadRequest& request, Reply<v1::ReloadResponse> reply) {

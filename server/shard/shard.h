@@ -4,11 +4,13 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "shard/auditor.h"
 #include "shard/backup_desk.h"
 #include "shard/changes.h"
+#include "shard/commons_desk.h"
 #include "shard/control_desk.h"
 #include "shard/director.h"
 #include "shard/forecast_desk.h"
@@ -38,6 +40,10 @@ class Shard {
   static absl::StatusOr<std::unique_ptr<Shard>> Open(const std::shared_ptr<const sim::World>& world,
                                                      Options options, Loops loops);
 
+  // Takes its place among the world's shards, if it has Options::commons. It blocks, so call it
+  // before the loops start. `self` says where clients reach it.
+  absl::Status Join(v1::ShardInfo self);
+
   // Lets time pass, ends leases, tells watchers, and saves in the background.
   void Tick();
 
@@ -49,6 +55,7 @@ class Shard {
 
   const sim::World& world() const { return simulation_.world(); }
   const Queries& queries() const { return queries_; }
+  const Directory& directory() const { return directory_; }
   TalkDesk& talks() { return talk_desk_; }
   ControlDesk& controls() { return control_desk_; }
   SceneDesk& scenes() { return scene_desk_; }
@@ -61,9 +68,10 @@ class Shard {
 
   void SetClock(const v1::SetClockRequest& request, Reply<v1::SetClockResponse> reply);
   absl::StatusOr<v1::FollowClockResponse> FollowClock(const v1::FollowClockRequest& request);
+  void SetFlags(const v1::SetFlagsRequest& request, Reply<v1::SetFlagsResponse> reply);
   void Reload(const v1::ReloadRequest& request, Reply<v1::ReloadResponse> reply);
 
-  // Makes any of the Director's changes.
+  // Makes any other of the Director's changes.
   template <typename Response, typename Request>
   void Direct(const Request& request, Reply<Response> reply) {
     changes_.Make(request, Stirring(std::move(reply)),
@@ -137,6 +145,8 @@ class Shard {
   ForecastDesk forecast_desk_;
   Auditor auditor_;
   BackupDesk backup_desk_;
+  Directory directory_;
+  std::optional<CommonsDesk> commons_desk_;
   sim::RealTime started_;
   uint64_t reloads_ = 0;
   bool flushing_ = false;

@@ -113,7 +113,7 @@ absl::StatusOr<v1::BreakTalksResponse> TalkDesk::BreakAll(const v1::BreakTalksRe
   }
 
   v1::BreakTalksResponse response;
-  response.set_broken_count(static_cast<int32_t>(talks.size()));
+  response.set_broken_count(static_cast<uint32_t>(talks.size()));
   for (const sim::Talk* talk : talks) {
     locks_.End(talk->token, sim::TalkEnd::kBroken, clock_.Now());
   }

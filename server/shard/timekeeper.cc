@@ -3,43 +3,28 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
-
-#include "shard/arguments.h"
 
 namespace belfry::shard {
 namespace {
 
 // How far, in real time, a followed clock may stray from what watchers expect before they are told.
 constexpr std::chrono::milliseconds kUnnoticedDrift{100};
-constexpr double kUnnoticedRateChange = 0.05;
 
 constexpr sim::GameDuration kCatchUpSlice = std::chrono::minutes(1);
 constexpr std::chrono::milliseconds kLongestCatchUp{100};
 constexpr std::chrono::seconds kLagWorthAWarning{5};
 
-absl::Status CheckStep(sim::GameTime from, sim::GameTime to, v1::Step step) {
-  const auto refuse = [&](const char* why) {
-    return Refusal(v1::ERROR_REASON_STEP_OUT_OF_RANGE,
-                   fmt::format("cannot go from {} to {}: {}", content::FormatTime(from),
-                               content::FormatTime(to), why));
-  };
-  if (abs(to.time_since_epoch()) > content::kTimeLimit) return refuse("the clock ends at 10^15 ms");
-  if (step != v1::STEP_RUN) return absl::OkStatus();
-  if (to < from) return refuse("time cannot run backwards");
-  if (to - from > content::kDay) return refuse("time can run for at most a day in one call");
-  return absl::OkStatus();
+// In real time. A followed clock that is further ahead than this has been stepped by the game.
+constexpr std::chrono::seconds kMostSlewed{2};
+constexpr std::chrono::seconds kSlewPeriod{1};
+
+void LogSetting(const ClockReading& clock, bool jumps) {
+  spdlog::info("clock set: {}, rate {}{}{}", content::FormatTime(clock.time), clock.pace.rate,
+               clock.pace.paused ? ", paused" : "", jumps ? ", a jump" : "");
 }
 
 }  // namespace
-
-void Timekeeper::Reading::StepTo(sim::GameTime new_time, bool jump) {
-  time = new_time;
-  if (!jump) return;
-  last_jump = new_time;
-  ++generation;
-}
 
 Timekeeper::Timekeeper(sim::Simulation& simulation, const RealClocks& clocks,
                        const store::ClockRecord& saved)
@@ -54,11 +39,13 @@ Timekeeper::Timekeeper(sim::Simulation& simulation, const RealClocks& clocks,
           .last_jump = content::FromMillis(saved.last_jump_ms),
       },
       caught_up_at_(clocks.monotonic()),
-      clock_(reading_.time, reading_.pace, caught_up_at_) {}
+      clock_(reading_.time, reading_.pace, caught_up_at_),
+      shared_(ParseSharedClock(saved.shared)) {}
 
 void Timekeeper::CatchUp() {
   if (held_) return;
   caught_up_at_ = clocks_.monotonic();
+  if (slew_due_ && caught_up_at_ >= *slew_due_) Slew();
   const sim::GameTime present = clock_.At(caught_up_at_);
   while (simulation_.now() < present) {
     simulation_.RunTo(std::min(present, simulation_.now() + kCatchUpSlice));
@@ -77,63 +64,106 @@ void Timekeeper::Hold() {
 void Timekeeper::Release() {
   held_ = false;
   CatchUp();
-  if (const std::optional<Report> report = std::exchange(report_, std::nullopt)) {
+  if (const std::optional<ClockReport> report = std::exchange(report_, std::nullopt)) {
     TakeReport(*report);
   }
 }
 
 absl::StatusOr<Change> Timekeeper::Prepare(const v1::SetClockRequest& request,
                                            v1::SetClockResponse& response) {
-  const absl::StatusOr<Reading> reading = After(request);
+  const absl::StatusOr<ClockReading> reading =
+      AfterSetting(Present(), simulation_.world(), request, response);
   if (!reading.ok()) return reading.status();
-  const bool jumps = reading->generation != reading_.generation;
-  *response.mutable_clock() = Describe(*reading);
-  response.set_jumped(jumps);
-  return Change{.clock = Record(*reading), .apply = [this, after = *reading, jumps] {
+  return Change{.clock = Record(*reading), .apply = [this, after = *reading] {
                   if (after.time != simulation_.now()) follower_.NoteSet(clocks_.monotonic());
+                  LogSetting(after, after.generation != reading_.generation);
                   Apply(after);
-                  spdlog::info("clock set: {}, rate {}{}{}", content::FormatTime(after.time),
-                               after.pace.rate, after.pace.paused ? ", paused" : "",
-                               jumps ? ", a jump" : "");
                 }};
 }
 
 absl::StatusOr<v1::FollowClockResponse> Timekeeper::Follow(const v1::FollowClockRequest& request) {
-  Arguments read(simulation_.world());
-  read.OptionalText("source", request.source());
-  read.Require(request.sequence() > 0, "sequence", "must be at least 1");
-  read.Require(request.has_hour() || request.has_time_ms(), "time",
-               "is required, as time_ms or hour");
-  const sim::GameTime time =
-      request.has_hour() ? follower_.TimeOfReport(simulation_.now(), read.Hour(request.hour()))
-                         : content::FromMillis(read.Millis("time_ms", request.time_ms()));
-  if (request.rate() != 0) read.Rate(request.rate());
-  if (!read.ok()) return read.status();
-
-  if (absl::Status step = CheckStep(simulation_.now(), time, {}); !step.ok()) return step;
+  const absl::StatusOr<ClockReport> report =
+      ReadReport(request, simulation_.world(), simulation_.now(), follower_);
+  if (!report.ok()) return report.status();
 
   v1::FollowClockResponse response;
   if (follower_.IsStale(request.source(), request.sequence())) {
     response.set_stale(true);
   } else if (held_) {
-    report_ = {time, request.rate()};
+    report_ = *report;
   } else {
-    response.set_stale(!TakeReport({time, request.rate()}));
+    response.set_stale(!TakeReport(*report));
   }
   *response.mutable_clock() = Describe();
   return response;
 }
 
+SharedClock Timekeeper::Offer() const {
+  if (shared_) return *shared_;
+  SharedClock own = Anchored(Present(), clocks_.wall());
+  *own.mutable_stamp() = FirstStamp(clocks_.wall());
+  return own;
+}
+
+void Timekeeper::Restamp(const Stamp& stamp) {
+  if (shared_) *shared_->mutable_stamp() = stamp;
+}
+
+Change Timekeeper::Adopt(const SharedClock& shared) {
+  const ClockReading told = ReadingAt(shared, clocks_.wall());
+  const bool has_run_ahead = shared_ && !TellTheSameTime(*shared_, shared) && !MustJumpTo(told) &&
+                             simulation_.now() - told.time > simulation_.world().tuning.skip;
+  const bool jumps = has_run_ahead || MustJumpTo(told);
+  ClockReading after = Present();
+  after.pace = told.pace;
+  after.own_rate = true;
+  after.following = told.following;
+  // From the moment of a recent jump, so that it does the same to each shard's NPCs.
+  const bool is_recent =
+      !has_run_ahead && !sim::IsJump(told.last_jump, told.time, simulation_.world().tuning);
+  if (jumps) after.StepTo(is_recent ? told.last_jump : told.time, true);
+  const bool only_drifts = slew_due_ && !jumps && told.following && !told.pace.paused &&
+                           told.time - after.time < kMostSlewed * told.pace.rate;
+
+  store::ClockRecord record = Record(after);
+  record.shared = shared.SerializeAsString();
+  return {.clock = std::move(record), .apply = [=, this] {
+            if (jumps || !told.following) LogSetting(told, jumps);
+            if (has_run_ahead) {
+              spdlog::warn("this shard has run far ahead of the world's clock, and jumps back");
+              ++jumps_alone_;
+            }
+            shared_ = shared;
+            slew_due_ = caught_up_at_ = clocks_.monotonic();
+            Apply(after);
+            const sim::GameTime present = ReadingAt(shared, clocks_.wall()).time;
+            if (!only_drifts)
+              clock_.Set(std::max(present, after.time), after.pace, clocks_.monotonic());
+            CatchUp();
+          }};
+}
+
+sim::GameDuration Timekeeper::Drift() const {
+  if (!shared_) return {};
+  return clock_.At(clocks_.monotonic()) - ReadingAt(*shared_, clocks_.wall()).time;
+}
+
+// Clients see the world's count of jumps, and not those that a shard makes at its start.
+v1::Clock Timekeeper::Describe() const {
+  v1::Clock clock = shard::Describe(Present());
+  if (shared_) clock.set_generation(shared_->generation() + jumps_alone_);
+  return clock;
+}
+
 void Timekeeper::OnReload() {
-  Reading after = Present();
+  ClockReading after = Present();
   if (!after.own_rate) after.pace.rate = simulation_.world().rate;
   if (after.pace != reading_.pace) Apply(after);
 }
 
 watch::News Timekeeper::News() {
   const sim::Pace& pace = reading_.pace;
-  const bool foreseen = announced_ && announced_->pace().paused == pace.paused &&
-                        std::abs(announced_->pace().rate / pace.rate - 1) <= kUnnoticedRateChange &&
+  const bool foreseen = announced_ && !DiffersNoticeably(announced_->pace(), pace) &&
                         abs(announced_->At(caught_up_at_) - simulation_.now()) <=
                             sim::GameDuration(1) + kUnnoticedDrift * pace.speed();
   if (!foreseen) {
@@ -143,23 +173,13 @@ watch::News Timekeeper::News() {
   return {Describe(), revision_};
 }
 
-Timekeeper::Reading Timekeeper::Present() const {
-  Reading present = reading_;
+ClockReading Timekeeper::Present() const {
+  ClockReading present = reading_;
   present.time = simulation_.now();
   return present;
 }
 
-v1::Clock Timekeeper::Describe(const Reading& reading) {
-  v1::Clock clock;
-  clock.set_time_ms(content::ToMillis(reading.time));
-  clock.set_rate(reading.pace.rate);
-  clock.set_paused(reading.pace.paused);
-  clock.set_following(reading.following);
-  clock.set_generation(reading.generation);
-  return clock;
-}
-
-store::ClockRecord Timekeeper::Record(const Reading& reading) const {
+store::ClockRecord Timekeeper::Record(const ClockReading& reading) const {
   return {
       .time_ms = content::ToMillis(reading.time),
       .rate = reading.own_rate ? std::optional(reading.pace.rate) : std::nullopt,
@@ -167,50 +187,15 @@ store::ClockRecord Timekeeper::Record(const Reading& reading) const {
       .generation = reading.generation,
       .last_jump_ms = content::ToMillis(reading.last_jump),
       .saved_at_unix_ms = clocks_.UnixMillis(),
+      .shared = shared_ ? shared_->SerializeAsString() : "",
   };
 }
 
-// The clock as `request` would leave it.
-absl::StatusOr<Timekeeper::Reading> Timekeeper::After(const v1::SetClockRequest& request) const {
-  Reading after = Present();
-  Arguments read(simulation_.world());
-
-  std::optional<sim::GameTime> time;
-  if (request.has_time_ms()) {
-    time = content::FromMillis(read.Millis("time_ms", request.time_ms()));
-  } else if (request.has_hour()) {
-    time = sim::TimeOfHour(after.time, read.Hour(request.hour()));
-  } else if (request.has_advance_ms()) {
-    time = after.time + sim::GameDuration(read.Millis("advance_ms", request.advance_ms()));
-  }
-  if (request.has_rate()) after.pace.rate = read.Rate(request.rate());
-  if (request.has_paused()) after.pace.paused = request.paused();
-  read.Require(v1::Step_IsValid(request.step()), "step", "is not a known step");
-  read.Require(time || request.step() == v1::STEP_UNSPECIFIED, "step", "needs a time to step to");
-  read.Require(time || request.has_rate() || request.has_paused(), "time",
-               "is required, unless rate or paused is given");
-  if (!read.ok()) return read.status();
-
-  after.own_rate |= request.has_rate();
-  after.following = false;
-  if (!time) return after;
-  if (absl::Status step = CheckStep(after.time, *time, request.step()); !step.ok()) return step;
-  after.StepTo(*time, request.step() == v1::STEP_UNSPECIFIED ? simulation_.IsJump(*time)
-                                                             : request.step() == v1::STEP_JUMP);
-  return after;
-}
-
-bool Timekeeper::TakeReport(const Report& report) {
-  Reading after = Present();
-  after.following = true;
-  after.pace.paused = report.rate == 0;
-  if (!after.pace.paused) {
-    after.pace.rate = report.rate;
-    after.own_rate = true;
-  }
+bool Timekeeper::TakeReport(const ClockReport& report) {
+  ClockReading after = Following(Present(), report);
   if (follower_.IsStep(after.time, reading_.pace, report.time, after.pace)) {
     if (follower_.IsJustSet(caught_up_at_)) return false;
-    after.StepTo(report.time, simulation_.IsJump(report.time));
+    after.StepTo(report.time, after.WouldJump(report.time, simulation_.world()));
     Apply(after);
   } else {
     clock_.Steer(after.pace, report.time - after.time, caught_up_at_);
@@ -220,7 +205,7 @@ bool Timekeeper::TakeReport(const Report& report) {
 }
 
 // Makes `reading` the clock's, as of the moment that the simulation has reached.
-void Timekeeper::Apply(const Reading& reading) {
+void Timekeeper::Apply(const ClockReading& reading) {
   if (reading.generation != reading_.generation) {
     simulation_.JumpTo(reading.time);
   } else {
@@ -229,6 +214,19 @@ void Timekeeper::Apply(const Reading& reading) {
   reading_ = reading;
   clock_.Set(reading.time, reading.pace, caught_up_at_);
   announced_.reset();
+}
+
+bool Timekeeper::MustJumpTo(const ClockReading& told) const {
+  const bool is_far = Present().WouldJump(told.time, simulation_.world());
+  if (!shared_) return is_far;
+  const bool was_down_long = !slew_due_ && is_far && told.time > simulation_.now();
+  return was_down_long || told.generation != shared_->generation();
+}
+
+// The clock runs on monotonic time, and bends toward the record, whatever the wall clock does.
+void Timekeeper::Slew() {
+  slew_due_ = caught_up_at_ + kSlewPeriod;
+  clock_.Steer(reading_.pace, -Drift(), caught_up_at_);
 }
 
 }  // namespace belfry::shard

@@ -6,8 +6,7 @@
 #include "shard/change.h"
 #include "shard/errors.h"
 #include "shard/options.h"
-#include "sim/clock.h"
-#include "sim/follower.h"
+#include "shard/shared_clock.h"
 #include "watch/watcher.h"
 
 namespace belfry::shard {
@@ -37,46 +36,51 @@ class Timekeeper {
   // Takes up the new content's rate, unless the game has set one.
   void OnReload();
 
-  v1::Clock Describe() const { return Describe(Present()); }
+  // In a world of many shards, these take the place of Prepare and Follow.
+
+  // What to start the world's record with, if there is none: the last that this shard had, or else
+  // its own clock.
+  SharedClock Offer() const;
+  bool has_shared() const { return shared_.has_value(); }
+
+  // What keeping to `shared` would do. A clock that is ahead of it slows down or waits, unless the
+  // world has jumped, or it is so far ahead that it has to jump alone.
+  Change Adopt(const SharedClock& shared);
+
+  // For a record that is otherwise the one last adopted.
+  void Restamp(const Stamp& stamp);
+
+  // How far the clock is ahead of the record.
+  sim::GameDuration Drift() const;
+
+  v1::Clock Describe() const;
   store::ClockRecord Record() const { return Record(Present()); }
   watch::News News();
 
  private:
-  // The clock at one moment.
-  struct Reading {
-    sim::GameTime time;
-    sim::Pace pace;
-    bool own_rate;  // Set by the game, and so no longer the content's.
-    bool following;
-    int64_t generation;
-    sim::GameTime last_jump;
+  ClockReading Present() const;
+  store::ClockRecord Record(const ClockReading& reading) const;
 
-    void StepTo(sim::GameTime new_time, bool jump);
-  };
-  struct Report {
-    sim::GameTime time;
-    double rate;
-  };
-
-  Reading Present() const;
-  static v1::Clock Describe(const Reading& reading);
-  store::ClockRecord Record(const Reading& reading) const;
-
-  absl::StatusOr<Reading> After(const v1::SetClockRequest& request) const;
-  bool TakeReport(const Report& report);  // Returns false if it came too late.
-  void Apply(const Reading& reading);
+  bool TakeReport(const ClockReport& report);  // Returns false if it came too late.
+  void Apply(const ClockReading& reading);
+  bool MustJumpTo(const ClockReading& told) const;
+  void Slew();
 
   sim::Simulation& simulation_;
   const RealClocks& clocks_;
 
-  Reading reading_;  // Its time is that of the last change; the simulation has the present one.
+  ClockReading reading_;  // Its time is the last change's; the simulation has the present one.
   sim::RealTime caught_up_at_;
   sim::Clock clock_;
 
   bool held_ = false;
   bool lagging_ = false;
   sim::Follower follower_;
-  std::optional<Report> report_;  // The last that came while it was held.
+  std::optional<ClockReport> report_;  // The last that came while it was held.
+
+  std::optional<SharedClock> shared_;      // As last adopted, in this run or an earlier one.
+  std::optional<sim::RealTime> slew_due_;  // Unset until one is adopted in this run.
+  int64_t jumps_alone_ = 0;
 
   std::optional<sim::Clock> announced_;  // What watchers expect. Unset if they are in for news.
   uint64_t revision_ = 0;

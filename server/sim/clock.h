@@ -40,6 +40,11 @@ class Clock {
   Millis drift_period_{1};  // Real.
 };
 
+// Whether one step of the clock places the NPCs, instead of letting the time pass.
+inline bool IsJump(GameTime from, GameTime to, const content::Tuning& tuning) {
+  return to < from || to - from > tuning.skip;
+}
+
 // The time that an hour of the day means: the next time it comes round, so that 23.9 to 0.1 is a
 // fifth of an hour, except that one up to an hour behind the clock is a move back.
 GameTime TimeOfHour(GameTime now, GameDuration time_of_day);

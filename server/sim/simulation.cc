@@ -1,5 +1,7 @@
 #include "sim/simulation.h"
 
+#include "sim/clock.h"
+
 #include <algorithm>
 #include <iterator>
 #include <utility>
@@ -79,9 +81,7 @@ Simulation::Simulation(const Simulation& whole, std::span<const NpcIndex> npcs,
   }
 }
 
-bool Simulation::IsJump(GameTime time) const {
-  return time < now_ || time - now_ > world().tuning.skip;
-}
+bool Simulation::IsJump(GameTime time) const { return sim::IsJump(now_, time, world().tuning); }
 
 // Within one millisecond the NPCs' own events come first, then orders and raids expire, and then
 // seats are dealt.

@@ -13,6 +13,7 @@ struct ShardRecord {
   std::string world_id;
   int64_t content_digest = 0;
   int64_t epoch = 0;
+  std::string zone;
 };
 
 struct ClockRecord {
@@ -22,6 +23,7 @@ struct ClockRecord {
   int64_t generation = 0;
   int64_t last_jump_ms = 0;
   int64_t saved_at_unix_ms = 0;
+  std::string shared;
 
   bool operator==(const ClockRecord&) const = default;
 };

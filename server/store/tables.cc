@@ -28,21 +28,22 @@ std::optional<std::string_view> IfAny(std::string_view text) { return If(!text.e
 }  // namespace
 
 std::optional<ShardRecord> ReadShard(Connection& connection) {
-  Statement row(connection, "SELECT world_id, content_digest, epoch FROM shard");
+  Statement row(connection, "SELECT world_id, content_digest, epoch, zone FROM shard");
   if (!row.Step()) return std::nullopt;
-  return ShardRecord{std::string(row.Bytes(0)), row.Integer(1), row.Integer(2)};
+  return ShardRecord{std::string(row.Bytes(0)), row.Integer(1), row.Integer(2),
+                     std::string(row.Bytes(3))};
 }
 
 void WriteShard(Connection& connection, const ShardRecord& shard) {
-  Statement(connection, "REPLACE INTO shard VALUES (1, ?, ?, ?)")
-      .Bind(shard.world_id, shard.content_digest, shard.epoch)
+  Statement(connection, "REPLACE INTO shard VALUES (1, ?, ?, ?, ?)")
+      .Bind(shard.world_id, shard.content_digest, shard.epoch, shard.zone)
       .Step();
 }
 
 std::optional<ClockRecord> ReadClock(Connection& connection) {
-  Statement row(
-      connection,
-      "SELECT time_ms, rate, paused, generation, last_jump_ms, saved_at_unix_ms FROM clock");
+  Statement row(connection,
+                "SELECT time_ms, rate, paused, generation, last_jump_ms, saved_at_unix_ms, shared "
+                "FROM clock");
   if (!row.Step()) return std::nullopt;
   return ClockRecord{
       .time_ms = row.Integer(0),
@@ -51,13 +52,14 @@ std::optional<ClockRecord> ReadClock(Connection& connection) {
       .generation = row.Integer(3),
       .last_jump_ms = row.Integer(4),
       .saved_at_unix_ms = row.Integer(5),
+      .shared = std::string(row.Bytes(6)),
   };
 }
 
 void WriteClock(Connection& connection, const ClockRecord& clock) {
-  Statement(connection, "REPLACE INTO clock VALUES (1, ?, ?, ?, ?, ?, ?)")
+  Statement(connection, "REPLACE INTO clock VALUES (1, ?, ?, ?, ?, ?, ?, ?)")
       .Bind(clock.time_ms, clock.rate, int64_t{clock.paused}, clock.generation, clock.last_jump_ms,
-            clock.saved_at_unix_ms)
+            clock.saved_at_unix_ms, Blob{clock.shared})
       .Step();
 }
 

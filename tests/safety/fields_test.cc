@@ -60,6 +60,7 @@ std::map<std::string, std::string> SoundRequests() {
       {"Watch", "area { circle { center {} radius_mm: 1000 } }"},
       {"MoveWatch", "watch_id: 'w' sequence: 1 area { box { min {} max {} } }"},
       {"GetNpc", "npc_id: 'v:miller'"},
+      {"FindShard", "npc_id: 'v:miller'"},
       {"Forecast", "npc_ids: 'v:miller'"},
       {"BeginTalk", TalkToMiller("ann")},
       {"RenewTalk", "token: 't'"},

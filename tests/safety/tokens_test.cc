@@ -17,7 +17,7 @@ constexpr char kNearby[] = "area { circle { center {} radius_mm: 100000 } }";
 TEST(Tokens, OneFromTheCommandLetsItsPlayerIn) {
   const GuardedShard shard;
   const Finished minted =
-      Belfry({"token", "player", "ann", "--for", "30d", "--keys", shard.keys()});
+      Belfry({"token", "player", "ann", "--for", "29d24h", "--keys", shard.keys()});
   ASSERT_EQ(minted.status, 0) << minted.err;
   const std::string token(absl::StripAsciiWhitespace(minted.out));
   EXPECT_EQ(shard.With(token).Ask("WorldService/BeginTalk", TalkToMiller("ann")).reason, "OK");

@@ -77,7 +77,7 @@ TEST_F(Command, WatchTellsTheStoryOfAnArea) {
   }
   watch.Signal(SIGINT);
   EXPECT_EQ(watch.Wait(), 0);
-  EXPECT_THAT(shard.Run({"watch", "--npc", "v:hermit", "--for", "0", "--json"}).out,
+  EXPECT_THAT(shard.Run({"watch", "--npc", "v:hermit", "--for", "0d", "--json"}).out,
               HasSubstr(R"({"event":"entered","npc":{)"));
 }
 

@@ -81,11 +81,7 @@ Json::Value Finished::Json() const {
   return json;
 }
 
-Finished Belfry(const Arguments& arguments) {
-  Program program(arguments);
-  const int status = program.Wait();
-  return {status, program.out(), program.err()};
-}
+Finished Belfry(const Arguments& arguments) { return Program(arguments).Finish(); }
 
 LiveShard::LiveShard(const std::string& content, Arguments flags) : flags_(std::move(flags)) {
   Edit(content);

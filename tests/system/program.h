@@ -16,6 +16,14 @@ namespace belfry::test {
 
 using Arguments = std::vector<std::string>;
 
+struct Finished {
+  int status;
+  std::string out;
+  std::string err;
+
+  Json::Value Json() const;
+};
+
 // A running program, which is killed with this object or with the test. It inherits no BELFRY_*
 // variable.
 class Program {
@@ -32,6 +40,7 @@ class Program {
 
   // The exit status, or 128 and the signal that ended it. -1 if it does not end.
   int Wait();
+  Finished Finish() { return {Wait(), out(), err()}; }
 
   std::string out() const { return ReadFile(folder_.path() / "out"); }
   std::string err() const { return ReadFile(folder_.path() / "err"); }
@@ -46,14 +55,6 @@ class Program {
   ScratchFolder folder_;
   pid_t pid_;
   std::optional<int> status_;
-};
-
-struct Finished {
-  int status;
-  std::string out;
-  std::string err;
-
-  Json::Value Json() const;
 };
 
 // Runs `belfry` to its end.

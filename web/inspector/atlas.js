@@ -74,10 +74,13 @@ export class Atlas {
     this.#keep(marker.position.space).markers.push(marker);
   }
 
-  /** @param {{from: string, to: string, via?: Point[], oneWay?: boolean, door?: boolean}} json */
-  #addRoad({ from, to, via = [], oneWay = false, door = false }) {
-    const start = this.markers.get(from);
-    const end = this.markers.get(to);
+  /**
+   * @param {{fromMarker: string, toMarker: string, via?: Point[], oneWay?: boolean,
+   *   door?: boolean}} json
+   */
+  #addRoad({ fromMarker, toMarker, via = [], oneWay = false, door = false }) {
+    const start = this.markers.get(fromMarker);
+    const end = this.markers.get(toMarker);
     if (!start || !end) return; // A reload came between two pages, and the map is fetched again.
     if (door) {
       start.doorTo = end;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "belfry/director.h"
+#include "belfry/directory.h"
 #include "belfry/forecast.h"
 #include "belfry/map.h"
 #include "belfry/relationship.h"
@@ -87,6 +88,12 @@ class BELFRY_API Client {
   Pending<Relationship> GetRelationship(const std::string& npc_id, const std::string& player_id);
   // Those that have had a turn, in order of NPC id.
   Pending<std::vector<Relationship>> ListRelationships(const std::string& player_id);
+
+  // For a world that is split into zones. In any other, each of these gives this shard.
+  Pending<ShardList> ListShards();
+  Pending<ShardInfo> FindShardOfZone(const std::string& zone);
+  // For a spawned NPC it may have to ask every live shard, with this client's token and TLS.
+  Pending<ShardInfo> FindShardOfNpc(const std::string& npc_id);
 
   Director& director() { return director_; }
 

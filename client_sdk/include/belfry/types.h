@@ -131,7 +131,7 @@ struct Clock {
   double rate = 0;  // Game seconds a real second, whenever it is not paused.
   bool paused = false;
   bool following = false;   // The game's own cycle was the last to tell it the time.
-  uint64_t generation = 0;  // Grows by one with every jump.
+  uint64_t generation = 0;  // Grows with every jump.
 };
 
 }  // namespace belfry

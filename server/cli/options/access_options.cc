@@ -5,9 +5,6 @@
 namespace belfry::cli {
 namespace {
 
-// An empty variable counts as unset, but an empty flag is likelier a slip that would leave it open.
-std::string IfEmpty(const std::string& path) { return path.empty() ? "must not be empty" : ""; }
-
 CLI::Option* AddKeys(CLI::App& app, std::string& keys, const char* help) {
   return app.add_option("--keys", keys, help)
       ->envname("BELFRY_KEYS")

@@ -1,6 +1,7 @@
 #include "cli/options/command_line.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <iostream>
 #include <utility>
 
+#include "cli/reading.h"
 #include "content/spelling.h"
 
 namespace belfry::cli {
@@ -22,6 +24,7 @@ CommandLine::CommandLine() {
   AddInit();
   AddCheck();
   AddClient("status", "Show how a shard is doing", ShowStatus);
+  AddShards();
   AddReload();
   AddClock();
   AddNpcs();
@@ -113,7 +116,13 @@ void CommandLine::AddJson(CLI::App& app, bool& json) {
 }
 
 void CommandLine::AddSeconds(CLI::App& app, std::optional<double>& seconds) {
-  app.add_option("--for", seconds, "Stop after so many real seconds, not at Ctrl-C")
+  const auto in_seconds = [](const std::string& text) {
+    double plain = 0;
+    if (absl::SimpleAtod(text, &plain)) return text;
+    return std::to_string(std::chrono::duration<double>(ReadDuration(text)).count());
+  };
+  app.add_option("--for", seconds, "Stop after so many real seconds, or such as 5m, not at Ctrl-C")
+      ->transform(in_seconds)
       ->check(Within(0, 1e8));
 }
 

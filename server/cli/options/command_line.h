@@ -12,6 +12,11 @@
 // Every command's name, flags and help. CLI11 is slow to compile, so only this folder includes it.
 namespace belfry::cli {
 
+// An empty variable counts as unset, but an empty flag is likelier a slip.
+inline std::string IfEmpty(const std::string& text) {
+  return text.empty() ? "must not be empty" : "";
+}
+
 class CommandLine {
  public:
   CommandLine();
@@ -44,6 +49,10 @@ class CommandLine {
   void AddTokens();
   static void AddAccess(CLI::App& app, AccessFlags& flags);
   static void AddCredentials(CLI::App& app, Reach& reach);
+
+  // In zone_options.cc.
+  void AddShards();
+  static void AddZone(CLI::App& app, ServeFlags& flags);
 
   // In design_options.cc.
   void AddInit();

@@ -14,6 +14,7 @@ void CommandLine::AddCheck() {
   const auto [app, flags] = Add("check", "Check a world's content, on every kind of day", Check);
   app.add_option("world", flags.world, "The world's folder")->required();
   app.add_flag("--strict", flags.strict, "Fail on a warning");
+  app.add_flag("--zones", flags.zones, "Also check that it can be split among shards by its zones");
   app.add_option("--ignore", flags.ignored, "Leave out the warnings with this code, such as unused")
       ->type_name("CODE")
       ->allow_extra_args(false)

@@ -8,6 +8,7 @@ void CommandLine::AddServe() {
   const auto [app, flags] = Add("serve", "Run a shard", Serve);
   app.add_option("world", flags.world, "The world's folder")->envname("BELFRY_WORLD")->required();
   AddShard(app, flags, "The SQLite file; made if missing");
+  AddZone(app, flags);
 
   const auto [demo, demo_flags] = Add("demo", "Run the demo town, with the inspector", Demo);
   demo_flags.db = "";

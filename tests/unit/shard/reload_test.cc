@@ -197,11 +197,11 @@ TEST(Reload, ADryRunSaysWhatTheRealOneDoesAndChangesNothing) {
       Edited(Hamlet(Drinkers(1) + R"(, {"kind": "npc", "id": "h:cy", "routine": "h:guarding"})"),
              R"("place": "gate")", R"("place": "corner")"));
   const v1::ReloadResponse dry = rig.Reload(edited, "dry_run: true").value();
-  EXPECT_THAT(
-      dry.ShortDebugString(),
-      testing::StartsWith(
-          R"(changed: true moved_count: 1 moved { npc_id: "h:guard" from: "gate" to: "corner" } )"
-          R"(added_count: 1 added: "h:cy" removed_count: 1 removed: "h:d2" warnings)"));
+  EXPECT_THAT(dry.ShortDebugString(),
+              testing::StartsWith(
+                  R"(changed: true moved_count: 1 moved { npc_id: "h:guard" from_marker: "gate" )"
+                  R"(to_marker: "corner" } )"
+                  R"(added_count: 1 added: "h:cy" removed_count: 1 removed: "h:d2" warnings)"));
   EXPECT_THAT(dry.warnings(), ElementsAre(HasSubstr(R"(the raid "r" has no rally)")));
   EXPECT_EQ(rig.shard().queries().ListNpcs({})->DebugString(), before);
   EXPECT_EQ(rig.Reload(edited)->DebugString(), dry.DebugString());

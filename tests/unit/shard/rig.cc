@@ -97,7 +97,7 @@ Rig::Rig(std::nullopt_t /*content*/) {
     return std::chrono::system_clock::time_point(1000h + real_time_ + wall_clock_error);
   };
   options.read_content = [this](const std::vector<std::string>& spaces) {
-    return content::ParseWorld({{"world.json", content_}}, spaces);
+    return content::ParseWorld({{"world.json", content_}}, spaces, zone);
   };
 }
 
@@ -110,12 +110,12 @@ absl::Status Rig::Open(const std::string& content) {
   loop_ = std::make_unique<shard::Loop>();
   disk_ = std::make_unique<shard::Loop>();
   content_ = content;
-  const content::LoadResult loaded = content::ParseWorld({{"world.json", content}});
+  const content::LoadResult loaded = options.read_content({""});
   if (!loaded.errors.empty()) return absl::InvalidArgumentError(loaded.errors[0].ToString());
   auto opened = shard::Shard::Open(loaded.world, options, {*loop_, *disk_, *reader_});
   if (!opened.ok()) return opened.status();
   shard_ = *std::move(opened);
-  return absl::OkStatus();
+  return shard_->Join({});
 }
 
 void Rig::Stop() {
@@ -234,9 +234,8 @@ Follower& Rig::Follow(const v1::WatchSceneRequest& request) {
 }
 
 absl::Status Rig::SetFlag(const std::string& name, bool on) {
-  const v1::SetFlagsRequest request =
-      Text{absl::StrCat("flags { name: '", name, "' on: ", on, "}")};
-  return Direct<v1::SetFlagsResponse>(request).status();
+  const std::string request = absl::StrCat("flags { name: '", name, "' on: ", on, "}");
+  return Await(shard(), &shard::Shard::SetFlags, request).status();
 }
 
 absl::Status Rig::SetAnimals(const std::string& request) {

@@ -166,7 +166,8 @@ class Rig {
 
   ScratchFolder folder;
   shard::Options options;
-  std::chrono::hours wall_clock_error{0};
+  std::string zone;
+  std::chrono::milliseconds wall_clock_error{0};
 
  private:
   std::string content_;

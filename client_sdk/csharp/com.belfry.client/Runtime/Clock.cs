@@ -20,7 +20,7 @@ namespace Belfry
         /// <summary>The game's own cycle was the last to tell it the time.</summary>
         public bool Following { get; }
 
-        /// <summary>Grows by one with every jump.</summary>
+        /// <summary>Grows with every jump.</summary>
         public long Generation { get; }
 
         /// <summary>The hour of the day, from 0 up to 24, as a day-night cycle wants it.</summary>

@@ -31,8 +31,8 @@ namespace Belfry
     {
         internal Road(JsonValue json)
         {
-            From = json["from"].Text;
-            To = json["to"].Text;
+            From = json["fromMarker"].Text;
+            To = json["toMarker"].Text;
             Via = json["via"].ListOf(Point.FromJson);
             OneWay = json["oneWay"].IsTrue;
             Door = json["door"].IsTrue;

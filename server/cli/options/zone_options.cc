@@ -1,0 +1,48 @@
+// A world of many shards.
+
+#include "cli/options/command_line.h"
+
+namespace belfry::cli {
+
+void CommandLine::AddShards() {
+  const auto [app, flags] = AddClient("shards", "List the world's shards, or find one", ListShards);
+  CLI::Option* zone = app.add_option("--zone", flags.zone, "Only the one that runs this zone");
+  app.add_option("--npc", flags.npc, "Only the one that runs this NPC")->excludes(zone);
+}
+
+void CommandLine::AddZone(CLI::App& app, ServeFlags& flags) {
+  EtcdFlags& etcd = flags.etcd;
+  app.option_defaults()->group("Many shards");
+  app.add_option("--zone", flags.zone, "Run only the NPCs whose home is in this zone")
+      ->envname("BELFRY_ZONE")
+      ->type_name("NAME")
+      ->check(IfEmpty);
+  app.add_option("--etcd", etcd.addresses,
+                 "Share the clock and the flags with the other zones' shards, through this etcd")
+      ->envname("BELFRY_ETCD")
+      ->type_name("HOST:PORT,...")
+      ->default_str("")
+      ->allow_extra_args(false)
+      ->delimiter(',');
+  app.add_option("--etcd-prefix", etcd.prefix, "What comes before the world's id in etcd's keys")
+      ->envname("BELFRY_ETCD_PREFIX");
+  app.add_option("--etcd-ca", etcd.ca, "Use TLS to etcd, and trust these certificates")
+      ->envname("BELFRY_ETCD_CA")
+      ->type_name("FILE");
+  app.add_option("--etcd-cert", etcd.cert, "The certificate to show to etcd")
+      ->envname("BELFRY_ETCD_CERT")
+      ->type_name("FILE");
+  app.add_option("--etcd-key", etcd.key, "Its private key, unless that is in the same file")
+      ->envname("BELFRY_ETCD_KEY")
+      ->type_name("FILE");
+  app.add_option("--advertise", etcd.advertise,
+                 "Where clients reach this shard, if not at --listen")
+      ->envname("BELFRY_ADVERTISE")
+      ->type_name("HOST:PORT");
+  app.add_option("--advertise-http", etcd.advertise_http, "The same for --http")
+      ->envname("BELFRY_ADVERTISE_HTTP")
+      ->type_name("URL");
+  app.option_defaults()->group("Options");
+}
+
+}  // namespace belfry::cli

@@ -1,0 +1,155 @@
+#include "content/zones.h"
+
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "content/person.h"
+#include "content/spelling.h"
+
+namespace belfry::content {
+namespace {
+
+using Markers = std::vector<MarkerIndex>;
+
+// All that its plans name. Its home is left to the NPCs that it applies to.
+Markers MarkersOf(const Routine& routine) {
+  Markers markers;
+  for (const Entry& entry : routine.entries) {
+    for (const Plan& plan : entry.plans) {
+      for (const Place& place : plan.places) {
+        if (place.marker) markers.push_back(*place.marker);
+      }
+    }
+  }
+  return markers;
+}
+
+std::vector<RoutineIndex> RoutinesOf(const Character& npc) {
+  std::vector<RoutineIndex> routines = npc.crowd ? npc.crowd->routines : std::vector{npc.routine};
+  for (const Variant& variant : npc.traits->variants) routines.push_back(variant.routine);
+  return routines;
+}
+
+// There is at least one.
+Markers HomesOf(const Character& npc, const World& world) {
+  if (npc.crowd && !npc.crowd->homes.empty()) return npc.crowd->homes;
+  if (npc.home) return {*npc.home};
+  Markers homes;
+  for (const RoutineIndex routine : RoutinesOf(npc)) {
+    if (const std::optional<MarkerIndex> home = world.routines[routine].home)
+      homes.push_back(*home);
+  }
+  return homes;
+}
+
+const std::string& ZoneOf(const Character& npc, const World& world) {
+  return world.markers[HomesOf(npc, world).front()].zone;
+}
+
+class ZoneChecker {
+ public:
+  explicit ZoneChecker(const World& world) : world_(world) {}
+
+  std::vector<Diagnostic> Run() && {
+    for (const Routine& routine : world_.routines) {
+      Markers markers = MarkersOf(routine);
+      const bool is_right = CheckOneZone("routine", routine.id, routine.source, markers);
+      markers.resize(is_right && !markers.empty() ? 1 : 0);
+      anchors_.push_back(std::move(markers));
+    }
+    for (const Character& npc : world_.npcs) Check("npc", npc);
+    for (const Character& crowd : world_.crowds) Check("crowd", crowd);
+    std::ranges::sort(errors_, {}, [](const Diagnostic& error) {
+      return std::tie(error.file, error.line, error.column);
+    });
+    return std::move(errors_);
+  }
+
+ private:
+  void Check(const char* kind, const Character& npc) {
+    Markers markers = HomesOf(npc, world_);
+    const Marker& home = world_.markers[markers.front()];
+    if (home.zone.empty()) {
+      return Add(npc.source,
+                 absl::StrFormat(R"(no shard would run %s %s: its home %s has no "zone")", kind,
+                                 Quoted(npc.id), Quoted(home.id)));
+    }
+    for (const RoutineIndex routine : RoutinesOf(npc))
+      markers.insert(markers.end(), anchors_[routine].begin(), anchors_[routine].end());
+    CheckOneZone(kind, npc.id, npc.source, markers);
+  }
+
+  bool CheckOneZone(const char* kind, const std::string& id, Source source,
+                    const Markers& markers) {
+    const auto zone_of = [&](MarkerIndex marker) { return world_.markers[marker].zone; };
+    const auto crossing = std::ranges::adjacent_find(markers, std::not_equal_to(), zone_of);
+    if (crossing == markers.end()) return true;
+    const Marker& from = world_.markers[crossing[0]];
+    const Marker& to = world_.markers[crossing[1]];
+    Add(source, absl::StrFormat("%s %s crosses zones: %s is in %s, and %s in %s", kind, Quoted(id),
+                                Quoted(from.id), ZoneInWords(from.zone), Quoted(to.id),
+                                ZoneInWords(to.zone)));
+    return false;
+  }
+
+  void Add(Source source, std::string message) {
+    errors_.push_back({world_.files[source.file], source.line, source.column, std::move(message)});
+  }
+
+  const World& world_;
+  std::vector<Markers> anchors_;  // For each routine, one that stands for all, or none.
+  std::vector<Diagnostic> errors_;
+};
+
+// Takes those of other zones out of `characters`.
+std::vector<Stranger> SendAway(std::vector<Character>& characters, const World& world) {
+  std::vector<Stranger> strangers;
+  std::erase_if(characters, [&](const Character& npc) {
+    const std::string& zone = ZoneOf(npc, world);
+    if (zone == world.zone) return false;
+    const auto number = std::ranges::lower_bound(world.zones, zone) - world.zones.begin();
+    strangers.push_back({npc.id, npc.crowd ? npc.crowd->count : 0, static_cast<uint32_t>(number)});
+    return true;
+  });
+  characters.shrink_to_fit();
+  return strangers;
+}
+
+}  // namespace
+
+std::vector<Diagnostic> CheckZones(const World& world) { return ZoneChecker(world).Run(); }
+
+std::vector<Diagnostic> KeepToZone(const std::string& zone, World& world) {
+  if (std::ranges::count(world.markers, zone, &Marker::zone) == 0) {
+    NearestName nearest(zone);
+    for (const Marker& marker : world.markers) nearest.Consider(marker.zone);
+    return {{.file = "--zone", .message = "no marker is in " + ZoneInWords(zone) + nearest.Hint()}};
+  }
+  if (std::vector<Diagnostic> errors = CheckZones(world); !errors.empty()) return errors;
+
+  std::set<std::string> zones = {zone};
+  for (const Character& npc : world.npcs) zones.insert(ZoneOf(npc, world));
+  for (const Character& crowd : world.crowds) zones.insert(ZoneOf(crowd, world));
+  world.zone = zone;
+  world.zones.assign(zones.begin(), zones.end());
+  world.strangers = SendAway(world.npcs, world);
+  world.strange_crowds = SendAway(world.crowds, world);
+  return {};
+}
+
+std::optional<std::string> ZoneOfStranger(const World& world, std::string_view npc_id) {
+  if (const Stranger* npc = FindById(world.strangers, npc_id)) return world.zones[npc->zone];
+  const std::optional<MemberId> member = ParseMemberId(npc_id);
+  const Stranger* crowd = member ? FindById(world.strange_crowds, member->crowd) : nullptr;
+  if (!member || crowd == nullptr || member->number > crowd->members) return std::nullopt;
+  return world.zones[crowd->zone];
+}
+
+std::string ZoneInWords(const std::string& zone) {
+  return zone.empty() ? "no zone" : "the zone " + Quoted(zone);
+}
+
+}  // namespace belfry::content
