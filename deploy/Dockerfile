@@ -11,6 +11,16 @@ RUN cmake -S . -B build -G Ninja -DBELFRY_TESTS=OFF -DBELFRY_INSTALL=OFF \
  && ninja -C build -j "$(nproc)" belfry \
  && strip build/belfry
 
+# For the Compose profile `zones`: Debian's etcd, and the script that makes the secrets.
+FROM ${BASE_IMAGE} AS etcd
+RUN apt-get update \
+ && apt-get install -y --no-install-recommends etcd-server openssl \
+ && rm -rf /var/lib/apt/lists/* \
+ && install -d -o 10001 -g 10001 /data /secrets /secrets/etcd /secrets/shards
+COPY deploy/make-secrets /usr/local/bin/
+USER 10001:10001
+CMD ["etcd"]
+
 FROM ${BASE_IMAGE}
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
@@ -22,6 +32,7 @@ RUN apt-get update \
 COPY --from=build /src/build/belfry /usr/local/bin/belfry
 COPY deploy/healthcheck /usr/local/bin/healthcheck
 COPY worlds/bellwick /usr/share/belfry/bellwick
+COPY worlds/dales /usr/share/belfry/dales
 
 # A published port reaches a container from outside its loopback, so the shard listens on all of its
 # addresses. At its first start it makes a key and a certificate in the volume, and commands that are
