@@ -28,6 +28,7 @@ constexpr Measurement kMeasurements[] = {
     {"square", MeasureSquare},
     {"relationships", MeasureRelationships},
     {"foresight", MeasureForesight},
+    {"zones", MeasureZones},
 };
 
 constexpr Size kSmall{.country = {.towns = 4, .npcs_per_town = 2000},
@@ -38,6 +39,7 @@ constexpr Size kSmall{.country = {.towns = 4, .npcs_per_town = 2000},
                       .pairs = 20'000,
                       .relationship_samples = 100,
                       .scene_watchers = 40,
+                      .shards = 4,
                       .talk_lease_seconds = 10,
                       .warm_up = 1s,
                       .load_time = 3s,

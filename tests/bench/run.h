@@ -20,6 +20,7 @@ struct Size {
   int pairs = 1'000'000;
   int relationship_samples = 5000;
   int scene_watchers = 200;
+  int shards = 100;
   double talk_lease_seconds = 0.25;  // In upheavals: it would run out in one if that counted.
   std::chrono::seconds warm_up{15};  // Long enough to save what the jump to the hour has changed.
   std::chrono::seconds load_time{30};
@@ -64,5 +65,6 @@ void MeasurePause(Run& run);
 void MeasureSquare(Run& run);
 void MeasureRelationships(Run& run);
 void MeasureForesight(Run& run);
+void MeasureZones(Run& run);
 
 }  // namespace belfry::bench

@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 
 #include <fstream>
 #include <map>
@@ -177,6 +178,11 @@ void AddPlaces(int town, const std::vector<Point>& corners, Dice& dice, Document
       Road(CornerOf(town, dice.Roll<int>(0, kCorners - 1)), TavernOf(town), R"(, "door": true)"));
 }
 
+void PutInZone(int zone, Documents& documents) {
+  const std::string zoned = StrFormat(R"("kind": "marker", "zone": "z%d")", zone);
+  for (std::string& each : documents) absl::StrReplaceAll({{R"("kind": "marker")", zoned}}, &each);
+}
+
 std::string Crowd(int town, int count, const Documents& routines, const Documents& homes) {
   return StrFormat(R"({"kind": "crowd", "id": "bench:town%d", "name": "Townsperson", )"
                    R"("count": %d, "routines": ["%s"], "homes": ["%s"], "spread_minutes": %d})",
@@ -214,6 +220,7 @@ void WriteCountry(const Country& country, const std::filesystem::path& folder) {
     Documents documents;
     const std::vector<Point> corners = AddStreets(town, dice, documents);
     AddPlaces(town, corners, dice, documents);
+    if (country.towns_per_zone > 0) PutInZone(town / country.towns_per_zone, documents);
     AddPeople(town, country, documents);
     Write(folder / StrCat("town", town, ".json"), documents);
   }

@@ -13,6 +13,7 @@ struct Country {
   int towns = 0;
   int npcs_per_town = 0;
   bool one_by_one = false;  // A document for each NPC, in place of a crowd for each town.
+  int towns_per_zone = 0;   // With 0 it has no zones. They are named z0, z1 and so on.
 
   int64_t npcs() const { return int64_t{towns} * npcs_per_town; }
 };
