@@ -26,7 +26,8 @@ TEST_F(Command, ClockShowsAndChangesTheClock) {
             shard.Run({"status", "--json"}).Json()["date"]);
   EXPECT_THAT(shard.Run({"clock", "rate", "2.5"}).out, StartsWith("d4 01:30, paused, rate 2.5 ("));
   EXPECT_THAT(shard.Run({"clock", "resume"}).out, StartsWith("d4 01:30, running, rate 2.5 ("));
-  EXPECT_THAT(shard.Run({"clock", "pause"}).out, HasSubstr("paused"));
+  const Finished pause = shard.Run({"clock", "pause"});
+  EXPECT_THAT(pause.out, HasSubstr("paused")) << pause.status << pause.err << shard.program().err();
 }
 
 TEST_F(Command, NpcsIsATableForPeopleAndJsonForScripts) {
