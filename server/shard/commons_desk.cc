@@ -231,7 +231,8 @@ void CommonsDesk::OnNews(const Commons::News& news) {
   reach_ = news.reach;
   parts_.directory.set_stale(!reach_.ok());
   if (news.live_shards) parts_.directory.set_live(*news.live_shards);
-  if (news.state) TakeUp(*news.state);
+  if (!news.state) return;
+  TakeUp(*news.state);
   parts_.changes.InBetween([this] { Adopt(); });
 }
 

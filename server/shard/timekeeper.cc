@@ -111,9 +111,10 @@ void Timekeeper::Restamp(const Stamp& stamp) {
 
 Change Timekeeper::Adopt(const SharedClock& shared) {
   const ClockReading told = ReadingAt(shared, clocks_.wall());
-  const bool has_run_ahead = shared_ && !TellTheSameTime(*shared_, shared) && !MustJumpTo(told) &&
+  const bool must_jump = MustJumpTo(told);
+  const bool has_run_ahead = !must_jump && shared_ && !TellTheSameTime(*shared_, shared) &&
                              simulation_.now() - told.time > simulation_.world().tuning.skip;
-  const bool jumps = has_run_ahead || MustJumpTo(told);
+  const bool jumps = must_jump || has_run_ahead;
   ClockReading after = Present();
   after.pace = told.pace;
   after.own_rate = true;
