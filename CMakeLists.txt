@@ -4,6 +4,7 @@ project(belfry VERSION 0.1.0 LANGUAGES C CXX)
 option(BELFRY_SERVER "Build the belfry program as well as the SDK" ${PROJECT_IS_TOP_LEVEL})
 option(BELFRY_TESTS "Build the tests and benchmarks" ${BELFRY_SERVER})
 option(BELFRY_INSTALL "Install what is built" ${PROJECT_IS_TOP_LEVEL})
+option(BELFRY_UNITY "Compile the sources of each target together, which is several times as fast" ON)
 option(BELFRY_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -23,6 +24,8 @@ endif()
 if(BELFRY_SERVER)
   # Designated initializers leave fields at their defaults on purpose.
   add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+  # In a unity build GCC takes each source for a header, and warns of its file-local types.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 endif()
 
 if(BELFRY_SANITIZE)
@@ -32,11 +35,13 @@ if(BELFRY_SANITIZE)
 endif()
 
 include(GNUInstallDirs)
+include(cmake/sources.cmake)
 include(cmake/find_grpc.cmake)
 if(belfry_grpc_problem)
   message(FATAL_ERROR "${belfry_grpc_problem} See docs/install.md.")
 endif()
 
+add_custom_target(belfry_generated)  # Every generated header, which is all that the linter needs.
 add_subdirectory(proto)
 add_subdirectory(client_sdk)
 
@@ -51,6 +56,7 @@ if(BELFRY_SERVER)
   find_package(SQLite3 REQUIRED)
   pkg_check_modules(libjwt REQUIRED IMPORTED_TARGET libjwt)
   pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+  pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
   add_subdirectory(server)
 endif()
 

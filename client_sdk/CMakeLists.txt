@@ -2,37 +2,13 @@ belfry_generated_library(belfry_refusal GENERATOR cpp FILES belfry_sdk/refusal
                          IMPORT ${CMAKE_CURRENT_SOURCE_DIR}/src LINK protobuf::libprotobuf)
 set(dependencies belfry_api_stubs belfry_refusal absl::strings Threads::Threads)
 
-add_library(
-  belfry_client_objects OBJECT
-  src/access_token.cc
-  src/client.cc
-  src/connection.cc
-  src/control.cc
-  src/director.cc
-  src/director_wire.cc
-  src/directory.cc
-  src/events.cc
-  src/feed.cc
-  src/forecast.cc
-  src/map.cc
-  src/names.cc
-  src/scene.cc
-  src/scene_wire.cc
-  src/smooth_clock.cc
-  src/talk.cc
-  src/text_check.cc
-  src/types.cc
-  src/view.cc
-  src/wire.cc)
+add_library(belfry_client_objects OBJECT)
+belfry_sources(belfry_client_objects FROM src)
 target_include_directories(belfry_client_objects PRIVATE include)
 target_link_libraries(belfry_client_objects PRIVATE ${dependencies})
 set_target_properties(
   belfry_client_objects PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
                                    VISIBILITY_INLINES_HIDDEN ON)
-if(NOT BELFRY_SERVER)
-  # Nearly all of each file's compile time is gRPC's headers. The linter wants them one by one.
-  set_target_properties(belfry_client_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
-endif()
 
 # Defines belfry::<name>.
 function(belfry_client_library name kind)

@@ -10,7 +10,9 @@ function(belfry_embed_files target name folder pattern)
             -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
     DEPENDS ${files} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
     VERBATIM)
-  target_sources(${target} PRIVATE ${output})
+  add_custom_target(belfry_embed_${name} DEPENDS ${output})
+  add_dependencies(${target} belfry_embed_${name})
+  add_dependencies(belfry_generated belfry_embed_${name})
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 endfunction()
 

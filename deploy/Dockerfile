@@ -25,7 +25,7 @@ FROM ${BASE_IMAGE}
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
       ca-certificates libcurl4 libgrpc++1.51 libjsoncpp25 libjwt0 libprometheus-cpp-core1.0 \
-      libspdlog1.10 libsqlite3-0 \
+      libspdlog1.10 libsqlite3-0 libutf8proc2 \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin belfry \
  && install -d -o belfry -g belfry /data
@@ -34,9 +34,9 @@ COPY deploy/healthcheck /usr/local/bin/healthcheck
 COPY worlds/bellwick /usr/share/belfry/bellwick
 COPY worlds/dales /usr/share/belfry/dales
 
-# A published port reaches a container from outside its loopback, so the shard listens on all of its
-# addresses. At its first start it makes a key and a certificate in the volume, and commands that are
-# run in the container use them.
+# Traffic to a published port does not arrive on the container's loopback, so the shard listens on
+# all addresses. At its first start it makes a key and a certificate in the volume, and commands
+# that are run in the container use them.
 ENV BELFRY_WORLD=/usr/share/belfry/bellwick \
     BELFRY_DB=/data/belfry.db \
     BELFRY_LISTEN=0.0.0.0:7420 \

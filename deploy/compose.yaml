@@ -45,7 +45,7 @@ services:
       - ${PUBLISH_ON:-127.0.0.1}:7421:7421
       # Port 7422, with metrics and probes, needs no token, and is for other containers only.
     environment:
-      # The host names by which clients reach it, with commas between. They go in the certificate.
+      # The host names by which clients reach it, comma-separated. They go in the certificate.
       BELFRY_ALLOW_HOST: ${HOST_NAMES:-shard}
     volumes:
       - data:/data

@@ -6,8 +6,8 @@
 declare -A package_groups=(
   [build]="ccache cmake g++ golang-github-gogo-googleapis-dev grpc-proto libabsl-dev libboost1.81-dev
            libcli11-dev libcurl4-openssl-dev libgrpc++-dev libjsoncpp-dev libjwt-dev
-           libprotobuf-dev libspdlog-dev libsqlite3-dev libssl-dev ninja-build pkgconf
-           prometheus-cpp-dev protobuf-compiler protobuf-compiler-grpc"
+           libprotobuf-dev libspdlog-dev libsqlite3-dev libssl-dev libutf8proc-dev ninja-build
+           pkgconf prometheus-cpp-dev protobuf-compiler protobuf-compiler-grpc"
   [test]="libgmock-dev libgtest-dev libnghttp2-dev openssl"
   [fuzz]="clang-22 libclang-rt-22-dev"
   [node]="nodejs npm"

@@ -1,4 +1,4 @@
-// A client of a Belfry shard, for browsers and Node. It needs nothing else, so copy it as it is.
+// A client of a Belfry shard, for browsers and Node. It has no dependencies: copy it as it is.
 // Requests and replies are the proto3 JSON of proto/belfry/v1. See docs/web-client.md.
 
 /**
@@ -20,8 +20,8 @@
  * @property {string} mode
  * @property {string} place
  * @property {string} to
- * @property {Point} position As last told. Use `positionAt`.
- * @property {number} facingDeg As last told. Use `facingAt`.
+ * @property {Point} position At the last update. Use `positionAt`.
+ * @property {number} facingDeg At the last update. Use `facingAt`.
  * @property {Waypoint[]} walk Empty unless it walks or hurries.
  * @property {"hold" | "none" | "serve"} talk
  * @property {string} planDataJson
@@ -41,7 +41,7 @@
  * @property {Npc[]} changed After a reconnection, all who are still in view.
  * @property {Npc[]} left
  * @property {boolean} jumped Snap to the new positions instead of blending.
- * @property {boolean} mapChanged GetMap and ListRooms may now give other answers.
+ * @property {boolean} mapChanged GetMap and ListRooms may now return different data.
  *
  * @typedef {object} CallOptions
  * @property {AbortSignal} [signal]
@@ -49,17 +49,17 @@
  * @property {number} [timeoutMs] How long one try may take.
  *
  * @typedef {object} WatchOptions
- * @property {(changes: Changes) => void} [onChange] Called once the view holds these changes.
- * @property {(error: ShardError) => void} [onError] The shard was lost, or refused an area.
- * @property {number} [stallMs] The silence that counts as a loss. A shard speaks every 15 s.
+ * @property {(changes: Changes) => void} [onChange] Called after the changes are applied.
+ * @property {(error: ShardError) => void} [onError] On a disconnection or a rejected area.
+ * @property {number} [stallMs] The stream's idle timeout. A shard sends at least every 15 s.
  */
 
 const DAY_MS = 86_400_000;
-const RETRY_PAUSE_MS = 250;
-const REOPEN_PAUSE_MS = 500;
-const MOVE_PAUSE_MS = 100;
-const LONGEST_RENEWAL_GAP_MS = 1000;
-const ENVELOPE_HEAD = 5;
+const RETRY_DELAY_MS = 250;
+const RECONNECT_DELAY_MS = 500;
+const MOVE_INTERVAL_MS = 100;
+const MAX_RENEWAL_INTERVAL_MS = 1000;
+const ENVELOPE_HEADER_BYTES = 5;
 const END_OF_STREAM = 2;
 const UNREACHABLE = "the shard cannot be reached";
 const TAKES_REQUEST_ID = new Set(
@@ -67,12 +67,14 @@ const TAKES_REQUEST_ID = new Set(
    ReportInteraction Reload BeginTalk TakeControl BreakTalks`.split(/\s+/),
 );
 
-/** A refusal, or a failure to reach the shard, which has the code "unavailable" and no reason. */
+/**
+ * An error from the shard, or a failure to reach it, which has code "unavailable" and no reason.
+ */
 export class ShardError extends Error {
   name = "ShardError";
 
   /**
-   * @param {{code?: string, message?: string, details?: any[]}} error As Connect writes it.
+   * @param {{code?: string, message?: string, details?: any[]}} error A Connect error's JSON.
    * @param {{cause?: unknown}} [options]
    */
   constructor({ code = "unknown", message = code, details = [] }, options) {
@@ -97,10 +99,11 @@ export class Shard {
   /**
    * @param {string} url Of the shard's HTTP port, such as "http://localhost:7421".
    * @param {object} [options]
-   * @param {() => HeadersInit | Promise<HeadersInit>} [options.headers] Asked for each request.
+   * @param {() => HeadersInit | Promise<HeadersInit>} [options.headers] Called for each request.
    * @param {number} [options.retryMs] See CallOptions.
-   * @param {string} [options.token] The access token to begin with, for a shard that has keys.
-   * @param {FetchToken} [options.fetchToken] Asked for another when the shard refuses one, or none.
+   * @param {string} [options.token] The initial access token, for a shard that has keys.
+   * @param {FetchToken} [options.fetchToken] Called when the shard rejects the token, or requires
+   *   one and there is none.
    */
   constructor(url, { headers = () => ({}), retryMs = 5000, token = "", fetchToken } = {}) {
     this.#token = new AccessToken(token, fetchToken);
@@ -110,7 +113,7 @@ export class Shard {
   }
 
   /**
-   * Makes a call. One that takes a request id is given one, so a retry changes nothing twice.
+   * Makes a unary call. A method that takes a request id is given one, so retries are idempotent.
    * @template [Reply=any]
    * @param {Method} method
    * @param {object} [request]
@@ -120,7 +123,7 @@ export class Shard {
   async call(method, request = {}, { signal, retryMs = this.#retryMs, timeoutMs = 30_000 } = {}) {
     const id = TAKES_REQUEST_ID.has(method.split("/")[1]) ? { requestId: newRequestId() } : {};
     const body = JSON.stringify({ ...id, ...request });
-    const giveUpAt = performance.now() + retryMs;
+    const retryDeadline = performance.now() + retryMs;
     for (let mayRenew = true; ;) {
       const attempt = new Attempt(signal, timeoutMs);
       let token = "";
@@ -134,17 +137,17 @@ export class Shard {
           mayRenew = false;
           continue;
         }
-        const mayPass = error.code === "unavailable" || error.reason === "TOO_MANY_CALLS";
-        if (!mayPass || performance.now() + RETRY_PAUSE_MS > giveUpAt) throw error;
+        const retryable = error.code === "unavailable" || error.reason === "TOO_MANY_CALLS";
+        if (!retryable || performance.now() + RETRY_DELAY_MS > retryDeadline) throw error;
       } finally {
         attempt.close();
       }
-      await pause(RETRY_PAUSE_MS);
+      await sleep(RETRY_DELAY_MS);
     }
   }
 
   /**
-   * Gives each reply of a call that comes in pages.
+   * Yields each page of a paginated call.
    * @template [Reply=any]
    * @param {Method} method
    * @param {object} [request]
@@ -161,7 +164,7 @@ export class Shard {
   }
 
   /**
-   * Gives one list, such as the "flags" of ListFlags, from all the pages of a call.
+   * Concatenates one repeated field, such as the "flags" of ListFlags, from all pages of a call.
    * @template [Item=any]
    * @param {Method} method
    * @param {string} field
@@ -176,7 +179,8 @@ export class Shard {
   }
 
   /**
-   * Gives each message of a stream, and throws the error that ends it. Leaving the loop cancels it.
+   * Yields each message of a stream, and throws the error that ends it. Leaving the loop cancels
+   * the stream.
    * @template [Message=any]
    * @param {Method} method
    * @param {object} [request]
@@ -189,9 +193,9 @@ export class Shard {
     try {
       token = await attempt.waitFor(this.#token.latest(attempt.signal));
       const type = "application/connect+json";
-      const response = await this.#post(method, type, envelop(request), token, attempt);
+      const response = await this.#post(method, type, encodeEnvelope(request), token, attempt);
       const reader = /** @type {ReadableStream<Uint8Array>} */ (response.body).getReader();
-      const envelopes = new Envelopes();
+      const envelopes = new EnvelopeDecoder();
       for (;;) {
         const { value } = await attempt.waitFor(reader.read());
         if (!value) throw new ShardError({ code: "unavailable", message: "the stream was cut" });
@@ -238,9 +242,9 @@ export class Shard {
     headers.set("connect-protocol-version", "1");
     const request = { method: "POST", headers, body, signal: attempt.signal };
     const url = `${this.#url}/belfry.v1.${method}`;
-    const response = await attempt.waitFor(fetch(url, request), whyUnreachable(url));
+    const response = await attempt.waitFor(fetch(url, request), unreachableMessage(url));
     if (response.ok) return response;
-    // What a proxy says in the shard's place need not be JSON.
+    // An error response from a proxy may not be JSON.
     const error = await attempt.waitFor(response.json().catch(() => null));
     const code = [429, 502, 503, 504].includes(response.status) ? "unavailable" : "unknown";
     throw new ShardError({ code, message: `HTTP status ${response.status}`, ...error });
@@ -249,7 +253,7 @@ export class Shard {
 
 /** The NPCs of an area, and the clock to draw them by. It reconnects by itself. */
 export class View {
-  /** @type {Map<string, Npc>} By id. They stay while the shard is lost. */
+  /** @type {Map<string, Npc>} By id. Kept while disconnected. */
   npcs = new Map();
   live = false;
   /** @type {ShardError | null} Why it is not live, or why its last move was refused. */
@@ -260,7 +264,7 @@ export class View {
   /** @type {Area} */
   #area;
   /** The area that was last asked for. */
-  #askedJson;
+  #requestedAreaJson;
   /** @type {Area | null} */
   #nextArea = null;
   #watchId = "";
@@ -272,18 +276,18 @@ export class View {
   /** @param {Shard} shard @param {Area} area @param {WatchOptions} options */
   constructor(shard, area, options) {
     this.#shard = shard;
-    this.#askedJson = roundedJson(area);
-    this.#area = JSON.parse(this.#askedJson);
+    this.#requestedAreaJson = roundedJson(area);
+    this.#area = JSON.parse(this.#requestedAreaJson);
     this.#options = options;
-    this.#keepWatching();
+    this.#watchLoop();
   }
 
-  /** As the shard last told it, or null before it has. */
+  /** The latest clock reading, or null before the first. */
   get clock() {
     return this.#clock.reading;
   }
 
-  /** The game time to draw. It runs smoothly, and stops two seconds after the shard is lost. */
+  /** The game time to draw. It runs smoothly, and stops two seconds after a disconnection. */
   now() {
     return this.#clock.timeAt(performance.now());
   }
@@ -291,8 +295,8 @@ export class View {
   /** Watches another area. Cheap enough for every frame. @param {Area} area */
   move(area) {
     const json = roundedJson(area);
-    if (json === this.#askedJson) return;
-    this.#askedJson = json;
+    if (json === this.#requestedAreaJson) return;
+    this.#requestedAreaJson = json;
     this.#nextArea = JSON.parse(json);
     this.#sendMoves();
   }
@@ -302,24 +306,24 @@ export class View {
     this.#closing.abort();
   }
 
-  async #keepWatching() {
+  async #watchLoop() {
     const { signal } = this.#closing;
     while (!signal.aborted) {
-      const error = await this.#follow().catch((error) => error);
+      const error = await this.#readStream().catch((error) => error);
       this.#watchId = "";
       if (signal.aborted) return;
-      const hasRunOut = this.live && error.reason === "ACCESS_TOKEN_EXPIRED";
+      const tokenExpired = this.live && error.reason === "ACCESS_TOKEN_EXPIRED";
       this.live = false;
       this.#clock.lose(performance.now());
       this.#fail(error);
-      if (hasRunOut) continue;
-      do await pause(REOPEN_PAUSE_MS);
+      if (tokenExpired) continue;
+      do await sleep(RECONNECT_DELAY_MS);
       while (error.code === "invalid_argument" && !this.#nextArea && !signal.aborted);
     }
   }
 
-  // A snapshot or a jump may take several messages, and is held back until it is whole.
-  async #follow() {
+  // A snapshot or a jump may span several messages, and is buffered until it is complete.
+  async #readStream() {
     const area = (this.#area = this.#nextArea ?? this.#area);
     this.#nextArea = null;
     const known = [...this.npcs.keys()];
@@ -328,11 +332,14 @@ export class View {
 
     /** @type {Map<number, Npc>} */
     const handles = new Map();
-    /** @type {Map<string, Npc | null>} Those known are gone, unless the snapshot has them. */
+    /**
+     * @type {Map<string, Npc | null>} Null means removed. Known NPCs start as removed, until the
+     *   snapshot lists them.
+     */
     const updates = new Map(known.map((id) => [id, null]));
     let reading = null;
     let mapChanged = this.clock !== null;
-    let whole = false;
+    let complete = false;
     const messages = this.#shard.stream("WorldService/Watch", { area, heldNpcIds }, options);
     for await (const message of messages) {
       if (message.watchId) this.#watchId = message.watchId;
@@ -340,8 +347,8 @@ export class View {
       this.#sendMoves();
       gatherUpdates(message, handles, updates);
       mapChanged ||= Boolean(message.mapChanged);
-      whole = message.synced || (whole && !message.jumped);
-      if (!whole) continue;
+      complete = message.synced || (complete && !message.jumped);
+      if (!complete) continue;
 
       const jumped = reading ? this.#clock.take(reading.clock, reading.at, !this.live) : false;
       this.#deliver(updates, { entered: [], changed: [], left: [], jumped, mapChanged });
@@ -366,7 +373,8 @@ export class View {
     }
     if (!this.live) this.error = null;
     this.live = true;
-    // Apart from the stream, so that a mistake in the game's code is not taken for a lost shard.
+    // Runs outside the stream's loop, so that an exception in the callback is not treated as a
+    // disconnection.
     queueMicrotask(() => this.#options.onChange?.(changes));
   }
 
@@ -376,7 +384,7 @@ export class View {
     queueMicrotask(() => this.#options.onError?.(error));
   }
 
-  // One at a time and a few a second, each with the latest area.
+  // Sends MoveWatch calls one at a time, throttled, each with the latest area.
   async #sendMoves() {
     if (this.#moving) return;
     this.#moving = true;
@@ -393,7 +401,7 @@ export class View {
         if (error instanceof ShardError && error.code === "invalid_argument") this.#fail(error);
         else this.#nextArea ??= area;
       }
-      await pause(MOVE_PAUSE_MS);
+      await sleep(MOVE_INTERVAL_MS);
     }
     this.#moving = false;
   }
@@ -412,7 +420,7 @@ export class Talk {
   /** @type {(why: string) => void} */
   #resolve = () => {};
 
-  /** @param {Shard} shard @param {any} talk As BeginTalk gave it. */
+  /** @param {Shard} shard @param {any} talk From BeginTalk's reply. */
   constructor(shard, talk) {
     this.#shard = shard;
     this.#token = talk.token;
@@ -420,10 +428,10 @@ export class Talk {
     this.npcId = talk.npcId;
     this.npcPosition = readPoint(talk.npcPosition);
     this.ended = new Promise((resolve) => (this.#resolve = resolve));
-    this.#heed(talk);
+    this.#onTalkUpdate(talk);
   }
 
-  /** Lets the NPC go. If the shard cannot be told, the lease runs out by itself. */
+  /** Ends the talk. If the shard is unreachable, the lease expires by itself. */
   end() {
     clearTimeout(this.#renewal);
     if (this.active) this.#send("WorldService/EndTalk", {});
@@ -432,34 +440,36 @@ export class Talk {
   }
 
   /** @param {any} talk */
-  #heed(talk) {
+  #onTalkUpdate(talk) {
     if (talk.end) {
       this.active = false;
       this.#resolve(wordOf(talk.end, "TALK_END_"));
     } else if (this.active) {
       const leftMs = Number(talk.leaseLeftMs ?? 0);
-      const patienceMs = Math.max(leftMs, LONGEST_RENEWAL_GAP_MS);
-      const renew = () =>
-        this.#send("WorldService/RenewTalk", { retryMs: patienceMs, timeoutMs: patienceMs });
-      this.#renewal = setTimeout(renew, Math.min(leftMs / 3, LONGEST_RENEWAL_GAP_MS));
+      const timeoutMs = Math.max(leftMs, MAX_RENEWAL_INTERVAL_MS);
+      const renew = () => this.#send("WorldService/RenewTalk", { retryMs: timeoutMs, timeoutMs });
+      this.#renewal = setTimeout(renew, Math.min(leftMs / 3, MAX_RENEWAL_INTERVAL_MS));
     }
   }
 
   /** @param {Method} method @param {CallOptions} options */
   #send(method, options) {
     this.#shard.call(method, { token: this.#token }, options).then(
-      (reply) => this.#heed(reply.talk),
-      () => this.#heed({ end: "TALK_END_EXPIRED" }),
+      (reply) => this.#onTalkUpdate(reply.talk),
+      () => this.#onTalkUpdate({ end: "TALK_END_EXPIRED" }),
     );
   }
 }
 
-/** Game time between a shard's readings. It bends toward each, and steps only when it must. */
+/**
+ * Extrapolates game time between a shard's clock readings. It slews toward each reading, and steps
+ * only on a jump, a pause or a large error.
+ */
 export class SmoothClock {
   // All in real milliseconds.
-  static #RUNS_ON_FOR = 2000;
-  static #MOST_BEHIND = 1000;
-  static #MOST_AHEAD = 4000;
+  static #MAX_EXTRAPOLATION = 2000;
+  static #MAX_BEHIND = 1000;
+  static #MAX_AHEAD = 4000;
   static #JITTER = 250;
 
   /** @type {Clock | null} */
@@ -470,19 +480,20 @@ export class SmoothClock {
   #leadMs = 0;
 
   /**
-   * Takes a reading that came at a real time, and says whether the game's time has jumped.
+   * Applies a reading received at real time `at`. Returns whether game time has jumped.
    * @param {Clock} clock @param {number} at @param {boolean} [reconnected]
    */
   take(clock, at, reconnected = false) {
     const before = this.reading;
     const leadMs = this.timeAt(at) - clock.timeMs;
     const jumped = before !== null && before.generation !== clock.generation;
-    // A reading that was held up on its way also looks as if we were ahead, and is not believed.
+    // A reading delayed in transit also makes this clock look ahead, so a lead causes a step only
+    // after a reconnection or a change of rate.
     const farAhead =
       before !== null &&
-      leadMs > SmoothClock.#MOST_AHEAD * clock.rate &&
+      leadMs > SmoothClock.#MAX_AHEAD * clock.rate &&
       (reconnected || before.rate !== clock.rate);
-    const farBehind = -leadMs > SmoothClock.#MOST_BEHIND * clock.rate;
+    const farBehind = -leadMs > SmoothClock.#MAX_BEHIND * clock.rate;
     this.#leadMs = !before || jumped || clock.paused || farAhead || farBehind ? 0 : leadMs;
     this.reading = clock;
     this.#readAt = this.#advancedAt = at;
@@ -490,9 +501,9 @@ export class SmoothClock {
     return jumped || (farAhead && reconnected);
   }
 
-  /** @param {number} at The real time at which the shard was lost. */
+  /** @param {number} at The real time of the disconnection. */
   lose(at) {
-    this.#stopsAt = Math.min(this.#stopsAt, at + SmoothClock.#RUNS_ON_FOR);
+    this.#stopsAt = Math.min(this.#stopsAt, at + SmoothClock.#MAX_EXTRAPOLATION);
   }
 
   /** @param {number} at A real time. */
@@ -500,16 +511,16 @@ export class SmoothClock {
     if (!this.reading) return 0;
     const { timeMs, rate, paused } = this.reading;
     const now = Math.min(at, this.#stopsAt);
-    const bend = Math.abs(this.#leadMs) > SmoothClock.#JITTER * rate ? 0.5 : 0.05;
-    const mostMs = Math.max(now - this.#advancedAt, 0) * rate * bend;
-    this.#leadMs -= Math.max(-mostMs, Math.min(this.#leadMs, mostMs));
+    const slewRate = Math.abs(this.#leadMs) > SmoothClock.#JITTER * rate ? 0.5 : 0.05;
+    const maxCorrectionMs = Math.max(now - this.#advancedAt, 0) * rate * slewRate;
+    this.#leadMs -= Math.max(-maxCorrectionMs, Math.min(this.#leadMs, maxCorrectionMs));
     this.#advancedAt = now;
     return timeMs + Math.round((paused ? 0 : (now - this.#readAt) * rate) + this.#leadMs);
   }
 }
 
 /**
- * Where an NPC is at a game time, to the millimetre that the shard would say.
+ * An NPC's position at a game time. It matches the shard's to the millimetre.
  * @param {Activity} activity @param {number} timeMs @returns {Point}
  */
 export function positionAt({ walk, position }, timeMs) {
@@ -530,7 +541,7 @@ export function positionAt({ walk, position }, timeMs) {
 }
 
 /**
- * Which way it faces, in whole degrees anticlockwise from +x.
+ * An NPC's facing, in whole degrees anticlockwise from +x.
  * @param {Activity} activity @param {number} timeMs
  */
 export function facingAt({ walk, facingDeg }, timeMs) {
@@ -544,31 +555,31 @@ export function facingAt({ walk, facingDeg }, timeMs) {
   return facingDeg;
 }
 
-/** The hour of the day, from 0 up to 24, as a day-night cycle wants it. @param {number} timeMs */
+/** The fractional hour of the day, in [0, 24), for a day-night cycle. @param {number} timeMs */
 export function hourOf(timeMs) {
-  return placeInCycle(timeMs, DAY_MS) / 3_600_000;
+  return floorMod(timeMs, DAY_MS) / 3_600_000;
 }
 
 /**
- * A game time's place in the calendar that GetMap gives. The day is of the season, from 1.
+ * The date of a game time in GetMap's calendar. `day` is the day of the season, from 1.
  * @param {Calendar} calendar @param {number} timeMs
  */
 export function dateOf({ seasons, daysPerSeason, weekdays }, timeMs) {
   const days = Math.floor(timeMs / DAY_MS);
   return {
-    season: seasons[placeInCycle(Math.floor(days / daysPerSeason), seasons.length)],
-    day: placeInCycle(days, daysPerSeason) + 1,
-    weekday: weekdays[placeInCycle(days, weekdays.length)],
+    season: seasons[floorMod(Math.floor(days / daysPerSeason), seasons.length)],
+    day: floorMod(days, daysPerSeason) + 1,
+    weekday: weekdays[floorMod(days, weekdays.length)],
   };
 }
 
-/** From 0, also for a negative count. @param {number} count @param {number} length */
-function placeInCycle(count, length) {
+/** Modulo whose result is never negative. @param {number} count @param {number} length */
+function floorMod(count, length) {
   return ((count % length) + length) % length;
 }
 
 /**
- * Makes "at_place" of "NPC_STATE_AT_PLACE".
+ * Turns an enum name such as "NPC_STATE_AT_PLACE" into "at_place".
  * @param {string | undefined} name
  * @param {string} prefix
  */
@@ -594,8 +605,14 @@ export function readClock({ timeMs = 0, rate = 0, paused, following, generation 
 
 /** @param {any} json @returns {Npc} */
 export function readNpc({ id, name = id, dataJson = "", activity, habits }) {
-  const usual = { idle: [], topics: [], defends: false, dataJson: "" };
-  return { id, name, dataJson, activity: readActivity(activity), habits: { ...usual, ...habits } };
+  const defaults = { idle: [], topics: [], defends: false, dataJson: "" };
+  return {
+    id,
+    name,
+    dataJson,
+    activity: readActivity(activity),
+    habits: { ...defaults, ...habits },
+  };
 }
 
 /** @param {any} json @returns {Activity} */
@@ -676,7 +693,7 @@ function gatherUpdates({ left = [], entered = [], changed = [] }, handles, updat
   }
 }
 
-/** The token that requests go with. However many are refused at once, it fetches one more. */
+/** Holds the access token. Requests that are rejected concurrently share one refresh. */
 class AccessToken {
   #token;
   #fetch;
@@ -689,7 +706,7 @@ class AccessToken {
     this.#fetch = fetch;
   }
 
-  /** Waits for a fetch that is under way. @param {AbortSignal} signal */
+  /** Returns the token, after any refresh in progress. @param {AbortSignal} signal */
   async latest(signal) {
     const fetching = this.#fetching;
     if (!fetching) return this.#token;
@@ -700,38 +717,42 @@ class AccessToken {
     return this.#token;
   }
 
-  /** Says whether another try may fare better. @param {string} used @param {ShardError} error */
+  /**
+   * Starts a refresh if the current token was rejected. Returns whether to retry.
+   * @param {string} used
+   * @param {ShardError} error
+   */
   renewIfRefused(used, error) {
     const fetch = this.#fetch;
     if (error.code !== "unauthenticated" || !fetch) return false;
     if (used !== this.#token) return true;
-    // If the fetch fails, the shard's refusal is what callers get.
+    // If the refresh fails, callers get the shard's original error.
     this.#fetching ??= Promise.resolve(error)
       .then(fetch)
       .then((token) => {
-        // Such as an error's page, which could not be sent as a header.
+        // Rejects text that is not a valid header value, such as an HTML error page.
         if (!/^[!-~]+$/.test(token.trim())) throw new Error("that is no token");
         this.#token = token.trim();
       })
-      .catch(() => pause(REOPEN_PAUSE_MS))
+      .catch(() => sleep(RECONNECT_DELAY_MS))
       .then(() => void (this.#fetching = null));
     return true;
   }
 }
 
-/** One request, which is given up when its caller aborts or the shard is silent for too long. */
+/** One HTTP request, cancelled when the caller aborts or a step times out. */
 class Attempt {
   #controller = new AbortController();
   #callerSignal;
-  #patienceMs;
+  #timeoutMs;
   signal = this.#controller.signal;
 
-  /** @param {AbortSignal | undefined} callerSignal @param {number} patienceMs */
-  constructor(callerSignal, patienceMs) {
+  /** @param {AbortSignal | undefined} callerSignal @param {number} timeoutMs */
+  constructor(callerSignal, timeoutMs) {
     callerSignal?.throwIfAborted();
     callerSignal?.addEventListener("abort", this.close);
     this.#callerSignal = callerSignal;
-    this.#patienceMs = patienceMs;
+    this.#timeoutMs = timeoutMs;
   }
 
   close = () => {
@@ -740,15 +761,15 @@ class Attempt {
   };
 
   /** @template T @param {Promise<T>} step */
-  async waitFor(step, whyFailed = UNREACHABLE) {
-    const timer = setTimeout(this.close, this.#patienceMs);
+  async waitFor(step, failureMessage = UNREACHABLE) {
+    const timer = setTimeout(this.close, this.#timeoutMs);
     try {
       return await step;
     } catch (cause) {
       this.#callerSignal?.throwIfAborted();
       throw this.signal.aborted
         ? new ShardError({ code: "deadline_exceeded", message: "the shard does not answer" })
-        : new ShardError({ code: "unavailable", message: whyFailed }, { cause });
+        : new ShardError({ code: "unavailable", message: failureMessage }, { cause });
     } finally {
       clearTimeout(timer);
     }
@@ -756,9 +777,10 @@ class Attempt {
 }
 
 /**
- * Finds a stream's messages in its chunks: each is a byte of flags, a length and that much JSON.
+ * Splits a Connect stream into messages. An envelope is a flags byte, a 4-byte length and that many
+ * bytes of JSON.
  */
-class Envelopes {
+class EnvelopeDecoder {
   #bytes = new Uint8Array();
   #decoder = new TextDecoder();
 
@@ -767,10 +789,10 @@ class Envelopes {
     let bytes = new Uint8Array(this.#bytes.length + chunk.length);
     bytes.set(this.#bytes);
     bytes.set(chunk, this.#bytes.length);
-    while (bytes.length >= ENVELOPE_HEAD) {
-      const end = ENVELOPE_HEAD + new DataView(bytes.buffer, bytes.byteOffset).getUint32(1);
+    while (bytes.length >= ENVELOPE_HEADER_BYTES) {
+      const end = ENVELOPE_HEADER_BYTES + new DataView(bytes.buffer, bytes.byteOffset).getUint32(1);
       if (bytes.length < end) break;
-      const json = this.#decoder.decode(bytes.subarray(ENVELOPE_HEAD, end));
+      const json = this.#decoder.decode(bytes.subarray(ENVELOPE_HEADER_BYTES, end));
       yield { flags: bytes[0], message: JSON.parse(json) };
       bytes = bytes.subarray(end);
     }
@@ -779,11 +801,11 @@ class Envelopes {
 }
 
 /** @param {object} message */
-function envelop(message) {
+function encodeEnvelope(message) {
   const json = new TextEncoder().encode(JSON.stringify(message));
-  const bytes = new Uint8Array(ENVELOPE_HEAD + json.length);
+  const bytes = new Uint8Array(ENVELOPE_HEADER_BYTES + json.length);
   new DataView(bytes.buffer).setUint32(1, json.length);
-  bytes.set(json, ENVELOPE_HEAD);
+  bytes.set(json, ENVELOPE_HEADER_BYTES);
   return bytes;
 }
 
@@ -799,7 +821,7 @@ function roundedJson(message) {
 }
 
 /** A browser does not tell a page that its origin was refused. @param {string} url */
-function whyUnreachable(url) {
+function unreachableMessage(url) {
   const page = globalThis.location;
   const isAbsolute = /^https?:/i.test(url);
   if (!page || !isAbsolute || url.startsWith(`${page.origin}/`)) return UNREACHABLE;
@@ -812,6 +834,6 @@ function newRequestId() {
 }
 
 /** @param {number} ms */
-function pause(ms) {
+function sleep(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }

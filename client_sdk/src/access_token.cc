@@ -15,11 +15,11 @@ namespace {
 
 using std::chrono::milliseconds;
 
-constexpr milliseconds kShortestPause{500};  // Between fetches.
-constexpr milliseconds kLongestPause{30'000};
+constexpr milliseconds kMinRefreshBackoff{500};  // The backoff between fetches.
+constexpr milliseconds kMaxRefreshBackoff{30'000};
 constexpr double kLongestLifeSeconds = 24 * 3600;
 
-// gRPC aborts on a header that is not printable. What is changed here was no good token anyway.
+// gRPC aborts on a header that is not printable. A token that this alters was invalid anyway.
 std::string HeaderFor(const std::string& token) {
   std::string text(absl::StripAsciiWhitespace(token));
   std::ranges::replace_if(text, [](char c) { return !absl::ascii_isprint(c); }, '?');
@@ -34,8 +34,8 @@ AccessToken::AccessToken(const std::string& first, Fetch fetch, std::function<vo
       header_(HeaderFor(first)),
       awaits_first_(fetch_ && header_.empty()) {
   if (!header_.empty())
-    fetch_due_ = Clock::now() + UsefulLife(first, std::chrono::system_clock::now());
-  if (fetch_) thread_ = std::thread([this] { KeepFresh(); });
+    fetch_due_ = Clock::now() + TimeUntilRefresh(first, std::chrono::system_clock::now());
+  if (fetch_) thread_ = std::thread([this] { RefreshLoop(); });
 }
 
 std::string AccessToken::header() const {
@@ -45,7 +45,8 @@ std::string AccessToken::header() const {
 
 void AccessToken::Set(const std::string& token) {
   const std::string header = HeaderFor(token);
-  const Clock::time_point due = Clock::now() + UsefulLife(token, std::chrono::system_clock::now());
+  const Clock::time_point due =
+      Clock::now() + TimeUntilRefresh(token, std::chrono::system_clock::now());
   std::unique_lock lock(mutex_);
   const bool is_new = std::exchange(header_, header) != header;
   const bool is_first = std::exchange(awaits_first_, false);
@@ -77,8 +78,8 @@ void AccessToken::StopFetching() {
   if (thread_.joinable()) thread_.join();
 }
 
-void AccessToken::KeepFresh() {
-  milliseconds pause = kShortestPause;
+void AccessToken::RefreshLoop() {
+  milliseconds pause = kMinRefreshBackoff;
   std::unique_lock lock(mutex_);
   while (!stopping_) {
     if (const Clock::time_point due = fetch_due_; Clock::now() < due) {
@@ -91,7 +92,7 @@ void AccessToken::KeepFresh() {
     lock.lock();
     awaits_first_ = false;
     changed_.notify_all();
-    pause = token ? kShortestPause : std::min(2 * pause, kLongestPause);
+    pause = token ? kMinRefreshBackoff : std::min(2 * pause, kMaxRefreshBackoff);
     changed_.wait_for(lock, pause, [this] { return stopping_; });
   }
 }
@@ -100,12 +101,12 @@ std::optional<std::string> AccessToken::TryFetch() const {
   try {
     const std::optional<std::string> token = fetch_();
     return token == "" ? std::nullopt : token;
-  } catch (...) {  // Nothing on this thread could catch it.
+  } catch (...) {  // It would otherwise terminate the program.
     return std::nullopt;
   }
 }
 
-milliseconds UsefulLife(const std::string& token, std::chrono::system_clock::time_point now) {
+milliseconds TimeUntilRefresh(const std::string& token, std::chrono::system_clock::time_point now) {
   const std::vector<std::string> parts = absl::StrSplit(token, '.');
   std::string json;
   google::protobuf::Struct claims;
@@ -118,8 +119,8 @@ milliseconds UsefulLife(const std::string& token, std::chrono::system_clock::tim
   const double seconds = std::chrono::duration<double>(now.time_since_epoch()).count();
   const double made = claim("iat", seconds);
   const double expires = claim("exp", made + kLongestLifeSeconds);
-  // A clock that is within the token's life is taken as right, and the token as that old. In case
-  // it is wrong after all, a little of each token is used.
+  // Trust the local clock only if it is within the token's life. In case it is still wrong, count
+  // at least a twentieth of that life as left.
   const double left = seconds > made && seconds < expires
                           ? std::max(expires - seconds, (expires - made) / 20)
                           : expires - made;

@@ -10,7 +10,7 @@
 
 namespace belfry {
 
-// The access token that calls go with, and the thread that fetches the next. Thread-safe.
+// The current access token, and the background thread that refreshes it. Thread-safe.
 class AccessToken {
  public:
   using Fetch = std::function<std::optional<std::string>()>;
@@ -24,19 +24,19 @@ class AccessToken {
 
   void Set(const std::string& token);
 
-  // Says that the shard has refused this header. Returns whether a later try may have another.
+  // Reports that the shard has refused this header. Returns whether a retry may have another token.
   bool OnRefused(const std::string& refused);
 
   // Waits until there is a token or the first fetch has failed, but no longer than `time`.
   void AwaitFirst(std::chrono::milliseconds time);
 
-  // Waits for a fetch that is under way.
+  // Stops the refresh thread, waiting for any fetch in progress.
   void StopFetching();
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  void KeepFresh();
+  void RefreshLoop();
   std::optional<std::string> TryFetch() const;
 
   const Fetch fetch_;
@@ -52,9 +52,9 @@ class AccessToken {
   std::thread thread_;
 };
 
-// For how long a token can be used before the next is due. Where a player's clock is plainly wrong,
-// it goes by the token's own "iat".
-std::chrono::milliseconds UsefulLife(const std::string& token,
-                                     std::chrono::system_clock::time_point now);
+// How long to use a token before refreshing it: three quarters of its remaining life. If `now` is
+// outside that life, the local clock is taken to be wrong, and the token to be newly issued.
+std::chrono::milliseconds TimeUntilRefresh(const std::string& token,
+                                           std::chrono::system_clock::time_point now);
 
 }  // namespace belfry

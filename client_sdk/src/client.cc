@@ -2,13 +2,11 @@
 
 #include <utility>
 
-#include "belfry/v1/world_service.grpc.pb.h"
 #include "connection.h"
+#include "stubs.h"
 
 namespace belfry {
 namespace {
-
-using World = v1::WorldService::Stub;
 
 void AddPage(const v1::GetMapResponse& page, Map& map) {
   map.world_id = page.world_id();
@@ -55,48 +53,48 @@ std::unique_ptr<Talk> Client::BeginTalk(const TalkRequest& request) {
 }
 
 Pending<Map> Client::GetMap() {
-  return connection_->AskPages<Map>(&World::AsyncGetMap, v1::GetMapRequest(), AddPage);
+  return connection_->AskPages<Map>(&WorldStub::AsyncGetMap, v1::GetMapRequest(), AddPage);
 }
 
 Pending<Calendar> Client::GetCalendar() {
   v1::GetMapRequest request;
   request.set_page_size(1);
-  return connection_->Ask(&World::AsyncGetMap, request, connection_->patience(),
+  return connection_->Ask(&WorldStub::AsyncGetMap, request, connection_->patience(),
                           [](const auto& response) { return FromWire(response.calendar()); });
 }
 
 Pending<std::vector<Room>> Client::ListRooms() {
   return connection_->AskPages<std::vector<Room>>(
-      &World::AsyncListRooms, v1::ListRoomsRequest(),
+      &WorldStub::AsyncListRooms, v1::ListRoomsRequest(),
       [](const auto& page, auto& rooms) { AppendFromWire(page.rooms(), rooms); });
 }
 
 Pending<Clock> Client::GetClock() {
-  return connection_->Ask(&World::AsyncGetClock, v1::GetClockRequest(), connection_->patience(),
+  return connection_->Ask(&WorldStub::AsyncGetClock, v1::GetClockRequest(), connection_->patience(),
                           [](const auto& response) { return FromWire(response.clock()); });
 }
 
 Pending<NpcReport> Client::GetNpc(const std::string& id) {
   v1::GetNpcRequest request;
   request.set_npc_id(id);
-  return connection_->Ask(&World::AsyncGetNpc, request, connection_->patience(), ToReport);
+  return connection_->Ask(&WorldStub::AsyncGetNpc, request, connection_->patience(), ToReport);
 }
 
 Pending<Forecast> Client::GetForecast(const ForecastRequest& request) {
-  return connection_->AskPages<Forecast>(&World::AsyncForecast, ToWire(request), AddToForecast);
+  return connection_->AskPages<Forecast>(&WorldStub::AsyncForecast, ToWire(request), AddToForecast);
 }
 
 Pending<std::optional<Stretch>> Client::NextMeeting(const std::string& npc_id,
                                                     const std::string& marker) {
   const ForecastRequest request{.npc_ids = {npc_id}, .marker = marker, .next_meeting = true};
-  return connection_->Ask(&World::AsyncForecast, ToWire(request), connection_->patience(),
+  return connection_->Ask(&WorldStub::AsyncForecast, ToWire(request), connection_->patience(),
                           ToMeeting);
 }
 
 Pending<Scene> Client::GetScene(const Viewpoint& viewpoint) {
   v1::GetSceneRequest request;
   *request.mutable_viewpoint() = ToWire(viewpoint);
-  return connection_->Ask(&World::AsyncGetScene, request, connection_->patience(),
+  return connection_->Ask(&WorldStub::AsyncGetScene, request, connection_->patience(),
                           [](const auto& response) { return FromWire(response.scene()); });
 }
 
@@ -105,7 +103,7 @@ Pending<Relationship> Client::GetRelationship(const std::string& npc_id,
   v1::GetRelationshipRequest request;
   request.set_npc_id(npc_id);
   request.set_player_id(player_id);
-  return connection_->Ask(&World::AsyncGetRelationship, request, connection_->patience(),
+  return connection_->Ask(&WorldStub::AsyncGetRelationship, request, connection_->patience(),
                           [](const auto& response) { return FromWire(response.relationship()); });
 }
 
@@ -113,7 +111,7 @@ Pending<std::vector<Relationship>> Client::ListRelationships(const std::string& 
   v1::ListRelationshipsRequest request;
   request.set_player_id(player_id);
   return connection_->AskPages<std::vector<Relationship>>(
-      &World::AsyncListRelationships, request,
+      &WorldStub::AsyncListRelationships, request,
       [](const auto& page, auto& all) { AppendFromWire(page.relationships(), all); });
 }
 

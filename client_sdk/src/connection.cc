@@ -56,7 +56,7 @@ std::string NewId() {
 Connection::Connection(ClientOptions options)
     : options_(std::move(options)),
       channels_{{address(), OpenChannel(address(), options_)}},
-      token_(options_.token, options_.fetch_token, [this] { Post([this] { RenewStreams(); }); }),
+      token_(options_.token, options_.fetch_token, [this] { Post([this] { RestartStreams(); }); }),
       thread_([this] { Run(); }) {}
 
 Connection::~Connection() {
@@ -91,10 +91,10 @@ std::optional<std::chrono::milliseconds> Connection::PauseBeforeRetry(
     const Error& error, const std::string& authorization) {
   if (error.reason == "TOO_MANY_CALLS")
     return std::max(error.retry_after.value_or(kRetryPause), kRetryPause);
-  const bool may_pass =
+  const bool is_transient =
       error.code == ErrorCode::kUnavailable ||
       (error.code == ErrorCode::kUnauthenticated && token_.OnRefused(authorization));
-  return may_pass ? std::optional(kRetryPause) : std::nullopt;
+  return is_transient ? std::optional(kRetryPause) : std::nullopt;
 }
 
 std::shared_ptr<grpc::Channel> Connection::ChannelTo(const std::string& shard) {
@@ -103,8 +103,8 @@ std::shared_ptr<grpc::Channel> Connection::ChannelTo(const std::string& shard) {
   return channel;
 }
 
-void Connection::RenewStreams() {
-  for (const auto& [stream, renew] : renewals_) renew();
+void Connection::RestartStreams() {
+  for (const auto& [stream, restart] : stream_restarts_) restart();
 }
 
 void Connection::Run() {
@@ -133,7 +133,7 @@ void Connection::Run() {
   }
 }
 
-// Returns when the next is due.
+// Returns the time at which the next task is due.
 SteadyClock::time_point Connection::RunDueTasks() {
   while (true) {
     std::unique_lock lock(mutex_);

@@ -19,15 +19,15 @@
 
 #include "access_token.h"
 #include "belfry/client.h"
+#include "call_sequencer.h"
 #include "text_check.h"
-#include "turns.h"
 #include "wire.h"
 
 namespace belfry {
 
 using SteadyClock = std::chrono::steady_clock;
 
-// A name that no other request or sender has.
+// A random 128-bit id in hexadecimal, for a request or a sender.
 std::string NewId();
 
 // A unary method of a generated stub, such as &v1::WorldService::Stub::AsyncGetClock.
@@ -35,14 +35,16 @@ template <typename Stub, typename Request, typename Response>
 using Method = std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> (Stub::*)(
     grpc::ClientContext*, const Request&, grpc::CompletionQueue*);
 
-// The channel to a shard, and the one thread on which all of the SDK's calls and timers complete.
-// Only the game's own objects may own it, never a task: its destructor joins that thread.
+// The gRPC channels to the shards, and the one thread on which all of the SDK's calls and timers
+// complete. Only the SDK's public objects may own it, never a task: its destructor joins that
+// thread.
 class Connection {
  public:
   using Task = std::function<void()>;
   using Completion = std::function<void(bool ok)>;
 
-  struct Patience {
+  // For how long a call is retried, and the timeout of each attempt.
+  struct RetryPolicy {
     std::chrono::milliseconds retry_for;
     std::chrono::milliseconds timeout;
   };
@@ -51,51 +53,51 @@ class Connection {
   ~Connection();
 
   const std::string& address() const { return options_.address; }
-  Patience patience() const { return {options_.retry_for, options_.timeout}; }
+  RetryPolicy patience() const { return {options_.retry_for, options_.timeout}; }
   AccessToken& token() { return token_; }
 
   // From any thread. Tasks run in order of time, and at once when the connection is closing.
   void Post(Task task) { After({}, std::move(task)); }
   void After(SteadyClock::duration delay, Task task);
 
-  // From any thread. Makes a call, again for as long as that may help, and gives `done` its
-  // Result<Response> on the connection's thread.
+  // From any thread. Makes a call, retrying transient errors, and passes its Result<Response> to
+  // `done` on the connection's thread.
   template <typename Stub, typename Request, typename Response, typename Then>
-  void Call(Method<Stub, Request, Response> method, const Request& request, Patience patience,
+  void Call(Method<Stub, Request, Response> method, const Request& request, RetryPolicy policy,
             const Then& done) {
-    CallAt(address(), method, request, patience, done);
+    CallAt(address(), method, request, policy, done);
   }
 
   // The same, to any shard of the world.
   template <typename Stub, typename Request, typename Response, typename Then>
   void CallAt(const std::string& shard, Method<Stub, Request, Response> method,
-              const Request& request, Patience patience, const Then& done) {
-    Post([=, this, give_up = SteadyClock::now() + patience.retry_for] {
+              const Request& request, RetryPolicy policy, const Then& done) {
+    Post([=, this, give_up = SteadyClock::now() + policy.retry_for] {
       if (const auto error = CheckText(request)) return done(Result<Response>(*error));
-      Try(shard, method, request, patience.timeout, give_up, done);
+      Try(shard, method, request, policy.timeout, give_up, done);
     });
   }
 
-  // The same, for a result that the game picks up: what `convert` makes of the response.
+  // The same, but returns a Pending of `convert(response)`.
   template <typename Stub, typename Request, typename Response, typename Convert>
-  auto Ask(Method<Stub, Request, Response> method, const Request& request, Patience patience,
+  auto Ask(Method<Stub, Request, Response> method, const Request& request, RetryPolicy policy,
            const Convert& convert) {
     using Value = std::invoke_result_t<Convert, const Response&>;
     auto promise = std::make_shared<std::promise<Result<Value>>>();
     Pending<Value> pending(promise->get_future());
-    Call(method, request, patience, [promise, convert](const Result<Response>& result) {
+    Call(method, request, policy, [promise, convert](const Result<Response>& result) {
       promise->set_value(result.ok() ? Result<Value>(convert(*result)) : result.error());
     });
     return pending;
   }
 
-  // The same, for a list that comes in pages: `add(page, value)` takes in each.
+  // The same, for a paginated list: `add(page, value)` accumulates each page.
   template <typename Value, typename Stub, typename Request, typename Response, typename Add>
   Pending<Value> AskPages(Method<Stub, Request, Response> method, const Request& request,
                           const Add& add) {
-    const auto download = std::make_shared<Download<Value>>();
-    Pending<Value> pending(download->promise.get_future());
-    GetPage(method, request, add, download);
+    const auto paged = std::make_shared<PagedResult<Value>>();
+    Pending<Value> pending(paged->promise.get_future());
+    GetPage(method, request, add, paged);
     return pending;
   }
 
@@ -109,36 +111,36 @@ class Connection {
   }
 
   grpc::CompletionQueue* queue() { return &queue_; }
-  Turns& turns() { return turns_; }
+  CallSequencer& sequencer() { return sequencer_; }
 
-  // Adds the access token, and returns the header that it went in.
+  // Adds the access token to a call, and returns the Authorization header's value.
   std::string Authorize(grpc::ClientContext& context) const;
 
-  // What is done for each open stream when there is a new token: a stream lasts only as long as the
-  // one that it began with.
-  std::map<const void*, Task>& renewals() { return renewals_; }
+  // For each open stream, a callback that restarts it after a token refresh. The shard ends a
+  // stream when the token that opened it expires.
+  std::map<const void*, Task>& stream_restarts() { return stream_restarts_; }
 
   // A tag for one operation on queue(); `done` is told whether it succeeded.
   void* Tag(Completion done);
 
  private:
   template <typename Value>
-  struct Download {
+  struct PagedResult {
     Value value;
     std::promise<Result<Value>> promise;
   };
 
   template <typename Value, typename Stub, typename Request, typename Response, typename Add>
   void GetPage(Method<Stub, Request, Response> method, const Request& request, const Add& add,
-               const std::shared_ptr<Download<Value>>& download) {
+               const std::shared_ptr<PagedResult<Value>>& paged) {
     Call(method, request, patience(), [=, this](const Result<Response>& page) {
-      auto& [value, promise] = *download;
+      auto& [value, promise] = *paged;
       if (!page.ok()) return promise.set_value(page.error());
       add(*page, value);
       if (page->next_page_token().empty()) return promise.set_value(std::move(value));
       Request next = request;
       next.set_page_token(page->next_page_token());
-      GetPage(method, next, add, download);
+      GetPage(method, next, add, paged);
     });
   }
 
@@ -167,11 +169,11 @@ class Connection {
     }));
   }
 
-  // Unset if another try would fare no better.
+  // Unset if the error is not retryable.
   std::optional<std::chrono::milliseconds> PauseBeforeRetry(const Error& error,
                                                             const std::string& authorization);
   std::shared_ptr<grpc::Channel> ChannelTo(const std::string& shard);
-  void RenewStreams();
+  void RestartStreams();
   void Run();
   SteadyClock::time_point RunDueTasks();
 
@@ -179,10 +181,10 @@ class Connection {
   std::map<std::string, std::shared_ptr<grpc::Channel>> channels_;  // By address.
   std::map<std::pair<std::string, std::type_index>, std::shared_ptr<void>> stubs_;
   grpc::CompletionQueue queue_;
-  Turns turns_;
-  std::map<const void*, Task> renewals_;
-  std::set<grpc::ClientContext*> calls_;  // The unary ones under way.
-  int operations_ = 0;                    // Tags that have not come back.
+  CallSequencer sequencer_;
+  std::map<const void*, Task> stream_restarts_;
+  std::set<grpc::ClientContext*> calls_;  // The unary calls in flight.
+  int operations_ = 0;                    // Tags that have not completed.
   std::optional<SteadyClock::time_point> close_by_;
 
   std::mutex mutex_;  // Guards the three below.

@@ -3,15 +3,13 @@
 #include <mutex>
 #include <utility>
 
-#include "belfry/v1/director_service.grpc.pb.h"
 #include "lease.h"
+#include "stubs.h"
 
 namespace belfry {
 
-using Stub = v1::DirectorService::Stub;
-
-// Moves take turns with the calls that begin and end the lease, so one is in flight at a time, and
-// the last is never overtaken by the release.
+// The lease behind a Control. Moves are queued with the calls that begin and end the lease, so one
+// is in flight at a time, and the release never overtakes the last.
 class Control::Reins final : public Lease<ControlLease, ControlEnd> {
  public:
   Reins(Connection& connection, const ControlRequest& request) : Lease(connection, request.npc_id) {
@@ -25,9 +23,9 @@ class Control::Reins final : public Lease<ControlLease, ControlEnd> {
   Pending<Done> Move(const Point& position, std::optional<int32_t> facing_deg) {
     const std::lock_guard lock(mutex_);
     if (waiting_ == nullptr) {
-      waiting_ = std::make_shared<Report>();
+      waiting_ = std::make_shared<PendingMove>();
       connection().Post([this, self = shared_from_this()] {
-        InTurn([this](Patience patience) { SendMove(patience); });
+        EnqueueCall([this](RetryPolicy policy) { SendMove(policy); });
       });
     }
     waiting_->position = position;
@@ -36,65 +34,65 @@ class Control::Reins final : public Lease<ControlLease, ControlEnd> {
   }
 
  private:
-  struct Report {
+  struct PendingMove {
     Point position;
     std::optional<int32_t> facing_deg;
     std::promise<Result<Done>> promise;
     Pending<Done> outcome{promise.get_future()};
   };
 
-  static Terms TermsOf(const v1::Control& control) {
-    Terms terms{.token = control.token(), .start = FromWire(control)};
-    terms.left = terms.start.lease_left;
-    if (control.end() != v1::CONTROL_END_UNSPECIFIED) terms.end = Known<ControlEnd>(control.end());
-    return terms;
+  static LeaseState StateOf(const v1::Control& control) {
+    LeaseState state{.token = control.token(), .start = FromWire(control)};
+    state.left = state.start.lease_left;
+    if (control.end() != v1::CONTROL_END_UNSPECIFIED) state.end = Known<ControlEnd>(control.end());
+    return state;
   }
 
   template <typename Request, typename Response>
-  void Send(Method<Stub, Request, Response> method, const Request& request, Patience patience,
-            const Reply& reply) {
-    connection().Call(method, request, patience, [reply](const Result<Response>& result) {
-      reply(result.ok() ? Result<Terms>(TermsOf(result->control())) : result.error());
+  void Send(Method<DirectorStub, Request, Response> method, const Request& request,
+            RetryPolicy policy, const Reply& reply) {
+    connection().Call(method, request, policy, [reply](const Result<Response>& result) {
+      reply(result.ok() ? Result<LeaseState>(StateOf(result->control())) : result.error());
     });
   }
 
-  void SendBegin(Patience patience, const Reply& reply) override {
-    Send(&Stub::AsyncTakeControl, take_, patience, reply);
+  void SendBegin(RetryPolicy policy, const Reply& reply) override {
+    Send(&DirectorStub::AsyncTakeControl, take_, policy, reply);
   }
 
-  void SendRenewal(Patience patience, const Reply& reply) override {
-    Send(&Stub::AsyncReportControl, WithToken<v1::ReportControlRequest>(), patience, reply);
+  void SendRenewal(RetryPolicy policy, const Reply& reply) override {
+    Send(&DirectorStub::AsyncReportControl, WithToken<v1::ReportControlRequest>(), policy, reply);
   }
 
-  void SendEnd(Patience patience, const Reply& reply) override {
-    Send(&Stub::AsyncReleaseControl, WithToken<v1::ReleaseControlRequest>(), patience, reply);
+  void SendEnd(RetryPolicy policy, const Reply& reply) override {
+    Send(&DirectorStub::AsyncReleaseControl, WithToken<v1::ReleaseControlRequest>(), policy, reply);
   }
 
-  std::shared_ptr<Report> TakeWaiting() {
+  std::shared_ptr<PendingMove> TakeWaiting() {
     const std::lock_guard lock(mutex_);
     return std::exchange(waiting_, nullptr);
   }
 
-  void SendMove(Patience patience) {
-    const std::shared_ptr<Report> report = TakeWaiting();
-    if (ended.ready()) return Settle(*report, WhyEnded());
+  void SendMove(RetryPolicy policy) {
+    const std::shared_ptr<PendingMove> next_move = TakeWaiting();
+    if (ended.ready()) return CompleteMove(*next_move, WhyEnded());
     auto request = WithToken<v1::ReportControlRequest>();
     request.set_sequence(++sequence_);
-    *request.mutable_position() = ToWire(report->position);
-    if (const auto facing = report->facing_deg) request.set_facing_deg(*facing);
-    Send(&Stub::AsyncReportControl, request, patience,
-         [this, self = shared_from_this(), report](const Result<Terms>& terms) {
-           if (!terms.ok()) return Settle(*report, terms.error());
-           const std::optional<ControlEnd> end = terms->end;
-           if (!end) return Settle(*report, Done());
+    *request.mutable_position() = ToWire(next_move->position);
+    if (const auto facing = next_move->facing_deg) request.set_facing_deg(*facing);
+    Send(&DirectorStub::AsyncReportControl, request, policy,
+         [this, self = shared_from_this(), next_move](const Result<LeaseState>& state) {
+           if (!state.ok()) return CompleteMove(*next_move, state.error());
+           const std::optional<ControlEnd> end = state->end;
+           if (!end) return CompleteMove(*next_move, Done());
            Finish(*end);
-           Settle(*report, WhyEnded());
+           CompleteMove(*next_move, WhyEnded());
          });
   }
 
-  void Settle(Report& report, Result<Done> outcome) {
-    report.promise.set_value(std::move(outcome));
-    EndTurn();
+  void CompleteMove(PendingMove& next_move, Result<Done> outcome) {
+    next_move.promise.set_value(std::move(outcome));
+    OnCallDone();
   }
 
   Error WhyEnded() const {
@@ -108,7 +106,7 @@ class Control::Reins final : public Lease<ControlLease, ControlEnd> {
   uint64_t sequence_ = 0;
 
   std::mutex mutex_;
-  std::shared_ptr<Report> waiting_;  // The moves that have not been sent, merged.
+  std::shared_ptr<PendingMove> waiting_;  // The unsent moves, coalesced.
 };
 
 Control::Control(std::shared_ptr<Connection> connection, const ControlRequest& request)

@@ -2,16 +2,15 @@
 
 #include <utility>
 
-#include "belfry/v1/director_service.grpc.pb.h"
 #include "connection.h"
+#include "stubs.h"
 
 namespace belfry {
 namespace {
 
-using Stub = v1::DirectorService::Stub;
-
-// The next report is worth more than a late one.
-constexpr Connection::Patience kReportPatience{.retry_for = {}, .timeout = std::chrono::seconds(1)};
+// Clock reports are not retried: the next one supersedes a lost one.
+constexpr Connection::RetryPolicy kClockReportPolicy{.retry_for = {},
+                                                     .timeout = std::chrono::seconds(1)};
 
 static_assert(static_cast<int>(Step::kJump) == v1::STEP_JUMP &&
               static_cast<int>(Step::kRun) == v1::STEP_RUN);
@@ -23,17 +22,17 @@ void SetTime(const Time& time, Request& request) {
 }
 
 template <typename Request>
-Request Identified(const std::string& request_id) {
+Request WithRequestId(const std::string& request_id) {
   Request request;
   request.set_request_id(request_id.empty() ? NewId() : request_id);
   return request;
 }
 
-constexpr auto kNothing = [](const auto&) { return Done(); };
+constexpr auto kToDone = [](const auto&) { return Done(); };
 
-Pending<std::vector<std::string>> Send(Connection& connection,
-                                       const v1::SetAnimalsRequest& request) {
-  return connection.Ask(&Stub::AsyncSetAnimals, request, connection.patience(),
+Pending<std::vector<std::string>> SendSetAnimals(Connection& connection,
+                                                 const v1::SetAnimalsRequest& request) {
+  return connection.Ask(&DirectorStub::AsyncSetAnimals, request, connection.patience(),
                         [](const auto& response) { return ListFromWire(response.animals()); });
 }
 
@@ -43,14 +42,14 @@ Director::Director(std::shared_ptr<Connection> connection)
     : connection_(std::move(connection)), source_(NewId()) {}
 
 Pending<ClockSet> Director::SetClock(const ClockChange& change) {
-  auto request = Identified<v1::SetClockRequest>(change.request_id);
+  auto request = WithRequestId<v1::SetClockRequest>(change.request_id);
   SetTime(change.time, request);
   if (const auto* by = std::get_if<GameDuration>(&change.time)) request.set_advance_ms(by->count());
   request.set_step(static_cast<v1::Step>(change.step));
   if (change.rate) request.set_rate(*change.rate);
   if (change.paused) request.set_paused(*change.paused);
   return connection_->Ask(
-      &Stub::AsyncSetClock, request, connection_->patience(),
+      &DirectorStub::AsyncSetClock, request, connection_->patience(),
       [](const auto& response) { return ClockSet{FromWire(response.clock()), response.jumped()}; });
 }
 
@@ -60,86 +59,87 @@ Pending<Clock> Director::FollowClock(std::variant<GameTime, Hour> time, double r
   request.set_sequence(++sequence_);
   SetTime(time, request);
   request.set_rate(rate);
-  return connection_->Ask(&Stub::AsyncFollowClock, request, kReportPatience,
+  return connection_->Ask(&DirectorStub::AsyncFollowClock, request, kClockReportPolicy,
                           [](const auto& response) { return FromWire(response.clock()); });
 }
 
 Pending<int> Director::BreakTalks(const TalkFilter& filter) {
-  auto request = Identified<v1::BreakTalksRequest>("");
+  auto request = WithRequestId<v1::BreakTalksRequest>("");
   request.set_npc_id(filter.npc_id);
   request.set_player_id(filter.player_id);
   return connection_->Ask(
-      &Stub::AsyncBreakTalks, request, connection_->patience(),
+      &DirectorStub::AsyncBreakTalks, request, connection_->patience(),
       [](const auto& response) { return static_cast<int>(response.broken_count()); });
 }
 
 Pending<bool> Director::SetFlags(const std::vector<Flag>& flags, const std::string& request_id) {
-  auto request = Identified<v1::SetFlagsRequest>(request_id);
+  auto request = WithRequestId<v1::SetFlagsRequest>(request_id);
   ListToWire(flags, request.mutable_flags());
-  return connection_->Ask(&Stub::AsyncSetFlags, request, connection_->patience(),
+  return connection_->Ask(&DirectorStub::AsyncSetFlags, request, connection_->patience(),
                           [](const auto& response) { return response.changed(); });
 }
 
 Pending<std::vector<Flag>> Director::ListFlags() {
   return connection_->AskPages<std::vector<Flag>>(
-      &Stub::AsyncListFlags, v1::ListFlagsRequest(),
+      &DirectorStub::AsyncListFlags, v1::ListFlagsRequest(),
       [](const auto& page, auto& flags) { AppendFromWire(page.flags(), flags); });
 }
 
 Pending<std::vector<std::string>> Director::SetAnimals(const std::string& marker,
                                                        const std::vector<std::string>& animals,
                                                        const std::string& request_id) {
-  auto request = Identified<v1::SetAnimalsRequest>(request_id);
+  auto request = WithRequestId<v1::SetAnimalsRequest>(request_id);
   request.set_marker(marker);
   ListToWire(animals, request.mutable_animals());
-  return Send(*connection_, request);
+  return SendSetAnimals(*connection_, request);
 }
 
 Pending<std::vector<std::string>> Director::ResetAnimals(const std::string& marker,
                                                          const std::string& request_id) {
-  auto request = Identified<v1::SetAnimalsRequest>(request_id);
+  auto request = WithRequestId<v1::SetAnimalsRequest>(request_id);
   request.set_marker(marker);
   request.set_reset(true);
-  return Send(*connection_, request);
+  return SendSetAnimals(*connection_, request);
 }
 
 Pending<Order> Director::GiveOrder(const Order& order, const std::string& request_id) {
-  auto request = Identified<v1::GiveOrderRequest>(request_id);
+  auto request = WithRequestId<v1::GiveOrderRequest>(request_id);
   *request.mutable_order() = ToWire(order);
-  return connection_->Ask(&Stub::AsyncGiveOrder, request, connection_->patience(),
+  return connection_->Ask(&DirectorStub::AsyncGiveOrder, request, connection_->patience(),
                           [](const auto& response) { return FromWire(response.order()); });
 }
 
 Pending<Done> Director::CancelOrder(const std::string& order_id, const std::string& request_id) {
-  auto request = Identified<v1::CancelOrderRequest>(request_id);
+  auto request = WithRequestId<v1::CancelOrderRequest>(request_id);
   request.set_order_id(order_id);
-  return connection_->Ask(&Stub::AsyncCancelOrder, request, connection_->patience(), kNothing);
+  return connection_->Ask(&DirectorStub::AsyncCancelOrder, request, connection_->patience(),
+                          kToDone);
 }
 
 Pending<std::vector<Order>> Director::ListOrders(const std::string& npc_id) {
   v1::ListOrdersRequest request;
   request.set_npc_id(npc_id);
   return connection_->AskPages<std::vector<Order>>(
-      &Stub::AsyncListOrders, request,
+      &DirectorStub::AsyncListOrders, request,
       [](const auto& page, auto& orders) { AppendFromWire(page.orders(), orders); });
 }
 
 Pending<Raid> Director::StartRaid(const Raid& raid, const std::string& request_id) {
-  auto request = Identified<v1::StartRaidRequest>(request_id);
+  auto request = WithRequestId<v1::StartRaidRequest>(request_id);
   *request.mutable_raid() = ToWire(raid);
-  return connection_->Ask(&Stub::AsyncStartRaid, request, connection_->patience(),
+  return connection_->Ask(&DirectorStub::AsyncStartRaid, request, connection_->patience(),
                           [](const auto& response) { return FromWire(response.raid()); });
 }
 
 Pending<Done> Director::EndRaid(const std::string& raid_id, const std::string& request_id) {
-  auto request = Identified<v1::EndRaidRequest>(request_id);
+  auto request = WithRequestId<v1::EndRaidRequest>(request_id);
   request.set_raid_id(raid_id);
-  return connection_->Ask(&Stub::AsyncEndRaid, request, connection_->patience(), kNothing);
+  return connection_->Ask(&DirectorStub::AsyncEndRaid, request, connection_->patience(), kToDone);
 }
 
 Pending<std::vector<Raid>> Director::ListRaids() {
   return connection_->AskPages<std::vector<Raid>>(
-      &Stub::AsyncListRaids, v1::ListRaidsRequest(),
+      &DirectorStub::AsyncListRaids, v1::ListRaidsRequest(),
       [](const auto& page, auto& raids) { AppendFromWire(page.raids(), raids); });
 }
 
@@ -151,7 +151,7 @@ Pending<std::vector<ControlLease>> Director::ListControls(const std::string& npc
   v1::ListControlsRequest request;
   request.set_npc_id(npc_id);
   return connection_->AskPages<std::vector<ControlLease>>(
-      &Stub::AsyncListControls, request,
+      &DirectorStub::AsyncListControls, request,
       [](const auto& page, auto& leases) { AppendFromWire(page.controls(), leases); });
 }
 
@@ -159,33 +159,34 @@ Pending<ControlEnd> Director::ReleaseControl(const std::string& token) {
   v1::ReleaseControlRequest request;
   request.set_token(token);
   return connection_->Ask(
-      &Stub::AsyncReleaseControl, request, connection_->patience(),
+      &DirectorStub::AsyncReleaseControl, request, connection_->patience(),
       [](const auto& response) { return Known<ControlEnd>(response.control().end()); });
 }
 
 Pending<Done> Director::SpawnNpcs(const std::vector<Newcomer>& npcs,
                                   const std::string& request_id) {
-  auto request = Identified<v1::SpawnNpcsRequest>(request_id);
+  auto request = WithRequestId<v1::SpawnNpcsRequest>(request_id);
   ListToWire(npcs, request.mutable_npcs());
-  return connection_->Ask(&Stub::AsyncSpawnNpcs, request, connection_->patience(), kNothing);
+  return connection_->Ask(&DirectorStub::AsyncSpawnNpcs, request, connection_->patience(), kToDone);
 }
 
 Pending<Done> Director::RemoveNpcs(const std::vector<std::string>& npc_ids,
                                    const std::string& request_id) {
-  auto request = Identified<v1::RemoveNpcsRequest>(request_id);
+  auto request = WithRequestId<v1::RemoveNpcsRequest>(request_id);
   ListToWire(npc_ids, request.mutable_npc_ids());
-  return connection_->Ask(&Stub::AsyncRemoveNpcs, request, connection_->patience(), kNothing);
+  return connection_->Ask(&DirectorStub::AsyncRemoveNpcs, request, connection_->patience(),
+                          kToDone);
 }
 
 Pending<Reaction> Director::ReportInteraction(const Interaction& interaction,
                                               const std::string& request_id) {
-  auto request = Identified<v1::ReportInteractionRequest>(request_id);
+  auto request = WithRequestId<v1::ReportInteractionRequest>(request_id);
   request.set_npc_id(interaction.npc_id);
   request.set_player_id(interaction.player_id);
   request.set_interaction_id(interaction.interaction_id);
   if (interaction.amounts) *request.mutable_amounts() = ToWire(*interaction.amounts);
   request.set_text(interaction.text);
-  return connection_->Ask(&Stub::AsyncReportInteraction, request, connection_->patience(),
+  return connection_->Ask(&DirectorStub::AsyncReportInteraction, request, connection_->patience(),
                           [](const auto& response) { return FromWire(response); });
 }
 

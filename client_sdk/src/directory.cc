@@ -2,21 +2,19 @@
 
 #include <utility>
 
-#include "belfry/v1/world_service.grpc.pb.h"
 #include "connection.h"
+#include "stubs.h"
 
 namespace belfry {
 namespace {
 
-using World = v1::WorldService::Stub;
-
-// The address at which a shard has answered is one that works from here.
+// For the shard that answered, prefer the address that was dialled, which is known to work.
 ShardInfo ShardFrom(const v1::ShardInfo& shard, const std::string& asked_at) {
   return {shard.zone(), shard.live(), shard.is_self() ? asked_at : shard.address(),
           shard.http_url()};
 }
 
-// Asks the client's own shard for an NPC, and if that does not know of it, all the others.
+// Finds the shard of an NPC: asks the client's own shard, and then all the others in parallel.
 class NpcSearch : public std::enable_shared_from_this<NpcSearch> {
   std::promise<Result<ShardInfo>> promise_;
 
@@ -36,8 +34,8 @@ class NpcSearch : public std::enable_shared_from_this<NpcSearch> {
 
  private:
   void Ask(const std::string& address, const std::function<void(const Error&)>& otherwise) {
-    ++questions_;
-    connection_.CallAt(address, &World::AsyncFindShard, request_, connection_.patience(),
+    ++open_requests_;
+    connection_.CallAt(address, &WorldStub::AsyncFindShard, request_, connection_.patience(),
                        [=, self = shared_from_this()](const Result<v1::FindShardResponse>& answer) {
                          if (!answer.ok()) return otherwise(answer.error());
                          if (!self->found.ready())
@@ -45,11 +43,11 @@ class NpcSearch : public std::enable_shared_from_this<NpcSearch> {
                        });
   }
 
-  // The page takes the place of the question that led to it.
+  // Does not count as a new request: it inherits the count of the one that led to it.
   void AskPage(const std::string& token) {
     v1::ListShardsRequest request;
     request.set_page_token(token);
-    connection_.Call(&World::AsyncListShards, request, connection_.patience(),
+    connection_.Call(&WorldStub::AsyncListShards, request, connection_.patience(),
                      std::bind_front(&NpcSearch::OnPage, shared_from_this()));
   }
 
@@ -69,19 +67,19 @@ class NpcSearch : public std::enable_shared_from_this<NpcSearch> {
     page->next_page_token().empty() ? Done() : AskPage(page->next_page_token());
   }
 
-  // Nobody has the NPC only if every shard has said so.
+  // The result is UNKNOWN_NPC only if every shard has said so.
   void OnError(const Error& error) {
     if (error.reason != "UNKNOWN_NPC") failure_ = error;
     Done();
   }
 
   void Done() {
-    if (--questions_ == 0 && !found.ready()) promise_.set_value(failure_);
+    if (--open_requests_ == 0 && !found.ready()) promise_.set_value(failure_);
   }
 
   Connection& connection_;
   v1::FindShardRequest request_;
-  int questions_ = 0;  // That have not been answered with a no.
+  int open_requests_ = 0;  // Requests that have not yet failed.
   Error failure_;
 };
 
@@ -89,7 +87,7 @@ class NpcSearch : public std::enable_shared_from_this<NpcSearch> {
 
 Pending<ShardList> Client::ListShards() {
   return connection_->AskPages<ShardList>(
-      &World::AsyncListShards, v1::ListShardsRequest(),
+      &WorldStub::AsyncListShards, v1::ListShardsRequest(),
       [here = connection_->address()](const auto& page, ShardList& list) {
         list.stale |= page.stale();
         for (const v1::ShardInfo& shard : page.shards())
@@ -100,7 +98,7 @@ Pending<ShardList> Client::ListShards() {
 Pending<ShardInfo> Client::FindShardOfZone(const std::string& zone) {
   v1::FindShardRequest request;
   request.set_zone(zone);
-  return connection_->Ask(&World::AsyncFindShard, request, connection_->patience(),
+  return connection_->Ask(&WorldStub::AsyncFindShard, request, connection_->patience(),
                           [here = connection_->address()](const auto& response) {
                             return ShardFrom(response.shard(), here);
                           });

@@ -4,41 +4,40 @@
 #include <mutex>
 #include <utility>
 
-#include "belfry/v1/director_service.grpc.pb.h"
 #include "stream_call.h"
+#include "stubs.h"
 
 namespace belfry {
-namespace {
 
-constexpr size_t kMostHeldEvents = 10'000;
+constexpr size_t kMaxBufferedEvents = 10'000;
 
-struct Standing {
+struct EventStreamStatus {
   bool live = false;
   std::optional<Error> error;
 };
 
 // The events from one gap to the next, and the cursor after them.
-struct Tidings {
+struct EventChunk {
   EventBatch batch;
   Cursor cursor;
 };
 
-// Keeps a WatchEvents stream open, each from where the last one ended. Take is for the game's
-// thread, and all else for the connection's.
-class EventFeed : public std::enable_shared_from_this<EventFeed> {
+// Keeps a WatchEvents stream open, reconnecting from the last cursor, and pauses it while the inbox
+// is full. Take is for the game's thread, and all else for the connection's.
+class EventSubscription : public std::enable_shared_from_this<EventSubscription> {
  public:
-  EventFeed(Connection& connection, v1::WatchEventsRequest request)
+  EventSubscription(Connection& connection, v1::WatchEventsRequest request)
       : connection_(connection), request_(std::move(request)) {}
 
   void Open() {
     if (closed_) return;
     if (const std::optional<Error> error = CheckText(request_)) return OnEnd(*error);
-    const std::shared_ptr<EventFeed> self = shared_from_this();
+    const std::shared_ptr<EventSubscription> self = shared_from_this();
     call_ = std::make_shared<Call>(
         connection_, Call::Listener{[self](const auto& message) { self->OnMessage(message); },
                                     [self](const Error& error) { self->OnEnd(error); },
                                     [self] { self->OnNewToken(); }});
-    call_->Start(&v1::DirectorService::Stub::AsyncWatchEvents, request_);
+    call_->Start(&DirectorStub::AsyncWatchEvents, request_);
   }
 
   void Close() {
@@ -46,19 +45,19 @@ class EventFeed : public std::enable_shared_from_this<EventFeed> {
     if (call_ != nullptr) call_->Cancel();
   }
 
-  std::pair<std::optional<Tidings>, Standing> Take() {
+  std::pair<std::optional<EventChunk>, EventStreamStatus> Take() {
     const std::lock_guard lock(mutex_);
-    if (inbox_.empty()) return {std::nullopt, standing_};
-    Tidings first = std::move(inbox_.front());
+    if (inbox_.empty()) return {std::nullopt, status_};
+    EventChunk first = std::move(inbox_.front());
     inbox_.pop_front();
-    const bool was_full = held_ >= kMostHeldEvents;
-    held_ -= first.batch.events.size();
-    if (was_full && held_ < kMostHeldEvents) {
+    const bool was_full = buffered_ >= kMaxBufferedEvents;
+    buffered_ -= first.batch.events.size();
+    if (was_full && buffered_ < kMaxBufferedEvents) {
       connection_.Post([self = shared_from_this()] {
         if (self->call_ != nullptr) self->call_->Resume();
       });
     }
-    return {std::move(first), standing_};
+    return {std::move(first), status_};
   }
 
  private:
@@ -76,9 +75,9 @@ class EventFeed : public std::enable_shared_from_this<EventFeed> {
     if (after_gap) batch.gap = Known<Gap>(message.gap());
     std::ranges::move(events, std::back_inserter(batch.events));
     cursor = FromWire(message.cursor());
-    standing_ = {.live = true};
-    held_ += events.size();
-    if (held_ >= kMostHeldEvents) call_->Pause();
+    status_ = {.live = true};
+    buffered_ += events.size();
+    if (buffered_ >= kMaxBufferedEvents) call_->Pause();
   }
 
   void OnEnd(const Error& error) {
@@ -87,7 +86,7 @@ class EventFeed : public std::enable_shared_from_this<EventFeed> {
       connection_.After(ReopenPause(error), [self = shared_from_this()] { self->Open(); });
     }
     const std::lock_guard lock(mutex_);
-    standing_ = {.error = error};
+    status_ = {.error = error};
   }
 
   void OnNewToken() {
@@ -101,18 +100,16 @@ class EventFeed : public std::enable_shared_from_this<EventFeed> {
   bool closed_ = false;
 
   std::mutex mutex_;  // Guards the three below.
-  std::deque<Tidings> inbox_;
-  size_t held_ = 0;  // The events in it.
-  Standing standing_;
+  std::deque<EventChunk> inbox_;
+  size_t buffered_ = 0;  // The number of events in the inbox.
+  EventStreamStatus status_;
 };
-
-}  // namespace
 
 struct EventStream::Parts {
   std::shared_ptr<Connection> connection;
-  std::shared_ptr<EventFeed> feed;
+  std::shared_ptr<EventSubscription> subscription;
   std::optional<Cursor> cursor;
-  Standing standing;
+  EventStreamStatus status;
 };
 
 EventStream::EventStream(std::shared_ptr<Connection> connection, const EventFilter& filter,
@@ -122,27 +119,28 @@ EventStream::EventStream(std::shared_ptr<Connection> connection, const EventFilt
   *request.mutable_filter() = ToWire(filter);
   if (after) *request.mutable_after() = ToWire(*after);
   parts_->cursor = after;
-  parts_->feed = std::make_shared<EventFeed>(*connection, std::move(request));
+  parts_->subscription = std::make_shared<EventSubscription>(*connection, std::move(request));
   parts_->connection = std::move(connection);
-  parts_->connection->Post([feed = parts_->feed] { feed->Open(); });
+  parts_->connection->Post([subscription = parts_->subscription] { subscription->Open(); });
 }
 
 EventStream::~EventStream() {
-  parts_->connection->Post([feed = std::move(parts_->feed)] { feed->Close(); });
+  parts_->connection->Post(
+      [subscription = std::move(parts_->subscription)] { subscription->Close(); });
 }
 
 EventBatch EventStream::Poll() {
-  std::optional<Tidings> stretch;
-  std::tie(stretch, parts_->standing) = parts_->feed->Take();
-  if (!stretch) return {};
-  parts_->cursor = stretch->cursor;
-  return std::move(stretch->batch);
+  std::optional<EventChunk> chunk;
+  std::tie(chunk, parts_->status) = parts_->subscription->Take();
+  if (!chunk) return {};
+  parts_->cursor = chunk->cursor;
+  return std::move(chunk->batch);
 }
 
 const std::optional<Cursor>& EventStream::cursor() const { return parts_->cursor; }
 
-bool EventStream::live() const { return parts_->standing.live; }
+bool EventStream::live() const { return parts_->status.live; }
 
-const std::optional<Error>& EventStream::error() const { return parts_->standing.error; }
+const std::optional<Error>& EventStream::error() const { return parts_->status.error; }
 
 }  // namespace belfry

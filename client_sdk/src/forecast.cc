@@ -8,12 +8,12 @@
 namespace belfry {
 namespace {
 
-Itinerary ToItinerary(const v1::Itinerary& told) {
-  Itinerary itinerary{.npc_id = told.npc_id(), .held = told.held()};
-  for (const v1::Stretch& each : told.stretches()) {
+Itinerary ToItinerary(const v1::Itinerary& message) {
+  Itinerary itinerary{.npc_id = message.npc_id(), .held = message.held()};
+  for (const v1::Stretch& each : message.stretches()) {
     Stretch stretch{.start = TimeFromWire(each.start_ms()),
                     .end = TimeFromWire(each.end_ms()),
-                    .npc = {.id = told.npc_id(), .name = told.name()},
+                    .npc = {.id = message.npc_id(), .name = message.name()},
                     .certainty = Known<Certainty>(each.certainty()),
                     .seat_marker = each.seat_marker()};
     Update(stretch.npc, each.activity());

@@ -13,9 +13,10 @@
 
 namespace belfry {
 
-// The life of a talk or of control: begun, renewed until it ends, and released. A subclass makes
-// the calls. Those that begin and end the leases on one NPC take turns, so that a lease which the
-// game has dropped cannot spoil the next. The methods are for the connection's thread.
+// The client side of a talk or control lease: acquires it, renews it until it ends, and releases
+// it. A subclass makes the calls. Those that begin and end leases on one NPC are serialised, so
+// that a late release cannot interfere with the next lease. The methods are for the connection's
+// thread.
 template <typename Start, typename End>
 class Lease : public std::enable_shared_from_this<Lease<Start, End>> {
   std::promise<Result<Start>> start_;
@@ -30,40 +31,40 @@ class Lease : public std::enable_shared_from_this<Lease<Start, End>> {
   const Pending<End> ended{end_.get_future()};
 
   void Begin() {
-    InTurn([this](Patience patience) {
-      SendBegin(patience, [self = this->shared_from_this()](const Result<Terms>& terms) {
-        self->OnBegun(terms);
-        self->EndTurn();
+    EnqueueCall([this](RetryPolicy policy) {
+      SendBegin(policy, [self = this->shared_from_this()](const Result<LeaseState>& state) {
+        self->OnBegun(state);
+        self->OnCallDone();
       });
     });
   }
 
   void Release() {
     if (std::exchange(released_, true)) return;
-    InTurn([this](Patience patience) {
-      if (ended.ready()) return EndTurn();
-      SendEnd(patience, [self = this->shared_from_this()](const Result<Terms>& terms) {
-        self->Finish(terms.ok() ? Result<End>(terms->end.value_or(End::kUnknown)) : terms.error());
-        self->EndTurn();
+    EnqueueCall([this](RetryPolicy policy) {
+      if (ended.ready()) return OnCallDone();
+      SendEnd(policy, [self = this->shared_from_this()](const Result<LeaseState>& state) {
+        self->Finish(state.ok() ? Result<End>(state->end.value_or(End::kUnknown)) : state.error());
+        self->OnCallDone();
       });
     });
   }
 
  protected:
-  using Patience = Connection::Patience;
+  using RetryPolicy = Connection::RetryPolicy;
 
-  // What the shard says of the lease in each reply.
-  struct Terms {
+  // The state of the lease, as each reply gives it.
+  struct LeaseState {
     std::string token;
     std::optional<End> end;
     std::chrono::milliseconds left{};
     Start start;
   };
-  using Reply = std::function<void(const Result<Terms>&)>;
+  using Reply = std::function<void(const Result<LeaseState>&)>;
 
-  virtual void SendBegin(Patience patience, const Reply& reply) = 0;
-  virtual void SendRenewal(Patience patience, const Reply& reply) = 0;
-  virtual void SendEnd(Patience patience, const Reply& reply) = 0;
+  virtual void SendBegin(RetryPolicy policy, const Reply& reply) = 0;
+  virtual void SendRenewal(RetryPolicy policy, const Reply& reply) = 0;
+  virtual void SendEnd(RetryPolicy policy, const Reply& reply) = 0;
 
   Connection& connection() const { return connection_; }
 
@@ -74,52 +75,52 @@ class Lease : public std::enable_shared_from_this<Lease<Start, End>> {
     return request;
   }
 
-  // The wait for the turn counts toward the time for which the call is tried.
-  void InTurn(const std::function<void(Patience)>& call) {
+  // Runs `call` after the earlier calls for this NPC. The wait counts against its retry time.
+  void EnqueueCall(const std::function<void(RetryPolicy)>& call) {
     const auto when_due = [self = this->shared_from_this(), call, asked = SteadyClock::now()] {
-      Patience patience = self->connection_.patience();
-      patience.retry_for -= floor<std::chrono::milliseconds>(SteadyClock::now() - asked);
-      call(patience);
+      RetryPolicy policy = self->connection_.patience();
+      policy.retry_for -= floor<std::chrono::milliseconds>(SteadyClock::now() - asked);
+      call(policy);
     };
-    connection_.turns().Take(npc_id_, when_due);
+    connection_.sequencer().Enqueue(npc_id_, when_due);
   }
 
-  void EndTurn() { connection_.turns().Done(npc_id_); }
+  void OnCallDone() { connection_.sequencer().Done(npc_id_); }
 
   void Finish(Result<End> end) {
     if (!ended.ready()) end_.set_value(std::move(end));
   }
 
  private:
-  // Far more often than a lease needs, since a renewal is also how the holder learns of an end.
+  // Far more often than the lease needs, since a renewal is also how the client learns of its end.
   static constexpr std::chrono::milliseconds kLongestRenewalGap{1000};
 
-  void OnBegun(const Result<Terms>& terms) {
-    if (!terms.ok()) {
-      Finish(terms.error());  // First, so that it never looks active.
-      start_.set_value(terms.error());
+  void OnBegun(const Result<LeaseState>& state) {
+    if (!state.ok()) {
+      Finish(state.error());  // First, so that it never looks active.
+      start_.set_value(state.error());
       return;
     }
-    token_ = terms->token;
-    Heed(*terms);
-    start_.set_value(terms->start);
+    token_ = state->token;
+    OnLeaseState(*state);
+    start_.set_value(state->start);
   }
 
-  void Heed(const Terms& terms) {
-    if (terms.end) return Finish(*terms.end);
-    expires_ = SteadyClock::now() + terms.left;
-    connection_.After(std::min(terms.left / 3, kLongestRenewalGap),
+  void OnLeaseState(const LeaseState& state) {
+    if (state.end) return Finish(*state.end);
+    expires_ = SteadyClock::now() + state.left;
+    connection_.After(std::min(state.left / 3, kLongestRenewalGap),
                       [self = this->shared_from_this()] { self->Renew(); });
   }
 
   void Renew() {
     if (released_ || ended.ready()) return;
-    // Even after a stall that outlasted the lease, the shard is asked: it may know a better reason.
+    // Ask the shard even if the lease has already run out: it may have ended for another reason.
     const auto left = std::max(kLongestRenewalGap,
                                ceil<std::chrono::milliseconds>(expires_ - SteadyClock::now()));
     SendRenewal({.retry_for = left, .timeout = left},
-                [self = this->shared_from_this()](const Result<Terms>& terms) {
-                  if (terms.ok()) return self->Heed(*terms);
+                [self = this->shared_from_this()](const Result<LeaseState>& state) {
+                  if (state.ok()) return self->OnLeaseState(*state);
                   self->Finish(End::kExpired);
                 });
   }

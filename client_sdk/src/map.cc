@@ -5,10 +5,10 @@
 namespace belfry {
 namespace {
 
-// From 0, also for a negative `count`.
-int64_t PlaceInCycle(int64_t count, int64_t length) { return (count % length + length) % length; }
+// A modulo that is never negative.
+int64_t FloorMod(int64_t count, int64_t length) { return (count % length + length) % length; }
 
-// Counts the walls that a line from the point to the east would cross.
+// Point in polygon, by ray casting to the east. A point on the outline is inside.
 bool Encloses(const std::vector<Room::Corner>& outline, int64_t x, int64_t y) {
   bool inside = false;
   for (size_t i = 0; i < outline.size(); ++i) {
@@ -35,10 +35,10 @@ const Room* RoomAt(std::span<const Room> rooms, const Point& point) {
 Date Calendar::DateOf(GameTime time) const {
   if (seasons.empty() || weekdays.empty() || days_per_season < 1) return {};
   const int64_t days = std::chrono::floor<std::chrono::days>(time).time_since_epoch().count();
-  const int64_t of_year = PlaceInCycle(days, std::ssize(seasons) * days_per_season);
+  const int64_t of_year = FloorMod(days, std::ssize(seasons) * days_per_season);
   return {.season = seasons[of_year / days_per_season],
           .day = static_cast<int32_t>(of_year % days_per_season) + 1,
-          .weekday = weekdays[PlaceInCycle(days, std::ssize(weekdays))]};
+          .weekday = weekdays[FloorMod(days, std::ssize(weekdays))]};
 }
 
 }  // namespace belfry

@@ -10,7 +10,7 @@ namespace belfry {
 namespace {
 
 template <typename Enum>
-std::string_view Name(Enum value, std::initializer_list<std::string_view> names) {
+std::string_view NameFromList(Enum value, std::initializer_list<std::string_view> names) {
   const size_t index = static_cast<size_t>(value) - 1;
   return index < names.size() ? names.begin()[index] : "unknown";
 }
@@ -18,30 +18,33 @@ std::string_view Name(Enum value, std::initializer_list<std::string_view> names)
 }  // namespace
 
 std::string_view NameOf(State state) {
-  return Name(state, {"at_place", "walking", "hurrying", "talking"});
+  return NameFromList(state, {"at_place", "walking", "hurrying", "talking"});
 }
 
 std::string_view NameOf(Driver driver) {
-  return Name(driver, {"timetable", "order", "raid", "game"});
+  return NameFromList(driver, {"timetable", "order", "raid", "game"});
 }
 
 std::string_view NameOf(Mode mode) {
-  return Name(mode, {"home", "sleep", "work", "visit", "chat", "sit", "pet", "patrol", "defend"});
+  return NameFromList(mode,
+                      {"home", "sleep", "work", "visit", "chat", "sit", "pet", "patrol", "defend"});
 }
 
-std::string_view NameOf(TalkPolicy policy) { return Name(policy, {"hold", "none", "serve"}); }
+std::string_view NameOf(TalkPolicy policy) {
+  return NameFromList(policy, {"hold", "none", "serve"});
+}
 
 std::string_view NameOf(TalkEnd end) {
-  return Name(end, {"released", "expired", "too_long", "closing_time", "broken", "replaced",
-                    "shard_restarted", "raid", "npc_taken", "npc_removed"});
+  return NameFromList(end, {"released", "expired", "too_long", "closing_time", "broken", "replaced",
+                            "shard_restarted", "raid", "npc_taken", "npc_removed"});
 }
 
 std::string_view NameOf(ControlEnd end) {
-  return Name(end, {"released", "expired", "npc_removed", "shard_restarted"});
+  return NameFromList(end, {"released", "expired", "npc_removed", "shard_restarted"});
 }
 
 std::string_view NameOf(EventKind kind) {
-  return Name(
+  return NameFromList(
       kind, {"set_off",         "arrived",       "stayed",       "crossed",         "stopped",
              "driver_changed",  "spawned",       "removed",      "talk_began",      "talk_ended",
              "jumped",          "flag_on",       "flag_off",     "animals_set",     "order_given",
@@ -50,9 +53,9 @@ std::string_view NameOf(EventKind kind) {
 }
 
 std::string_view NameOf(Certainty certainty) {
-  return Name(certainty, {"sure", "seat_contested", "seat_assumed"});
+  return NameFromList(certainty, {"sure", "seat_contested", "seat_assumed"});
 }
 
-std::string_view NameOf(Gap gap) { return Name(gap, {"too_old", "restarted"}); }
+std::string_view NameOf(Gap gap) { return NameFromList(gap, {"too_old", "restarted"}); }
 
 }  // namespace belfry

@@ -5,25 +5,22 @@
 #include <mutex>
 #include <utility>
 
-#include "belfry/v1/world_service.grpc.pb.h"
 #include "stream_call.h"
+#include "stubs.h"
 
 namespace belfry {
-namespace {
 
-using World = v1::WorldService::Stub;
-
-struct Standing {
+struct SceneStreamStatus {
   bool live = false;
-  uint64_t moves = 0;  // How many have taken effect or been refused.
+  uint64_t moves = 0;  // The last move that has taken effect or been refused.
   std::optional<Error> error;
 };
 
-// Keeps one WatchScene stream open, at the player's latest position. Take is for the game's thread,
-// and all else for the connection's.
-class SceneFeed : public std::enable_shared_from_this<SceneFeed> {
+// Keeps a WatchScene stream open at the player's latest position, reconnecting when it ends. Take
+// is for the game's thread, and all else for the connection's.
+class SceneSubscription : public std::enable_shared_from_this<SceneSubscription> {
  public:
-  SceneFeed(Connection& connection, const Viewpoint& viewpoint) : connection_(connection) {
+  SceneSubscription(Connection& connection, const Viewpoint& viewpoint) : connection_(connection) {
     *request_.mutable_viewpoint() = ToWire(viewpoint);
   }
 
@@ -32,12 +29,12 @@ class SceneFeed : public std::enable_shared_from_this<SceneFeed> {
     awaits_move_ = false;
     opened_at_ = sent_ = moves_;
     if (const std::optional<Error> error = CheckText(request_)) return OnEnd(*error);
-    const std::shared_ptr<SceneFeed> self = shared_from_this();
+    const std::shared_ptr<SceneSubscription> self = shared_from_this();
     call_ = std::make_shared<Call>(
         connection_, Call::Listener{[self](const auto& message) { self->OnMessage(message); },
                                     [self](const Error& error) { self->OnEnd(error); },
                                     [self] { self->OnNewToken(); }});
-    call_->Start(&World::AsyncWatchScene, request_);
+    call_->Start(&WorldStub::AsyncWatchScene, request_);
   }
 
   void Move(const Point& position) {
@@ -51,9 +48,9 @@ class SceneFeed : public std::enable_shared_from_this<SceneFeed> {
     if (call_ != nullptr) call_->Cancel();
   }
 
-  std::pair<std::optional<Scene>, Standing> Take() {
+  std::pair<std::optional<Scene>, SceneStreamStatus> Take() {
     const std::lock_guard lock(mutex_);
-    return {std::exchange(scene_, std::nullopt), standing_};
+    return {std::exchange(scene_, std::nullopt), status_};
   }
 
  private:
@@ -69,7 +66,7 @@ class SceneFeed : public std::enable_shared_from_this<SceneFeed> {
     if (scene) scene_ = std::move(scene);
     // After a refused move, the error stands until a later one takes effect.
     const uint64_t moves = std::max(opened_at_, message.sequence());
-    if (moves >= standing_.moves) standing_ = {.live = true, .moves = moves};
+    if (moves >= status_.moves) status_ = {.live = true, .moves = moves};
   }
 
   void OnEnd(const Error& error) {
@@ -80,7 +77,7 @@ class SceneFeed : public std::enable_shared_from_this<SceneFeed> {
     if (!awaits_move_)
       connection_.After(ReopenPause(error), [self = shared_from_this()] { self->Open(); });
     const std::lock_guard lock(mutex_);
-    standing_ = {.moves = refused ? opened_at_ : standing_.moves, .error = error};
+    status_ = {.moves = refused ? opened_at_ : status_.moves, .error = error};
   }
 
   void OnNewToken() {
@@ -89,7 +86,7 @@ class SceneFeed : public std::enable_shared_from_this<SceneFeed> {
     Open();
   }
 
-  // One at a time and a few a second, each with the latest position.
+  // Moves are throttled and coalesced: one is in flight at a time, with the latest position.
   void SendMove() {
     if (closed_ || sending_ || sent_ == moves_ || watch_id_.empty()) return;
     sending_ = true;
@@ -97,9 +94,9 @@ class SceneFeed : public std::enable_shared_from_this<SceneFeed> {
     move.set_watch_id(watch_id_);
     move.set_sequence(moves_);
     *move.mutable_position() = request_.viewpoint().position();
-    connection_.Call(&World::AsyncMoveSceneWatch, move,
+    connection_.Call(&WorldStub::AsyncMoveSceneWatch, move,
                      {.retry_for = {}, .timeout = connection_.patience().timeout},
-                     std::bind_front(&SceneFeed::OnMoved, shared_from_this(), moves_));
+                     std::bind_front(&SceneSubscription::OnMoved, shared_from_this(), moves_));
   }
 
   void OnMoved(uint64_t number, const Result<v1::MoveSceneWatchResponse>& result) {
@@ -110,26 +107,24 @@ class SceneFeed : public std::enable_shared_from_this<SceneFeed> {
       self->SendMove();
     });
     const std::lock_guard lock(mutex_);
-    if (refused && number > standing_.moves) standing_ = {standing_.live, number, result.error()};
+    if (refused && number > status_.moves) status_ = {status_.live, number, result.error()};
   }
 
   Connection& connection_;
   v1::WatchSceneRequest request_;  // With the latest position.
   std::shared_ptr<Call> call_;
   std::string watch_id_;
-  uint64_t moves_ = 0;      // How many the game has made,
-  uint64_t opened_at_ = 0;  // had made when the stream was opened,
-  uint64_t sent_ = 0;       // and the shard has answered.
+  uint64_t moves_ = 0;      // The sequence number of the game's latest move.
+  uint64_t opened_at_ = 0;  // Its value when the stream was opened.
+  uint64_t sent_ = 0;       // The latest move that the shard has answered.
   bool sending_ = false;
   bool awaits_move_ = false;  // The viewpoint was refused.
   bool closed_ = false;
 
   std::mutex mutex_;  // Guards the two below.
   std::optional<Scene> scene_;
-  Standing standing_;
+  SceneStreamStatus status_;
 };
-
-}  // namespace
 
 const Scene::Member* Scene::Find(const std::string& npc_id) const {
   const auto found =
@@ -139,28 +134,29 @@ const Scene::Member* Scene::Find(const std::string& npc_id) const {
 
 struct SceneView::Parts {
   std::shared_ptr<Connection> connection;
-  std::shared_ptr<SceneFeed> feed;
+  std::shared_ptr<SceneSubscription> subscription;
   Point position;
   uint64_t moves = 0;
   Scene scene;
-  Standing standing;
+  SceneStreamStatus status;
 };
 
 SceneView::SceneView(std::shared_ptr<Connection> connection, const Viewpoint& viewpoint)
     : parts_(std::make_unique<Parts>()) {
-  parts_->feed = std::make_shared<SceneFeed>(*connection, viewpoint);
+  parts_->subscription = std::make_shared<SceneSubscription>(*connection, viewpoint);
   parts_->connection = std::move(connection);
   parts_->position = viewpoint.position;
-  parts_->connection->Post([feed = parts_->feed] { feed->Open(); });
+  parts_->connection->Post([subscription = parts_->subscription] { subscription->Open(); });
 }
 
 SceneView::~SceneView() {
-  parts_->connection->Post([feed = std::move(parts_->feed)] { feed->Close(); });
+  parts_->connection->Post(
+      [subscription = std::move(parts_->subscription)] { subscription->Close(); });
 }
 
 bool SceneView::Poll() {
-  auto [scene, standing] = parts_->feed->Take();
-  parts_->standing = std::move(standing);
+  auto [scene, status] = parts_->subscription->Take();
+  parts_->status = std::move(status);
   if (!scene) return false;
   parts_->scene = *std::move(scene);
   return true;
@@ -169,15 +165,16 @@ bool SceneView::Poll() {
 void SceneView::Move(const Point& position) {
   if (std::exchange(parts_->position, position) == position) return;
   ++parts_->moves;
-  parts_->connection->Post([feed = parts_->feed, position] { feed->Move(position); });
+  parts_->connection->Post(
+      [subscription = parts_->subscription, position] { subscription->Move(position); });
 }
 
 const Scene& SceneView::scene() const { return parts_->scene; }
 
-bool SceneView::live() const { return parts_->standing.live; }
+bool SceneView::live() const { return parts_->status.live; }
 
-bool SceneView::moving() const { return parts_->standing.moves < parts_->moves; }
+bool SceneView::moving() const { return parts_->status.moves < parts_->moves; }
 
-const std::optional<Error>& SceneView::error() const { return parts_->standing.error; }
+const std::optional<Error>& SceneView::error() const { return parts_->status.error; }
 
 }  // namespace belfry

@@ -7,14 +7,14 @@ namespace belfry {
 namespace {
 
 // All in real time.
-constexpr std::chrono::seconds kRunsOnFor{2};
-constexpr std::chrono::seconds kMostBehind{1};
-constexpr std::chrono::seconds kMostAhead{4};  // Above kRunsOnFor and what a crash loses together.
+constexpr std::chrono::seconds kMaxExtrapolation{2};
+constexpr std::chrono::seconds kMaxBehind{1};
+constexpr std::chrono::seconds kMaxAhead{4};  // Above kMaxExtrapolation plus a crash's loss.
 constexpr std::chrono::milliseconds kJitter{250};
 
-// By how much the clock runs fast or slow, to make up for jitter and for more than that.
-constexpr double kGentleBend = 0.05;
-constexpr double kFirmBend = 0.5;
+// Slew rates, as fractions of the clock's rate: for an error within kJitter, and for a larger one.
+constexpr double kSlowSlew = 0.05;
+constexpr double kFastSlew = 0.5;
 
 }  // namespace
 
@@ -27,18 +27,19 @@ bool SmoothClock::Take(const Reading& reading, RealTime now) {
   const Clock& clock = reading.clock;
   const Millis lead = shown_.time - clock.time - RunSince(reading, now);
   const bool jumped = before && before->clock.generation != clock.generation;
-  // A reading that was held up on its way also looks as if we were ahead, and is not believed.
-  const bool far_ahead = before && lead > kMostAhead * clock.rate &&
+  // A delayed reading also makes us look ahead, so snap back only on a reconnect or a change of
+  // rate.
+  const bool far_ahead = before && lead > kMaxAhead * clock.rate &&
                          (reading.reconnected || before->clock.rate != clock.rate);
   const bool snap =
-      !before || jumped || clock.paused || far_ahead || -lead > kMostBehind * clock.rate;
+      !before || jumped || clock.paused || far_ahead || -lead > kMaxBehind * clock.rate;
   lead_ = snap ? Millis(0) : lead;
   Advance(now);
   return jumped || (far_ahead && reading.reconnected);
 }
 
 void SmoothClock::Lose(RealTime at) {
-  if (!stops_at_) stops_at_ = std::max(at + kRunsOnFor, advanced_at_);
+  if (!stops_at_) stops_at_ = std::max(at + kMaxExtrapolation, advanced_at_);
 }
 
 void SmoothClock::Advance(RealTime now) {
@@ -47,8 +48,8 @@ void SmoothClock::Advance(RealTime now) {
   if (!reading_) return;
 
   const double rate = reading_->clock.rate;
-  const Millis bend = elapsed * rate * (abs(lead_) > kJitter * rate ? kFirmBend : kGentleBend);
-  lead_ -= std::clamp(lead_, -bend, bend);
+  const Millis slew = elapsed * rate * (abs(lead_) > kJitter * rate ? kFastSlew : kSlowSlew);
+  lead_ -= std::clamp(lead_, -slew, slew);
   shown_ = reading_->clock;
   shown_.time += std::chrono::round<GameDuration>(RunSince(*reading_, now) + lead_);
 }

@@ -7,8 +7,8 @@
 
 namespace belfry {
 
-// The shard's clock as a game should show it: running between the shard's readings, and bending to
-// each new one instead of stepping, so that network jitter never makes a walker twitch.
+// Clock smoothing: extrapolates the shard's clock between readings, and slews toward each new
+// reading instead of stepping, so that network jitter does not show in NPCs' movement.
 class SmoothClock {
  public:
   using RealTime = std::chrono::steady_clock::time_point;
@@ -22,10 +22,10 @@ class SmoothClock {
   // Returns whether the clock has jumped, or had to be put back after a reconnection.
   bool Take(const Reading& reading, RealTime now);
 
-  // The shard was lost at this time. The clock runs on a little, then waits for the next reading.
+  // Reports a disconnection. The clock extrapolates briefly, then stops until the next reading.
   void Lose(RealTime at);
 
-  // Moves shown() on. `now` must not go back.
+  // Advances shown(). `now` must not decrease.
   void Advance(RealTime now);
 
   const Clock& shown() const { return shown_; }
@@ -39,7 +39,7 @@ class SmoothClock {
   std::optional<Reading> reading_;
   std::optional<RealTime> stops_at_;
   RealTime advanced_at_;
-  Millis lead_{};  // Of the shown time over the shard's. It shrinks to nothing.
+  Millis lead_{};  // The shown time minus the shard's. It is slewed to zero.
   Clock shown_;
 };
 

@@ -12,17 +12,17 @@
 
 namespace belfry {
 
-// How long after a stream ends another is opened. A shard that has said no is asked less often.
+// The delay before a stream is reopened. It is longer after a refusal.
 inline std::chrono::milliseconds ReopenPause(const Error& error) {
-  const bool said_no = error.code != ErrorCode::kUnavailable && error.code != ErrorCode::kInvalid;
-  return std::chrono::milliseconds(said_no ? 1000 : 200);
+  const bool refused = error.code != ErrorCode::kUnavailable && error.code != ErrorCode::kInvalid;
+  return std::chrono::milliseconds(refused ? 1000 : 200);
 }
 
-// How long after one move of a stream the next may be sent.
+// The least delay between one move of a stream and the next.
 inline constexpr std::chrono::milliseconds kMovePause{100};
 
-// One call that streams messages from the shard. It lives until it has told `on_end` or
-// `on_new_token`, which it does exactly once. For the connection's thread.
+// One server-streaming call. It keeps itself alive until it has called either `on_end` or
+// `on_new_token`, exactly once. For the connection's thread.
 template <typename Message>
 class StreamCall : public std::enable_shared_from_this<StreamCall<Message>> {
  public:
@@ -35,7 +35,7 @@ class StreamCall : public std::enable_shared_from_this<StreamCall<Message>> {
   struct Listener {
     std::function<void(const Message&)> on_message;
     std::function<void(const Error&)> on_end;
-    std::function<void()> on_new_token;  // Nothing is lost if another call is started at once.
+    std::function<void()> on_new_token;  // Cancelled by a token refresh: reopen at once.
   };
 
   StreamCall(Connection& connection, Listener listener)
@@ -44,8 +44,8 @@ class StreamCall : public std::enable_shared_from_this<StreamCall<Message>> {
   template <typename Stub, typename Request>
   void Start(Method<Stub, Request> method, const Request& request) {
     authorization_ = connection_.Authorize(context_);
-    connection_.renewals()[this] = [this] {
-      renewing_ = true;
+    connection_.stream_restarts()[this] = [this] {
+      restarting_ = true;
       Cancel();
     };
     void* started =
@@ -54,7 +54,7 @@ class StreamCall : public std::enable_shared_from_this<StreamCall<Message>> {
                                                                       connection_.queue(), started);
   }
 
-  // From `on_message`: reads nothing more until Resume, so that the shard holds back the rest.
+  // Call from `on_message`. Stops reading until Resume, which applies backpressure to the shard.
   void Pause() { paused_ = true; }
 
   void Resume() {
@@ -82,8 +82,8 @@ class StreamCall : public std::enable_shared_from_this<StreamCall<Message>> {
   }
 
   void OnFinished() {
-    connection_.renewals().erase(this);
-    if (renewing_) return listener_.on_new_token();
+    connection_.stream_restarts().erase(this);
+    if (restarting_) return listener_.on_new_token();
     const Error error = FromWire(status_, connection_.address());
     if (error.code == ErrorCode::kUnauthenticated) connection_.token().OnRefused(authorization_);
     listener_.on_end(error);
@@ -97,7 +97,7 @@ class StreamCall : public std::enable_shared_from_this<StreamCall<Message>> {
   grpc::Status status_;
   std::string authorization_;
   bool paused_ = false;
-  bool renewing_ = false;
+  bool restarting_ = false;
 };
 
 }  // namespace belfry

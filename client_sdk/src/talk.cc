@@ -2,14 +2,12 @@
 
 #include <utility>
 
-#include "belfry/v1/world_service.grpc.pb.h"
 #include "lease.h"
+#include "stubs.h"
 
 namespace belfry {
 
-using std::chrono::milliseconds;
-using World = v1::WorldService::Stub;
-
+// The lease behind a Talk.
 class Talk::Lock final : public Lease<TalkStart, TalkEnd> {
  public:
   Lock(Connection& connection, const TalkRequest& request) : Lease(connection, request.npc_id) {
@@ -20,34 +18,35 @@ class Talk::Lock final : public Lease<TalkStart, TalkEnd> {
   }
 
  private:
-  static Terms TermsOf(const v1::Talk& talk) {
-    Terms terms{.token = talk.token(),
-                .left = milliseconds(talk.lease_left_ms()),
-                .start = {FromWire(talk.npc_position())}};
-    if (talk.end() != v1::TALK_END_UNSPECIFIED) terms.end = Known<TalkEnd>(talk.end());
-    if (talk.has_set_off_ms()) terms.start.set_off = TimeFromWire(talk.set_off_ms());
-    if (talk.has_limit_left_ms()) terms.start.limit = milliseconds(talk.limit_left_ms());
-    return terms;
+  static LeaseState StateOf(const v1::Talk& talk) {
+    LeaseState state{.token = talk.token(),
+                     .left = std::chrono::milliseconds(talk.lease_left_ms()),
+                     .start = {FromWire(talk.npc_position())}};
+    if (talk.end() != v1::TALK_END_UNSPECIFIED) state.end = Known<TalkEnd>(talk.end());
+    if (talk.has_set_off_ms()) state.start.set_off = TimeFromWire(talk.set_off_ms());
+    if (talk.has_limit_left_ms())
+      state.start.limit = std::chrono::milliseconds(talk.limit_left_ms());
+    return state;
   }
 
   template <typename Request, typename Response>
-  void Send(Method<World, Request, Response> method, const Request& request, Patience patience,
+  void Send(Method<WorldStub, Request, Response> method, const Request& request, RetryPolicy policy,
             const Reply& reply) {
-    connection().Call(method, request, patience, [reply](const Result<Response>& result) {
-      reply(result.ok() ? Result<Terms>(TermsOf(result->talk())) : result.error());
+    connection().Call(method, request, policy, [reply](const Result<Response>& result) {
+      reply(result.ok() ? Result<LeaseState>(StateOf(result->talk())) : result.error());
     });
   }
 
-  void SendBegin(Patience patience, const Reply& reply) override {
-    Send(&World::AsyncBeginTalk, begin_, patience, reply);
+  void SendBegin(RetryPolicy policy, const Reply& reply) override {
+    Send(&WorldStub::AsyncBeginTalk, begin_, policy, reply);
   }
 
-  void SendRenewal(Patience patience, const Reply& reply) override {
-    Send(&World::AsyncRenewTalk, WithToken<v1::RenewTalkRequest>(), patience, reply);
+  void SendRenewal(RetryPolicy policy, const Reply& reply) override {
+    Send(&WorldStub::AsyncRenewTalk, WithToken<v1::RenewTalkRequest>(), policy, reply);
   }
 
-  void SendEnd(Patience patience, const Reply& reply) override {
-    Send(&World::AsyncEndTalk, WithToken<v1::EndTalkRequest>(), patience, reply);
+  void SendEnd(RetryPolicy policy, const Reply& reply) override {
+    Send(&WorldStub::AsyncEndTalk, WithToken<v1::EndTalkRequest>(), policy, reply);
   }
 
   v1::BeginTalkRequest begin_;

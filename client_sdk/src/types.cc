@@ -22,7 +22,7 @@ double HourOf(GameTime time) {
   return Hours(time - std::chrono::floor<std::chrono::days>(time)).count();
 }
 
-// The operations are those that Walk in npc.proto prescribes.
+// Linear interpolation, with exactly the arithmetic that Walk in npc.proto prescribes.
 Point Npc::PositionAt(GameTime time) const {
   if (walk.empty()) return last_position;
   const auto next = std::ranges::upper_bound(walk, time, {}, &Waypoint::time);

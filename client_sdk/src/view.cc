@@ -4,21 +4,21 @@
 #include <unordered_map>
 #include <utility>
 
-#include "feed.h"
+#include "area_subscription.h"
 #include "smooth_clock.h"
 
 namespace belfry {
 namespace {
 
-// Whether the game has nothing to act on. A walk is known by where and when it ends, since a shard
-// that restarts rebuilds it from further along.
-bool Alike(const Npc& a, const Npc& b) {
-  const auto facts = [](const Npc& npc) {
+// Whether two states of an NPC look the same to the game. Walks are compared by their last waypoint
+// only, since a restarted shard rebuilds a walk from further along.
+bool LooksSame(const Npc& a, const Npc& b) {
+  const auto fields = [](const Npc& npc) {
     return std::tie(npc.name, npc.data_json, npc.habits, npc.state, npc.driver, npc.driver_id,
                     npc.place, npc.to, npc.talk, npc.mode, npc.animations, npc.topics, npc.animals,
                     npc.plan_data_json, npc.partners, npc.seat, npc.demeanour);
   };
-  if (facts(a) != facts(b) || a.walk.empty() != b.walk.empty()) return false;
+  if (fields(a) != fields(b) || a.walk.empty() != b.walk.empty()) return false;
   if (!a.walk.empty()) return a.walk.back() == b.walk.back();
   return a.last_position == b.last_position && a.last_room == b.last_room &&
          a.facing_deg == b.facing_deg;
@@ -28,12 +28,12 @@ bool Alike(const Npc& a, const Npc& b) {
 
 struct View::Parts {
   std::shared_ptr<Connection> connection;
-  std::shared_ptr<Feed> feed;
+  std::shared_ptr<AreaSubscription> subscription;
 
   std::vector<Npc> npcs;
   std::unordered_map<std::string, size_t> index_of;
   SmoothClock clock;
-  Feed::Standing standing;
+  AreaSubscription::Status status;
   Area area;
   uint64_t area_number = 0;
 
@@ -45,7 +45,7 @@ struct View::Parts {
       return;
     }
     Npc& held = npcs[found->second];
-    if (!Alike(held, npc)) changes.changed.push_back({held, npc});
+    if (!LooksSame(held, npc)) changes.changed.push_back({held, npc});
     held = std::move(npc);
   }
 
@@ -63,17 +63,18 @@ struct View::Parts {
 
 View::View(std::shared_ptr<Connection> connection, const Area& area)
     : parts_(std::make_unique<Parts>()) {
-  parts_->feed = std::make_shared<Feed>(*connection);
+  parts_->subscription = std::make_shared<AreaSubscription>(*connection);
   parts_->connection = std::move(connection);
   Move(area);
 }
 
 View::~View() {
-  parts_->connection->Post([feed = std::move(parts_->feed)] { feed->Close(); });
+  parts_->connection->Post(
+      [subscription = std::move(parts_->subscription)] { subscription->Close(); });
 }
 
 Changes View::Poll() {
-  Feed::Inbox inbox = parts_->feed->TakeInbox();
+  AreaSubscription::Inbox inbox = parts_->subscription->TakeInbox();
   const SteadyClock::time_point now = SteadyClock::now();
   Changes changes{.map_changed = inbox.map_changed};
   changes.jumped = inbox.clock && parts_->clock.Take(*inbox.clock, now);
@@ -87,15 +88,16 @@ Changes View::Poll() {
       parts_->Remove(id, changes);
     }
   }
-  parts_->standing = std::move(inbox.standing);
+  parts_->status = std::move(inbox.status);
   return changes;
 }
 
 void View::Move(const Area& area) {
   if (parts_->area_number > 0 && area == parts_->area) return;
   parts_->area = area;
-  const Feed::NumberedArea next{ToWire(area), ++parts_->area_number};
-  parts_->connection->Post([feed = parts_->feed, next] { feed->Watch(next); });
+  const AreaSubscription::NumberedArea next{ToWire(area), ++parts_->area_number};
+  parts_->connection->Post(
+      [subscription = parts_->subscription, next] { subscription->Watch(next); });
 }
 
 std::span<const Npc> View::npcs() const { return parts_->npcs; }
@@ -107,10 +109,10 @@ const Npc* View::Find(const std::string& id) const {
 
 const Clock& View::clock() const { return parts_->clock.shown(); }
 
-bool View::live() const { return parts_->standing.live; }
+bool View::live() const { return parts_->status.live; }
 
-bool View::moving() const { return parts_->standing.area_number < parts_->area_number; }
+bool View::moving() const { return parts_->status.area_number < parts_->area_number; }
 
-const std::optional<Error>& View::error() const { return parts_->standing.error; }
+const std::optional<Error>& View::error() const { return parts_->status.error; }
 
 }  // namespace belfry

@@ -12,20 +12,21 @@
 #include "belfry/v1/scene.pb.h"
 #include "belfry/v1/watch.pb.h"
 
-// Between the API's messages and the SDK's types.
+// Conversion between the API's messages and the SDK's types.
 namespace belfry {
 
 inline GameTime TimeFromWire(int64_t ms) { return GameTime(GameDuration(ms)); }
 inline int64_t ToWire(GameTime time) { return time.time_since_epoch().count(); }
 
-// The SDK's enumerations are numbered as the API's are, which a test checks.
+// Converts an API enum value, or gives kUnknown for one that is newer than the SDK. The two are
+// numbered alike, which a test checks.
 template <typename Enum>
 Enum Known(int number) {
   const auto value = static_cast<Enum>(number);
   return NameOf(value) == NameOf(Enum::kUnknown) ? Enum::kUnknown : value;
 }
 
-// What any client sees, in wire.cc.
+// The clock, the map, NPCs and errors, in wire.cc.
 
 Point FromWire(const v1::Point& point);
 Area FromWire(const v1::Area& area);
@@ -39,7 +40,7 @@ std::vector<Waypoint> FromWire(const v1::Walk& walk);
 Npc FromWire(const v1::Npc& npc);
 Error FromWire(const grpc::Status& status, const std::string& address);
 
-// Replaces all that changes about `npc`.
+// Overwrites the fields of `npc` that an Activity carries.
 void Update(Npc& npc, const v1::Activity& activity);
 
 v1::Point ToWire(const Point& point);
@@ -62,7 +63,7 @@ Scene FromWire(const v1::Scene& scene);
 v1::Feelings ToWire(const Feelings& feelings);
 v1::Viewpoint ToWire(const Viewpoint& viewpoint);
 
-// What a director says and hears, in director_wire.cc.
+// The director's requests and events, in director_wire.cc.
 
 Flag FromWire(const v1::Flag& flag);
 Condition FromWire(const v1::Condition& when);

@@ -1,5 +1,4 @@
-belfry_part(
-  SOURCES allowances.cc certificate.cc claims.cc keys.cc secret_file.cc secrets.cc token.cc
+belfry_layer(
   PUBLIC absl::flat_hash_map absl::statusor
-  PRIVATE belfry::content absl::strings absl::time JsonCpp::JsonCpp OpenSSL::SSL PkgConfig::libjwt
+  PRIVATE belfry::base absl::strings absl::time JsonCpp::JsonCpp OpenSSL::SSL PkgConfig::libjwt
           spdlog::spdlog)

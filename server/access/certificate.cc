@@ -16,7 +16,7 @@ namespace {
 
 constexpr int kDaysValid = 825;  // The most that Apple's systems accept.
 
-absl::Status Unfit(const std::filesystem::path& file, const char* problem) {
+absl::Status CertificateError(const std::filesystem::path& file, const char* problem) {
   return absl::InvalidArgumentError(
       absl::StrCat(file.string(), " ", problem, " (", TakeError(), ")"));
 }
@@ -27,30 +27,30 @@ WallTime ExpiryOf(const X509& certificate) {
   return WallTime(std::chrono::seconds(timegm(&time)));
 }
 
-// Loads it as a server would, and returns its expiry.
-absl::StatusOr<WallTime> TryOut(const CertificateFiles& files, const Certificate& certificate) {
+// Loads the certificate and key into a TLS context, as a server would, and returns the expiry.
+absl::StatusOr<WallTime> Validate(const CertificateFiles& files, const Certificate& certificate) {
   const std::unique_ptr<SSL_CTX, FreeWith<SSL_CTX_free>> tls(SSL_CTX_new(TLS_server_method()));
   const OwnedBio chain = BioOver(certificate.chain);
   const auto next = [&] {
     return OwnedX509(PEM_read_bio_X509(chain.get(), nullptr, NoPassword, nullptr));
   };
-  const OwnedX509 own = next();
-  if (own == nullptr || SSL_CTX_use_certificate(tls.get(), own.get()) != 1)
-    return Unfit(files.chain, "holds no usable certificate in PEM text");
+  const OwnedX509 leaf = next();
+  if (leaf == nullptr || SSL_CTX_use_certificate(tls.get(), leaf.get()) != 1)
+    return CertificateError(files.chain, "holds no usable certificate in PEM text");
   while (const OwnedX509 issuer = next()) {
     if (SSL_CTX_add1_chain_cert(tls.get(), issuer.get()) != 1) break;
   }
   if (ERR_GET_REASON(ERR_peek_last_error()) != PEM_R_NO_START_LINE)
-    return Unfit(files.chain, "has a broken certificate after its first");
+    return CertificateError(files.chain, "has a broken certificate after its first");
   ERR_clear_error();
 
   const OwnedKey key(
       PEM_read_bio_PrivateKey(BioOver(certificate.key).get(), nullptr, NoPassword, nullptr));
   if (key == nullptr)
-    return Unfit(files.key, "holds no private key in PEM text without a password");
-  if (X509_check_private_key(own.get(), key.get()) != 1)
-    return Unfit(files.key, "is not the key of the certificate");
-  return ExpiryOf(*own);
+    return CertificateError(files.key, "holds no private key in PEM text without a password");
+  if (X509_check_private_key(leaf.get(), key.get()) != 1)
+    return CertificateError(files.key, "is not the key of the certificate");
+  return ExpiryOf(*leaf);
 }
 
 bool AddExtension(X509& certificate, int kind, const std::string& value) {
@@ -102,7 +102,7 @@ absl::StatusOr<Certificate> ReadCertificate(const CertificateFiles& files,
   const absl::StatusOr<std::string> key = ReadSecretFile(files.key);
   if (!key.ok()) return key.status();
   if (known != nullptr && known->chain == *chain && known->key == *key) return *known;
-  const absl::StatusOr<WallTime> expires = TryOut(files, {*chain, *key});
+  const absl::StatusOr<WallTime> expires = Validate(files, {*chain, *key});
   if (!expires.ok()) return expires.status();
   return Certificate{*chain, *key, *expires};
 }

@@ -1,6 +1,6 @@
 #include "access/claims.h"
 
-#include "content/utf8.h"
+#include "base/utf8.h"
 
 namespace belfry::access {
 namespace {
@@ -28,8 +28,7 @@ std::optional<Role> LeastRoleFor(const std::string& service) {
 WallTime WallNow() { return floor<std::chrono::milliseconds>(std::chrono::system_clock::now()); }
 
 std::string SubjectProblem(const std::string& subject) {
-  if (!subject.empty() && subject.size() <= kMaxSubjectBytes &&
-      content::Printable(subject) == subject)
+  if (!subject.empty() && subject.size() <= kMaxSubjectBytes && base::Printable(subject) == subject)
     return "";
   return "must be from 1 to 128 bytes of text, without control characters";
 }

@@ -10,7 +10,7 @@ namespace belfry::access {
 
 struct Key;
 
-// Each may do all that the one before it may.
+// Role-based access control: each role has all the permissions of the one before it.
 enum class Role : uint8_t { kPlayer, kDirector, kAdmin };
 
 const char* NameOf(Role role);
@@ -22,15 +22,15 @@ std::optional<Role> LeastRoleFor(const std::string& service);
 using WallTime = std::chrono::sys_time<std::chrono::milliseconds>;
 WallTime WallNow();
 
-// What an access token says of whoever bears it.
+// The claims of a bearer token (JWT).
 struct Claims {
   Role role = Role::kPlayer;
   std::string subject;  // A player's id, or a name for the audit log.
   WallTime expires = WallTime::max();
-  std::weak_ptr<const Key> key;  // That signed it. It is gone once the key has been removed.
+  std::weak_ptr<const Key> key;  // The signing key. Expires when that key is removed.
 };
 
-// What is wrong with a subject, as "must be …", or nothing.
+// Why `subject` is invalid, as "must be …". Empty if it is valid.
 std::string SubjectProblem(const std::string& subject);
 
 }  // namespace belfry::access

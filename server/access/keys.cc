@@ -15,7 +15,7 @@
 
 #include "access/openssl.h"
 #include "access/secret_file.h"
-#include "content/utf8.h"
+#include "base/utf8.h"
 
 namespace belfry::access {
 namespace {
@@ -23,19 +23,19 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kSecretBytes = 32;
-constexpr int kLeastRsaBits = 2048;
+constexpr int kMinRsaBits = 2048;
 
-absl::Status Unfit(const fs::path& file, const std::string& problem) {
+absl::Status KeyError(const fs::path& file, const std::string& problem) {
   return absl::InvalidArgumentError("the key " + file.string() + " " + problem);
 }
 
 absl::StatusOr<Key> AsSecret(const fs::path& file, const std::string& text) {
-  // Anyone who knew the public key could sign with it.
+  // A public key used as an HMAC secret would let anyone sign (JWT algorithm confusion).
   if (absl::StrContains(text, "-----BEGIN"))
-    return Unfit(file, "is PEM text, not a secret; a public key's name ends in .pem");
+    return KeyError(file, "is PEM text, not a secret; a public key's name ends in .pem");
   const std::string secret(
-      absl::StripAsciiWhitespace(absl::StripPrefix(text, std::string(content::kByteOrderMark))));
-  if (secret.size() < kSecretBytes) return Unfit(file, "must be at least 32 bytes long");
+      absl::StripAsciiWhitespace(absl::StripPrefix(text, std::string(base::kByteOrderMark))));
+  if (secret.size() < kSecretBytes) return KeyError(file, "must be at least 32 bytes long");
   return Key{file.stem(), "HS256", secret};
 }
 
@@ -43,12 +43,12 @@ absl::StatusOr<Key> AsPublicKey(const fs::path& file, const std::string& text) {
   const OwnedKey key(PEM_read_bio_PUBKEY(BioOver(text).get(), nullptr, NoPassword, nullptr));
   ERR_clear_error();
   if (key == nullptr || !absl::StrContains(text, "-----BEGIN PUBLIC KEY-----"))
-    return Unfit(file, "must be PEM text with a line -----BEGIN PUBLIC KEY-----");
+    return KeyError(file, "must be PEM text with a line -----BEGIN PUBLIC KEY-----");
   const int bits = EVP_PKEY_get_bits(key.get());
   if (EVP_PKEY_is_a(key.get(), "EC") != 0 && bits == 256) return Key{file.stem(), "ES256", text};
-  if (EVP_PKEY_is_a(key.get(), "RSA") != 0 && bits >= kLeastRsaBits)
+  if (EVP_PKEY_is_a(key.get(), "RSA") != 0 && bits >= kMinRsaBits)
     return Key{file.stem(), "RS256", text};
-  return Unfit(file, "must be a P-256 key, or an RSA key of at least 2,048 bits");
+  return KeyError(file, "must be a P-256 key, or an RSA key of at least 2,048 bits");
 }
 
 absl::StatusOr<std::vector<fs::path>> KeyFiles(const fs::path& folder) {
@@ -75,19 +75,19 @@ absl::StatusOr<KeyFolder> ReadKeys(const fs::path& folder) {
   if (!files.ok()) return files.status();
   KeyFolder found;
   if (files->empty()) {
-    found.fault = absl::InvalidArgumentError("there is no key in " + folder.string() +
+    found.error = absl::InvalidArgumentError("there is no key in " + folder.string() +
                                              "; make one with: belfry key " + folder.string());
   }
   for (const fs::path& file : *files) {
     const absl::StatusOr<std::string> text = ReadSecretFile(file);
     if (!text.ok()) {
       found.unreadable.push_back(file.stem());
-      found.fault.Update(text.status());
+      found.error.Update(text.status());
       continue;
     }
     absl::StatusOr<Key> key =
         file.extension() == ".key" ? AsSecret(file, *text) : AsPublicKey(file, *text);
-    found.fault.Update(key.status());
+    found.error.Update(key.status());
     if (key.ok()) found.keys.push_back(*std::move(key));
   }
   return found;
@@ -96,7 +96,7 @@ absl::StatusOr<KeyFolder> ReadKeys(const fs::path& folder) {
 absl::StatusOr<Key> ReadSigningKey(const fs::path& folder, const std::string& name) {
   const absl::StatusOr<KeyFolder> found = ReadKeys(folder);
   if (!found.ok()) return found.status();
-  if (!found->fault.ok()) return found->fault;
+  if (!found->error.ok()) return found->error;
   for (const Key& key : std::views::reverse(found->keys)) {
     if (key.can_sign() && (name.empty() || key.name == name)) return key;
   }

@@ -18,7 +18,7 @@ using OwnedBio = std::unique_ptr<BIO, FreeWith<BIO_free>>;
 using OwnedKey = std::unique_ptr<EVP_PKEY, FreeWith<EVP_PKEY_free>>;
 using OwnedX509 = std::unique_ptr<X509, FreeWith<X509_free>>;
 
-// `text` must outlast it.
+// A read-only memory BIO. `text` must outlive it.
 inline OwnedBio BioOver(const std::string& text) {
   return OwnedBio(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
 }
@@ -28,7 +28,7 @@ inline int NoPassword(char* /*buffer*/, int /*size*/, int /*writing*/, void* /*d
   return -1;
 }
 
-// The first of this thread's errors. All of them are cleared.
+// Returns the first error in this thread's OpenSSL error queue, and clears the queue.
 inline std::string TakeError() {
   const char* reason = ERR_reason_error_string(ERR_get_error());
   ERR_clear_error();

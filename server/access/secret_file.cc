@@ -14,7 +14,7 @@ namespace {
 
 constexpr size_t kMaxBytes = 1 << 20;
 
-absl::Status Cannot(const char* verb, const std::filesystem::path& file, int error) {
+absl::Status FileError(const char* verb, const std::filesystem::path& file, int error) {
   return absl::InvalidArgumentError(absl::StrCat("cannot ", verb, " ", file.string(), ": ",
                                                  std::generic_category().message(error)));
 }
@@ -27,25 +27,25 @@ absl::StatusOr<std::string> ReadSecretFile(const std::filesystem::path& file) {
   for (char piece[4096]; stream && text.size() <= kMaxBytes;) {
     text.append(piece, stream.read(piece, sizeof piece).gcount());
   }
-  if (text.size() > kMaxBytes) return Cannot("read", file, EFBIG);
-  if (!stream.eof()) return Cannot("read", file, errno);
+  if (text.size() > kMaxBytes) return FileError("read", file, EFBIG);
+  if (!stream.eof()) return FileError("read", file, errno);
   return text;
 }
 
 absl::Status WriteSecretFile(const std::filesystem::path& file, const std::string& text) {
   std::error_code error;
   if (file.has_parent_path()) create_directories(file.parent_path(), error);
-  if (error) return Cannot("write", file, error.value());
+  if (error) return FileError("write", file, error.value());
 
-  std::string draft = file.parent_path() / ".draft-XXXXXX";
-  const int handle = mkstemp(draft.data());
-  if (handle < 0) return Cannot("write", file, errno);
+  std::string temporary = file.parent_path() / ".draft-XXXXXX";
+  const int handle = mkstemp(temporary.data());
+  if (handle < 0) return FileError("write", file, errno);
   errno = ENOSPC;  // A short write sets none.
   const bool written = std::cmp_equal(write(handle, text.data(), text.size()), text.size()) &&
-                       fsync(handle) == 0 && link(draft.c_str(), file.c_str()) == 0;
-  absl::Status status = written ? absl::OkStatus() : Cannot("write", file, errno);
+                       fsync(handle) == 0 && link(temporary.c_str(), file.c_str()) == 0;
+  absl::Status status = written ? absl::OkStatus() : FileError("write", file, errno);
   close(handle);
-  unlink(draft.c_str());
+  unlink(temporary.c_str());
   return status;
 }
 

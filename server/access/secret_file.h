@@ -8,11 +8,11 @@
 // The small files that hold keys, certificates and tokens. Errors name the file and the cause.
 namespace belfry::access {
 
-// It may have up to 1 MiB.
+// Fails if the file is over 1 MiB.
 absl::StatusOr<std::string> ReadSecretFile(const std::filesystem::path& file);
 
-// Makes a file that only this user can read, and any missing folders. It appears whole or not at
-// all, and never takes the place of another.
+// Atomically creates a file that only this user can read, and any missing folders. Never
+// overwrites.
 absl::Status WriteSecretFile(const std::filesystem::path& file, const std::string& text);
 
 }  // namespace belfry::access

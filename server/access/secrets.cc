@@ -14,7 +14,7 @@
 namespace belfry::access {
 namespace {
 
-constexpr size_t kMostTokensKept = 65'536;
+constexpr size_t kMaxCachedTokens = 65'536;
 constexpr absl::string_view kScheme = "Bearer ";
 
 std::string InWords(WallTime time) {
@@ -23,10 +23,10 @@ std::string InWords(WallTime time) {
                           absl::UTCTimeZone());
 }
 
-// Once for each fault, however long it lasts.
-void LogIfNew(const absl::Status& fault, absl::Status& last) {
-  if (std::exchange(last, fault) != fault && !fault.ok())
-    spdlog::error("{}", std::string(fault.message()));
+// Logs an error only if it differs from the last one.
+void LogIfNew(const absl::Status& error, absl::Status& last) {
+  if (std::exchange(last, error) != error && !error.ok())
+    spdlog::error("{}", std::string(error.message()));
 }
 
 }  // namespace
@@ -41,11 +41,11 @@ absl::StatusOr<std::shared_ptr<Secrets>> Secrets::Load(Files files) {
 }
 
 bool Secrets::Refresh() {
-  LogIfNew(RefreshKeys(), key_fault_);
-  const absl::Status fault = RefreshCertificate();
-  LogIfNew({fault.code(), "the certificate in use stays: " + std::string(fault.message())},
-           certificate_fault_);
-  return key_fault_.ok() && certificate_fault_.ok();
+  LogIfNew(RefreshKeys(), key_error_);
+  const absl::Status error = RefreshCertificate();
+  LogIfNew({error.code(), "the certificate in use stays: " + std::string(error.message())},
+           certificate_error_);
+  return key_error_.ok() && certificate_error_.ok();
 }
 
 std::shared_ptr<const Certificate> Secrets::certificate() const {
@@ -54,16 +54,16 @@ std::shared_ptr<const Certificate> Secrets::certificate() const {
 }
 
 absl::StatusOr<Caller> Secrets::Identify(std::string_view authorization, WallTime now) {
-  if (!has_keys()) return anyone_;
+  if (!has_keys()) return anonymous_admin_;
   const absl::string_view header(authorization.data(), authorization.size());
   if (!absl::StartsWithIgnoreCase(header, kScheme)) {
     return absl::NotFoundError(
         R"(this shard needs an access token, as "Authorization: Bearer TOKEN"; `belfry token` makes one)");
   }
   absl::StatusOr<Caller> caller =
-      Recognise(absl::StripAsciiWhitespace(header.substr(kScheme.size())), now);
+      VerifyCached(absl::StripAsciiWhitespace(header.substr(kScheme.size())), now);
   if (!caller.ok()) return caller;
-  if (absl::Status holds = Check(**caller, now); !holds.ok()) return holds;
+  if (absl::Status valid = Check(**caller, now); !valid.ok()) return valid;
   return caller;
 }
 
@@ -75,8 +75,8 @@ absl::Status Secrets::Check(const Claims& claims, WallTime now) const {
   return absl::DeadlineExceededError("the access token expired at " + InWords(claims.expires));
 }
 
-// A signature is checked once, and not at each call.
-absl::StatusOr<Caller> Secrets::Recognise(absl::string_view token, WallTime now) {
+// Verified tokens are cached, so that a signature is not checked on every call.
+absl::StatusOr<Caller> Secrets::VerifyCached(absl::string_view token, WallTime now) {
   std::unique_lock lock(mutex_);
   if (const auto found = verified_.find(token);
       found != verified_.end() && !found->second->key.expired()) {
@@ -88,11 +88,11 @@ absl::StatusOr<Caller> Secrets::Recognise(absl::string_view token, WallTime now)
   if (!claims.ok())
     return absl::InvalidArgumentError("the access token " + std::string(claims.status().message()));
   lock.lock();
-  if (verified_.size() >= kMostTokensKept) verified_.clear();
+  if (verified_.size() >= kMaxCachedTokens) verified_.clear();
   return verified_[token] = std::make_shared<Claims>(*std::move(claims));
 }
 
-// A key that is unchanged stays the same object, since that is what its tokens hold on to.
+// An unchanged key keeps its object, since the claims of its tokens hold weak pointers to it.
 absl::Status Secrets::RefreshKeys() {
   if (!files_.keys) return absl::OkStatus();
   const absl::StatusOr<KeyFolder> folder = ReadKeys(*files_.keys);
@@ -107,20 +107,20 @@ absl::Status Secrets::RefreshKeys() {
     keys.push_back(same == keys_.end() ? std::make_shared<Key>(key) : *same);
     names.push_back(key.name);
   }
-  // The fault may be a passing one, such as too many open files.
+  // Keep a key whose file cannot be read: the error may be transient, such as EMFILE.
   for (const std::shared_ptr<const Key>& old : keys_) {
     if (std::ranges::count(folder->unreadable, old->name) == 0) continue;
     keys.push_back(old);
     names.push_back(old->name);
   }
-  if (keys == keys_) return folder->fault;
+  if (keys == keys_) return folder->error;
   {
     const std::scoped_lock lock(mutex_);
     keys_ = std::move(keys);
   }
   spdlog::info("the keys for access tokens are: {}",
                names.empty() ? "none" : absl::StrJoin(names, ", "));
-  return folder->fault;
+  return folder->error;
 }
 
 absl::Status Secrets::RefreshCertificate() {
@@ -128,8 +128,8 @@ absl::Status Secrets::RefreshCertificate() {
   const absl::StatusOr<Certificate> read = ReadCertificate(*files_.certificate, certificate_.get());
   if (!read.ok()) return read.status();
   if (certificate_ != nullptr && certificate_->chain == read->chain) return absl::OkStatus();
-  const bool holds = read->expires > WallNow();
-  if (!holds && certificate_ != nullptr && certificate_->expires > read->expires) {
+  const bool valid = read->expires > WallNow();
+  if (!valid && certificate_ != nullptr && certificate_->expires > read->expires) {
     return absl::InvalidArgumentError(files_.certificate->chain.string() + " expired at " +
                                       InWords(read->expires));
   }
@@ -137,9 +137,9 @@ absl::Status Secrets::RefreshCertificate() {
     const std::scoped_lock lock(mutex_);
     certificate_ = std::make_shared<Certificate>(*read);
   }
-  spdlog::log(holds ? spdlog::level::info : spdlog::level::err, "the certificate {} {} {}",
+  spdlog::log(valid ? spdlog::level::info : spdlog::level::err, "the certificate {} {} {}",
               files_.certificate->chain.string(),
-              holds ? "is in use, and holds until" : "expired at", InWords(read->expires));
+              valid ? "is in use, and holds until" : "expired at", InWords(read->expires));
   return absl::OkStatus();
 }
 

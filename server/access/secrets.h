@@ -17,11 +17,11 @@
 
 namespace belfry::access {
 
-// Who is making a call. Never null.
+// The authenticated identity of a caller. Never null.
 using Caller = std::shared_ptr<const Claims>;
 
-// A running shard's keys and certificate, kept as their files have them. Thread-safe, but for
-// Refresh, which is for one thread.
+// Authenticates callers, and holds a running shard's JWT keys and TLS certificate, which can be
+// rotated without a restart. Thread-safe, except that only one thread may call Refresh.
 class Secrets {
  public:
   struct Files {
@@ -30,14 +30,15 @@ class Secrets {
     std::optional<CertificateFiles> certificate;  // Without this there is no TLS.
   };
 
-  // With neither.
+  // No authentication and no TLS.
   Secrets() = default;
 
-  // Any fault in the files is an error.
+  // Fails if any of the files is unreadable or invalid.
   static absl::StatusOr<std::shared_ptr<Secrets>> Load(Files files);
 
-  // Takes up any change to the files, and logs it. Where one cannot be read, or the certificate is
-  // wrong, what is in use stays. Removing every key lets nobody in. Returns whether all are right.
+  // Reloads the files and logs any change. If a file is unreadable or the certificate is invalid,
+  // the current one stays in use. Removing every key rejects all tokens. Returns false on any
+  // error.
   bool Refresh();
 
   bool has_keys() const { return files_.keys.has_value(); }
@@ -45,11 +46,11 @@ class Secrets {
   // Null if there is no TLS.
   std::shared_ptr<const Certificate> certificate() const;
 
-  // Reads an Authorization header. An error is NotFound if there is no token, DeadlineExceeded if
-  // it has expired, and InvalidArgument for all else.
+  // Authenticates an Authorization header. Fails with NotFound if there is no bearer token,
+  // DeadlineExceeded if it has expired, and InvalidArgument otherwise.
   absl::StatusOr<Caller> Identify(std::string_view authorization, WallTime now);
 
-  // Whether the token of an earlier Identify still holds, with the same errors.
+  // Checks that claims from Identify have not expired or been revoked since. Same errors.
   absl::Status Check(const Claims& claims, WallTime now) const;
 
  private:
@@ -57,12 +58,12 @@ class Secrets {
 
   absl::Status RefreshKeys();
   absl::Status RefreshCertificate();
-  absl::StatusOr<Caller> Recognise(absl::string_view token, WallTime now);
+  absl::StatusOr<Caller> VerifyCached(absl::string_view token, WallTime now);
 
   Files files_;
-  Caller anyone_ = std::make_shared<Claims>(Claims{.role = Role::kAdmin});
-  absl::Status key_fault_;  // As last logged.
-  absl::Status certificate_fault_;
+  Caller anonymous_admin_ = std::make_shared<Claims>(Claims{.role = Role::kAdmin});
+  absl::Status key_error_;  // As last logged.
+  absl::Status certificate_error_;
 
   mutable std::mutex mutex_;  // Guards the three below.
   Keys keys_;

@@ -21,9 +21,11 @@ using OwnedJwt = std::unique_ptr<jwt_t, FreeWith<jwt_free>>;
 
 constexpr int kMaxDepth = 16;
 constexpr double kLatestSecond = 1e11;  // A later "exp" is in milliseconds by mistake.
-constexpr seconds kClockSkew{60};       // By which the issuer may be ahead.
+constexpr seconds kClockSkew{60};       // How far the issuer's clock may be ahead.
 
-absl::Status Bad(const std::string& problem) { return absl::InvalidArgumentError(problem); }
+absl::Status InvalidToken(const std::string& problem) {
+  return absl::InvalidArgumentError(problem);
+}
 
 const unsigned char* BytesOf(const Key& key) {
   return reinterpret_cast<const unsigned char*>(key.text.data());
@@ -50,7 +52,7 @@ std::optional<Json::Value> ObjectIn(const std::string& part) {
   }
 }
 
-// libjwt takes the token's word for the algorithm, so it is held to the key's.
+// libjwt trusts the token's "alg" header, so check that it is the key's algorithm.
 bool IsSignedBy(const std::string& token, const Key& key) {
   jwt_t* decoded = nullptr;
   const int error =
@@ -67,7 +69,7 @@ std::optional<WallTime> TimeIn(const Json::Value& claim) {
       floor<std::chrono::milliseconds>(std::chrono::duration<double>(claim.asDouble())));
 }
 
-bool Names(const Json::Value& claim, const std::string& audience) {
+bool HasAudience(const Json::Value& claim, const std::string& audience) {
   return claim == audience || (claim.isArray() && std::find(claim.begin(), claim.end(),
                                                             Json::Value(audience)) != claim.end());
 }
@@ -79,13 +81,14 @@ absl::StatusOr<Claims> ReadClaims(const Json::Value& json, const std::string& au
   };
   const std::optional<Role> role = RoleNamed(text("role"));
   const std::optional<WallTime> expires = TimeIn(json["exp"]);
-  if (!Names(json["aud"], audience)) return Bad(R"(must have the "aud" ")" + audience + '"');
-  if (!role) return Bad(R"(must have a "role" of "player", "director" or "admin")");
+  if (!HasAudience(json["aud"], audience))
+    return InvalidToken(R"(must have the "aud" ")" + audience + '"');
+  if (!role) return InvalidToken(R"(must have a "role" of "player", "director" or "admin")");
   if (const std::string problem = SubjectProblem(text("sub")); !problem.empty())
-    return Bad(R"(has a wrong "sub": it )" + problem);
-  if (!expires) return Bad(R"(must have an "exp", in seconds since 1970)");
+    return InvalidToken(R"(has a wrong "sub": it )" + problem);
+  if (!expires) return InvalidToken(R"(must have an "exp", in seconds since 1970)");
   if (json.isMember("nbf") && TimeIn(json["nbf"]).value_or(WallTime::max()) > now + kClockSkew)
-    return Bad(R"(is not valid yet, by its "nbf")");
+    return InvalidToken(R"(is not valid yet, by its "nbf")");
   return Claims{*role, text("sub"), *expires};
 }
 
@@ -106,26 +109,26 @@ absl::StatusOr<std::string> Mint(const Claims& claims, const std::string& audien
       jwt_add_grant_int(made, "exp", ceil<seconds>(claims.expires.time_since_epoch()).count()) == 0;
   const std::unique_ptr<char, FreeWith<free>> token(filled ? jwt_encode_str(made) : nullptr);
   if (token == nullptr)
-    return Bad("a token's subject, its audience and its key's name must be UTF-8");
+    return InvalidToken("a token's subject, its audience and its key's name must be UTF-8");
   return std::string(token.get());
 }
 
 absl::StatusOr<Claims> Verify(const std::string& token, const std::string& audience,
                               std::span<const std::shared_ptr<const Key>> keys, WallTime now) {
-  if (token.size() > kMaxTokenBytes) return Bad("is longer than 4,096 bytes");
+  if (token.size() > kMaxTokenBytes) return InvalidToken("is longer than 4,096 bytes");
   const std::vector<std::string> parts = absl::StrSplit(token, '.');
   const bool has_form = parts.size() == 3 && std::ranges::all_of(parts, IsBase64Url);
   const std::optional<Json::Value> header = has_form ? ObjectIn(parts[0]) : std::nullopt;
   const std::optional<Json::Value> payload = header ? ObjectIn(parts[1]) : std::nullopt;
-  if (!header || !payload) return Bad("is no JSON Web Token");
-  if (header->isMember("crit")) return Bad(R"(has a "crit", and no extension is known)");
+  if (!header || !payload) return InvalidToken("is no JSON Web Token");
+  if (header->isMember("crit")) return InvalidToken(R"(has a "crit", and no extension is known)");
 
   const auto signer = std::ranges::find_if(keys, [&](const std::shared_ptr<const Key>& key) {
     return header->get("kid", key->name) == key->name && (*header)["alg"] == key->algorithm &&
            !parts[2].empty() && IsSignedBy(token, *key);
   });
   if (signer == keys.end()) {
-    return Bad(
+    return InvalidToken(
         R"(is not signed by a key of this shard; see that its "kid" and "alg" are the key's)");
   }
   absl::StatusOr<Claims> claims = ReadClaims(*payload, audience, now);

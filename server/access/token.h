@@ -9,7 +9,7 @@
 #include "access/claims.h"
 #include "access/keys.h"
 
-// Access tokens, which are JSON Web Tokens with the claims "role", "sub", "aud" and "exp".
+// Access tokens: JSON Web Tokens (JWT) with the claims "role", "sub", "aud" and "exp".
 namespace belfry::access {
 
 inline constexpr size_t kMaxTokenBytes = 4096;
@@ -18,7 +18,8 @@ inline constexpr size_t kMaxTokenBytes = 4096;
 absl::StatusOr<std::string> Mint(const Claims& claims, const std::string& audience, const Key& key,
                                  WallTime now);
 
-// Checks all but the expiry. An error's message goes on from "the access token".
+// Checks the signature and the claims, but not whether the token has expired. An error's message
+// completes a sentence that begins "the access token".
 absl::StatusOr<Claims> Verify(const std::string& token, const std::string& audience,
                               std::span<const std::shared_ptr<const Key>> keys, WallTime now);
 

@@ -47,7 +47,7 @@ class FolderLister {
     }
   }
 
-  // Sorted, so that a folder with two names is always entered by the same one.
+  // Sorted, so that a folder that symlinks give two paths is always entered by the same one.
   std::vector<fs::path> List(const fs::path& folder) {
     std::vector<fs::path> paths;
     std::error_code error;

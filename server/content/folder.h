@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "content/diagnostic.h"
 #include "content/load.h"
+#include "content/model/diagnostic.h"
 
 namespace belfry::content {
 

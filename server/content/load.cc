@@ -5,12 +5,12 @@
 
 #include <algorithm>
 
-#include "content/draft.h"
 #include "content/folder.h"
-#include "content/link.h"
-#include "content/read_documents.h"
+#include "content/json/read_documents.h"
+#include "content/link/draft.h"
+#include "content/link/link.h"
+#include "content/model/zones.h"
 #include "content/report.h"
-#include "content/zones.h"
 
 namespace belfry::content {
 namespace {
@@ -41,7 +41,7 @@ class Hash {
   uint64_t value_ = 0xcbf29ce484222325;
 };
 
-// Names stay out of it, so a world can be moved.
+// The content hash. It excludes file names, so that a world can be moved.
 uint64_t Digest(const std::vector<const SourceFile*>& files, const std::string& zone) {
   Hash hash;
   if (!zone.empty()) hash.Add(zone);
@@ -101,7 +101,7 @@ LoadResult ParseWorld(const std::vector<SourceFile>& files, const std::vector<st
   return Load(files.empty() ? "" : files.front().name, files, {}, spaces, zone);
 }
 
-uint64_t StampOf(const std::filesystem::path& folder) {
+uint64_t FingerprintOf(const std::filesystem::path& folder) {
   const FolderListing listing = ListFolder(folder);
   Hash hash;
   for (const std::filesystem::path& path : listing.paths) {

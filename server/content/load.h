@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "content/diagnostic.h"
-#include "content/world.h"
+#include "content/model/diagnostic.h"
+#include "content/model/world.h"
 
 namespace belfry::content {
 
-// A world, or every reason why the content is not one, in order of file and position.
+// A loaded world, or all the errors that prevent one, in order of file and position.
 struct LoadResult {
   std::shared_ptr<const World> world;  // Null if there are errors.
   std::vector<Diagnostic> errors;
@@ -32,8 +32,8 @@ LoadResult LoadWorld(const std::filesystem::path& folder,
 LoadResult ParseWorld(const std::vector<SourceFile>& files,
                       const std::vector<std::string>& spaces = {""}, const std::string& zone = "");
 
-// A number that changes when a file that LoadWorld would read is added, removed, replaced or
-// written to. It reads no file's text.
-uint64_t StampOf(const std::filesystem::path& folder);
+// A fingerprint that changes when a file that LoadWorld would read is added, removed, replaced or
+// written to. It uses only file metadata.
+uint64_t FingerprintOf(const std::filesystem::path& folder);
 
 }  // namespace belfry::content

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <tuple>
 
-#include "content/utf8.h"
+#include "base/utf8.h"
 
 namespace belfry::content {
 namespace {
 
-constexpr size_t kMilestoneBytes = 256;
+constexpr size_t kCheckpointBytes = 256;
 
-std::vector<Diagnostic> Sorted(std::vector<Diagnostic> diagnostics) {
+std::vector<Diagnostic> SortedByPosition(std::vector<Diagnostic> diagnostics) {
   std::ranges::sort(diagnostics, std::less<>(), [](const Diagnostic& one) {
     return std::tie(one.file, one.line, one.column, one.message);
   });
@@ -35,13 +35,13 @@ void Report::Warn(Location where, std::string message) {
 
 std::string Report::Describe(Location where) {
   const Position position = Find(where);
-  return absl::StrCat(Printable(where.file->name), ":", position.line, ":", position.column);
+  return absl::StrCat(base::Printable(where.file->name), ":", position.line, ":", position.column);
 }
 
 Source Report::SourceOf(Location where) {
   if (where.file == nullptr) return {};
   const auto [file, is_new] = file_numbers_.try_emplace(where.file, files_.size());
-  if (is_new) files_.push_back(Printable(where.file->name));
+  if (is_new) files_.push_back(base::Printable(where.file->name));
   const auto [line, column] = Find(where);
   return {file->second, line, column};
 }
@@ -52,16 +52,17 @@ bool Report::HasErrorsIn(Location start, size_t bytes) const {
 }
 
 LoadResult Report::ToResult() && {
-  return {.errors = Sorted(std::move(errors_)), .warnings = Sorted(std::move(warnings_))};
+  return {.errors = SortedByPosition(std::move(errors_)),
+          .warnings = SortedByPosition(std::move(warnings_))};
 }
 
 void Report::Position::Advance(std::string_view text, size_t from, size_t to) {
-  if (text.starts_with(kByteOrderMark)) from = std::max(from, kByteOrderMark.size());
+  if (text.starts_with(base::kByteOrderMark)) from = std::max(from, base::kByteOrderMark.size());
   for (size_t i = from; i < to; ++i) {
     if (text[i] == '\n' || (text[i] == '\r' && !text.substr(i).starts_with("\r\n"))) {
       ++line;
       column = 1;
-    } else if (!IsContinuation(text[i])) {
+    } else if (!base::IsContinuation(text[i])) {
       ++column;
     }
   }
@@ -70,17 +71,17 @@ void Report::Position::Advance(std::string_view text, size_t from, size_t to) {
 Report::Position Report::Find(Location where) {
   const std::string_view text = where.file->text;
   const size_t offset = std::min(where.offset, text.size());
-  const size_t milestone = offset / kMilestoneBytes;
+  const size_t checkpoint = offset / kCheckpointBytes;
 
-  std::vector<Position>& known = milestones_[where.file];
+  std::vector<Position>& known = checkpoints_[where.file];
   if (known.empty()) known.emplace_back();
-  while (known.size() <= milestone) {
+  while (known.size() <= checkpoint) {
     Position next = known.back();
-    next.Advance(text, (known.size() - 1) * kMilestoneBytes, known.size() * kMilestoneBytes);
+    next.Advance(text, (known.size() - 1) * kCheckpointBytes, known.size() * kCheckpointBytes);
     known.push_back(next);
   }
-  Position position = known[milestone];
-  position.Advance(text, milestone * kMilestoneBytes, offset);
+  Position position = known[checkpoint];
+  position.Advance(text, checkpoint * kCheckpointBytes, offset);
   return position;
 }
 

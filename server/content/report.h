@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "content/diagnostic.h"
 #include "content/load.h"
+#include "content/model/diagnostic.h"
 
 namespace belfry::content {
 
@@ -28,7 +28,7 @@ class Report {
   // "file:line:column", for a message that points to a second place.
   std::string Describe(Location where);
 
-  // Its file is a position in files(), which has those that have been asked about.
+  // The result's file is an index into files(), to which the file is added on first use.
   Source SourceOf(Location where);
   const std::vector<std::string>& files() const { return files_; }
 
@@ -53,8 +53,8 @@ class Report {
   std::set<Location> error_locations_;
   std::vector<std::string> files_;
   std::map<const SourceFile*, uint32_t> file_numbers_;
-  // Positions at regular offsets, so that many errors in a large file do not each read all of it.
-  std::map<const SourceFile*, std::vector<Position>> milestones_;
+  // The line and column at regular offsets, so that each error does not rescan a large file.
+  std::map<const SourceFile*, std::vector<Position>> checkpoints_;
 };
 
 }  // namespace belfry::content

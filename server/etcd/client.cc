@@ -12,7 +12,7 @@
 namespace belfry::etcd {
 namespace {
 
-constexpr std::chrono::seconds kPatience{2};
+constexpr std::chrono::seconds kCallTimeout{2};
 
 absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> CredentialsFor(const Endpoints& etcd) {
   if (etcd.ca_file.empty()) return grpc::InsecureChannelCredentials();
@@ -32,7 +32,7 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> CredentialsFor(const E
 
 grpc::ChannelArguments ChannelArguments() {
   grpc::ChannelArguments arguments;
-  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);  // Or it would inherit a back-off.
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);  // Do not inherit reconnect backoff.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   // Etcd allows a ping every 5 s.
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
@@ -41,7 +41,7 @@ grpc::ChannelArguments ChannelArguments() {
   return arguments;
 }
 
-pb::LeaseRequest Naming(int64_t lease) {
+pb::LeaseRequest LeaseRequestFor(int64_t lease) {
   pb::LeaseRequest request;
   request.set_id(lease);
   return request;
@@ -51,7 +51,7 @@ pb::LeaseRequest Naming(int64_t lease) {
 
 absl::Status CheckFiles(const Endpoints& endpoints) { return CredentialsFor(endpoints).status(); }
 
-pb::RangeRequest Under(const std::string& prefix) {
+pb::RangeRequest PrefixRange(const std::string& prefix) {
   pb::RangeRequest range;
   range.set_key(prefix);
   range.set_range_end(prefix);
@@ -59,12 +59,12 @@ pb::RangeRequest Under(const std::string& prefix) {
   return range;
 }
 
-template <typename Response, typename Ask>
-absl::StatusOr<Response> Client::Unary(Ask ask) {
+template <typename Response, typename Invoke>
+absl::StatusOr<Response> Client::Unary(Invoke invoke) {
   Response response;
   absl::Status status = TryEach([&](const auto& channel, grpc::ClientContext& context) {
-    context.set_deadline(std::chrono::system_clock::now() + kPatience);
-    return ask(channel, &context, &response);
+    context.set_deadline(std::chrono::system_clock::now() + kCallTimeout);
+    return invoke(channel, &context, &response);
   });
   if (!status.ok()) return status;
   return response;
@@ -76,9 +76,9 @@ absl::StatusOr<pb::TxnResponse> Client::Transact(const pb::TxnRequest& request) 
   });
 }
 
-absl::StatusOr<pb::LeaseResponse> Client::Grant(std::chrono::seconds life) {
+absl::StatusOr<pb::LeaseResponse> Client::Grant(std::chrono::seconds ttl) {
   pb::LeaseGrantRequest request;
-  request.set_ttl(life.count());
+  request.set_ttl(ttl.count());
   return Unary<pb::LeaseResponse>([&](const auto& channel, auto* context, auto* response) {
     return pb::Lease::Stub(channel).LeaseGrant(context, request, response);
   });
@@ -88,7 +88,7 @@ absl::StatusOr<pb::LeaseResponse> Client::KeepAlive(int64_t lease) {
   return Unary<pb::LeaseResponse>([&](const auto& channel, auto* context, auto* response) {
     pb::Lease::Stub stub(channel);
     const auto stream = stub.LeaseKeepAlive(context);
-    const bool answered = stream->Write(Naming(lease)) && stream->Read(response);
+    const bool answered = stream->Write(LeaseRequestFor(lease)) && stream->Read(response);
     context->TryCancel();
     const grpc::Status end = stream->Finish();
     return answered ? grpc::Status::OK : grpc::Status(grpc::UNAVAILABLE, end.error_message());
@@ -97,7 +97,7 @@ absl::StatusOr<pb::LeaseResponse> Client::KeepAlive(int64_t lease) {
 
 absl::StatusOr<pb::LeaseResponse> Client::Revoke(int64_t lease) {
   return Unary<pb::LeaseResponse>([&](const auto& channel, auto* context, auto* response) {
-    return pb::Lease::Stub(channel).LeaseRevoke(context, Naming(lease), response);
+    return pb::Lease::Stub(channel).LeaseRevoke(context, LeaseRequestFor(lease), response);
   });
 }
 
@@ -108,7 +108,7 @@ void Client::Watch(const pb::RangeRequest& keys, const std::function<void()>& on
     pb::Watch::Stub stub(channel);
     const auto stream = stub.Watch(&context);
     stream->Write(request);
-    for (pb::WatchResponse news; stream->Read(&news) && !news.canceled();) on_change();
+    for (pb::WatchResponse update; stream->Read(&update) && !update.canceled();) on_change();
     context.TryCancel();
     return grpc::Status(grpc::UNAVAILABLE, stream->Finish().error_message());
   }).IgnoreError();
@@ -128,7 +128,7 @@ absl::Status Client::TryEach(const Call& call) {
   return status;
 }
 
-// If the member is of no use, the next try is with another.
+// If the etcd member is unavailable, the next try fails over to another.
 absl::Status Client::Try(const Call& call) {
   const std::string& address = endpoints_.addresses[current_];
   if (channel_ == nullptr) {
@@ -137,7 +137,7 @@ absl::Status Client::Try(const Call& call) {
     channel_ = grpc::CreateCustomChannel(address, *credentials, ChannelArguments());
   }
   grpc::ClientContext context;
-  context.AddMetadata("hasleader", "true");  // One that is cut off from the rest then says so.
+  context.AddMetadata("hasleader", "true");  // Fail fast on a member that has no leader.
   std::unique_lock lock(mutex_);
   if (closed_) return absl::CancelledError("the shard is stopping");
   call_ = &context;

@@ -21,11 +21,11 @@ namespace belfry::etcd {
 
 namespace pb = etcdserverpb;
 
-// How to get to an etcd cluster. The files are read again for each new connection.
+// Connection settings for an etcd cluster. The TLS files are reread for each new connection.
 struct Endpoints {
   std::vector<std::string> addresses;  // At least one.
   std::string ca_file;                 // If it is empty, there is no TLS.
-  std::string certificate_file;        // If etcd asks for one.
+  std::string certificate_file;        // For mutual TLS.
   std::string key_file;
 };
 
@@ -33,38 +33,38 @@ struct Endpoints {
 absl::Status CheckFiles(const Endpoints& endpoints);
 
 // The keys that begin with `prefix`, which ends in a slash.
-pb::RangeRequest Under(const std::string& prefix);
+pb::RangeRequest PrefixRange(const std::string& prefix);
 
-// Blocking calls to whichever of a cluster's members answers. A call that gets no answer from one
-// is made again to the next, and so may take effect twice. For one thread, but for Close.
+// A blocking etcd v3 client with failover. A call that one member does not answer is retried on the
+// next, and so may take effect twice. Not thread-safe, except for Close.
 class Client {
  public:
   explicit Client(Endpoints endpoints) : endpoints_(std::move(endpoints)) {}
 
   absl::StatusOr<pb::TxnResponse> Transact(const pb::TxnRequest& request);
 
-  absl::StatusOr<pb::LeaseResponse> Grant(std::chrono::seconds life);
+  absl::StatusOr<pb::LeaseResponse> Grant(std::chrono::seconds ttl);
   absl::StatusOr<pb::LeaseResponse> KeepAlive(int64_t lease);
   absl::StatusOr<pb::LeaseResponse> Revoke(int64_t lease);
 
-  // Calls `on_change` once the watch has begun, and then after each change, until it breaks off.
+  // Calls `on_change` once the watch has begun, and then after each change, until the stream ends.
   void Watch(const pb::RangeRequest& keys, const std::function<void()>& on_change);
 
-  // Ends the call that is under way, and fails all later ones.
+  // Cancels the call in flight, and fails all later ones.
   void Close();
 
  private:
   using Call =
       std::function<grpc::Status(const std::shared_ptr<grpc::Channel>&, grpc::ClientContext&)>;
 
-  template <typename Response, typename Ask>
-  absl::StatusOr<Response> Unary(Ask ask);
+  template <typename Response, typename Invoke>
+  absl::StatusOr<Response> Unary(Invoke invoke);
   absl::Status TryEach(const Call& call);
   absl::Status Try(const Call& call);
 
   Endpoints endpoints_;
   size_t current_ = 0;
-  std::shared_ptr<grpc::Channel> channel_;  // To the current one. Null until it is needed.
+  std::shared_ptr<grpc::Channel> channel_;  // To the current member. Created lazily.
 
   std::mutex mutex_;  // Guards the two below.
   grpc::ClientContext* call_ = nullptr;

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "shard/shared_clock.h"
+#include "engine/clock/shared_clock.h"
 
 namespace belfry::etcd {
 namespace {
 
-void Require(pb::TxnRequest& txn, const std::string& key, int64_t revision) {
+void RequireRevision(pb::TxnRequest& txn, const std::string& key, int64_t revision) {
   pb::Compare& compare = *txn.add_compare();
   compare.set_target(pb::Compare::MOD);
   compare.set_key(key);
@@ -30,7 +30,7 @@ absl::Status Unreadable(const std::string& key) {
   return absl::DataLossError("etcd has no record that can be read at " + key);
 }
 
-// One that cannot be read is nobody's, and runs out or is deleted like any other.
+// An entry that cannot be parsed has an empty listing, and expires or is deleted like any other.
 Records::Entry EntryOf(const pb::KeyValue& found) {
   Records::Entry entry{.lease = found.lease(), .revision = found.mod_revision()};
   if (!entry.listing.ParseFromString(found.value())) entry.listing.Clear();
@@ -42,7 +42,7 @@ Records::Entry EntryOf(const pb::KeyValue& found) {
 absl::StatusOr<Records::Snapshot> Records::Read(const State& offer) {
   pb::TxnRequest txn;
   Get(txn.add_success(), StateKeys());
-  Get(txn.add_success(), Under(folder_ + "shards/"));
+  Get(txn.add_success(), PrefixRange(world_prefix_ + "shards/"));
   absl::StatusOr<pb::TxnResponse> read = client_.Transact(txn);
   if (read.ok() && Found(read->responses().at(0)).size() < 2) {
     const auto& left = Found(read->responses().at(0));
@@ -68,18 +68,18 @@ absl::StatusOr<Records::State> Records::ReadState() {
   return read.ok() ? StateIn(read->responses().at(0)) : read.status();
 }
 
-absl::StatusOr<Records::Outcome> Records::Commit(const shard::Commons::Proposal& proposal,
-                                                 int64_t request_lease) {
+absl::StatusOr<Records::CommitResult> Records::Commit(
+    const engine::ClusterState::Proposal& proposal, int64_t request_lease) {
   pb::TxnRequest txn;
   if (proposal.clock) {
-    Require(txn, ClockKey(), proposal.revision);
+    RequireRevision(txn, ClockKey(), proposal.revision);
     Put(txn, ClockKey(), proposal.clock->SerializeAsString());
   }
   if (proposal.flags) Put(txn, FlagsKey(), proposal.flags->SerializeAsString());
 
-  const std::string request_key = folder_ + "requests/" + proposal.request_id;
+  const std::string request_key = world_prefix_ + "requests/" + proposal.request_id;
   if (!proposal.request_id.empty()) {
-    Require(txn, request_key, 0);
+    RequireRevision(txn, request_key, 0);
     if (proposal.clock) Put(txn, request_key, proposal.request.SerializeAsString(), request_lease);
   }
   Get(txn.add_failure(), request_key);
@@ -90,27 +90,27 @@ absl::StatusOr<Records::Outcome> Records::Commit(const shard::Commons::Proposal&
   if (!done.ok()) return done.status();
   const absl::StatusOr<State> state = StateIn(done->responses().at(done->responses_size() - 1));
   if (!state.ok()) return state.status();
-  Outcome outcome{{.accepted = done->succeeded()}, *state};
+  CommitResult outcome{{.accepted = done->succeeded()}, *state};
   if (done->succeeded()) return outcome;
   for (const pb::KeyValue& earlier : Found(done->responses().at(0))) {
-    if (!outcome.verdict.earlier.emplace().ParseFromString(earlier.value()))
+    if (!outcome.result.earlier.emplace().ParseFromString(earlier.value()))
       return Unreadable(request_key);
   }
   return outcome;
 }
 
-absl::StatusOr<std::optional<Records::Entry>> Records::List(const stored::v1::Listing& listing,
-                                                            int64_t lease, int64_t revision) {
-  const std::string key = folder_ + "shards/" + listing.shard().zone();
+absl::StatusOr<std::optional<Records::Entry>> Records::PutListing(
+    const stored::v1::Listing& listing, int64_t lease, int64_t revision) {
+  const std::string key = world_prefix_ + "shards/" + listing.shard().zone();
   pb::TxnRequest txn;
-  Require(txn, key, revision);
+  RequireRevision(txn, key, revision);
   Put(txn, key, listing.SerializeAsString(), lease);
   Get(txn.add_failure(), key);
   const absl::StatusOr<pb::TxnResponse> done = client_.Transact(txn);
   if (!done.ok()) return done.status();
   if (done->succeeded()) return std::nullopt;
   const auto& holders = Found(done->responses().at(0));
-  if (holders.empty()) return List(listing, lease, 0);
+  if (holders.empty()) return PutListing(listing, lease, 0);
   return EntryOf(holders[0]);
 }
 
@@ -118,7 +118,8 @@ absl::StatusOr<Records::State> Records::StateIn(const pb::ResponseOp& response) 
   const auto& found = Found(response);
   const auto clock = std::ranges::find(found, ClockKey(), &pb::KeyValue::key);
   const auto flags = std::ranges::find(found, FlagsKey(), &pb::KeyValue::key);
-  const auto record = clock == found.end() ? std::nullopt : shard::ParseSharedClock(clock->value());
+  const auto record =
+      clock == found.end() ? std::nullopt : engine::ParseSharedClock(clock->value());
   if (!record) return Unreadable(ClockKey());
   State state{.clock = *record, .revision = clock->mod_revision()};
   if (flags == found.end() || !state.flags.ParseFromString(flags->value()))

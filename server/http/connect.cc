@@ -20,7 +20,7 @@ namespace protobuf = google::protobuf;
 // A byte of flags, and four of length.
 constexpr size_t kEnvelopeBytes = 5;
 constexpr char kEndOfStream = 2;
-constexpr char kNoMessage[] = "\xFF";  // Half of a field's tag.
+constexpr char kInvalidMessage[] = "\xFF";  // A truncated tag, which no message type parses.
 constexpr size_t kMostTimeoutDigits = 10;
 constexpr int kMostJsonDepth = 64;
 constexpr char kByteOrderMark[] = "\xEF\xBB\xBF";  // .NET writes one unless told not to.
@@ -63,16 +63,16 @@ std::string Encode(const Invocation& invocation, const std::string& binary) {
   return json;
 }
 
-Outcome ReadHeaders(const Request& request, Invocation& invocation) {
+RpcStatus ReadHeaders(const Request& request, Invocation& invocation) {
   if (const std::string version = request.Header("connect-protocol-version");
       !version.empty() && version != "1") {
-    return Fault(Code::kInvalidArgument, "Connect-Protocol-Version must be 1");
+    return MakeError(Code::kInvalidArgument, "Connect-Protocol-Version must be 1");
   }
   for (const char* name : {"content-encoding", "connect-content-encoding"}) {
     if (const std::string encoding = request.Header(name);
         !encoding.empty() && encoding != "identity") {
-      return Fault(Code::kUnimplemented,
-                   "requests cannot be compressed; the only encoding is identity");
+      return MakeError(Code::kUnimplemented,
+                       "requests cannot be compressed; the only encoding is identity");
     }
   }
   const std::string timeout = request.Header("connect-timeout-ms");
@@ -80,7 +80,8 @@ Outcome ReadHeaders(const Request& request, Invocation& invocation) {
   int64_t ms = 0;
   if (timeout.size() > kMostTimeoutDigits || !std::ranges::all_of(timeout, absl::ascii_isdigit) ||
       !absl::SimpleAtoi(timeout, &ms)) {
-    return Fault(Code::kInvalidArgument, "Connect-Timeout-Ms must be a number of up to 10 digits");
+    return MakeError(Code::kInvalidArgument,
+                     "Connect-Timeout-Ms must be a number of up to 10 digits");
   }
   invocation.timeout = std::chrono::milliseconds(ms);
   return {};
@@ -106,30 +107,30 @@ bool IsTooDeep(std::string_view json) {
   return false;
 }
 
-Outcome ReadMessage(std::string payload, Invocation& invocation) {
+RpcStatus ReadMessage(std::string payload, Invocation& invocation) {
   if (invocation.is_stream()) {
     const std::string enveloped = std::move(payload);
     payload = enveloped.substr(std::min(kEnvelopeBytes, enveloped.size()));
     if (enveloped != Frame(0, payload)) {
-      return Fault(Code::kInvalidArgument,
-                   "the body must be one message in an envelope: a zero byte, "
-                   "its length in four bytes, big-endian, and then the message");
+      return MakeError(Code::kInvalidArgument,
+                       "the body must be one message in an envelope: a zero byte, "
+                       "its length in four bytes, big-endian, and then the message");
     }
   }
   const auto message = NewMessage(invocation.method->input_type());
   const std::string complaint =
       absl::StrCat("the body is no ", message->GetTypeName(), invocation.is_json ? " in JSON" : "");
   if (!invocation.is_json) {
-    if (!message->ParseFromString(payload)) return Fault(Code::kInvalidArgument, complaint);
+    if (!message->ParseFromString(payload)) return MakeError(Code::kInvalidArgument, complaint);
   } else if (IsTooDeep(payload)) {
-    return Fault(Code::kInvalidArgument,
-                 absl::StrCat("lists and objects are nested more than ", kMostJsonDepth, " deep"));
+    return MakeError(Code::kInvalidArgument, absl::StrCat("lists and objects are nested more than ",
+                                                          kMostJsonDepth, " deep"));
   } else if (!payload.empty()) {
     const std::string json(absl::StripPrefix(payload, kByteOrderMark));
     if (const auto read = protobuf::util::JsonStringToMessage(json, message.get()); !read.ok()) {
       const std::string why(read.message());
-      return Fault(Code::kInvalidArgument,
-                   absl::StrCat(complaint, ": ", absl::StripPrefix(why, ": ")));
+      return MakeError(Code::kInvalidArgument,
+                       absl::StrCat(complaint, ": ", absl::StripPrefix(why, ": ")));
     }
   }
   invocation.message = message->SerializeAsString();
@@ -150,7 +151,7 @@ std::string ServiceOf(const Request& request) {
 }
 
 std::variant<Invocation, Response> ReadInvocation(const Request& request,
-                                                  const Prospect& prospect) {
+                                                  const Precheck& precheck) {
   const protobuf::MethodDescriptor* method = FindMethod(request.path);
   if (method == nullptr) {
     return Unsupported(
@@ -166,9 +167,9 @@ std::variant<Invocation, Response> ReadInvocation(const Request& request,
     return Unsupported(415, "the Content-Type of " + method->name() + " must be one of: " + types,
                        {{"accept-post", types}});
   }
-  Outcome read = prospect.refusal.value_or(ReadHeaders(request, invocation));
-  invocation.message = kNoMessage;
-  if (read.code() == 0 && prospect.may_be_made) read = ReadMessage(request.body, invocation);
+  RpcStatus read = precheck.refusal.value_or(ReadHeaders(request, invocation));
+  invocation.message = kInvalidMessage;
+  if (read.code() == 0 && precheck.authorized) read = ReadMessage(request.body, invocation);
   if (read.code() == 0) return invocation;
   if (!invocation.is_stream()) return ErrorResponse(read);
   Response ended = StreamHead(invocation);
@@ -189,6 +190,8 @@ std::string MessageFrame(const Invocation& invocation, const std::string& messag
   return Frame(0, Encode(invocation, message));
 }
 
-std::string EndFrame(const Outcome& outcome) { return Frame(kEndOfStream, EndOfStream(outcome)); }
+std::string EndFrame(const RpcStatus& rpc_status) {
+  return Frame(kEndOfStream, EndOfStream(rpc_status));
+}
 
 }  // namespace belfry::http

@@ -5,14 +5,14 @@
 #include <string>
 #include <variant>
 
-#include "http/fault.h"
+#include "http/errors.h"
 #include "http/message.h"
 
-// The Connect protocol, for any unary or server-streaming method that the program has a descriptor
-// of. Messages are in protobuf's binary form on this side of it.
+// The Connect RPC protocol, for any unary or server-streaming method whose descriptor is linked in.
+// It transcodes JSON, so callers see only binary protobuf.
 namespace belfry::http {
 
-// What a client has asked for.
+// A decoded RPC request.
 struct Invocation {
   const google::protobuf::MethodDescriptor* method = nullptr;
   bool is_json = false;
@@ -23,18 +23,18 @@ struct Invocation {
   std::string path() const { return "/" + method->service()->full_name() + "/" + method->name(); }
 };
 
-// What is known of a call before its body is read.
-struct Prospect {
-  bool may_be_made = true;  // If not, the call has a message that no method would take.
-  std::optional<Outcome> refusal;
+// The result of the checks made before a request's body is parsed.
+struct Precheck {
+  bool authorized = true;  // If false, the body is not parsed and an invalid one is forwarded.
+  std::optional<RpcStatus> refusal;
 };
 
 // The full name of the service in a request's path, if it has one.
 std::string ServiceOf(const Request& request);
 
-// The call that a request makes, or else its refusal.
+// Decodes a request into a call, or returns the error response.
 std::variant<Invocation, Response> ReadInvocation(const Request& request,
-                                                  const Prospect& prospect = Prospect{true});
+                                                  const Precheck& precheck = Precheck{true});
 
 // The answer to a unary call, or the head of a stream with no body yet.
 Response UnaryResponse(const Invocation& invocation, const std::string& message);
@@ -42,6 +42,6 @@ Response StreamHead(const Invocation& invocation);
 
 // The pieces of a stream's body.
 std::string MessageFrame(const Invocation& invocation, const std::string& message);
-std::string EndFrame(const Outcome& outcome);
+std::string EndFrame(const RpcStatus& rpc_status);
 
 }  // namespace belfry::http

@@ -26,8 +26,8 @@ namespace beast = boost::beast;
 using asio::ip::tcp;
 using Parser = beast::http::request_parser<beast::http::string_body>;
 
-constexpr uint32_t kMaxHeadBytes = 64 * 1024;  // Other programs on localhost leave cookies.
-constexpr std::chrono::seconds kIdleTime{30};  // Between requests, and for a write.
+constexpr uint32_t kMaxHeadBytes = 64 * 1024;     // Other programs on localhost leave cookies.
+constexpr std::chrono::seconds kIdleTimeout{30};  // Between requests, and for a write.
 constexpr std::chrono::seconds kLinger{2};
 constexpr char kTlsHandshake = 0x16;  // The first byte of one.
 
@@ -41,79 +41,82 @@ Request HeadOf(const Parser::value_type& parsed) {
   return request;
 }
 
-Response MetricsOf(const Outcome& outcome, const std::string& message) {
-  if (outcome.code() != 0) return ErrorResponse(outcome);
+Response MetricsOf(const RpcStatus& rpc_status, const std::string& message) {
+  if (rpc_status.code() != 0) return ErrorResponse(rpc_status);
   v1::GetMetricsResponse metrics;
   metrics.ParseFromString(message);
   return MetricsPage(metrics.text());
 }
 
+// One HTTP/1.1 connection, as an asynchronous state machine: TLS handshake, headers, body, routing
+// and response, with a timeout on each read and write.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(tcp::socket socket, std::string peer, Site& site)
-      : wire_(std::move(socket)), peer_(std::move(peer)), site_(site) {}
+  Connection(tcp::socket socket, std::string peer, SharedState& shared)
+      : transport_(std::move(socket)), peer_(std::move(peer)), shared_(shared) {}
 
   void Begin() {
     if (settings_.secrets->certificate() == nullptr) return AwaitRequest({});
-    Allow(settings_.patience, &Connection::Close);
+    SetTimeout(settings_.request_timeout, &Connection::Close);
     socket().async_receive(asio::buffer(discarded_, 1), tcp::socket::message_peek,
-                           Then(&Connection::ShakeHands));
+                           Then(&Connection::StartHandshake));
   }
 
  private:
   using Step = void (Connection::*)(beast::error_code);
 
-  tcp::socket& socket() { return wire_.socket(); }
+  tcp::socket& socket() { return transport_.socket(); }
 
-  // The connection lives for as long as one of its steps is waiting.
+  // A completion handler that keeps the connection alive until it runs.
   std::function<void(beast::error_code, size_t)> Then(Step step) {
     return [self = shared_from_this(), step](beast::error_code error, size_t) {
       (*self.*step)(error);
     };
   }
 
-  // Sets the one time limit, in place of any other.
-  void Allow(std::chrono::milliseconds time, void (Connection::*or_else)()) {
+  // Sets the connection's one timeout, replacing any other.
+  void SetTimeout(std::chrono::milliseconds time, void (Connection::*on_timeout)()) {
     timer_.expires_after(time);
-    timer_.async_wait([weak = weak_from_this(), or_else, due = timer_.expiry()](beast::error_code) {
-      const std::shared_ptr<Connection> self = weak.lock();
-      if (self != nullptr && self->timer_.expiry() == due) (*self.*or_else)();
-    });
+    timer_.async_wait(
+        [weak = weak_from_this(), on_timeout, due = timer_.expiry()](beast::error_code) {
+          const std::shared_ptr<Connection> self = weak.lock();
+          if (self != nullptr && self->timer_.expiry() == due) (*self.*on_timeout)();
+        });
   }
 
-  void AllowAnyTime() { timer_.expires_at(asio::steady_timer::time_point::max()); }
+  void ClearTimeout() { timer_.expires_at(asio::steady_timer::time_point::max()); }
 
-  void ShakeHands(beast::error_code error) {
+  void StartHandshake(beast::error_code error) {
     if (error) return;
     if (discarded_[0] != kTlsHandshake)
       return Respond(PlainText(400, "this port has TLS: use https://"));
-    wire_.Secure(site_.tls.For(settings_.secrets->certificate()),
-                 std::bind_front(&Connection::AwaitRequest, shared_from_this()));
+    transport_.StartTls(shared_.tls.For(settings_.secrets->certificate()),
+                        std::bind_front(&Connection::AwaitRequest, shared_from_this()));
   }
 
-  // A request's time runs from its first bytes.
+  // The idle timeout applies until a request's first bytes; then the request timeout starts.
   void AwaitRequest(beast::error_code error) {
     if (error || buffer_.size() > 0) return ReadHead(error);
-    Allow(kIdleTime, &Connection::Close);
-    wire_.async_read_some(buffer_.prepare(discarded_.size()),
-                          [self = shared_from_this()](beast::error_code read, size_t bytes) {
-                            self->buffer_.commit(bytes);
-                            self->ReadHead(read);
-                          });
+    SetTimeout(kIdleTimeout, &Connection::Close);
+    transport_.async_read_some(buffer_.prepare(discarded_.size()),
+                               [self = shared_from_this()](beast::error_code read, size_t bytes) {
+                                 self->buffer_.commit(bytes);
+                                 self->ReadHead(read);
+                               });
   }
 
   void ReadHead(beast::error_code error) {
     if (error) return;
     request_ = {};
-    pass_ = {};
+    limits_ = {};
     parser_ = std::make_unique<Parser>();
     parser_->header_limit(kMaxHeadBytes);
-    parser_->body_limit(pass_.most_bytes);
-    Allow(settings_.patience, &Connection::StopReading);
-    beast::http::async_read_header(wire_, buffer_, *parser_, Then(&Connection::OnHead));
+    parser_->body_limit(limits_.max_body_bytes);
+    SetTimeout(settings_.request_timeout, &Connection::StopReading);
+    beast::http::async_read_header(transport_, buffer_, *parser_, Then(&Connection::OnHead));
   }
 
-  // Unlike a cancellation, this also ends a read that is between two of its parts.
+  // Unlike a cancellation, this also ends a composed read that is between two socket reads.
   void StopReading() {
     too_slow_ = true;
     shutdown(socket().native_handle(), SHUT_RD);
@@ -122,29 +125,29 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void OnHead(beast::error_code error) {
     request_ = HeadOf(parser_->get());
     if (error) return OnBody(error);
-    pass_ = Porter::Check(request_, *settings_.secrets);
-    if (parser_->content_length().value_or(0) > pass_.most_bytes)
+    limits_ = BodyLimiter::LimitsFor(request_, *settings_.secrets);
+    if (parser_->content_length().value_or(0) > limits_.max_body_bytes)
       return OnBody(beast::http::error::body_limit);
-    parser_->body_limit(pass_.most_bytes);
+    parser_->body_limit(limits_.max_body_bytes);
     if (absl::AsciiStrToLower(request_.Header("expect")) != "100-continue") return ReadBody({});
     Write("HTTP/1.1 100 Continue\r\n\r\n", &Connection::ReadBody);
   }
 
   void ReadBody(beast::error_code error) {
     if (error) return;
-    Allow(settings_.patience, &Connection::StopReading);
-    beast::http::async_read(wire_, buffer_, *parser_, Then(&Connection::OnBody));
+    SetTimeout(settings_.request_timeout, &Connection::StopReading);
+    beast::http::async_read(transport_, buffer_, *parser_, Then(&Connection::OnBody));
   }
 
   void OnBody(beast::error_code error) {
-    AllowAnyTime();
+    ClearTimeout();
     keep_alive_ = !error && !too_slow_ && parser_->keep_alive();
     if (too_slow_) {
       Respond(Refusal(408, Code::kDeadlineExceeded,
                       absl::StrCat("a request's head, and then its body, must each come within ",
-                                   settings_.patience.count(), " ms")));
+                                   settings_.request_timeout.count(), " ms")));
     } else if (error == beast::http::error::body_limit) {
-      Respond(pass_.RefusalOfMore());
+      Respond(limits_.TooLargeResponse());
     } else if (error == beast::http::error::header_limit) {
       Respond(Refusal(431, Code::kResourceExhausted, "a request's head may have at most 64 KiB"));
     } else if (error) {
@@ -156,24 +159,25 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void Route() {
-    // Probes come by any name, and they tell nothing worth guarding.
-    if (std::optional<Response> probe = ServeProbe(request_, settings_.instruments->vitals))
+    // Probes skip the Host check: they may use any host name, and reveal nothing sensitive.
+    if (std::optional<Response> probe = ServeProbe(request_, settings_.telemetry->health_state))
       return Respond(*std::move(probe));
     if (request_.path == "/metrics") return SendMetrics();
-    if (site_.upstream == nullptr)
+    if (shared_.upstream == nullptr)
       return Respond(PlainText(404, "this port has /metrics, /livez, /readyz and /healthz"));
-    if (std::optional<Response> answer = settings_.guard.Intercept(request_))
+    if (std::optional<Response> answer = settings_.origin_policy.Intercept(request_))
       return Respond(*std::move(answer));
     if (std::optional<Response> page = ServePage(request_)) return Respond(*std::move(page));
-    std::variant<Invocation, Response> read = ReadInvocation(
-        request_,
-        {pass_.MayCall(ServiceOf(request_)), site_.porter.Meter(pass_, request_.body.size())});
+    std::variant<Invocation, Response> read =
+        ReadInvocation(request_, {limits_.MayCall(ServiceOf(request_)),
+                                  shared_.body_limiter.Throttle(limits_, request_.body.size())});
     request_.body = {};
     if (Response* refusal = std::get_if<Response>(&read)) return Respond(std::move(*refusal));
     invocation_ = std::get<Invocation>(std::move(read));
     if (invocation_.is_stream()) return SendStreamHead();
-    Ask(invocation_, [this](const Outcome& outcome, const std::string& message) {
-      return outcome.code() == 0 ? UnaryResponse(invocation_, message) : ErrorResponse(outcome);
+    CallUnary(invocation_, [this](const RpcStatus& rpc_status, const std::string& message) {
+      return rpc_status.code() == 0 ? UnaryResponse(invocation_, message)
+                                    : ErrorResponse(rpc_status);
     });
     CancelIfHungUp();
   }
@@ -189,45 +193,47 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   void SendMetrics() {
     if (!request_.is_get()) return Respond(UseGet());
-    if (site_.upstream == nullptr)
-      return Respond(MetricsPage(settings_.instruments->metrics.Text()));
-    if (std::optional<Response> answer = settings_.guard.Intercept(request_))
+    if (shared_.upstream == nullptr)
+      return Respond(MetricsPage(settings_.telemetry->metrics.Text()));
+    if (std::optional<Response> answer = settings_.origin_policy.Intercept(request_))
       return Respond(*std::move(answer));
     const auto* admin = v1::GetStatusRequest::descriptor()->file()->service(0);
-    Ask({.method = admin->FindMethodByName("GetMetrics")}, MetricsOf);
+    CallUnary({.method = admin->FindMethodByName("GetMetrics")}, MetricsOf);
   }
 
   // Makes a unary call, and responds with what `answer` makes of it.
-  void Ask(const Invocation& invocation,
-           std::function<Response(const Outcome&, const std::string&)> answer) {
+  void CallUnary(const Invocation& invocation,
+                 std::function<Response(const RpcStatus&, const std::string&)> answer) {
     const auto reply = std::make_shared<std::string>();
-    Start(invocation, {.received =
-                           [this, reply](std::string message) {
-                             *reply = std::move(message);
-                             call_->ReadNext();
-                           },
-                       .ended = [this, reply, answer = std::move(answer)](
-                                    const Outcome& outcome) { Respond(answer(outcome, *reply)); }});
+    Start(invocation,
+          {.received =
+               [this, reply](std::string message) {
+                 *reply = std::move(message);
+                 call_->ReadNext();
+               },
+           .ended = [this, reply, answer = std::move(answer)](
+                        const RpcStatus& rpc_status) { Respond(answer(rpc_status, *reply)); }});
   }
 
   // `listener` is called on the connection's thread.
   void Start(const Invocation& invocation, Upstream::Listener listener) {
-    const auto here = [this](const auto& handle) {
-      return [self = shared_from_this(), executor = wire_.get_executor(), handle](auto news) {
-        asio::post(executor,
-                   [self, handle, news = std::move(news)]() mutable { handle(std::move(news)); });
+    const auto on_own_thread = [this](const auto& handle) {
+      return [self = shared_from_this(), executor = transport_.get_executor(), handle](auto value) {
+        asio::post(executor, [self, handle, value = std::move(value)]() mutable {
+          handle(std::move(value));
+        });
       };
     };
-    const auto ended = [this, tell = std::move(listener.ended)](Outcome outcome) {
-      tell(std::move(outcome));
-      --site_.unanswered;
+    const auto ended = [this, notify = std::move(listener.ended)](RpcStatus rpc_status) {
+      notify(std::move(rpc_status));
+      --shared_.calls_in_flight;
     };
-    ++site_.unanswered;
-    call_ = site_.upstream->Start(invocation, {request_.Header("authorization"), peer_},
-                                  {here(listener.received), here(ended)});
+    ++shared_.calls_in_flight;
+    call_ = shared_.upstream->Start(invocation, {request_.Header("authorization"), peer_},
+                                    {on_own_thread(listener.received), on_own_thread(ended)});
   }
 
-  // A stream is the last response of its connection, so all that can be read meanwhile is its end.
+  // A stream is the last response on its connection, so reading meanwhile only detects a close.
   void SendStreamHead() {
     keep_alive_ = false;
     is_chunked_ = parser_->get().version() > 10;
@@ -244,16 +250,16 @@ class Connection : public std::enable_shared_from_this<Connection> {
                  Write(Chunk(MessageFrame(invocation_, message)), &Connection::OnRelayed);
                },
            .ended =
-               [this](const Outcome& outcome) {
+               [this](const RpcStatus& rpc_status) {
                  if (!socket().is_open()) return;
-                 Write(Chunk(EndFrame(outcome)) + Chunk(""), &Connection::OnStreamEnded);
+                 Write(Chunk(EndFrame(rpc_status)) + Chunk(""), &Connection::OnStreamEnded);
                }});
-    AllowAnyTime();
+    ClearTimeout();
     Discard({});
   }
 
   void OnRelayed(beast::error_code error) {
-    AllowAnyTime();
+    ClearTimeout();
     error ? Close() : call_->ReadNext();
   }
 
@@ -273,9 +279,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::string HeadText(Response response) const {
     beast::http::response_header<> head;
     head.result(response.status);
-    if (site_.upstream != nullptr)
-      settings_.instruments->metrics.CountHttpResponse(response.status);
-    response.headers.merge(settings_.guard.HeadersFor(request_));
+    if (shared_.upstream != nullptr)
+      settings_.telemetry->metrics.CountHttpResponse(response.status);
+    response.headers.merge(settings_.origin_policy.HeadersFor(request_));
     response.headers["connection"] = keep_alive_ ? "keep-alive" : "close";
     for (const auto& [name, value] : response.headers) head.set(name, value);
     return (std::ostringstream() << head).str();
@@ -284,17 +290,17 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void Write(std::string bytes, Step then) {
     if (!socket().is_open()) return;
     outgoing_ = std::move(bytes);
-    Allow(kIdleTime, &Connection::Close);
-    asio::async_write(wire_, asio::buffer(outgoing_), Then(then));
+    SetTimeout(kIdleTimeout, &Connection::Close);
+    asio::async_write(transport_, asio::buffer(outgoing_), Then(then));
   }
 
-  // Closing on unread bytes would reset the connection, and the response could be lost with it.
+  // Lingering close: closing with unread bytes would send a TCP reset, which can lose the response.
   void OnResponded(beast::error_code error) {
     outgoing_ = std::string();
     if (error) return;
     if (keep_alive_) return AwaitRequest({});
     shutdown(socket().native_handle(), SHUT_WR);
-    Allow(kLinger, &Connection::Close);
+    SetTimeout(kLinger, &Connection::Close);
     Discard({});
   }
 
@@ -310,15 +316,15 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (call_ != nullptr) call_->Cancel();
   }
 
-  Wire wire_;
+  Transport transport_;
   std::string peer_;
-  Site& site_;
-  const Settings& settings_ = site_.settings;
-  asio::steady_timer timer_{wire_.get_executor()};
+  SharedState& shared_;
+  const Settings& settings_ = shared_.settings;
+  asio::steady_timer timer_{transport_.get_executor()};
   beast::flat_buffer buffer_;
   std::unique_ptr<Parser> parser_;
   Request request_;
-  Porter::Pass pass_;
+  BodyLimiter::Limits limits_;
   Invocation invocation_;
   std::shared_ptr<Upstream::Call> call_;
   std::string outgoing_;
@@ -330,11 +336,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
 }  // namespace
 
-void ServeConnection(tcp::socket socket, Site& site) {
+void ServeConnection(tcp::socket socket, SharedState& shared) {
   beast::error_code gone;
   const std::string peer = (std::ostringstream() << socket.remote_endpoint(gone)).str();
   if (gone || socket.set_option(tcp::no_delay(true), gone)) return;
-  std::make_shared<Connection>(std::move(socket), peer, site)->Begin();
+  std::make_shared<Connection>(std::move(socket), peer, shared)->Begin();
 }
 
 }  // namespace belfry::http

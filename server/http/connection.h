@@ -3,24 +3,24 @@
 #include <atomic>
 #include <memory>
 
-#include "http/porter.h"
+#include "http/body_limiter.h"
 #include "http/settings.h"
+#include "http/transport.h"
 #include "http/upstream.h"
-#include "http/wire.h"
 
 namespace belfry::http {
 
-// What all connections share. It belongs to their thread.
-struct Site {
+// The state that all connections of a port share. Owned by the port's thread.
+struct SharedState {
   Settings settings;
   TlsContext tls;
-  Porter porter;
-  std::unique_ptr<Upstream> upstream;  // Null on the port for monitors.
-  // Calls whose end is still to be sent. Any thread may read it.
-  std::atomic<size_t> unanswered = 0;
+  BodyLimiter body_limiter;
+  std::unique_ptr<Upstream> upstream;  // Null on the monitoring port.
+  // Calls whose final status has not been sent yet. Any thread may read it.
+  std::atomic<size_t> calls_in_flight = 0;
 };
 
 // Serves a client's requests, one after another, until either side closes.
-void ServeConnection(Wire::Socket socket, Site& site);
+void ServeConnection(Transport::Socket socket, SharedState& shared);
 
 }  // namespace belfry::http

@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-// HTTP's messages, as the parts that have no sockets see them.
+// HTTP requests and responses as plain data, independent of sockets.
 namespace belfry::http {
 
 using Headers = std::map<std::string, std::string>;  // By name, in lower case.

@@ -17,8 +17,8 @@ constexpr Pair kTypes[] = {{".html", "text/html; charset=utf-8"},
                            {".css", "text/css; charset=utf-8"},
                            {".svg", "image/svg+xml"}};
 
-// Nothing from elsewhere gets into the page, and the page gets into no other site's frame.
-constexpr char kPolicy[] =
+// Content Security Policy: same-origin resources only, and no framing (clickjacking).
+constexpr char kContentSecurityPolicy[] =
     "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
 
 }  // namespace
@@ -33,7 +33,7 @@ std::optional<Response> ServePage(const Request& request) {
   if (!request.is_get()) return UseGet();
   return Response{200,
                   {{"content-type", std::string(type->second)},
-                   {"content-security-policy", kPolicy},
+                   {"content-security-policy", kContentSecurityPolicy},
                    {"cache-control", "no-cache"}},
                   std::string(file->second)};
 }

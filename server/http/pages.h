@@ -6,7 +6,7 @@
 
 namespace belfry::http {
 
-// Answers a request for one of the files of web/, which are built into the program.
+// Serves the static files of web/, which are embedded in the binary.
 std::optional<Response> ServePage(const Request& request);
 
 }  // namespace belfry::http

@@ -4,11 +4,11 @@
 
 namespace belfry::http {
 
-std::optional<Response> ServeProbe(const Request& request, const ops::Vitals& vitals) {
+std::optional<Response> ServeProbe(const Request& request, const ops::HealthState& health_state) {
   const std::string& path = request.path;
   if (path != "/livez" && path != "/readyz" && path != "/healthz") return std::nullopt;
   if (!request.is_get()) return UseGet();
-  const ops::Vitals::Reading now = vitals.Read();
+  const ops::HealthState::Reading now = health_state.Read();
   if (!now.live) return PlainText(503, "the shard's loop is stuck");
   if (path == "/livez") return PlainText(200, "live");
   if (!now.ready) return PlainText(503, "not serving");

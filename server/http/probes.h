@@ -4,13 +4,14 @@
 #include <string>
 
 #include "http/message.h"
-#include "ops/vitals.h"
+#include "ops/health_state.h"
 
-// What monitors ask for. None of it waits for the shard's loop.
+// Health checks and the Prometheus page. None of them waits for the shard's loop.
 namespace belfry::http {
 
-// Answers /livez, /readyz and /healthz.
-std::optional<Response> ServeProbe(const Request& request, const ops::Vitals& vitals);
+// Answers the liveness probe (/livez), the readiness probe (/readyz) and /healthz, which also
+// checks the disk.
+std::optional<Response> ServeProbe(const Request& request, const ops::HealthState& health_state);
 
 Response MetricsPage(std::string text);
 

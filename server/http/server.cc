@@ -20,8 +20,8 @@ constexpr std::chrono::milliseconds kDrainPoll{5};
 
 }  // namespace
 
-struct Server::Parts {
-  Site site;
+struct Server::Impl {
+  SharedState shared;
   asio::io_context context{1};
   tcp::acceptor acceptor{context};
   asio::steady_timer pause{context};
@@ -34,7 +34,7 @@ struct Server::Parts {
 
   void Accept() {
     acceptor.async_accept([this](error_code error, tcp::socket socket) {
-      if (!error) ServeConnection(std::move(socket), site);
+      if (!error) ServeConnection(std::move(socket), shared);
       // Out of file descriptors, accepting again at once would spin.
       pause.expires_after(error ? kPauseAfterFailedAccept : std::chrono::milliseconds(0));
       pause.async_wait([this](error_code) { Accept(); });
@@ -45,10 +45,10 @@ struct Server::Parts {
 absl::StatusOr<std::unique_ptr<Server>> Server::Listen(const std::string& ip, uint16_t port,
                                                        Settings settings) {
   std::unique_ptr<Server> server(new Server);
-  Parts& parts = *server->parts_;
-  parts.site.settings = std::move(settings);
+  Impl& impl = *server->impl_;
+  impl.shared.settings = std::move(settings);
   try {
-    parts.acceptor = tcp::acceptor(parts.context, {asio::ip::make_address(ip), port});
+    impl.acceptor = tcp::acceptor(impl.context, {asio::ip::make_address(ip), port});
   } catch (const boost::system::system_error& error) {
     return absl::UnavailableError("cannot listen for HTTP on " + ip + ":" + std::to_string(port) +
                                   ": " + error.code().message());
@@ -56,24 +56,24 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Listen(const std::string& ip, ui
   return server;
 }
 
-Server::Server() : parts_(std::make_unique<Parts>()) {}
+Server::Server() : impl_(std::make_unique<Impl>()) {}
 
 Server::~Server() {
   const Clock::time_point give_up = Clock::now() + kDrainTime;
-  while (parts_->site.unanswered > 0 && Clock::now() < give_up)
+  while (impl_->shared.calls_in_flight > 0 && Clock::now() < give_up)
     std::this_thread::sleep_for(kDrainPoll);
-  parts_->context.stop();
-  if (parts_->thread.joinable()) parts_->thread.join();
-  parts_->site.upstream.reset();  // Its calls post their ends to the context.
+  impl_->context.stop();
+  if (impl_->thread.joinable()) impl_->thread.join();
+  impl_->shared.upstream.reset();  // Its calls post their ends to the context.
 }
 
 void Server::Start(const std::string& grpc_address) {
-  parts_->site.upstream = std::make_unique<Upstream>(grpc_address);
-  parts_->Run();
+  impl_->shared.upstream = std::make_unique<Upstream>(grpc_address);
+  impl_->Run();
 }
 
-void Server::StartForMonitors() { parts_->Run(); }
+void Server::StartMonitoringOnly() { impl_->Run(); }
 
-uint16_t Server::port() const { return parts_->acceptor.local_endpoint().port(); }
+uint16_t Server::port() const { return impl_->acceptor.local_endpoint().port(); }
 
 }  // namespace belfry::http

@@ -14,26 +14,26 @@ namespace belfry::http {
 // thread of its own and reaches the shard only over gRPC.
 class Server {
  public:
-  // Takes the port, but answers nothing until Start.
+  // Binds the port, but accepts no connection until Start.
   static absl::StatusOr<std::unique_ptr<Server>> Listen(const std::string& ip, uint16_t port,
                                                         Settings settings);
 
-  // Stop the shard first: this gives the ends of its calls up to a second to be passed on.
+  // Stop the shard first: this drains calls in flight for up to a second.
   ~Server();
 
   void Start(const std::string& grpc_address);
 
-  // In place of that: it answers only probes and /metrics, and asks for no token.
-  void StartForMonitors();
+  // Instead of Start: serves only probes and /metrics, without authentication.
+  void StartMonitoringOnly();
 
   uint16_t port() const;
 
  private:
-  struct Parts;
+  struct Impl;
 
   Server();
 
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace belfry::http

@@ -4,18 +4,19 @@
 #include <memory>
 
 #include "access/secrets.h"
-#include "http/guard.h"
+#include "http/origin_policy.h"
 #include "ops/metrics.h"
 
 namespace belfry::http {
 
+// The configuration of an HTTP port.
 struct Settings {
-  Guard guard;
+  OriginPolicy origin_policy;
   std::shared_ptr<access::Secrets> secrets = std::make_shared<access::Secrets>();
-  std::shared_ptr<ops::Instruments> instruments;
+  std::shared_ptr<ops::Telemetry> telemetry;
 
-  // For a handshake, for a request's head, and for its body.
-  std::chrono::milliseconds patience = std::chrono::seconds(10);
+  // The timeout for each of the TLS handshake, a request's headers and its body.
+  std::chrono::milliseconds request_timeout = std::chrono::seconds(10);
 };
 
 }  // namespace belfry::http

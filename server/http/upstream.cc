@@ -20,14 +20,14 @@ std::shared_ptr<grpc::Channel> ChannelTo(const std::string& address) {
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
-  // Or the window would grow, and with it what is held for each reader that has stopped.
+  // Or the HTTP/2 flow-control window would grow, and with it the memory held for a stalled reader.
   arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
 }
 
-// gRPC aborts on a header that is not printable, and refuses a long one without saying why. What is
-// changed here was no good token, and is none afterwards.
-std::string FitForHeader(const std::string& text) {
+// gRPC aborts on a header that is not printable, and rejects a long one without saying why. Any
+// token that this alters was invalid, and stays so.
+std::string SanitizeHeader(const std::string& text) {
   constexpr size_t kMostBytes = 6000;
   std::string fit = text.substr(0, kMostBytes);
   std::ranges::replace_if(fit, [](char c) { return !absl::ascii_isprint(c); }, '?');
@@ -45,12 +45,12 @@ std::string ToBytes(const grpc::ByteBuffer& buffer) {
   return {slice.begin(), slice.end()};
 }
 
-Outcome ToOutcome(const grpc::Status& status) {
-  Outcome outcome;
-  outcome.ParseFromString(status.error_details());
-  outcome.set_code(status.error_code());
-  outcome.set_message(status.error_message());
-  return outcome;
+RpcStatus ToRpcStatus(const grpc::Status& status) {
+  RpcStatus rpc_status;
+  rpc_status.ParseFromString(status.error_details());
+  rpc_status.set_code(status.error_code());
+  rpc_status.set_message(status.error_message());
+  return rpc_status;
 }
 
 }  // namespace
@@ -64,7 +64,7 @@ struct Upstream::State {
   std::set<std::shared_ptr<Reactor>> calls;
 };
 
-// A hold keeps the call from ending between a message and the next read.
+// One proxied call. A gRPC hold defers OnDone between a message and the next read.
 class Upstream::Reactor : public Call,
                           public grpc::ClientBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>,
                           public std::enable_shared_from_this<Reactor> {
@@ -75,7 +75,7 @@ class Upstream::Reactor : public Call,
   void Start(const Invocation& invocation, const Client& client) {
     if (invocation.timeout)
       context_.set_deadline(std::chrono::system_clock::now() + *invocation.timeout);
-    context_.AddMetadata("authorization", FitForHeader(client.authorization));
+    context_.AddMetadata("authorization", SanitizeHeader(client.authorization));
     context_.AddMetadata("belfry-peer", client.address);
     state_.stub.PrepareBidiStreamingCall(&context_, invocation.path(), {}, this);
     StartWriteLast(&request_, {});
@@ -100,7 +100,7 @@ class Upstream::Reactor : public Call,
   }
 
   void OnDone(const grpc::Status& status) override {
-    std::exchange(listener_, {}).ended(ToOutcome(status));
+    std::exchange(listener_, {}).ended(ToRpcStatus(status));
     const std::shared_ptr<Reactor> self = shared_from_this();
     const std::scoped_lock lock(state_.mutex);
     state_.calls.erase(self);

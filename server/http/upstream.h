@@ -8,26 +8,26 @@
 
 namespace belfry::http {
 
-// The shard's gRPC port, called as any other client would, with messages as bytes. Use it from one
-// thread.
+// The gRPC client through which the HTTP port proxies calls to the shard, with messages as bytes.
+// Use it from one thread.
 class Upstream {
  public:
   // These are called on gRPC's threads, and are destroyed after `ended`.
   struct Listener {
     std::function<void(std::string message)> received;
-    std::function<void(Outcome)> ended;
+    std::function<void(RpcStatus)> ended;
   };
 
   class Call {
    public:
     virtual ~Call() = default;
 
-    // After each message, one of these must follow. Until then the shard sees a slow reader.
+    // After each message, call one of these. Until then, backpressure makes the shard wait.
     virtual void ReadNext() = 0;
     virtual void Cancel() = 0;  // At any time.
   };
 
-  // Whom a call is made for.
+  // The HTTP client on whose behalf a call is made.
   struct Client {
     std::string authorization;
     std::string address;
@@ -38,7 +38,7 @@ class Upstream {
   // Cancels the calls under way, and waits until they have ended.
   ~Upstream();
 
-  // Of a unary or a server-streaming method, which are alike on the wire.
+  // Starts a unary or a server-streaming call; the two are alike on the wire.
   std::shared_ptr<Call> Start(const Invocation& invocation, const Client& client,
                               Listener listener);
 

@@ -8,43 +8,46 @@
 #include <optional>
 #include <string>
 
-#include "content/spelling.h"
+#include "base/spelling.h"
+#include "codec/encode.h"
 #include "insight/wording.h"
-#include "watch/describe.h"
+#include "sim/behaviour/decision.h"
+#include "sim/lookahead.h"
 
 namespace belfry::insight {
 namespace {
 
-using content::FormatTime;
-using content::Quoted;
+using base::FormatTime;
+using base::Quoted;
 using sim::Driver;
 using Verdicts = google::protobuf::RepeatedPtrField<v1::Verdict>;
 
 // A walk or a talk can keep an NPC on an entry while later ones fall due.
 constexpr int kMostEntriesBehind = 32;
 
+// Fills in one ExplainNpcResponse: a verdict on each variant, entry and plan, and a summary.
 class Explainer {
  public:
   Explainer(const sim::Simulation& simulation, sim::NpcIndex index, v1::ExplainNpcResponse& out)
       : simulation_(simulation),
-        setting_(simulation.setting()),
+        context_(simulation.context()),
         world_(simulation.world()),
         index_(index),
         npc_(simulation.npc(index)),
-        timetable_(setting_, index),
-        due_(timetable_.SlotAt(simulation.now(), sim::Reading::kDue).task),
+        timetable_(context_, index),
+        due_(timetable_.SlotAt(simulation.now(), sim::EntryLookup::kDue).task),
         out_(out) {}
 
   void Explain() {
     const std::optional<sim::Task> followed = FollowedTask();
     const sim::Task task = followed.value_or(due_);
-    out_.set_entry_start_ms(content::ToMillis(task.start));
-    watch::Describe(world_.calendar, TurnOf(task).page->midnight, *out_.mutable_date());
+    out_.set_entry_start_ms(base::ToMillis(task.start));
+    codec::Encode(world_.calendar, OccurrenceOf(task).day->midnight, *out_.mutable_date());
     JudgeVariants(task.date);
     JudgeEntries(task);
     JudgePlans(task, *out_.mutable_plans());
 
-    out_.add_summary(Whereabouts());
+    out_.add_summary(LocationInWords());
     if (npc_.driver != Driver::kTimetable) {
       ExplainDriver();
       Say("Its timetable would give it %s.", TaskInWords(due_));
@@ -64,7 +67,7 @@ class Explainer {
     out_.add_summary(absl::StrFormat(format, arguments...));
   }
 
-  sim::Turn TurnOf(const sim::Task& task) const {
+  sim::Occurrence OccurrenceOf(const sim::Task& task) const {
     return timetable_.agenda().InForceAt(task.start);
   }
 
@@ -83,13 +86,13 @@ class Explainer {
                               &sim::Stop::spot) > 0;
   }
 
-  // The entry that gave the NPC its goal, unless the timetable has since come to read otherwise.
+  // The entry that gave the NPC its goal, unless the timetable has changed since.
   std::optional<sim::Task> FollowedTask() const {
     if (npc_.driver != Driver::kTimetable) return std::nullopt;
     sim::Task task = due_;
     for (int behind = 0; !IsFollowing(task); ++behind) {
       if (npc_.excused || behind == kMostEntriesBehind) return std::nullopt;
-      task = timetable_.SlotAt(task.start - sim::GameDuration(1), sim::Reading::kInForce).task;
+      task = timetable_.SlotAt(task.start - base::GameDuration(1), sim::EntryLookup::kInForce).task;
     }
     return task;
   }
@@ -116,20 +119,20 @@ class Explainer {
     for (size_t i = 0; i < variants.size(); ++i) {
       Add(*out_.mutable_variants(), world_.routines[variants[i].routine].id,
           i < sources.size() ? sources[i] : content::Source(), outcome(i),
-          i < winner ? WhyNot(setting_, variants[i].when, date) : "");
+          i < winner ? WhyNot(context_, variants[i].when, date) : "");
     }
     Add(*out_.mutable_variants(), world_.routines[person.routine()].id, person.character().source,
         outcome(variants.size()), "its usual routine");
   }
 
   void JudgeEntries(const sim::Task& task) {
-    const content::Entry& winner = EntryOf(world_, TurnOf(task));
+    const content::Entry& winner = EntryOf(world_, OccurrenceOf(task));
     const content::Entry* before = nullptr;  // The last that applies.
     for (const content::Entry& entry : world_.routines[task.routine].entries) {
       const auto add = [&](v1::Outcome outcome, const std::string& reason) {
         Add(*out_.mutable_entries(), InWords(entry), entry.source, outcome, reason);
       };
-      if (const std::string why = WhyNot(setting_, entry, task.date); !why.empty()) {
+      if (const std::string why = WhyNot(context_, entry, task.date); !why.empty()) {
         add(v1::OUTCOME_FAILED, why);
       } else if (before != nullptr && before->start == entry.start) {
         add(v1::OUTCOME_OUTRANKED, "one for the same minute comes first");
@@ -145,9 +148,9 @@ class Explainer {
 
   // Why an entry does not start when it says, if it does not.
   std::string Shifts(const sim::Task& task) const {
-    const sim::GameDuration shift = world_.routines[task.routine].shifts[task.date.season];
-    const sim::GameDuration delay = simulation_.roster()[index_].delay();
-    const sim::GameDuration none{};
+    const base::GameDuration shift = world_.routines[task.routine].shifts[task.date.season];
+    const base::GameDuration delay = simulation_.roster()[index_].delay();
+    const base::GameDuration none{};
     std::vector<std::string> words;
     if (shift != none) {
       words.push_back(absl::StrCat(InWords(std::chrono::abs(shift)),
@@ -167,7 +170,7 @@ class Explainer {
         Add(verdicts, subject, plan.source, decided ? v1::OUTCOME_OUTRANKED : v1::OUTCOME_WON);
         decided = true;
       } else {
-        const std::string why = WhyNot(setting_, index_, plan, task);
+        const std::string why = WhyNot(context_, index_, plan, task);
         Add(verdicts, subject, plan.source, v1::OUTCOME_FAILED,
             why.empty() ? "no seat was free" : why);
       }
@@ -178,13 +181,13 @@ class Explainer {
   }
 
   std::string TaskInWords(const sim::Task& task) const {
-    const content::Entry& entry = EntryOf(world_, TurnOf(task));
+    const content::Entry& entry = EntryOf(world_, OccurrenceOf(task));
     return absl::StrFormat("the plan \"%s\" of the %s entry of %s",
                            InWords(world_, *ChoiceFor(task).plan), InWords(entry),
                            world_.routines[task.routine].id);
   }
 
-  std::string Whereabouts() const {
+  std::string LocationInWords() const {
     const std::string name = simulation_.roster()[index_].name();
     const std::string& place = world_.markers[npc_.place.marker].id;
     const std::string& goal = world_.markers[npc_.goal.marker].id;
@@ -201,13 +204,15 @@ class Explainer {
   void ExplainDriver() {
     if (npc_.driver == Driver::kGame) return Say("The game controls it.");
     const sim::Drivers& drivers = simulation_.drivers();
-    const sim::Duty duty = drivers.DutyOf(index_);
-    const sim::Task task = simulation_.SlotAt(index_, simulation_.now(), sim::Reading::kDue).task;
+    const sim::Assignment assignment = drivers.AssignmentOf(index_);
+    const sim::Task task =
+        sim::SlotAt(simulation_.state(), index_, simulation_.now(), sim::EntryLookup::kDue).task;
     JudgePlans(task, *out_.mutable_driver_plans());
-    const sim::GameTime end = drivers.EndOf(duty.serial);
+    const base::GameTime end = drivers.EndOf(assignment.serial);
     Say("The %s %s drives it until %s, with the plan \"%s\".",
-        content::kDriverNames[static_cast<size_t>(duty.driver)], Quoted(drivers.IdOf(duty.serial)),
-        end == sim::kNever ? "it is cancelled" : ToTheSecond(end),
+        content::kDriverNames[static_cast<size_t>(assignment.driver)],
+        Quoted(drivers.IdOf(assignment.serial)),
+        end == base::kNever ? "it is cancelled" : ToTheSecond(end),
         InWords(world_, *ChoiceFor(task).plan));
   }
 
@@ -219,9 +224,9 @@ class Explainer {
   }
 
   void ExplainTiming() {
-    const sim::GameDuration late = Lateness();
-    const std::optional<sim::GameTime> set_off = simulation_.SetOffTime(index_);
-    if (late > sim::GameDuration(0)) {
+    const base::GameDuration late = Lateness();
+    const std::optional<base::GameTime> set_off = sim::SetOffTime(simulation_, index_);
+    if (late > base::GameDuration(0)) {
       out_.set_late_ms(late.count());
       Say("%s be %s late.", npc_.moving() ? "It will" : "At a normal pace it would", InWords(late));
     } else if (npc_.moving()) {
@@ -232,25 +237,25 @@ class Explainer {
   }
 
   // Negative for one that is early.
-  sim::GameDuration Lateness() const {
-    const sim::GameTime now = simulation_.now();
+  base::GameDuration Lateness() const {
+    const base::GameTime now = simulation_.now();
     if (npc_.has_walk()) {
-      const sim::GameTime arrival = npc_.moving() ? npc_.arrival : now + npc_.walk_left;
+      const base::GameTime arrival = npc_.moving() ? npc_.arrival : now + npc_.walk_left;
       // One that is told to hurry has no deadline to miss.
-      return npc_.deadline == sim::kLongAgo ? sim::GameDuration() : arrival - npc_.deadline;
+      return npc_.deadline == base::kLongAgo ? base::GameDuration() : arrival - npc_.deadline;
     }
-    if (npc_.excused || !simulation_.IsKept(index_)) return {};
-    const sim::Appointment due = simulation_.Foresee(index_, now);
-    const sim::Footing here = simulation_.SubjectOf(index_).footing();
+    if (npc_.excused || !sim::IsKept(simulation_, index_)) return {};
+    const sim::Appointment due = sim::DueAt(simulation_, index_, now);
+    const nav::Origin here = simulation_.ViewOf(index_).origin();
     return now + timetable_.planner().TripTo(due.stop.spot, npc_.place, here).time - due.start;
   }
 
-  static std::string ToTheSecond(sim::GameTime time) {
+  static std::string ToTheSecond(base::GameTime time) {
     return FormatTime(std::chrono::floor<std::chrono::seconds>(time));
   }
 
   const sim::Simulation& simulation_;
-  const sim::Setting& setting_;
+  const sim::ScheduleContext& context_;
   const sim::World& world_;
   sim::NpcIndex index_;
   const sim::Npc& npc_;
@@ -262,7 +267,7 @@ class Explainer {
 }  // namespace
 
 void Explain(const sim::Simulation& simulation, sim::NpcIndex npc, v1::ExplainNpcResponse& out) {
-  watch::Describe(simulation, npc, *out.mutable_npc());
+  codec::Encode(simulation, npc, *out.mutable_npc());
   Explainer(simulation, npc, out).Explain();
 }
 

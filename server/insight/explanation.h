@@ -5,7 +5,7 @@
 
 namespace belfry::insight {
 
-// Says why an NPC is where it is. `out` has its talks already, and is left without the clock.
+// Explains why an NPC is where it is. The caller fills in `out`'s talks first, and sets its clock.
 void Explain(const sim::Simulation& simulation, sim::NpcIndex npc, v1::ExplainNpcResponse& out);
 
 }  // namespace belfry::insight

@@ -7,12 +7,12 @@
 #include <algorithm>
 #include <vector>
 
-#include "content/spelling.h"
+#include "base/spelling.h"
 
 namespace belfry::insight {
 namespace {
 
-using content::Quoted;
+using base::Quoted;
 
 std::string OnlyIn(content::Choices choices, const std::vector<std::string>& names, int actual) {
   std::vector<std::string> allowed;
@@ -24,7 +24,7 @@ std::string OnlyIn(content::Choices choices, const std::vector<std::string>& nam
 
 }  // namespace
 
-std::string InWords(sim::GameDuration duration) {
+std::string InWords(base::GameDuration duration) {
   const std::chrono::hh_mm_ss parts(std::chrono::ceil<std::chrono::seconds>(duration));
   std::vector<std::string> words;
   for (const auto& [count, unit] : {std::pair{parts.hours().count(), " h"},
@@ -61,9 +61,9 @@ std::string InWords(const sim::World& world, const content::Source& source) {
   return absl::StrCat(world.files[source.file], ":", source.line);
 }
 
-std::string WhyNot(const sim::Setting& setting, const content::Condition& when,
+std::string WhyNot(const sim::ScheduleContext& context, const content::Condition& when,
                    const content::Date& date) {
-  const sim::World& world = setting.world();
+  const sim::World& world = context.world();
   if (!content::Allows(when.seasons, date.season)) {
     return OnlyIn(when.seasons, world.calendar.seasons, date.season);
   }
@@ -74,34 +74,34 @@ std::string WhyNot(const sim::Setting& setting, const content::Condition& when,
     return absl::StrCat("it is day ", date.day, ", not ", absl::StrJoin(when.days, " or "));
   }
   for (const sim::FlagIndex flag : when.flags) {
-    if (!setting.IsOn(flag)) return "flag " + Quoted(world.flags[flag]) + " is off";
+    if (!context.IsOn(flag)) return "flag " + Quoted(world.flags[flag]) + " is off";
   }
   for (const sim::FlagIndex flag : when.not_flags) {
-    if (setting.IsOn(flag)) return "flag " + Quoted(world.flags[flag]) + " is on";
+    if (context.IsOn(flag)) return "flag " + Quoted(world.flags[flag]) + " is on";
   }
   return "";
 }
 
-std::string WhyNot(const sim::Setting& setting, const content::Entry& entry,
+std::string WhyNot(const sim::ScheduleContext& context, const content::Entry& entry,
                    const content::Date& date) {
-  const std::string season = WhyNot(setting, content::Condition{.seasons = entry.seasons}, date);
-  return season.empty() ? WhyNot(setting, entry.when, date) : season;
+  const std::string season = WhyNot(context, content::Condition{.seasons = entry.seasons}, date);
+  return season.empty() ? WhyNot(context, entry.when, date) : season;
 }
 
-std::string WhyNot(const sim::Setting& setting, sim::NpcIndex npc, const sim::Plan& plan,
+std::string WhyNot(const sim::ScheduleContext& context, sim::NpcIndex npc, const sim::Plan& plan,
                    const sim::Task& task) {
-  const sim::Planner planner(setting, npc);
+  const sim::Planner planner(context, npc);
   const content::Marker& marker =
-      setting.world().markers[planner.MarkerOf(plan.places.front(), task.routine)];
+      context.world().markers[planner.MarkerOf(plan.places.front(), task.routine)];
   const sim::Act& act = *plan.act;
   switch (planner.ObstacleTo(plan, task)) {
     case sim::Obstacle::kNone:
       break;
     case sim::Obstacle::kWhen:
-      return WhyNot(setting, plan.when, task.date);
+      return WhyNot(context, plan.when, task.date);
     case sim::Obstacle::kClosed:
       return absl::StrCat(plan.places.size() > 1 ? "every stop is closed, and " : "", marker.id,
-                          " is closed since ", WhyNot(setting, marker.when, task.date));
+                          " is closed since ", WhyNot(context, marker.when, task.date));
     case sim::Obstacle::kNoWay:
       return "there is no way between its home and " + marker.id;
     case sim::Obstacle::kNoAnimal:

@@ -1,4 +1,2 @@
-belfry_part(
-  SOURCES log.cc metrics.cc
-  PRIVATE belfry::content belfry::messages absl::strings absl::time gRPC::gpr JsonCpp::JsonCpp
-          PkgConfig::prometheus spdlog::spdlog)
+belfry_layer(PRIVATE belfry::base belfry::messages absl::strings absl::time JsonCpp::JsonCpp
+                     PkgConfig::prometheus spdlog::spdlog)

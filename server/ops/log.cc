@@ -5,7 +5,6 @@
 #include <absl/strings/str_split.h>
 #include <absl/time/time.h>
 #include <google/protobuf/stubs/logging.h>
-#include <grpc/support/log.h>
 #include <json/writer.h>
 #include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
@@ -14,7 +13,7 @@
 #include <atomic>
 #include <vector>
 
-#include "content/utf8.h"
+#include "base/utf8.h"
 
 namespace belfry::ops {
 namespace {
@@ -34,7 +33,7 @@ std::string Quoted(const std::string& text) {
 // Its further lines are indented.
 std::string AsText(const log_msg& entry) {
   std::vector<std::string> lines = absl::StrSplit(TextOf(entry.payload), '\n');
-  for (std::string& line : lines) line = content::Printable(line);
+  for (std::string& line : lines) line = base::Printable(line);
   return (entry.logger_name == kAudit ? "audit " : "") + absl::StrJoin(lines, "\n    ");
 }
 
@@ -67,22 +66,6 @@ std::unique_ptr<spdlog::formatter> FormatterFor(LogFormat format) {
   return formatter;
 }
 
-// Any stranger can make these two complain, by a failed handshake or a bad request. So all but
-// their last words before an abort are held to a line every few seconds.
-void LogForLibrary(const char* library, const std::string& message, bool is_fatal) {
-  static std::atomic<std::chrono::steady_clock::time_point> quiet_until;
-  const auto now = std::chrono::steady_clock::now();
-  if (!is_fatal && now < quiet_until.load()) return;
-  quiet_until = now + kLibraryPause;
-  spdlog::log(is_fatal ? spdlog::level::err : spdlog::level::warn, "{}: {}", library, message);
-}
-
-void OnGrpcLog(gpr_log_func_args* entry) {
-  if (entry->severity != GPR_LOG_SEVERITY_ERROR) return spdlog::info("gRPC: {}", entry->message);
-  LogForLibrary("gRPC", entry->message,
-                std::string_view(entry->message).starts_with("assertion failed"));
-}
-
 void OnProtobufLog(google::protobuf::LogLevel level, const char* /*file*/, int /*line*/,
                    const std::string& message) {
   LogForLibrary("protobuf", message, level == google::protobuf::LOGLEVEL_FATAL);
@@ -96,8 +79,15 @@ void StartLog(LogFormat format, const std::string& level) {
   spdlog::set_default_logger(std::make_shared<spdlog::logger>("belfry", sink));
   spdlog::default_logger()->set_level(spdlog::level::from_str(level));
   spdlog::register_logger(std::make_shared<spdlog::logger>(kAudit, sink));
-  gpr_set_log_function(OnGrpcLog);
   google::protobuf::SetLogHandler(OnProtobufLog);
+}
+
+void LogForLibrary(const char* library, const std::string& message, bool is_fatal) {
+  static std::atomic<std::chrono::steady_clock::time_point> quiet_until;
+  const auto now = std::chrono::steady_clock::now();
+  if (!is_fatal && now < quiet_until.load()) return;
+  quiet_until = now + kLibraryPause;
+  spdlog::log(is_fatal ? spdlog::level::err : spdlog::level::warn, "{}: {}", library, message);
 }
 
 void Audit(const AuditEntry& entry) {

@@ -72,7 +72,8 @@ struct Metrics::State {
       Seconds("belfry_commit_seconds", "How long each commit to SQLite took");
 };
 
-Metrics::Metrics(const Vitals& vitals) : vitals_(vitals), state_(std::make_unique<State>()) {}
+Metrics::Metrics(const HealthState& health_state)
+    : health_state_(health_state), state_(std::make_unique<State>()) {}
 
 Metrics::~Metrics() = default;
 
@@ -139,7 +140,7 @@ void Metrics::Update(const v1::GetStatusResponse& status) {
 }
 
 std::string Metrics::Text() const {
-  const Vitals::Reading reading = vitals_.Read();
+  const HealthState::Reading reading = health_state_.Read();
   state_->live.Add({}).Set(reading.live ? 1 : 0);
   state_->ready.Add({}).Set(reading.ready ? 1 : 0);
   state_->saving.Add({}).Set(reading.saving ? 1 : 0);

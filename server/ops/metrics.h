@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "ops/vitals.h"
+#include "ops/health_state.h"
 
 namespace belfry::v1 {
 class GetStatusResponse;
@@ -12,10 +12,11 @@ class GetStatusResponse;
 
 namespace belfry::ops {
 
-// A shard's figures, for Prometheus. No label holds anything that a client has chosen. Thread-safe.
+// A shard's Prometheus metrics. No label value comes from a client, which bounds their cardinality.
+// Thread-safe.
 class Metrics {
  public:
-  explicit Metrics(const Vitals& vitals);
+  explicit Metrics(const HealthState& health_state);
   ~Metrics();
 
   void CountCall(const std::string& method);
@@ -34,14 +35,14 @@ class Metrics {
  private:
   struct State;
 
-  const Vitals& vitals_;
+  const HealthState& health_state_;
   std::unique_ptr<State> state_;
 };
 
-// What the parts of a running shard report to, and its ports read from.
-struct Instruments {
-  Vitals vitals;
-  Metrics metrics{vitals};
+// A running shard's health and metrics: its components write them, and its ports serve them.
+struct Telemetry {
+  HealthState health_state;
+  Metrics metrics{health_state};
 };
 
 }  // namespace belfry::ops

@@ -7,7 +7,7 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <charconv>
 
-#include "content/spelling.h"
+#include "base/spelling.h"
 
 namespace belfry::rpc {
 
@@ -36,14 +36,14 @@ absl::StatusOr<Address> ParseAddress(const std::string& text) {
   const auto port = std::from_chars(text.data() + (colon + 1), end, address.port);
   if (host.empty() || port.ec != std::errc() || port.ptr != end) {
     return absl::InvalidArgumentError(
-        content::Quoted(text) + " is no address to listen on: write HOST:PORT, as 127.0.0.1:7420");
+        base::Quoted(text) + " is no address to listen on: write HOST:PORT, as 127.0.0.1:7420");
   }
 
   asio::io_context context;
   boost::system::error_code error;
   const auto found = tcp::resolver(context).resolve(host, "", tcp::resolver::passive, error);
   if (error || found.empty()) {
-    return absl::InvalidArgumentError("cannot listen on " + content::Quoted(text) + ": " +
+    return absl::InvalidArgumentError("cannot listen on " + base::Quoted(text) + ": " +
                                       error.message());
   }
   for (const auto& entry : found) {

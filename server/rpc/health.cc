@@ -8,13 +8,13 @@ namespace belfry::rpc {
 
 void Health::Update() {
   const std::scoped_lock lock(mutex_);
-  const ops::Vitals::Reading vitals = vitals_.Read();
-  Set("", vitals.well());
-  Set("liveness", vitals.live);
-  Set("storage", vitals.saving);
+  const ops::HealthState::Reading health_state = health_state_.Read();
+  Set("", health_state.healthy());
+  Set("liveness", health_state.live);
+  Set("storage", health_state.saving);
   for (const char* name : {"readiness", "belfry.v1.WorldService", "belfry.v1.DirectorService",
                            "belfry.v1.AdminService"}) {
-    Set(name, vitals.ready);
+    Set(name, health_state.ready);
   }
 }
 

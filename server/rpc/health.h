@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string>
 
-#include "ops/vitals.h"
+#include "ops/health_state.h"
 
 namespace grpc {
 class HealthCheckServiceInterface;
@@ -12,11 +12,11 @@ class HealthCheckServiceInterface;
 
 namespace belfry::rpc {
 
-// Keeps gRPC's health service in step with a shard's vitals. Thread-safe.
+// Keeps gRPC's health service in step with a shard's liveness and readiness. Thread-safe.
 class Health {
  public:
-  Health(grpc::HealthCheckServiceInterface& service, const ops::Vitals& vitals)
-      : service_(service), vitals_(vitals) {
+  Health(grpc::HealthCheckServiceInterface& service, const ops::HealthState& health_state)
+      : service_(service), health_state_(health_state) {
     Update();
   }
 
@@ -26,7 +26,7 @@ class Health {
   void Set(const std::string& name, bool serving);
 
   grpc::HealthCheckServiceInterface& service_;
-  const ops::Vitals& vitals_;
+  const ops::HealthState& health_state_;
   std::mutex mutex_;
   std::map<std::string, bool> told_;
 };

@@ -59,7 +59,8 @@ class RenewableTls : public grpc::ServerCredentials {
   std::shared_ptr<const access::Certificate> in_use_;
 };
 
-// What a stranger can make the server hold. A small compressed request may be vast once unpacked.
+// Bounds what an unauthenticated client can make the server hold. Compression is off, against zip
+// bombs.
 void SetLimits(grpc::ServerBuilder& builder) {
   builder.SetMaxReceiveMessageSize(kMostRequestBytes);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);

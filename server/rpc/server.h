@@ -5,20 +5,24 @@
 #include <memory>
 #include <string>
 
-#include "content/world.h"
-#include "rpc/front.h"
-#include "shard/options.h"
+#include "rpc/address.h"
+
+namespace belfry::api {
+class Dispatcher;
+}
 
 namespace belfry::rpc {
 
-// A shard at work: its threads, and the gRPC port in front of it, with health and reflection.
+// The gRPC port: a transport in front of an api::Dispatcher, with gRPC's health and reflection.
 class Server {
  public:
-  // The port is taken before the database is opened, so that a failure there touches no file.
-  static absl::StatusOr<std::unique_ptr<Server>> Start(
-      const std::shared_ptr<const content::World>& world, shard::Options options, Front front);
+  // With `bridged` it also listens on a Unix socket, for the HTTP port. `dispatcher` must outlive
+  // it.
+  static absl::StatusOr<std::unique_ptr<Server>> Listen(const Address& address, bool bridged,
+                                                        api::Dispatcher& dispatcher);
 
-  // Stops, if Stop was not called.
+  // Gives clients a second to take their last messages, and then cancels their calls. The shard's
+  // loop must be running, to finish those.
   ~Server();
 
   // With the port that it really got.
@@ -28,24 +32,18 @@ class Server {
   // other.
   const std::string& bridge_address() const;
 
-  // Has the shard reload its content and log the outcome, with `cause` in the audit line. It
-  // returns at once, on any thread.
-  void Reload(const std::string& cause);
-
-  // Says from now on that it is not ready, and yet goes on serving.
-  void Drain();
-
-  // Refuses new calls, saves, and then gives clients a second to take their last messages. Returns
-  // the outcome of the save.
-  absl::Status Stop();
+  // The health service follows the shard's by itself, four times a second. This makes it do so now.
+  void UpdateHealth();
 
  private:
   struct Parts;
 
-  explicit Server(Front front);
-  absl::Status Listen();
+  explicit Server(api::Dispatcher& dispatcher);
 
   std::unique_ptr<Parts> parts_;
 };
+
+// Sends gRPC's own log lines to ops/log.h.
+void CaptureGrpcLog();
 
 }  // namespace belfry::rpc

@@ -1,4 +1,1 @@
-belfry_part(
-  SOURCES demeanour.cc narration.cc presence.cc relationship.cc
-  PUBLIC belfry::messages belfry::sim belfry::store
-  PRIVATE absl::str_format)
+belfry_layer(PUBLIC belfry::messages belfry::sim PRIVATE absl::str_format)

@@ -66,21 +66,21 @@ bool Allows(const std::optional<Span>& span, int32_t value) {
   return !span || (span->least <= value && value <= span->most);
 }
 
-bool Names(const std::vector<std::string>& npcs, std::string_view id) {
+bool NamesNpc(const std::vector<std::string>& npcs, std::string_view id) {
   const std::optional<content::MemberId> member = content::ParseMemberId(id);
   return std::ranges::binary_search(npcs, id, std::less<>()) ||
          (member && std::ranges::binary_search(npcs, member->crowd, std::less<>()));
 }
 
-bool Holds(const DemeanourRule& rule, const Doing& doing) {
-  return content::Allows(rule.modes, static_cast<int>(doing.mode)) &&
-         content::Allows(rule.states, static_cast<int>(doing.state)) &&
-         content::Allows(rule.drivers, static_cast<int>(doing.driver)) &&
-         (rule.npcs.empty() || Names(rule.npcs, doing.npc_id));
+bool Holds(const DemeanourRule& rule, const NpcActivity& activity) {
+  return content::Allows(rule.modes, static_cast<int>(activity.mode)) &&
+         content::Allows(rule.states, static_cast<int>(activity.state)) &&
+         content::Allows(rule.drivers, static_cast<int>(activity.driver)) &&
+         (rule.npcs.empty() || NamesNpc(rule.npcs, activity.npc_id));
 }
 
 template <typename Test>
-const std::string& FirstWords(const sim::World& world, bool personal, Test holds) {
+const std::string& FirstMatchingWords(const sim::World& world, bool personal, Test holds) {
   for (const DemeanourRule& rule : world.demeanours) {
     if (rule.is_personal() == personal && holds(rule)) return rule.words;
   }
@@ -90,25 +90,26 @@ const std::string& FirstWords(const sim::World& world, bool personal, Test holds
 
 }  // namespace
 
-Doing DoingOf(const sim::Person& person, const sim::Npc& npc) {
+NpcActivity ActivityOf(const sim::Person& person, const sim::Npc& npc) {
   return {person.id(), npc.act->mode, npc.state, npc.driver};
 }
 
-// Every delta needs this, and no built-in rule asks for an id, which takes time to spell.
+// Hot path: every delta calls this. Building the id is slow, so it is skipped when there are only
+// built-in rules, which never test it.
 const std::string& PublicDemeanour(const sim::World& world, const sim::Person& person,
                                    const sim::Npc& npc) {
-  const Doing doing{world.demeanours.empty() ? "" : person.id(), npc.act->mode, npc.state,
-                    npc.driver};
-  return FirstWords(world, /*personal=*/false,
-                    [&](const DemeanourRule& rule) { return Holds(rule, doing); });
+  const NpcActivity activity{world.demeanours.empty() ? "" : person.id(), npc.act->mode, npc.state,
+                             npc.driver};
+  return FirstMatchingWords(world, /*personal=*/false,
+                            [&](const DemeanourRule& rule) { return Holds(rule, activity); });
 }
 
-const std::string& PersonalDemeanour(const sim::World& world, const Doing& doing,
+const std::string& PersonalDemeanour(const sim::World& world, const NpcActivity& activity,
                                      const content::Feelings& feelings,
                                      const std::string& last_interaction) {
-  return FirstWords(world, /*personal=*/true, [&](const DemeanourRule& rule) {
+  return FirstMatchingWords(world, /*personal=*/true, [&](const DemeanourRule& rule) {
     return Allows(rule.trust, feelings.trust) && Allows(rule.fear, feelings.fear) &&
-           Allows(rule.intimacy, feelings.intimacy) && Holds(rule, doing) &&
+           Allows(rule.intimacy, feelings.intimacy) && Holds(rule, activity) &&
            (rule.last_interactions.empty() ||
             std::ranges::binary_search(rule.last_interactions, last_interaction));
   });

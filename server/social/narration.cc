@@ -9,8 +9,8 @@
 #include <chrono>
 #include <vector>
 
-#include "content/utf8.h"
-#include "content/world.h"
+#include "base/utf8.h"
+#include "content/model/world.h"
 
 namespace belfry::social {
 namespace {
@@ -22,12 +22,12 @@ constexpr char32_t kReplacement = 0xFFFD;
 bool NeedsEscape(char32_t code) {
   constexpr std::u32string_view kBrackets = U"<>[]{}`＜＞［］｛｝｀﹤﹥﹇﹈﹛﹜";
   constexpr std::u32string_view kLikeQuotes = U"“”„‟″‴‶‷ʺ˝ˮ˶״❝❞⹂〃〝〞〟＂＼﹨";
-  constexpr content::CodeRange kControls[] = {{0, 0x1F}, {0x7F, 0x9F}, {0x2028, 0x2029}};
+  constexpr base::CodeRange kControls[] = {{0, 0x1F}, {0x7F, 0x9F}, {0x2028, 0x2029}};
   if (code < 0x80 && (code == ' ' || absl::ascii_isalnum(static_cast<unsigned char>(code))))
     return false;
   return kBrackets.find(code) != std::u32string_view::npos ||
-         kLikeQuotes.find(code) != std::u32string_view::npos || content::IsAmong(code, kControls) ||
-         content::IsInvisible(code);
+         kLikeQuotes.find(code) != std::u32string_view::npos || base::IsAmong(code, kControls) ||
+         base::IsInvisible(code);
 }
 
 std::string Escape(char32_t code) {
@@ -38,7 +38,7 @@ std::string Escape(char32_t code) {
 }
 
 std::string Time(int64_t ms) {
-  return Quote(content::FormatTime(floor<std::chrono::minutes>(content::FromMillis(ms))));
+  return Quote(base::FormatTime(floor<std::chrono::minutes>(base::FromMillis(ms))));
 }
 
 // The API numbers its enumerations from 1, in the same order.
@@ -51,12 +51,12 @@ void AddList(const char* key, const auto& names, std::string& line) {
   if (!names.empty()) StrAppend(&line, " ", key, "=", absl::StrJoin(names, ","));
 }
 
-void AddDoing(const v1::Activity& activity, std::string& line) {
+void AddActivity(const v1::Activity& activity, std::string& line) {
   StrAppend(&line, " state=", NameOf(content::kStateNames, activity.state()));
   if (activity.driver() != v1::DRIVER_TIMETABLE) {
     StrAppend(&line, " driver=", NameOf(content::kDriverNames, activity.driver()));
   }
-  if (activity.driver() == v1::DRIVER_GAME) return;  // Its plan and its place are behind it.
+  if (activity.driver() == v1::DRIVER_GAME) return;  // Its plan and its place are stale.
   StrAppend(&line, " mode=", NameOf(content::kModeNames, activity.mode()));
   StrAppend(&line, activity.to().empty() ? " at=" + activity.place() : " to=" + activity.to());
 }
@@ -92,8 +92,8 @@ const char* const kDemeanourInstructions =
 std::string Quote(std::string_view text) {
   std::string quoted = "\"";
   while (!text.empty()) {
-    const std::string_view character = content::FirstCharacter(text);
-    const char32_t code = character.empty() ? kReplacement : content::CodeOf(character);
+    const std::string_view character = base::FirstCharacter(text);
+    const char32_t code = character.empty() ? kReplacement : base::CodeOf(character);
     if (code == '"' || code == '\\') quoted += '\\';
     quoted += character.empty() || NeedsEscape(code) ? Escape(code) : std::string(character);
     text.remove_prefix(std::max<size_t>(character.size(), 1));
@@ -101,7 +101,7 @@ std::string Quote(std::string_view text) {
   return quoted + '"';
 }
 
-std::string NarrateSetting(const v1::Scene& scene, const std::string& player) {
+std::string NarrateHeader(const v1::Scene& scene, const std::string& player) {
   std::string line =
       absl::StrCat("scene time=", Time(scene.time_ms()), " weekday=", scene.date().weekday(),
                    " season=", scene.date().season());
@@ -121,7 +121,7 @@ std::string Narrate(const v1::Scene::Member& member, int64_t now_ms) {
   const v1::Relationship& relationship = member.relationship();
   std::string line =
       absl::StrCat("npc name=", Quote(member.npc().name()), " id=", member.npc().id());
-  AddDoing(activity, line);
+  AddActivity(activity, line);
   AddList("with", activity.partners(), line);
   AddList("topics", TopicsOf(member.npc()), line);
   if (activity.talk() == v1::TALK_POLICY_NONE) line += " talks=no";
@@ -141,7 +141,7 @@ std::string Narrate(const v1::Scene::Member& member, int64_t now_ms) {
 std::string NarrateTurn(const v1::Npc& npc, const v1::Feelings& before,
                         const v1::Relationship& after) {
   std::string text = "character name=" + Quote(npc.name());
-  AddDoing(npc.activity(), text);
+  AddActivity(npc.activity(), text);
   AddFeelings(before, text += "\nbefore");
   AddTurn(after.last_turn(), text += absl::StrCat("\nturn number=", after.turn_count()));
   AddFeelings(after.feelings(), text += "\nafter");

@@ -9,16 +9,16 @@
 // value is a number, an id or a quoted string. docs/scenes.md lists the keys.
 namespace belfry::social {
 
-// A JSON string that nothing inside can end or break out of. It also escapes what a model or its
-// chat template could take for structure, such as "<|im_end|>", and what a person could not see.
+// Quotes text as a JSON string, against prompt injection. It also escapes what a model or its chat
+// template could take for structure, such as "<|im_end|>", and invisible characters.
 std::string Quote(std::string_view text);
 
 // These two give one line each, with its newline.
-std::string NarrateSetting(const v1::Scene& scene, const std::string& player);
+std::string NarrateHeader(const v1::Scene& scene, const std::string& player);
 std::string Narrate(const v1::Scene::Member& member, int64_t now_ms);
 
-// What a model is told, and then asked, after a turn. It is not given the rules' words, which it
-// would only repeat, nor the player's id.
+// The system prompt and the user prompt for a demeanour after a turn. They leave out the rules'
+// words, which the model would only repeat, and the player's id.
 extern const char* const kDemeanourInstructions;
 std::string NarrateTurn(const v1::Npc& npc, const v1::Feelings& before,
                         const v1::Relationship& after);

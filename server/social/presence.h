@@ -1,30 +1,31 @@
 #pragma once
 
-#include "sim/geometry.h"
+#include "nav/geometry.h"
 
 namespace belfry::social {
 
-enum class Reach : uint8_t { kPresent, kThroughWall, kOutOfEarshot };
+enum class Proximity : uint8_t { kPresent, kThroughWall, kOutOfEarshot };
 
-// What is present to a player at one point. The world must outlive it.
+// Decides which NPCs are present to a player at one point: those in the same room, or outdoors in
+// the same space and within earshot. The world must outlive it.
 class Presence {
  public:
-  Presence(const sim::World& world, const sim::Point& player)
+  Presence(const sim::World& world, const base::Point& player)
       : world_(world), player_(player), room_(world.rooms.At(player)) {}
 
   const content::Room* room() const { return room_; }  // Null outdoors.
 
-  Reach ReachOf(const sim::Point& npc) const;
-  bool Includes(const sim::Point& npc) const { return ReachOf(npc) == Reach::kPresent; }
+  Proximity ProximityOf(const base::Point& npc) const;
+  bool Includes(const base::Point& npc) const { return ProximityOf(npc) == Proximity::kPresent; }
 
-  // The ground outside which nobody is present.
-  sim::Box Bounds() const;
+  // A bounding box of every point that is present.
+  nav::Box Bounds() const;
 
-  int64_t SquareOfDistanceTo(const sim::Point& npc) const;
+  int64_t SquareOfDistanceTo(const base::Point& npc) const;
 
  private:
   const sim::World& world_;
-  sim::Point player_;
+  base::Point player_;
   const content::Room* room_;
 };
 

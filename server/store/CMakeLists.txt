@@ -1,8 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/embed_migrations.cmake)
 belfry_embed_migrations(${CMAKE_CURRENT_BINARY_DIR}/generated/migrations.inc)
 
-belfry_part(
-  SOURCES database.cc migrations.cc players.cc restore.cc sqlite.cc tables.cc
+belfry_layer(
   PUBLIC absl::function_ref absl::statusor
   PRIVATE absl::cleanup absl::strings SQLite::SQLite3)
 target_include_directories(belfry_store PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

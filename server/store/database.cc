@@ -13,9 +13,9 @@ namespace belfry::store {
 namespace {
 
 constexpr int64_t kApplicationId = 0x42'4c'46'59;  // "BLFY"
-constexpr int kPagesPerCheckpoint = 1000;          // As SQLite has it.
+constexpr int kPagesPerCheckpoint = 1000;          // SQLite's default.
 constexpr int kSpareBytes = 256 * 1024;
-constexpr int kLogPieceBytes = 64 * 1024;
+constexpr int kWalChunkBytes = 64 * 1024;
 
 absl::Status Damaged(const std::string& detail) {
   return absl::DataLossError(
@@ -36,7 +36,7 @@ absl::Status ToStatus(const SqliteError& error) {
   }
 }
 
-absl::Status About(const std::filesystem::path& file, const absl::Status& status) {
+absl::Status WithFileName(const std::filesystem::path& file, const absl::Status& status) {
   if (status.ok()) return status;
   return {status.code(), absl::StrCat("database ", file.string(), " ", status.message())};
 }
@@ -46,13 +46,13 @@ bool HasBytes(const std::filesystem::path& file) {
   return std::filesystem::file_size(file, missing) > 0 && !missing;
 }
 
-// Closing a connection folds its write-ahead log into the file, unless this says not to.
+// Whether closing the connection checkpoints the WAL into the database file, as it does by default.
 void SetCheckpointOnClose(Connection& connection, bool checkpoint) {
   sqlite3_db_config(connection.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, checkpoint ? 0 : 1,
                     nullptr);
 }
 
-// Nothing else reads these at start, and a fault in one should not wait for the first change.
+// These tables are not loaded at start, so query them to detect a bad schema early.
 void CheckUnloadedTables(Connection& connection) {
   Players players(connection);
   players.Find("", "");
@@ -66,10 +66,10 @@ bool HasMoved(Connection& connection) {
   return moved != 0;
 }
 
-// When a sync fails, Linux may keep the bytes readable and yet never write them. A log that an
-// earlier process left so would be extended, and then end at the hole after a power cut. So it is
-// written again as it is, for the next commit to sync.
-void RewriteLog(Connection& connection) {
+// After a failed fsync, Linux may keep pages readable in its cache and yet never write them. A WAL
+// that an earlier process left so would be extended, and then end at the hole after a power cut.
+// Rewriting it in place makes the next commit sync all of it.
+void RewriteWal(Connection& connection) {
   sqlite3_file* log = nullptr;
   sqlite3_file_control(connection.handle(), "main", SQLITE_FCNTL_JOURNAL_POINTER,
                        static_cast<void*>(&log));
@@ -79,9 +79,9 @@ void RewriteLog(Connection& connection) {
   };
   sqlite3_int64 size = 0;
   check(log->pMethods->xFileSize(log, &size));
-  std::string piece(kLogPieceBytes, '\0');
-  for (sqlite3_int64 offset = 0; offset < size; offset += kLogPieceBytes) {
-    const auto bytes = static_cast<int>(std::min<sqlite3_int64>(kLogPieceBytes, size - offset));
+  std::string piece(kWalChunkBytes, '\0');
+  for (sqlite3_int64 offset = 0; offset < size; offset += kWalChunkBytes) {
+    const auto bytes = static_cast<int>(std::min<sqlite3_int64>(kWalChunkBytes, size - offset));
     check(log->pMethods->xRead(log, piece.data(), bytes, offset));
     check(log->pMethods->xWrite(log, piece.data(), bytes, offset));
   }
@@ -92,34 +92,34 @@ void RewriteLog(Connection& connection) {
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::filesystem::path& file,
                                                          Loader load) {
   std::error_code unresolved;  // Then opening it will fail too, and say why.
-  const bool has_log = HasBytes(weakly_canonical(file, unresolved).string() + "-wal");
-  // SQLite would take this for a new database, and delete the log.
-  if (has_log && !HasBytes(file)) {
-    return About(file, Damaged("it is missing or empty, but its -wal file is not"));
+  const bool has_wal = HasBytes(weakly_canonical(file, unresolved).string() + "-wal");
+  // SQLite would take this for a new database, and delete the WAL.
+  if (has_wal && !HasBytes(file)) {
+    return WithFileName(file, Damaged("it is missing or empty, but its -wal file is not"));
   }
   try {
     std::unique_ptr<Database> database(new Database(file));
-    SetCheckpointOnClose(database->connection_, !has_log);
+    SetCheckpointOnClose(database->connection_, !has_wal);
     absl::Status status = database->Inspect("quick_check");
     if (status.ok()) status = database->Load(load);
-    if (!status.ok()) return About(file, status);
+    if (!status.ok()) return WithFileName(file, status);
     SetCheckpointOnClose(database->connection_, true);
     database->connection_.Execute("PRAGMA journal_mode = WAL");
     return database;
   } catch (const SqliteError& error) {
-    return About(file, ToStatus(error));
+    return WithFileName(file, ToStatus(error));
   }
 }
 
 absl::Status Database::Verify(const std::filesystem::path& file) {
-  if (!HasBytes(file)) return About(file, absl::NotFoundError("is missing or empty"));
+  if (!HasBytes(file)) return WithFileName(file, absl::NotFoundError("is missing or empty"));
   try {
     Database database(file);
     if (SchemaVersion(database.connection_) == 0)
-      return About(file, absl::FailedPreconditionError("is not Belfry's"));
-    return About(file, database.Inspect("integrity_check"));
+      return WithFileName(file, absl::FailedPreconditionError("is not Belfry's"));
+    return WithFileName(file, database.Inspect("integrity_check"));
   } catch (const SqliteError& error) {
-    return About(file, ToStatus(error));
+    return WithFileName(file, ToStatus(error));
   }
 }
 
@@ -130,7 +130,7 @@ Database::Database(const std::filesystem::path& file)
   // race between connections in SQLite before 3.51.3.
   connection_.Execute("PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = FULL");
   connection_.Execute("PRAGMA secure_delete = ON");  // So that an erased player is overwritten.
-  connection_.Execute("PRAGMA journal_size_limit = 67108864");  // A backup lets the log grow.
+  connection_.Execute("PRAGMA journal_size_limit = 67108864");  // A backup lets the WAL grow.
 }
 
 absl::Status Database::write_status() const {
@@ -170,14 +170,14 @@ absl::Status Database::WritePlayers(absl::FunctionRef<void(Players&)> work) {
 }
 
 absl::Status Database::Scrub(bool rewrite) {
-  Thaw();
+  EndBackup();
   return Try([&] {
     if (rewrite) connection_.Execute("VACUUM");
     connection_.Execute("PRAGMA wal_checkpoint(TRUNCATE)");
   });
 }
 
-absl::StatusOr<int64_t> Database::Freeze() {
+absl::StatusOr<int64_t> Database::BeginBackup() {
   int64_t bytes = 0;
   absl::Status status = Try([&] {
     connection_.Execute("PRAGMA wal_checkpoint(RESTART)");
@@ -191,18 +191,18 @@ absl::StatusOr<int64_t> Database::Freeze() {
 }
 
 // Through SQLite's own handle: closing another would give up this process's lock on the file.
-absl::StatusOr<std::string> Database::ReadFrozen(int64_t offset, int bytes) {
-  if (!frozen_) return About(file_, absl::AbortedError("has had a player erased meanwhile"));
+absl::StatusOr<std::string> Database::ReadBackup(int64_t offset, int bytes) {
+  if (!frozen_) return WithFileName(file_, absl::AbortedError("has had a player erased meanwhile"));
   sqlite3_file* file = nullptr;
   sqlite3_file_control(connection_.handle(), "main", SQLITE_FCNTL_FILE_POINTER,
                        static_cast<void*>(&file));
   std::string piece(bytes, '\0');
   const int result = file->pMethods->xRead(file, piece.data(), bytes, offset);
   if (result == SQLITE_OK) return piece;
-  return About(file_, ToStatus(SqliteError(result, sqlite3_errstr(result))));
+  return WithFileName(file_, ToStatus(SqliteError(result, sqlite3_errstr(result))));
 }
 
-void Database::Thaw() {
+void Database::EndBackup() {
   sqlite3_wal_autocheckpoint(connection_.handle(), kPagesPerCheckpoint);
   frozen_ = false;
 }
@@ -212,7 +212,7 @@ absl::Status Database::Try(absl::FunctionRef<void()> work) {
     work();
     return absl::OkStatus();
   } catch (const SqliteError& error) {
-    return About(file_, ToStatus(error));
+    return WithFileName(file_, ToStatus(error));
   }
 }
 
@@ -224,22 +224,23 @@ absl::Status Database::Transact(absl::FunctionRef<void()> work) {
     transaction.Commit();
   };
   absl::Status status = HasMoved(connection_)
-                            ? About(file_, absl::DataLossError("has been moved or deleted"))
+                            ? WithFileName(file_, absl::DataLossError("has been moved or deleted"))
                             : Try(commit);
-  if (stopwatch_) stopwatch_(std::chrono::steady_clock::now() - began);
+  if (commit_observer_) commit_observer_(std::chrono::steady_clock::now() - began);
 
-  // If only the sync failed, the whole commit is in the log, and a restart would take it as made.
-  // This writes over it.
-  if (absl::IsUnavailable(status)) TryForRoom().IgnoreError();
-  const absl::Status outlook = status.ok() && !write_status().ok() ? TryForRoom() : status;
+  // If only the fsync failed, the whole commit is in the WAL, and recovery would apply it. The
+  // probe overwrites it.
+  if (absl::IsUnavailable(status)) ProbeFreeSpace().IgnoreError();
+  const absl::Status new_write_status =
+      status.ok() && !write_status().ok() ? ProbeFreeSpace() : status;
   const std::scoped_lock lock(mutex_);
-  write_status_ = outlook;
+  write_status_ = new_write_status;
   return status;
 }
 
-// A small write may fit where a larger one has just failed. This makes a large one, as far as the
-// log, and takes it back.
-absl::Status Database::TryForRoom() {
+// A small write may fit where a larger one has just failed. This flushes a large one to the WAL and
+// rolls it back.
+absl::Status Database::ProbeFreeSpace() {
   return Try([&] {
     const Transaction never_committed(connection_);
     connection_.Execute(absl::StrCat("CREATE TABLE room AS SELECT zeroblob(", kSpareBytes, ")"));
@@ -292,7 +293,7 @@ absl::Status Database::Load(Loader load) {
   if (absl::IsDataLoss(now.status())) return Damaged(std::string(now.status().message()));
   if (!now.ok()) return now.status();
 
-  RewriteLog(connection_);
+  RewriteWal(connection_);
   WriteShard(connection_, now->shard);
   WriteClock(connection_, now->clock);
   WriteEdits(connection_, now->edits);

@@ -18,7 +18,7 @@
 
 namespace belfry::store {
 
-// What an earlier run left, apart from its places.
+// The state saved by an earlier run, except its places, which are streamed.
 struct Saved {
   ShardRecord shard;
   ClockRecord clock;
@@ -37,8 +37,8 @@ struct Opening {
 // file and the cause. Use it from one thread at a time.
 class Database {
  public:
-  // Given what is saved (nothing, in a new database) and its places one by one, returns the opening
-  // of this run, or the reason why the database is of no use.
+  // A Loader gets the saved state (none in a new database) and a way to iterate over its places. It
+  // returns what this run writes first, or an error to reject the database.
   using Places = absl::FunctionRef<void(absl::FunctionRef<void(const PlaceRecord&)>)>;
   using Loader = absl::FunctionRef<absl::StatusOr<Opening>(const std::optional<Saved>&, Places)>;
 
@@ -48,49 +48,51 @@ class Database {
   static absl::StatusOr<std::unique_ptr<Database>> Open(const std::filesystem::path& file,
                                                         Loader load);
 
-  // Whether a file that no shard has open is whole, and one that this version can use.
+  // Runs an integrity check on a file that no shard has open, and checks its schema version.
   static absl::Status Verify(const std::filesystem::path& file);
 
-  // It is told how long each commit took.
-  using Stopwatch = std::function<void(std::chrono::steady_clock::duration)>;
-  void set_stopwatch(Stopwatch stopwatch) { stopwatch_ = std::move(stopwatch); }
+  // Called with the duration of each commit.
+  using CommitObserver = std::function<void(std::chrono::steady_clock::duration)>;
+  void set_commit_observer(CommitObserver observer) { commit_observer_ = std::move(observer); }
 
-  // Why the disk is not taking writes. After a failure it is OK again only once a write has worked
-  // with room to spare. Any thread may ask.
+  // The last write error. It is OK again only once a write has succeeded with space to spare.
+  // Thread-safe.
   absl::Status write_status() const;
 
   // Writes all of `batch` durably, or none of it.
   absl::Status Commit(const Batch& batch);
 
-  // A request is kept for at least a day.
+  // Looks up an idempotency record by request id. Each is kept for at least a day.
   absl::StatusOr<std::optional<RequestRecord>> FindRequest(const std::string& id);
 
-  // All that `work` writes is written durably, or none of it.
+  // WritePlayers runs `work` in one durable transaction.
   absl::Status ReadPlayers(absl::FunctionRef<void(Players&)> work);
   absl::Status WritePlayers(absl::FunctionRef<void(Players&)> work);
 
-  // Empties the write-ahead log, which still has the bytes of rows that have been erased. So may
-  // the unused part of any page that a row has been moved from, unless the file is rewritten too.
+  // Secure erase: checkpoints and truncates the write-ahead log (WAL), which still has the bytes of
+  // deleted rows. So may the free space of any page, unless `rewrite` is set, which runs VACUUM
+  // too.
   absl::Status Scrub(bool rewrite);
 
-  // Puts all that is committed in the file itself, and returns its size. Until Thaw or Scrub the
-  // file then stays as it is, and can be read, while later commits pile up in the log.
-  absl::StatusOr<int64_t> Freeze();
-  absl::StatusOr<std::string> ReadFrozen(int64_t offset, int bytes);
-  void Thaw();
+  // For an online backup: checkpoints the WAL, suspends automatic checkpoints, and returns the
+  // file's size. Until EndBackup or Scrub the file is a consistent snapshot, and later commits stay
+  // in the WAL.
+  absl::StatusOr<int64_t> BeginBackup();
+  absl::StatusOr<std::string> ReadBackup(int64_t offset, int bytes);
+  void EndBackup();
 
  private:
   explicit Database(const std::filesystem::path& file);
 
   absl::Status Try(absl::FunctionRef<void()> work);
   absl::Status Transact(absl::FunctionRef<void()> work);
-  absl::Status TryForRoom();
+  absl::Status ProbeFreeSpace();
   absl::Status Inspect(const char* check);
   absl::Status Load(Loader load);
 
   std::filesystem::path file_;
   Connection connection_;
-  Stopwatch stopwatch_;
+  CommitObserver commit_observer_;
   bool frozen_ = false;
 
   mutable std::mutex mutex_;  // Guards the one below.

@@ -8,7 +8,7 @@
 
 namespace belfry::store {
 
-// The files of migrations/, in order. A database's user_version is how many it has had.
+// The schema migrations in migrations/, in order. A database's user_version is how many it has had.
 std::span<const std::string_view> Migrations();
 
 int64_t SchemaVersion(Connection& connection);

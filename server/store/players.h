@@ -9,8 +9,8 @@
 
 namespace belfry::store {
 
-// The rows that are about players. They are too many to load, so they are read as they are needed.
-// It lasts for one of Database's calls, which catches what its methods throw.
+// The per-player rows: relationships and requests. They are too many to load, so they are read on
+// demand. Valid only during one Database call, which catches what its methods throw.
 class Players {
  public:
   struct Erased {
@@ -23,7 +23,7 @@ class Players {
   std::optional<RelationshipRecord> Find(const std::string& player_id, const std::string& npc_id);
   void Put(const RelationshipRecord& relationship);
 
-  // These are the same requests as Database's own.
+  // Idempotency records, in the same table as Database::FindRequest's.
   std::optional<RequestRecord> FindRequest(const std::string& id);
   void PutRequest(const RequestRecord& request, int64_t now_unix_ms);
 
@@ -33,7 +33,7 @@ class Players {
   std::vector<RequestRecord> Requests(const std::string& player_id, const std::string& first,
                                       int64_t most);
 
-  // A request keeps its id, so that a late retry does not bring the player back.
+  // Each request leaves its id as a tombstone, so that a late retry does not recreate the player.
   Erased Erase(const std::string& player_id);
 
  private:

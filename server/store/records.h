@@ -53,7 +53,7 @@ struct PlaceRecord {
 
   // Empty text stands for NULL, and so do the numbers that go with it.
   std::optional<PointRecord> point;
-  std::string yard_marker_id;
+  std::string origin_marker_id;
   std::optional<int64_t> on_time_arrival_ms;
   int64_t length_left_mm = 0;
   std::string seat_marker_id;
@@ -95,12 +95,13 @@ struct Edits {
   std::vector<MarkerRecord> markers;
 };
 
+// An idempotency record: a request and its reply, kept so that a retry gets the same reply.
 struct RequestRecord {
   std::string id;
   std::string request;
   std::string reply;
   std::string player_id;        // Empty unless it is a turn.
-  int64_t made_at_unix_ms = 0;  // When it is read.
+  int64_t made_at_unix_ms = 0;  // Set only by reads.
 };
 
 struct RelationshipRecord {

@@ -35,8 +35,8 @@ absl::Status Sync(const fs::path& path) {
   return error == 0 ? absl::OkStatus() : Failure("write", path, {error, std::generic_category()});
 }
 
-// SQLite's locks are POSIX ones. Asking it instead would have it recover a file that is to be kept
-// as it is.
+// Tests SQLite's POSIX lock directly. Opening the file with SQLite would run recovery and change
+// it.
 bool IsLocked(const fs::path& database) {
   const int file = open(database.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) return false;
@@ -67,7 +67,7 @@ absl::StatusOr<fs::path> MoveAside(const fs::path& database) {
 }
 
 // So that a restore by root leaves a file that the shard's user can open.
-void MakeLike(const fs::path& model, const fs::path& file) {
+void CopyOwnerAndMode(const fs::path& model, const fs::path& file) {
   struct stat old{};
   if (stat(model.c_str(), &old) == 0 && chown(file.c_str(), old.st_uid, old.st_gid) == 0)
     chmod(file.c_str(), old.st_mode & ACCESSPERMS);
@@ -93,14 +93,14 @@ absl::StatusOr<fs::path> RestoreAt(const fs::path& backup, const fs::path& datab
   copy_file(backup, copy, fs::copy_options::overwrite_existing, error);
   if (!error) permissions(copy, fs::perms::owner_write, fs::perm_options::add, error);
   if (error) return Failure(("copy " + backup.string() + " to").c_str(), copy, error);
-  if (const absl::Status whole = Database::Verify(copy); !whole.ok()) {
+  if (const absl::Status verified = Database::Verify(copy); !verified.ok()) {
     return absl::Status(
-        whole.code(),
-        absl::StrReplaceAll(whole.message(),
+        verified.code(),
+        absl::StrReplaceAll(verified.message(),
                             {{copy.string(), backup.string()},
                              {"restore a backup, or move it away to start anew", "try another"}}));
   }
-  MakeLike(database, copy);
+  CopyOwnerAndMode(database, copy);
 
   absl::StatusOr<fs::path> kept = MoveAside(database);
   if (!kept.ok()) return kept;
@@ -115,7 +115,7 @@ absl::StatusOr<fs::path> Restore(const fs::path& backup, const fs::path& databas
   if (exists(database, error) && !is_regular_file(database, error))
     return absl::InvalidArgumentError(database.string() +
                                       " is not a file; name the database itself");
-  // A link stays, since it may lead to another volume.
+  // Restore to a symlink's target, which may be on another volume, and keep the link.
   const fs::path linked = is_symlink(database, error) ? canonical(database, error) : fs::path();
   return RestoreAt(backup, linked.empty() ? database : linked);
 }

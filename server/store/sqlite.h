@@ -24,6 +24,7 @@ class SqliteError : public std::runtime_error {
   int code_;
 };
 
+// Owns a SQLite connection. Use it from one thread at a time.
 class Connection {
  public:
   explicit Connection(const std::string& path);
@@ -36,7 +37,7 @@ class Connection {
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
 };
 
-// Rolls back unless committed.
+// An exclusive transaction, which rolls back unless committed.
 class Transaction {
  public:
   explicit Transaction(Connection& connection);
@@ -54,11 +55,12 @@ struct Blob {
   std::string_view bytes;
 };
 
+// A prepared statement.
 class Statement {
  public:
   Statement(Connection& connection, std::string_view sql);
 
-  // Starts afresh with these parameters. Text and blobs must last until the final Step.
+  // Resets the statement and binds these parameters. Text and blobs must last until the final Step.
   template <typename... Values>
   Statement& Bind(const Values&... values) {
     Reset();

@@ -85,7 +85,7 @@ void ReadPlaces(Connection& connection, absl::FunctionRef<void(const PlaceRecord
     place.spot = ReadPoint(row, 4);
     place.excused = row.Integer(8) != 0;
     place.point = row.IsNull(9) ? std::nullopt : std::optional(ReadPoint(row, 9));
-    read_text(13, place.yard_marker_id);
+    read_text(13, place.origin_marker_id);
     place.on_time_arrival_ms = row.IsNull(14) ? std::nullopt : std::optional(row.Integer(14));
     place.length_left_mm = place.on_time_arrival_ms ? row.Integer(15) : 0;
     place.seat = read_text(16, place.seat_marker_id) ? row.Integer(17) : 0;
@@ -112,7 +112,7 @@ void WritePlaces(Connection& connection, std::span<const PlaceRecord> places) {
         .Bind(place.npc_id, place.generation, place.as_of_ms, place.marker_id, place.spot.space,
               place.spot.mm[0], place.spot.mm[1], place.spot.mm[2], int64_t{place.excused},
               If(between, std::string_view(point.space)), If(between, point.mm[0]),
-              If(between, point.mm[1]), If(between, point.mm[2]), IfAny(place.yard_marker_id),
+              If(between, point.mm[1]), If(between, point.mm[2]), IfAny(place.origin_marker_id),
               place.on_time_arrival_ms,
               If(place.on_time_arrival_ms.has_value(), place.length_left_mm),
               IfAny(place.seat_marker_id), If(!place.seat_marker_id.empty(), place.seat),

@@ -1,3 +1,1 @@
-belfry_part(
-  SOURCES describe.cc event_log.cc event_readers.cc watcher.cc watchers.cc
-  PUBLIC belfry::messages belfry::sim belfry::social absl::flat_hash_set absl::status)
+belfry_layer(PUBLIC belfry::codec PRIVATE belfry::social)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "watch/describe.h"
+#include "codec/encode.h"
 
 namespace belfry::watch {
 namespace {
@@ -40,16 +40,16 @@ void EventLog::Add(const sim::Transition& transition) {
   event.previous_state = transition.from;
   // One that sets off may cross a door in the same millisecond, which is the next event.
   event.position = transition.cause == sim::Cause::kSetOff
-                       ? simulation_.SubjectOf(transition.npc).footing().point
+                       ? simulation_.ViewOf(transition.npc).origin().point
                        : simulation_.PositionOf(transition.npc);
-  if (transition.cause == sim::Cause::kRemoved) SpellOut();
+  if (transition.cause == sim::Cause::kRemoved) ResolveNames();
 }
 
-void EventLog::Add(const sim::Talk& talk) {
-  const v1::EventKind kind = talk.end ? v1::EVENT_KIND_TALK_ENDED : v1::EVENT_KIND_TALK_BEGAN;
-  Event& event = AppendAbout(talk.npc, kind, talk.player);
-  if (talk.end) event.talk_end = watch::Describe(*talk.end);
-  event.position = simulation_.PositionOf(talk.npc);
+void EventLog::AddTalk(sim::NpcIndex npc, std::string_view player, std::optional<v1::TalkEnd> end) {
+  Event& event =
+      AppendAbout(npc, end ? v1::EVENT_KIND_TALK_ENDED : v1::EVENT_KIND_TALK_BEGAN, player);
+  if (end) event.talk_end = *end;
+  event.position = simulation_.PositionOf(npc);
 }
 
 void EventLog::Add(v1::EventKind kind, std::string_view subject) {
@@ -64,7 +64,7 @@ void EventLog::Add(v1::EventKind kind, sim::NpcIndex npc, v1::Relationship relat
   event.names->relationship = std::make_shared<v1::Relationship>(relationship);
 }
 
-void EventLog::AddJump(sim::GameTime to) {
+void EventLog::AddJump(base::GameTime to) {
   Event& event = Append(v1::EVENT_KIND_JUMPED);
   event.time = to;
   event.names = std::make_unique<Names>();
@@ -72,7 +72,7 @@ void EventLog::AddJump(sim::GameTime to) {
 
 void EventLog::AddReload() {
   Add(v1::EVENT_KIND_RELOADED, {});
-  SpellOut();
+  ResolveNames();
 }
 
 std::vector<uint64_t> EventLog::About(const std::string& player) const {
@@ -96,12 +96,12 @@ size_t EventLog::Forget(const std::string& player) {
   return revisions.size();
 }
 
-void EventLog::Describe(uint64_t revision, v1::Event& out) const {
+void EventLog::Encode(uint64_t revision, v1::Event& out) const {
   const Event& event = At(revision);
   Names names = NamesOf(event);
   out.mutable_cursor()->set_epoch(epoch_);
   out.mutable_cursor()->set_revision(revision);
-  out.set_time_ms(content::ToMillis(event.time));
+  out.set_time_ms(base::ToMillis(event.time));
   out.set_kind(event.kind);
   if (names.npc_id.empty()) {
     out.set_subject(std::move(names.subject));
@@ -112,14 +112,14 @@ void EventLog::Describe(uint64_t revision, v1::Event& out) const {
   if (names.relationship != nullptr) *out.mutable_relationship() = *names.relationship;
   v1::Event::Npc& npc = *out.mutable_npc();
   npc.set_id(std::move(names.npc_id));
-  npc.set_previous_state(watch::Describe(event.previous_state));
-  npc.set_state(watch::Describe(event.state));
-  npc.set_driver(watch::Describe(event.driver));
+  npc.set_previous_state(codec::Encode(event.previous_state));
+  npc.set_state(codec::Encode(event.state));
+  npc.set_driver(codec::Encode(event.driver));
   npc.set_driver_id(std::move(names.driver_id));
-  npc.set_mode(watch::Describe(event.mode));
+  npc.set_mode(codec::Encode(event.mode));
   npc.set_place(std::move(names.place));
   npc.set_to(std::move(names.to));
-  watch::Describe(simulation_.world(), event.position, *npc.mutable_position());
+  codec::Encode(simulation_.world(), event.position, *npc.mutable_position());
 }
 
 EventLog::Names EventLog::NamesOf(const Event& event) const {
@@ -127,7 +127,7 @@ EventLog::Names EventLog::NamesOf(const Event& event) const {
   const std::vector<content::Marker>& markers = simulation_.world().markers;
   return {.npc_id = simulation_.roster().IdOf(event.npc),
           .place = markers[event.place].id,
-          .to = event.to == sim::kNoMarker ? "" : markers[event.to].id};
+          .to = event.to == nav::kNoMarker ? "" : markers[event.to].id};
 }
 
 EventLog::Event& EventLog::Append(v1::EventKind kind) {
@@ -135,7 +135,7 @@ EventLog::Event& EventLog::Append(v1::EventKind kind) {
   return ring_[latest_++ % capacity_] = {.time = simulation_.now(), .kind = kind};
 }
 
-// With all but its position.
+// Fills in everything but the position.
 EventLog::Event& EventLog::AppendAbout(sim::NpcIndex index, v1::EventKind kind,
                                        std::string_view player) {
   const sim::Npc& npc = simulation_.npc(index);
@@ -147,7 +147,7 @@ EventLog::Event& EventLog::AppendAbout(sim::NpcIndex index, v1::EventKind kind,
   event.driver = npc.driver;
   event.mode = npc.act->mode;
 
-  const std::string_view driver_id = DriverIdOf(simulation_, index);
+  const std::string_view driver_id = codec::DriverIdOf(simulation_, index);
   if (player.empty() && driver_id.empty()) return event;
   Names names = NamesOf(event);
   names.subject = player;
@@ -156,10 +156,11 @@ EventLog::Event& EventLog::AppendAbout(sim::NpcIndex index, v1::EventKind kind,
   return event;
 }
 
-// Gives every event its names, before an index comes to mean something else.
-void EventLog::SpellOut() {
-  for (spelt_out_ = std::max(spelt_out_, forgotten()); spelt_out_ < latest_; ++spelt_out_) {
-    Event& event = ring_[spelt_out_ % capacity_];
+// Resolves every event's indices to names, before a removal or a reload invalidates them.
+void EventLog::ResolveNames() {
+  for (resolved_up_to_ = std::max(resolved_up_to_, forgotten()); resolved_up_to_ < latest_;
+       ++resolved_up_to_) {
+    Event& event = ring_[resolved_up_to_ % capacity_];
     if (event.names == nullptr) event.names = std::make_unique<Names>(NamesOf(event));
   }
 }

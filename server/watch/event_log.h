@@ -1,21 +1,22 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "belfry/v1/events.pb.h"
 #include "sim/simulation.h"
-#include "sim/talk_locks.h"
 
 namespace belfry::watch {
 
-// The latest events of this run of the shard, numbered from 1. They outlast the NPCs and markers
-// that they name. Not thread-safe: the shard's loop owns it.
+// A ring buffer of the latest events of this run of the shard, with revisions from 1. Events stay
+// readable after the NPCs and markers that they name are removed.
+// Not thread-safe: the shard's loop owns it.
 class EventLog {
  public:
-  // What an event is about. Those that it lacks are empty.
+  // The ids that an event refers to. Those that do not apply are empty.
   struct Names {
     std::string subject;  // Or the player, in an event of an NPC.
     std::string npc_id;
@@ -29,15 +30,16 @@ class EventLog {
       : simulation_(simulation), epoch_(epoch), capacity_(capacity) {}
 
   void Add(const sim::Transition& transition);
-  void Add(const sim::Talk& talk);
+  // The beginning of a talk, or its end if `end` is set.
+  void AddTalk(sim::NpcIndex npc, std::string_view player, std::optional<v1::TalkEnd> end);
   void Add(v1::EventKind kind, std::string_view subject);
   void Add(v1::EventKind kind, sim::NpcIndex npc, v1::Relationship relationship);
-  void AddJump(sim::GameTime to);
+  void AddJump(base::GameTime to);
   void AddReload();  // Before the simulation reloads.
 
   // The revisions of the events that name a player, in order.
   std::vector<uint64_t> About(const std::string& player) const;
-  // Takes the player out of those events, and returns how many they are.
+  // Erases the player from those events, and returns their number.
   size_t Forget(const std::string& player);
 
   uint64_t epoch() const { return epoch_; }
@@ -49,19 +51,19 @@ class EventLog {
 
   v1::EventKind KindOf(uint64_t revision) const { return At(revision).kind; }
   Names NamesOf(uint64_t revision) const { return NamesOf(At(revision)); }
-  void Describe(uint64_t revision, v1::Event& out) const;
+  void Encode(uint64_t revision, v1::Event& out) const;
 
  private:
-  // Most events are never read, so they hold indices for as long as those are good.
+  // Most events are never read, so they store indices, which are resolved to names lazily.
   struct Event {
-    sim::GameTime time;
-    std::unique_ptr<Names> names;  // Null while the three indices stand for them.
+    base::GameTime time;
+    std::unique_ptr<Names> names;  // Null while the three indices below are valid.
     sim::NpcIndex npc = 0;
     sim::MarkerIndex place = 0;
-    sim::MarkerIndex to = sim::kNoMarker;
+    sim::MarkerIndex to = nav::kNoMarker;
     v1::EventKind kind{};
     v1::TalkEnd talk_end{};
-    sim::Point position;
+    base::Point position;
     sim::State previous_state{};
     sim::State state{};
     sim::Driver driver{};
@@ -72,14 +74,14 @@ class EventLog {
   Names NamesOf(const Event& event) const;
   Event& Append(v1::EventKind kind);
   Event& AppendAbout(sim::NpcIndex index, v1::EventKind kind, std::string_view player = {});
-  void SpellOut();
+  void ResolveNames();
 
   const sim::Simulation& simulation_;
   uint64_t epoch_;
   size_t capacity_;
   std::vector<Event> ring_;
   uint64_t latest_ = 0;
-  uint64_t spelt_out_ = 0;  // Every event up to this one has its names.
+  uint64_t resolved_up_to_ = 0;  // Every event up to this one has its names.
 };
 
 }  // namespace belfry::watch

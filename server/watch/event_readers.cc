@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "watch/describe.h"
+#include "codec/encode.h"
 
 namespace belfry::watch {
 
@@ -28,7 +28,7 @@ void EventReaders::Add(EventStream& stream, EventFilter filter,
   readers_[&stream] = std::move(reader);
 }
 
-void EventReaders::CloseAll(const absl::Status& status, sim::RealTime now) {
+void EventReaders::CloseAll(const absl::Status& status, base::RealTime now) {
   end_ = status;
   std::vector<EventStream*> idle;
   for (const auto& [stream, reader] : readers_) {
@@ -37,13 +37,13 @@ void EventReaders::CloseAll(const absl::Status& status, sim::RealTime now) {
   for (EventStream* stream : idle) Drain(*stream, now);
 }
 
-void EventReaders::Flush(sim::RealTime now) {
+void EventReaders::Flush(base::RealTime now) {
   for (auto& [stream, reader] : readers_) {
     if (!reader.writing) Send(*stream, reader, now);
   }
 }
 
-void EventReaders::OnWritten(EventStream& stream, sim::RealTime now) {
+void EventReaders::OnWritten(EventStream& stream, base::RealTime now) {
   const auto found = readers_.find(&stream);
   if (found == readers_.end()) return;
   found->second.writing = false;
@@ -51,7 +51,7 @@ void EventReaders::OnWritten(EventStream& stream, sim::RealTime now) {
   if (found->second.backlog) Send(stream, found->second, now);
 }
 
-void EventReaders::Drain(EventStream& stream, sim::RealTime now) {
+void EventReaders::Drain(EventStream& stream, base::RealTime now) {
   Reader& reader = readers_.at(&stream);
   Send(stream, reader, now);
   if (reader.backlog) return;
@@ -59,27 +59,28 @@ void EventReaders::Drain(EventStream& stream, sim::RealTime now) {
   stream.Close(end_.value_or(absl::OkStatus()));
 }
 
-void EventReaders::Send(EventStream& stream, Reader& reader, sim::RealTime now) {
+void EventReaders::Send(EventStream& stream, Reader& reader, base::RealTime now) {
   if (reader.read < log_.forgotten()) {
     reader.read = log_.forgotten();
     if (reader.gap == v1::GAP_UNSPECIFIED) reader.gap = v1::GAP_TOO_OLD;
   }
   v1::WatchEventsResponse message;
   message.set_gap(std::exchange(reader.gap, v1::GAP_UNSPECIFIED));
-  while (reader.read < log_.latest() && message.events_size() < kMaxItemsPerMessage) {
+  while (reader.read < log_.latest() && message.events_size() < codec::kMaxItemsPerMessage) {
     ++reader.read;
-    if (reader.filter.Passes(log_, reader.read)) log_.Describe(reader.read, *message.add_events());
+    if (reader.filter.Passes(log_, reader.read)) log_.Encode(reader.read, *message.add_events());
   }
   reader.backlog = reader.read < log_.latest();
 
-  // A client that lost its stream could not resume from a cursor that the log has left behind.
-  const bool wants_bookmark =
-      now >= reader.bookmark_due || reader.read - reader.told > log_.capacity() / 4;
-  if (message.events().empty() && message.gap() == v1::GAP_UNSPECIFIED && !wants_bookmark) return;
+  // Even a client whose filter matches nothing needs a fresh cursor, since it could not resume from
+  // one that the ring buffer has overwritten.
+  const bool needs_cursor =
+      now >= reader.heartbeat_due || reader.read - reader.sent > log_.capacity() / 4;
+  if (message.events().empty() && message.gap() == v1::GAP_UNSPECIFIED && !needs_cursor) return;
   message.mutable_cursor()->set_epoch(log_.epoch());
   message.mutable_cursor()->set_revision(reader.read);
-  reader.told = reader.read;
-  reader.bookmark_due = now + kHeartbeat;
+  reader.sent = reader.read;
+  reader.heartbeat_due = now + codec::kHeartbeat;
   reader.writing = true;
   stream.Write(message, reader.backlog);
 }

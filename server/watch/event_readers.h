@@ -7,13 +7,13 @@
 #include <string>
 
 #include "watch/event_log.h"
-#include "watch/outlet.h"
+#include "watch/stream_writer.h"
 
 namespace belfry::watch {
 
-using EventStream = Outlet<v1::WatchEventsResponse>;
+using EventStream = StreamWriter<v1::WatchEventsResponse>;
 
-// An empty part lets everything through.
+// An empty set matches everything.
 struct EventFilter {
   absl::flat_hash_set<int> kinds;
   absl::flat_hash_set<std::string> npc_ids;
@@ -22,7 +22,8 @@ struct EventFilter {
   bool Passes(const EventLog& log, uint64_t revision) const;
 };
 
-// Everyone who reads the log. Each costs only its place in it, however far behind it is.
+// The WatchEvents subscriptions. Each is only a cursor into the log, so a slow consumer costs no
+// memory.
 // Not thread-safe: the shard's loop owns it.
 class EventReaders {
  public:
@@ -34,28 +35,28 @@ class EventReaders {
   void Remove(EventStream& stream) { readers_.erase(&stream); }
 
   // Closes each stream once it has been sent the rest of the log.
-  void CloseAll(const absl::Status& status, sim::RealTime now);
+  void CloseAll(const absl::Status& status, base::RealTime now);
   size_t size() const { return readers_.size(); }
 
   // Sends at most one message to each reader whose stream is free.
-  void Flush(sim::RealTime now);
+  void Flush(base::RealTime now);
 
   // The stream is free again. One with a backlog is sent more at once.
-  void OnWritten(EventStream& stream, sim::RealTime now);
+  void OnWritten(EventStream& stream, base::RealTime now);
 
  private:
   struct Reader {
     EventFilter filter;
-    uint64_t read = 0;  // The last revision that it has been through,
-    uint64_t told = 0;  // and the last that its client knows of.
+    uint64_t read = 0;  // The last revision scanned.
+    uint64_t sent = 0;  // The last revision sent as a cursor.
     v1::Gap gap = v1::GAP_UNSPECIFIED;
-    sim::RealTime bookmark_due = sim::RealTime::min();
+    base::RealTime heartbeat_due = base::RealTime::min();
     bool writing = false;
     bool backlog = false;
   };
 
-  void Send(EventStream& stream, Reader& reader, sim::RealTime now);
-  void Drain(EventStream& stream, sim::RealTime now);
+  void Send(EventStream& stream, Reader& reader, base::RealTime now);
+  void Drain(EventStream& stream, base::RealTime now);
 
   const EventLog& log_;
   absl::flat_hash_map<EventStream*, Reader> readers_;

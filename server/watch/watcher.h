@@ -12,66 +12,57 @@
 #include <vector>
 
 #include "belfry/v1/watch.pb.h"
-#include "sim/area.h"
-#include "sim/grid.h"
+#include "nav/area.h"
+#include "nav/grid.h"
 #include "sim/simulation.h"
 
 namespace belfry::watch {
 
-// What every watcher should hear of.
-struct News {
+// The world-wide state that is sent to every watcher.
+struct WorldUpdate {
   v1::Clock clock;
-  uint64_t revision = 0;  // Grows when the clock does something that a client could not foresee.
+  uint64_t revision = 0;  // Grows when the clock changes in a way that clients cannot extrapolate.
   uint64_t map_revision = 0;
 };
 
-// The space of an area whose own is not in the world, or not yet.
-inline constexpr sim::SpaceIndex kNowhere = std::numeric_limits<sim::SpaceIndex>::max();
-
-// Which NPCs a watcher wants.
-struct Interest {
-  sim::Area area;
-  std::string space;  // Of a circle or a box.
+// Version counters, by which a watcher detects that its client's copy of an NPC is outdated.
+struct NpcVersion {
+  uint16_t generation = 0;  // Grows when the NPC is removed, since its index may be reused.
+  uint16_t profile = 0;     // Grows when more than its activity changes.
 };
 
-// Tells a watcher that the NPC at an index is not what it was told of.
-struct Edition {
-  uint16_t life = 0;     // Grows when the NPC is removed.
-  uint16_t profile = 0;  // Grows when more than its activity changes.
-};
+// The spatial index and the versions of all NPCs, shared by every watcher.
+struct NpcRegistry {
+  nav::Grid bounds;
+  absl::flat_hash_map<sim::NpcIndex, NpcVersion> versions;  // Sparse: absent means zero.
 
-// What all watchers know of the NPCs.
-struct Census {
-  sim::Grid reach;
-  absl::flat_hash_map<sim::NpcIndex, Edition> editions;  // Of those that are not in their first.
-
-  Edition EditionOf(sim::NpcIndex npc) const {
-    const auto found = editions.find(npc);
-    return found == editions.end() ? Edition() : found->second;
+  NpcVersion VersionOf(sim::NpcIndex npc) const {
+    const auto found = versions.find(npc);
+    return found == versions.end() ? NpcVersion() : found->second;
   }
 };
 
 struct WatchOptions {
-  Interest interest;
-  std::optional<sim::RealDuration> positions_every;
+  nav::Interest interest;
+  std::optional<base::RealDuration> positions_every;
   std::vector<sim::NpcIndex> held;  // In view before a reconnection.
 };
 
-// What one client has been told, and what it is still owed. It queues NPCs, each at most once, and
-// never messages: however long the client does not read, the memory is bounded, and the next
-// message holds the latest state.
+// Interest management and delta replication for one client: which NPCs are in its area of interest,
+// and which of them are dirty. It queues NPCs, each at most once, and never messages. So updates
+// coalesce: however slow the client, memory is bounded and the next message holds the latest state.
 class Watcher {
  public:
-  Watcher(std::string id, const sim::Simulation& simulation, const Census& census,
+  Watcher(std::string id, const sim::Simulation& simulation, const NpcRegistry& registry,
           WatchOptions options);
 
   const std::string& id() const { return id_; }
 
-  // The ground outside which no NPC is in view. Unset if position does not matter.
-  const std::optional<sim::Box>& bounds() const { return bounds_; }
+  // The bounding box of the area, with its margin. Unset if position does not matter.
+  const std::optional<nav::Box>& bounds() const { return bounds_; }
 
   // Does nothing if a later move has come already.
-  void Move(uint64_t sequence, Interest interest);
+  void Move(uint64_t sequence, nav::Interest interest);
 
   // The world may have gained the area's space.
   void NoteReload();
@@ -85,70 +76,71 @@ class Watcher {
   // NoteChange for those of `changed`, by index, that concern it. It must have bounds.
   void NoteChanges(const std::vector<bool>& changed);
 
-  // What was foreseen of walks no longer holds.
+  // A jump invalidates the predicted edge crossings.
   void NoteJump() { crossings_.clear(); }
 
-  // Until one of these times, Compose has nothing to say unless the news changes.
+  // Until one of these times, Compose has nothing to send unless the WorldUpdate changes.
   struct Due {
-    sim::GameTime game = sim::kLongAgo;
-    sim::RealTime real = sim::RealTime::max();
+    base::GameTime game = base::kLongAgo;
+    base::RealTime real = base::RealTime::max();
   };
   Due NextDue() const;
 
   // Fills an empty `message` and returns true, unless there is nothing to say.
-  bool Compose(const News& news, sim::RealTime now, v1::WatchResponse& message);
+  bool Compose(const WorldUpdate& update, base::RealTime now, v1::WatchResponse& message);
 
-  // Whether the last message was too full for all that was owed.
+  // Whether the last message was full, and left a backlog.
   bool overflowed() const { return overflowed_; }
 
  private:
-  // Why an NPC is queued. Being queued at all has it checked against the area.
-  struct Owed {
+  // An NPC's dirty flags. Any queued NPC is also checked against the area.
+  struct Pending {
     bool change = false;
     bool position = false;
     bool held = false;
   };
 
-  void SetInterest(Interest interest);
+  void SetInterest(nav::Interest interest);
   std::vector<sim::NpcIndex> InView() const;
   std::vector<sim::NpcIndex> Candidates() const;
-  void ReviewArea();
-  bool Examine(sim::NpcIndex npc, bool in_view);
+  void ScanArea();
+  bool CheckInterest(sim::NpcIndex npc, bool in_view);
   void QueueCrossings();
-  void QueuePositions(sim::RealTime now);
-  Owed& Queue(sim::NpcIndex npc);
-  size_t Settle(sim::NpcIndex npc, Owed owed, v1::WatchResponse& message);
-  size_t Update(sim::NpcIndex npc, Owed owed, Edition& told, v1::WatchResponse& message);
-  bool AddClock(const News& news, sim::RealTime now, v1::WatchResponse& message);
+  void QueuePositions(base::RealTime now);
+  Pending& Queue(sim::NpcIndex npc);
+  size_t AppendDelta(sim::NpcIndex npc, Pending pending, v1::WatchResponse& message);
+  size_t AppendChange(sim::NpcIndex npc, Pending pending, NpcVersion& sent_version,
+                      v1::WatchResponse& message);
+  bool AddClock(const WorldUpdate& update, base::RealTime now, v1::WatchResponse& message);
 
   std::string id_;
   const sim::Simulation& simulation_;
-  const Census& census_;
-  Interest interest_;
-  std::optional<sim::Box> bounds_;
+  const NpcRegistry& registry_;
+  nav::Interest interest_;
+  std::optional<nav::Box> bounds_;
   uint64_t area_sequence_ = 0;
 
-  absl::flat_hash_map<sim::NpcIndex, Edition> in_view_;
-  absl::flat_hash_set<sim::NpcIndex> named_;  // Those that an area of names may hold.
-  // When walkers may cross the edge. One whose walk has changed since is looked at in vain.
-  absl::btree_set<std::pair<sim::GameTime, sim::NpcIndex>> crossings_;
+  absl::flat_hash_map<sim::NpcIndex, NpcVersion> in_view_;
+  absl::flat_hash_set<sim::NpcIndex> named_;  // The NPCs of a NamedNpcs area.
+  // Predicted times at which walkers cross the area's edge. A stale entry only costs a check.
+  absl::btree_set<std::pair<base::GameTime, sim::NpcIndex>> crossings_;
   std::deque<sim::NpcIndex> queue_;
-  absl::flat_hash_map<sim::NpcIndex, Owed> owed_;
-  std::vector<sim::NpcIndex> successors_;  // Of those that leave in the message being composed.
-  std::optional<size_t> until_synced_;     // How many of the queue.
+  absl::flat_hash_map<sim::NpcIndex, Pending> pending_;
+  std::vector<sim::NpcIndex> reused_handles_;  // New NPCs whose handle leaves in this message.
+  std::optional<size_t> until_synced_;         // Queued NPCs left to send before `synced`.
   bool overflowed_ = false;
 
-  std::optional<sim::RealDuration> positions_every_;
-  sim::RealTime positions_due_;
-  sim::GameTime positions_at_;
+  std::optional<base::RealDuration> positions_every_;
+  base::RealTime positions_due_;
+  base::GameTime positions_at_;
 
-  struct ClockTold {
+  struct SentClock {
     uint64_t revision;
     uint64_t generation;
-    sim::RealTime at;
+    base::RealTime at;
   };
-  std::optional<ClockTold> clock_told_;
-  std::optional<uint64_t> map_told_;
+  std::optional<SentClock> sent_clock_;
+  std::optional<uint64_t> sent_map_revision_;
 };
 
 }  // namespace belfry::watch

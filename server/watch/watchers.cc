@@ -11,10 +11,10 @@ namespace belfry::watch {
 namespace {
 
 // About a millisecond's work.
-constexpr int kMostMessagesAtOnce = 32;
+constexpr int kMaxMessagesPerFlush = 32;
 
 constexpr int32_t kAreaCellMm = 1'000'000;
-constexpr size_t kRoomForAMessage = size_t{256} * 1024;
+constexpr size_t kArenaBytes = size_t{256} * 1024;
 
 }  // namespace
 
@@ -22,13 +22,13 @@ Watchers::Watchers(const sim::Simulation& simulation)
     : simulation_(simulation),
       changed_(simulation.roster().index_limit()),
       areas_(kAreaCellMm),
-      room_for_a_message_(kRoomForAMessage) {
-  census_.reach.Reserve(changed_.size());
-  for (const sim::NpcIndex npc : simulation.roster().by_id()) Locate(npc);
+      arena_block_(kArenaBytes) {
+  registry_.bounds.Reserve(changed_.size());
+  for (const sim::NpcIndex npc : simulation.roster().by_id()) UpdateBounds(npc);
 }
 
 void Watchers::Add(Stream& stream, std::string id, WatchOptions options) {
-  DealOutChanges();
+  DistributeChanges();
   if (free_slots_.empty()) {
     free_slots_.push_back(slots_.size());
     slots_.emplace_back();
@@ -39,7 +39,7 @@ void Watchers::Add(Stream& stream, std::string id, WatchOptions options) {
   slot_of_stream_[&stream] = slot;
   slot_of_id_[id] = slot;
   slots_[slot] = std::make_unique<Subscription>(
-      Subscription{stream, Watcher(std::move(id), simulation_, census_, std::move(options))});
+      Subscription{stream, Watcher(std::move(id), simulation_, registry_, std::move(options))});
   Index(slot);
 }
 
@@ -62,10 +62,10 @@ void Watchers::CloseAll(const absl::Status& status) {
   }
 }
 
-bool Watchers::Move(const std::string& id, uint64_t sequence, Interest interest) {
+bool Watchers::Move(const std::string& id, uint64_t sequence, nav::Interest interest) {
   const auto found = slot_of_id_.find(id);
   if (found == slot_of_id_.end()) return false;
-  DealOutChanges();
+  DistributeChanges();
   const Slot slot = found->second;
   Unindex(slot);
   slots_[slot]->watcher.Move(sequence, std::move(interest));
@@ -75,7 +75,7 @@ bool Watchers::Move(const std::string& id, uint64_t sequence, Interest interest)
 
 void Watchers::OnTransition(const sim::Transition& transition) {
   NoteChange(transition.npc);
-  if (transition.cause == sim::Cause::kRemoved) ++census_.editions[transition.npc].life;
+  if (transition.cause == sim::Cause::kRemoved) ++registry_.versions[transition.npc].generation;
   if (transition.cause != sim::Cause::kSpawned) return;
   for (const Slot slot : unbounded_) slots_[slot]->watcher.NoteSpawn(transition.npc);
 }
@@ -83,12 +83,13 @@ void Watchers::OnTransition(const sim::Transition& transition) {
 void Watchers::OnNotice(sim::NpcIndex npc, sim::Notice notice) {
   if (notice == sim::Notice::kDiverted) return;
   NoteChange(npc);
-  if (notice == sim::Notice::kProfile) ++census_.editions[npc].profile;
+  if (notice == sim::Notice::kProfile) ++registry_.versions[npc].profile;
 }
 
-// Whoever is in a new space has changed, so the next flush tells those who watch it.
+// Every NPC in a new space is already marked as changed, so the next flush sends it to its
+// watchers.
 void Watchers::OnReload(const sim::World& before) {
-  NoteRedescribed(before);
+  NoteRoomAndDemeanourChanges(before);
   for (const auto& [stream, slot] : slot_of_stream_) {
     Unindex(slot);
     slots_[slot]->watcher.NoteReload();
@@ -96,29 +97,29 @@ void Watchers::OnReload(const sim::World& before) {
   }
 }
 
-// A reload may give an NPC another room or demeanour without the simulation's touching it.
-void Watchers::NoteRedescribed(const sim::World& before) {
+// A reload may change an NPC's room or demeanour without any event from the simulation.
+void Watchers::NoteRoomAndDemeanourChanges(const sim::World& before) {
   const sim::World& after = simulation_.world();
   const auto is_plain = [](const sim::World& world) {
     return world.rooms.all().empty() && world.demeanours.empty();
   };
   if (is_plain(before) && is_plain(after)) return;
   for (const sim::NpcIndex npc : simulation_.roster().by_id()) {
-    const sim::Subject subject = simulation_.SubjectOf(npc);
-    const auto looks_in = [&, position = subject.position()](const sim::World& world) {
+    const sim::NpcView view = simulation_.ViewOf(npc);
+    const auto looks_in = [&, position = view.position()](const sim::World& world) {
       const content::Room* room = world.rooms.At(position);
       return std::pair<std::string_view, std::string_view>(
           room != nullptr ? room->id : std::string_view(),
-          social::PublicDemeanour(world, subject.person(), subject.npc));
+          social::PublicDemeanour(world, view.person(), view.npc));
     };
     if (looks_in(before) != looks_in(after)) NoteChange(npc);
   }
 }
 
-std::vector<sim::NpcIndex> Watchers::Near(const sim::Box& box) {
-  DealOutChanges();
+std::vector<sim::NpcIndex> Watchers::Near(const nav::Box& box) {
+  DistributeChanges();
   std::vector<sim::NpcIndex> npcs;
-  census_.reach.ForEachOverlapping(box, [&](sim::NpcIndex npc) { npcs.push_back(npc); });
+  registry_.bounds.ForEachOverlapping(box, [&](sim::NpcIndex npc) { npcs.push_back(npc); });
   return npcs;
 }
 
@@ -133,15 +134,15 @@ void Watchers::NoteChange(sim::NpcIndex npc) {
   changes_.push_back(npc);
 }
 
-bool Watchers::FlushSome(const News& news, sim::RealTime now) {
-  DealOutChanges();
-  const std::pair revisions(news.revision, news.map_revision);
+bool Watchers::FlushSome(const WorldUpdate& update, base::RealTime now) {
+  DistributeChanges();
+  const std::pair revisions(update.revision, update.map_revision);
   if (std::exchange(revisions_, revisions) != revisions) due_.assign(due_.size(), {});
-  for (int sent = 0; left_in_round_ > 0 && sent < kMostMessagesAtOnce; --left_in_round_) {
+  for (int sent = 0; left_in_round_ > 0 && sent < kMaxMessagesPerFlush; --left_in_round_) {
     if (next_in_round_ == slots_.size()) next_in_round_ = 0;
     const Slot slot = next_in_round_++;
     const bool is_due = due_[slot].game <= simulation_.now() || due_[slot].real <= now;
-    if (is_due && slots_[slot] != nullptr && Send(slot, news, now)) ++sent;
+    if (is_due && slots_[slot] != nullptr && Send(slot, update, now)) ++sent;
   }
   return left_in_round_ > 0;
 }
@@ -154,13 +155,13 @@ bool Watchers::OnWritten(const Stream& stream) {
   return subscription.watcher.overflowed();
 }
 
-void Watchers::Flush(const Stream& stream, const News& news, sim::RealTime now) {
-  DealOutChanges();
-  Send(slot_of_stream_.at(&stream), news, now);
+void Watchers::Flush(const Stream& stream, const WorldUpdate& update, base::RealTime now) {
+  DistributeChanges();
+  Send(slot_of_stream_.at(&stream), update, now);
 }
 
 void Watchers::Index(Slot slot) {
-  if (const std::optional<sim::Box> bounds = slots_[slot]->watcher.bounds()) {
+  if (const std::optional<nav::Box> bounds = slots_[slot]->watcher.bounds()) {
     areas_.Put(slot, *bounds);
   } else {
     unbounded_.insert(slot);
@@ -173,40 +174,40 @@ void Watchers::Unindex(Slot slot) {
   unbounded_.erase(slot);
 }
 
-// After a jump or a change of weather it is cheaper for each watcher to look at its own area.
-void Watchers::DealOutChanges() {
-  if (changes_.size() > changed_.size() / 8) return DealOutWholesale();
-  for (const sim::NpcIndex npc : changes_) DealOut(npc);
+// When many NPCs have changed, as after a jump or a flag, it is cheaper for each watcher to scan
+// its own area.
+void Watchers::DistributeChanges() {
+  if (changes_.size() > changed_.size() / 8) return DistributeInBulk();
+  for (const sim::NpcIndex npc : changes_) DistributeChange(npc);
   changes_.clear();
 }
 
 // A change concerns those who watch where the NPC was, and those who watch where it will be.
-void Watchers::DealOut(sim::NpcIndex npc) {
+void Watchers::DistributeChange(sim::NpcIndex npc) {
   changed_[npc] = false;
-  if (const std::optional<sim::Box> before = census_.reach.BoxOf(npc)) {
+  if (const std::optional<nav::Box> before = registry_.bounds.BoxOf(npc)) {
     areas_.ForEachOverlapping(*before, [&](Slot slot) {
       if (slots_[slot]->watcher.NoteChangeIfInView(npc)) BringForward(slot);
     });
-    bystander_.on_change(npc, *before);
+    listener_.on_change(npc, *before);
   }
-  const auto tell = [&](Slot slot) {
+  const auto notify = [&](Slot slot) {
     if (slots_[slot]->watcher.NoteChange(npc)) BringForward(slot);
   };
-  for (const Slot slot : unbounded_) tell(slot);
-  if (!simulation_.npc(npc).exists()) return census_.reach.Remove(npc);
+  for (const Slot slot : unbounded_) notify(slot);
+  if (!simulation_.npc(npc).exists()) return registry_.bounds.Remove(npc);
 
-  // A route is looked up only where somebody is near. It then gives a closer fit.
-  const sim::Subject subject = simulation_.SubjectOf(npc);
-  sim::Box reach = subject.Reach();
-  if (subject.npc.moving() && areas_.HasOverlapping(reach))
-    reach = subject.walk().ReachFrom(subject.now);
-  census_.reach.Put(npc, reach);
-  areas_.ForEachOverlapping(reach, tell);
-  bystander_.on_change(npc, reach);
+  // The route, which gives a tighter box, is looked up only if a watcher is near.
+  const sim::NpcView view = simulation_.ViewOf(npc);
+  nav::Box bounds = view.Bounds();
+  if (view.npc.moving() && areas_.HasOverlapping(bounds)) bounds = view.walk().BoundsFrom(view.now);
+  registry_.bounds.Put(npc, bounds);
+  areas_.ForEachOverlapping(bounds, notify);
+  listener_.on_change(npc, bounds);
 }
 
-void Watchers::DealOutWholesale() {
-  for (const sim::NpcIndex npc : changes_) Locate(npc);
+void Watchers::DistributeInBulk() {
+  for (const sim::NpcIndex npc : changes_) UpdateBounds(npc);
   for (Slot slot = 0; slot < slots_.size(); ++slot) {
     if (unbounded_.contains(slot)) {
       for (const sim::NpcIndex npc : changes_) slots_[slot]->watcher.NoteChange(npc);
@@ -217,33 +218,33 @@ void Watchers::DealOutWholesale() {
   due_.assign(due_.size(), {});
   changed_.assign(changed_.size(), false);
   changes_ = std::vector<sim::NpcIndex>();
-  bystander_.on_upheaval();
+  listener_.on_bulk_change();
 }
 
-void Watchers::Locate(sim::NpcIndex npc) {
+void Watchers::UpdateBounds(sim::NpcIndex npc) {
   if (simulation_.roster().Has(npc)) {
-    census_.reach.Put(npc, simulation_.SubjectOf(npc).Reach());
+    registry_.bounds.Put(npc, simulation_.ViewOf(npc).Bounds());
   } else {
-    census_.reach.Remove(npc);
+    registry_.bounds.Remove(npc);
   }
 }
 
-// Never back: the watcher does not know of news that it has yet to be given.
+// Never postpones, since the watcher does not know of a WorldUpdate that it has yet to be given.
 void Watchers::BringForward(Slot slot) {
   const Watcher::Due next = slots_[slot]->watcher.NextDue();
   due_[slot] = {std::min(due_[slot].game, next.game), std::min(due_[slot].real, next.real)};
 }
 
 // Returns whether there was anything to send.
-bool Watchers::Send(Slot slot, const News& news, sim::RealTime now) {
+bool Watchers::Send(Slot slot, const WorldUpdate& update, base::RealTime now) {
   Subscription& subscription = *slots_[slot];
   if (subscription.writing) return false;
-  google::protobuf::Arena arena(room_for_a_message_.data(), room_for_a_message_.size());
+  google::protobuf::Arena arena(arena_block_.data(), arena_block_.size());
   auto& message = *google::protobuf::Arena::CreateMessage<v1::WatchResponse>(&arena);
   Watcher& watcher = subscription.watcher;
-  const bool has_news = watcher.Compose(news, now, message);
+  const bool has_content = watcher.Compose(update, now, message);
   due_[slot] = watcher.NextDue();
-  if (!has_news) return false;
+  if (!has_content) return false;
   subscription.writing = true;
   subscription.stream.Write(message, watcher.overflowed());
   return true;

@@ -3,16 +3,17 @@ pkg_check_modules(nghttp2 REQUIRED IMPORTED_TARGET libnghttp2)
 add_executable(bare_server bare_server.cc)
 target_link_libraries(bare_server PRIVATE belfry::rpc belfry::stubs)
 
-add_executable(
-  bench baselines.cc colyseus.cc day.cc link.cc main.cc measure_bytes.cc measure_footprint.cc
-        measure_foresight.cc measure_load.cc measure_relationships.cc measure_simulation.cc
-        measure_upheavals.cc measure_zones.cc meter.cc player.cc players.cc run.cc server.cc table.cc
-        truth.cc worlds.cc)
+add_library(bench_baselines STATIC baselines.cc)
+target_link_libraries(bench_baselines PRIVATE belfry::content belfry::store belfry_test_support)
+
+add_executable(bench)
+belfry_sources(bench EXCEPT "^(bare_server|baselines).cc" APART parts)
 target_link_libraries(
-  bench PRIVATE belfry::rpc belfry_client_internals belfry_test_etcd absl::str_format
-                Boost::headers CLI11::CLI11 OpenSSL::SSL PkgConfig::nghttp2)
+  bench PRIVATE bench_baselines belfry::rpc belfry_client_internals belfry_test_etcd standard_stubs
+                absl::str_format Boost::headers CLI11::CLI11 OpenSSL::SSL PkgConfig::nghttp2)
 target_compile_definitions(bench PRIVATE BELFRY_BARE_SERVER="$<TARGET_FILE:bare_server>")
 add_dependencies(bench bare_server)
-# The baselines get the compiler's best, so that the scans are vectorised.
-set_source_files_properties(baselines.cc PROPERTIES COMPILE_OPTIONS -O3)
 set_target_properties(bench bare_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+belfry_optimise(2 bench bare_server)
+belfry_optimise(3 bench_baselines)  # So that their scans are vectorised.

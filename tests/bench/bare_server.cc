@@ -74,7 +74,7 @@ class Streams {
     return written;
   }
 
-  // Takes word of one operation that has ended, and says whether there was any by the `deadline`.
+  // Handles one completed operation, and returns whether there was any by the `deadline`.
   bool Collect(std::chrono::system_clock::time_point deadline) {
     void* tag = nullptr;
     bool ok = false;

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "bench/meter.h"
-#include "content/person.h"
+#include "bench/metrics.h"
+#include "content/model/person.h"
 #include "store/sqlite.h"
 
 namespace belfry::bench {
@@ -108,7 +108,7 @@ double PlainSelect(const std::filesystem::path& database, int64_t npcs) {
   int64_t whole = 0;
   while (row.Step()) {
     const int64_t reach = std::max({row.Integer(2), row.Integer(3), row.Integer(4)});
-    whole += !row.Bytes(0).empty() && !row.Bytes(1).empty() && reach <= content::kMaxCoordinate;
+    whole += !row.Bytes(0).empty() && !row.Bytes(1).empty() && reach <= base::kMaxCoordinate;
   }
   Check(whole == npcs, "the database does not have a place for each NPC");
   return CpuSeconds() - before;

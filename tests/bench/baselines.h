@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <filesystem>
 
-#include "content/world.h"
+#include "content/model/world.h"
 
-// What Belfry is held against, in seconds of CPU.
+// The baselines that Belfry is compared with, in seconds of CPU.
 namespace belfry::bench {
 
 // One event of a textbook timing wheel, whose slots are lists through the NPCs' records. An event

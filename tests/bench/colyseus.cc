@@ -18,12 +18,12 @@ Json::Value RunScript(const std::string& command, const std::string& argument) {
   return finished.Json();
 }
 
-Json::Value ToJson(const Sighting& sighting) {
+Json::Value ToJson(const ViewUpdate& view_update) {
   Json::Value json;
-  json["time"] = ToWire(sighting.time);
-  json["id"] = sighting.npc_id;
-  if (!sighting.npc) return json;
-  const Npc& npc = *sighting.npc;
+  json["time"] = ToWire(view_update.time);
+  json["id"] = view_update.npc_id;
+  if (!view_update.npc) return json;
+  const Npc& npc = *view_update.npc;
   json["state"] = static_cast<int>(npc.state);
   json["place"] = npc.place;
   for (const auto& [at, time] :
@@ -42,14 +42,15 @@ double ColyseusEntityBytes(int64_t count) {
   return RunScript("memory", std::to_string(count))["bytes"].asDouble();
 }
 
-Patches ColyseusPatches(const std::vector<const Sight*>& sights, GameTime start, GameTime end) {
+Patches ColyseusPatches(const std::vector<const PlayerView*>& player_views, GameTime start,
+                        GameTime end) {
   Json::Value recording;
   recording["start"] = ToWire(start);
   recording["end"] = ToWire(end);
   recording["frame"] = 1000 * kRate / 20;
-  for (const Sight* sight : sights) {
-    Json::Value& sightings = recording["players"].append(Json::arrayValue);
-    for (const Sighting& sighting : sight->sightings) sightings.append(ToJson(sighting));
+  for (const PlayerView* player_view : player_views) {
+    Json::Value& updates = recording["players"].append(Json::arrayValue);
+    for (const ViewUpdate& view_update : player_view->updates) updates.append(ToJson(view_update));
   }
   const test::ScratchFolder folder;
   const std::string text = Json::writeString(Json::StreamWriterBuilder(), recording);

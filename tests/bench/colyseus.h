@@ -18,6 +18,7 @@ struct Patches {
 };
 
 // What it would send 20 times a second, for what these players saw from `start` to `end`.
-Patches ColyseusPatches(const std::vector<const Sight*>& sights, GameTime start, GameTime end);
+Patches ColyseusPatches(const std::vector<const PlayerView*>& player_views, GameTime start,
+                        GameTime end);
 
 }  // namespace belfry::bench

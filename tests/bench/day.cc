@@ -3,8 +3,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "bench/meter.h"
+#include "bench/metrics.h"
 #include "content/load.h"
+#include "sim/lookahead.h"
 #include "sim/simulation.h"
 
 namespace belfry::bench {
@@ -18,7 +19,7 @@ void CheckEveryone(const sim::Simulation& simulation, int64_t set_offs, int64_t 
     const sim::Npc& npc = simulation.npc(index);
     walking += npc.moving();
     Check(npc.next_event > simulation.now(), "an NPC has missed an event");
-    Check(npc.moving() || npc.place == simulation.Foresee(index, simulation.now()).stop.spot,
+    Check(npc.moving() || npc.place == sim::DueAt(simulation, index, simulation.now()).stop.spot,
           "an NPC stands where it is not due");
   }
   Check(set_offs > 0 && set_offs == arrivals + walking, "a walk has neither ended nor gone on");

@@ -23,11 +23,11 @@ constexpr Measurement kMeasurements[] = {
     {"bytes", MeasureBytes},
     {"load", MeasureLoad},
     {"rush", MeasureRush},
-    {"upheavals", MeasureUpheavals},
+    {"upheavals", MeasureBulkChanges},
     {"pause", MeasurePause},
     {"square", MeasureSquare},
     {"relationships", MeasureRelationships},
-    {"foresight", MeasureForesight},
+    {"foresight", MeasureForecasts},
     {"zones", MeasureZones},
 };
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "belfry/v1/talk.pb.h"
-#include "bench/truth.h"
+#include "bench/expected_views.h"
 #include "grpc/health/v1/health.pb.h"
 #include "wire.h"
 
@@ -19,7 +19,9 @@ using Seconds = std::chrono::duration<double>;
 
 constexpr int32_t kStrollMm = 25_m;
 
-std::string World(const char* method) { return std::string("/belfry.v1.WorldService/") + method; }
+std::string WorldMethod(const char* method) {
+  return std::string("/belfry.v1.WorldService/") + method;
+}
 
 // When the NPC set off or arrived, if that is what has changed.
 std::optional<GameTime> TimeOfEvent(const Npc& before, const Npc& after) {
@@ -41,97 +43,100 @@ std::optional<GameDuration> TimeSinceCrossing(const Npc& npc, const Circle& circ
 
 }  // namespace
 
-void Scene::At(RealTime time, std::function<void()> task) {
+void SharedState::At(RealTime time, std::function<void()> task) {
   const auto timer = std::make_shared<boost::asio::steady_timer>(context, time);
   timer->async_wait([timer, task = std::move(task)](const auto& /*error*/) { task(); });
 }
 
-GameTime Scene::GameNow() const {
+GameTime SharedState::GameNow() const {
   if (!clock) return {};
   return clock->game + duration_cast<GameDuration>((Now() - clock->real) * kRate);
 }
 
-Player::Player(Scene& scene, const Entrance& entrance, std::string id, const Part& part)
-    : scene_(scene),
+Player::Player(SharedState& shared, const Endpoint& endpoint, std::string id,
+               const PlayerProfile& profile)
+    : shared_(shared),
       id_(std::move(id)),
-      link_(
-          scene.context, entrance.port,
-          entrance.guarding == nullptr ? "" : entrance.guarding->Token(access::Role::kPlayer, id_)),
-      sight_{part} {
-  const auto& [min, max] = part.ground;
-  sight_.area = {{scene.dice.Roll<int32_t>(min.x, max.x), scene.dice.Roll<int32_t>(min.y, max.y)},
-                 part.radius_mm};
+      connection_(
+          shared.context, endpoint.port,
+          endpoint.secrets == nullptr ? "" : endpoint.secrets->Token(access::Role::kPlayer, id_)),
+      view_{profile} {
+  const auto& [min, max] = profile.ground;
+  view_.area = {
+      {shared.rng.Uniform<int32_t>(min.x, max.x), shared.rng.Uniform<int32_t>(min.y, max.y)},
+      profile.radius_mm};
   v1::WatchRequest request;
-  *request.mutable_area() = ToWire(sight_.area);
-  ++scene_.awaited;
-  link_.Call(World("Watch"), request,
-             {[this](std::string_view bytes) { OnMessage(bytes); },
-              [](int status) { Check(false, "a watch ended: " + std::to_string(status)); }});
+  *request.mutable_area() = ToWire(view_.area);
+  ++shared_.awaited;
+  connection_.Call(WorldMethod("Watch"), request,
+                   {[this](std::string_view bytes) { OnMessage(bytes); },
+                    [](int status) { Check(false, "a watch ended: " + std::to_string(status)); }});
 }
 
 void Player::BeginRecording() {
-  sight_.bytes = 0;
-  sight_.sightings.clear();
-  if (!sight_.part.recorded) return;
-  for (const auto& [handle, npc] : sight_.npcs) sight_.sightings.push_back({{}, npc.id, npc});
+  view_.bytes = 0;
+  view_.updates.clear();
+  if (!view_.profile.recorded) return;
+  for (const auto& [handle, npc] : view_.npcs) view_.updates.push_back({{}, npc.id, npc});
 }
 
 // `then` is given the response, or nothing if the shard has refused by its rules.
 template <typename Response, typename Then>
 void Player::Call(const std::string& method, const google::protobuf::MessageLite& request,
                   Then then) {
-  ++scene_.awaited;
-  ++scene_.tally.calls;
+  ++shared_.awaited;
+  ++shared_.tally.calls;
   const auto response = std::make_shared<std::optional<Response>>();
   const auto on_message = [response](std::string_view bytes) {
     Check(response->emplace().ParseFromString(std::string(bytes)), "a response is garbled");
   };
-  link_.Call(method, request, {on_message, [this, method, response, then](int status) {
-                                 Check(status == grpc::OK || status == grpc::FAILED_PRECONDITION,
-                                       method + " failed: " + std::to_string(status));
-                                 --scene_.awaited;
-                                 then(*response);
-                               }});
+  connection_.Call(method, request,
+                   {on_message, [this, method, response, then](int status) {
+                      Check(status == grpc::OK || status == grpc::FAILED_PRECONDITION,
+                            method + " failed: " + std::to_string(status));
+                      --shared_.awaited;
+                      then(*response);
+                    }});
 }
 
 void Player::Stroll() {
-  const auto& [min, max] = sight_.part.ground;
-  const double angle = scene_.dice.Roll<int>(0, 359) * std::numbers::pi / 180;
-  Point& at = sight_.area.center;
+  const auto& [min, max] = view_.profile.ground;
+  const double angle = shared_.rng.Uniform<int>(0, 359) * std::numbers::pi / 180;
+  Point& at = view_.area.center;
   at.x = std::clamp(at.x + static_cast<int32_t>(kStrollMm * std::cos(angle)), min.x, max.x);
   at.y = std::clamp(at.y + static_cast<int32_t>(kStrollMm * std::sin(angle)), min.y, max.y);
   v1::MoveWatchRequest request;
   request.set_watch_id(watch_id_);
   request.set_sequence(++sequence_);
   moving_ = true;
-  *request.mutable_area() = ToWire(sight_.area);
-  Call<v1::MoveWatchResponse>(World("MoveWatch"), request, [](const auto& /*response*/) {});
+  *request.mutable_area() = ToWire(view_.area);
+  Call<v1::MoveWatchResponse>(WorldMethod("MoveWatch"), request, [](const auto& /*response*/) {});
 }
 
 // A player who sees nobody talks to an NPC that every world of the benchmark has.
 void Player::Talk(RealTime due) {
   Npc npc{.id = "bench:town0_1"};
-  if (!sight_.npcs.empty()) {
-    npc = std::next(sight_.npcs.begin(), scene_.dice.Roll(0, std::ssize(sight_.npcs) - 1))->second;
+  if (!view_.npcs.empty()) {
+    npc = std::next(view_.npcs.begin(), shared_.rng.Uniform(0, std::ssize(view_.npcs) - 1))->second;
   }
   v1::BeginTalkRequest request;
   request.set_npc_id(npc.id);
   request.set_player_id(id_);
-  *request.mutable_player_position() = ToWire(npc.PositionAt(scene_.GameNow()));
-  Call<v1::BeginTalkResponse>(World("BeginTalk"), request, [this, due](const auto& response) {
-    scene_.tally.talk_delays.push_back(SecondsSince(due));
+  *request.mutable_player_position() = ToWire(npc.PositionAt(shared_.GameNow()));
+  Call<v1::BeginTalkResponse>(WorldMethod("BeginTalk"), request, [this, due](const auto& response) {
+    shared_.tally.talk_delays.push_back(SecondsSince(due));
     if (!response) return;
-    ++scene_.tally.talks_begun;
-    ++scene_.awaited;
-    scene_.At(Now() + 2s, [this, token = response->talk().token()] { EndTalk(token); });
+    ++shared_.tally.talks_begun;
+    ++shared_.awaited;
+    shared_.At(Now() + 2s, [this, token = response->talk().token()] { EndTalk(token); });
   });
 }
 
 void Player::EndTalk(const std::string& token) {
-  --scene_.awaited;
+  --shared_.awaited;
   v1::EndTalkRequest request;
   request.set_token(token);
-  Call<v1::EndTalkResponse>(World("EndTalk"), request, [](const auto& /*response*/) {});
+  Call<v1::EndTalkResponse>(WorldMethod("EndTalk"), request, [](const auto& /*response*/) {});
 }
 
 void Player::AskHealth(RealTime due) {
@@ -140,25 +145,25 @@ void Player::AskHealth(RealTime due) {
                             [this, due](const auto& response) {
                               Check(response && response->status() == HealthCheckResponse::SERVING,
                                     "it is not serving");
-                              scene_.tally.health_delays.push_back(SecondsSince(due));
+                              shared_.tally.health_delays.push_back(SecondsSince(due));
                             });
 }
 
 void Player::OnMessage(std::string_view bytes) {
-  ++scene_.tally.messages;
-  scene_.tally.bytes += std::ssize(bytes);
-  sight_.bytes += std::ssize(bytes);
-  if (synced_ && !sight_.part.sampled) return;
+  ++shared_.tally.messages;
+  shared_.tally.bytes += std::ssize(bytes);
+  view_.bytes += std::ssize(bytes);
+  if (synced_ && !view_.profile.sampled) return;
 
   v1::WatchResponse message;
   Check(message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())), "a garbled message");
   if (watch_id_.empty()) watch_id_ = message.watch_id();
-  if (message.synced() && !std::exchange(synced_, true)) --scene_.awaited;
-  if (!sight_.part.sampled) return;
+  if (message.synced() && !std::exchange(synced_, true)) --shared_.awaited;
+  if (!view_.profile.sampled) return;
 
   for (const uint32_t handle : message.left()) {
-    Record(sight_.npcs.at(handle).id, nullptr);
-    sight_.npcs.erase(handle);
+    Record(view_.npcs.at(handle).id, nullptr);
+    view_.npcs.erase(handle);
   }
   for (const v1::WatchResponse::Entered& entered : message.entered()) OnEntered(entered);
   for (const v1::WatchResponse::Changed& changed : message.changed()) OnChanged(changed);
@@ -166,25 +171,25 @@ void Player::OnMessage(std::string_view bytes) {
 }
 
 void Player::OnEntered(const v1::WatchResponse::Entered& entered) {
-  const auto [place, is_new] = sight_.npcs.emplace(entered.handle(), FromWire(entered.npc()));
+  const auto [place, is_new] = view_.npcs.emplace(entered.handle(), FromWire(entered.npc()));
   Check(is_new, "an NPC has entered twice");
   const Npc& npc = place->second;
   Record(npc.id, &npc);
-  if (moving_ || !scene_.clock) return;
-  if (const auto since = TimeSinceCrossing(npc, sight_.area, scene_.GameNow())) {
-    scene_.tally.crossing_delays.push_back(Seconds(*since).count() / kRate);
+  if (moving_ || !shared_.clock) return;
+  if (const auto since = TimeSinceCrossing(npc, view_.area, shared_.GameNow())) {
+    shared_.tally.crossing_delays.push_back(Seconds(*since).count() / kRate);
   }
 }
 
 void Player::OnChanged(const v1::WatchResponse::Changed& changed) {
-  Npc& npc = sight_.npcs.at(changed.handle());
+  Npc& npc = view_.npcs.at(changed.handle());
   const Npc before = npc;
   if (changed.has_npc()) npc = FromWire(changed.npc());
   if (changed.has_activity()) Update(npc, changed.activity());
   Record(npc.id, &npc);
   if (npc.walk != before.walk && !npc.walk.empty()) CountWalk(changed, npc);
-  if (const std::optional<GameTime> time = TimeOfEvent(before, npc); time && scene_.clock) {
-    scene_.tally.event_delays.push_back(Seconds(scene_.GameNow() - *time).count() / kRate);
+  if (const std::optional<GameTime> time = TimeOfEvent(before, npc); time && shared_.clock) {
+    shared_.tally.event_delays.push_back(Seconds(shared_.GameNow() - *time).count() / kRate);
   }
 }
 
@@ -193,7 +198,7 @@ void Player::CountWalk(const v1::WatchResponse::Changed& changed, const Npc& npc
   v1::Walk bare;
   bare.set_start_ms(changed.activity().walk().start_ms());
   *bare.mutable_start() = changed.activity().walk().start();
-  Tally& tally = scene_.tally;
+  Tally& tally = shared_.tally;
   ++tally.walks;
   tally.waypoints += std::ssize(npc.walk) - 1;
   tally.walk_bytes += static_cast<int64_t>(changed.ByteSizeLong());
@@ -202,9 +207,9 @@ void Player::CountWalk(const v1::WatchResponse::Changed& changed, const Npc& npc
 }
 
 void Player::Record(const std::string& npc_id, const Npc* npc) {
-  if (!sight_.part.recorded) return;
-  sight_.sightings.push_back(
-      {scene_.GameNow(), npc_id, npc == nullptr ? std::nullopt : std::optional(*npc)});
+  if (!view_.profile.recorded) return;
+  view_.updates.push_back(
+      {shared_.GameNow(), npc_id, npc == nullptr ? std::nullopt : std::optional(*npc)});
 }
 
 }  // namespace belfry::bench

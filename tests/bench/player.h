@@ -4,16 +4,16 @@
 #include <string>
 
 #include "belfry/v1/watch.pb.h"
-#include "bench/link.h"
+#include "bench/grpc_connection.h"
 #include "bench/players.h"
-#include "unit/sim/dice.h"
+#include "support/seeded_random.h"
 
 namespace belfry::bench {
 
 // What all players share.
-struct Scene {
+struct SharedState {
   boost::asio::io_context context{1};
-  sim::Dice dice{1};
+  test::SeededRandom rng{1};
   Tally tally;
   std::optional<ClockReading> clock;
   int64_t awaited = 0;  // Snapshots, answers, and talks that have yet to be ended.
@@ -25,9 +25,10 @@ struct Scene {
 class Player {
  public:
   // Begins to watch.
-  Player(Scene& scene, const Entrance& entrance, std::string id, const Part& part);
+  Player(SharedState& shared, const Endpoint& endpoint, std::string id,
+         const PlayerProfile& profile);
 
-  const Sight& sight() const { return sight_; }
+  const PlayerView& player_view() const { return view_; }
   void BeginRecording();
 
   void Stroll();
@@ -45,10 +46,10 @@ class Player {
   void CountWalk(const v1::WatchResponse::Changed& changed, const Npc& npc);
   void Record(const std::string& npc_id, const Npc* npc);
 
-  Scene& scene_;
+  SharedState& shared_;
   std::string id_;
-  Link link_;
-  Sight sight_;
+  GrpcConnection connection_;
+  PlayerView view_;
   std::string watch_id_;
   uint64_t sequence_ = 0;
   bool synced_ = false;

@@ -18,21 +18,21 @@ constexpr std::chrono::nanoseconds kHealthPeriod = 20ms;
 
 }  // namespace
 
-class Players::Stage {
+class Players::Impl {
  public:
-  Stage(const Entrance& entrance, const std::vector<Part>& parts) {
-    for (const Part& part : parts) {
-      Player& player =
-          players_.emplace_back(scene_, entrance, "player" + std::to_string(players_.size()), part);
-      if (part.sampled) samples_.push_back(&player);
-      if (part.strolls) strollers_.push_back(&player);
+  Impl(const Endpoint& endpoint, const std::vector<PlayerProfile>& profiles) {
+    for (const PlayerProfile& profile : profiles) {
+      Player& player = players_.emplace_back(shared_, endpoint,
+                                             "player" + std::to_string(players_.size()), profile);
+      if (profile.sampled) samples_.push_back(&player);
+      if (profile.strolls) strollers_.push_back(&player);
       RunUntilAwaited(kMostJoiningAtOnce);
     }
     RunUntilAwaited(0);
   }
 
   Tally Play(std::chrono::milliseconds duration, const std::optional<ClockReading>& clock) {
-    scene_.clock = clock;
+    shared_.clock = clock;
     for (Player& player : players_) player.BeginRecording();
     const RealTime end = Now() + duration;
     // The sampled players talk for all, since only they know who is in view.
@@ -47,31 +47,31 @@ class Players::Stage {
   }
 
   Tally Listen(std::chrono::milliseconds duration) {
-    scene_.tally = {};
+    shared_.tally = {};
     // Waking for each message would cost the server what clients on other machines do not.
     for (const RealTime end = Now() + duration; Now() < end; std::this_thread::sleep_for(1ms)) {
-      while (Now() < end && scene_.context.poll_one() > 0) continue;
+      while (Now() < end && shared_.context.poll_one() > 0) continue;
     }
-    return scene_.tally;
+    return shared_.tally;
   }
 
   // Adds the delays of the calls that were still under way.
   void Finish(Tally& tally) {
     RunUntilAwaited(0);
-    tally.talk_delays = scene_.tally.talk_delays;
-    tally.health_delays = scene_.tally.health_delays;
-    scene_.clock.reset();
+    tally.talk_delays = shared_.tally.talk_delays;
+    tally.health_delays = shared_.tally.health_delays;
+    shared_.clock.reset();
   }
 
   const std::vector<Player*>& samples() const { return samples_; }
 
  private:
-  Player& Any() { return *samples_[scene_.dice.Roll(0, std::ssize(samples_) - 1)]; }
+  Player& Any() { return *samples_[shared_.rng.Uniform(0, std::ssize(samples_) - 1)]; }
 
   void Repeat(RealTime due, std::chrono::nanoseconds period, RealTime end,
               const std::function<void(RealTime due)>& task) {
     if (due >= end) return;
-    scene_.At(due, [=, this] {
+    shared_.At(due, [=, this] {
       task(due);
       Repeat(due + period, period, end, task);
     });
@@ -79,36 +79,36 @@ class Players::Stage {
 
   void RunUntilAwaited(int64_t most) {
     const RealTime give_up = Now() + 5min;
-    while (scene_.awaited > most) {
+    while (shared_.awaited > most) {
       Check(Now() < give_up, "the server has left calls unanswered");
-      scene_.context.run_one_for(1s);
+      shared_.context.run_one_for(1s);
     }
   }
 
-  Scene scene_;
+  SharedState shared_;
   std::deque<Player> players_;
   std::vector<Player*> samples_;
   std::vector<Player*> strollers_;
   size_t next_stroller_ = 0;
 };
 
-Players::Players(const Entrance& entrance, const std::vector<Part>& parts)
-    : stage_(std::make_unique<Stage>(entrance, parts)) {}
+Players::Players(const Endpoint& endpoint, const std::vector<PlayerProfile>& profiles)
+    : impl_(std::make_unique<Impl>(endpoint, profiles)) {}
 
 Players::~Players() = default;
 
 Tally Players::Play(std::chrono::milliseconds duration, const std::optional<ClockReading>& clock) {
-  return stage_->Play(duration, clock);
+  return impl_->Play(duration, clock);
 }
 
-void Players::Finish(Tally& tally) { stage_->Finish(tally); }
+void Players::Finish(Tally& tally) { impl_->Finish(tally); }
 
-Tally Players::Listen(std::chrono::milliseconds duration) { return stage_->Listen(duration); }
+Tally Players::Listen(std::chrono::milliseconds duration) { return impl_->Listen(duration); }
 
-std::vector<const Sight*> Players::Samples() const {
-  std::vector<const Sight*> sights;
-  for (const Player* player : stage_->samples()) sights.push_back(&player->sight());
-  return sights;
+std::vector<const PlayerView*> Players::Samples() const {
+  std::vector<const PlayerView*> player_views;
+  for (const Player* player : impl_->samples()) player_views.push_back(&player->player_view());
+  return player_views;
 }
 
 }  // namespace belfry::bench

@@ -8,15 +8,15 @@
 #include <vector>
 
 #include "belfry/types.h"
-#include "bench/guarding.h"
-#include "bench/meter.h"
+#include "bench/credentials.h"
+#include "bench/metrics.h"
 
 namespace belfry::bench {
 
 inline constexpr double kRate = 60;
 
 // What one player does.
-struct Part {
+struct PlayerProfile {
   Box ground;  // It starts anywhere here, and strolls about in it.
   int32_t radius_mm = 0;
   bool strolls = true;    // 25 m every 5 s.
@@ -31,20 +31,20 @@ struct ClockReading {
 };
 
 // What an NPC is from one message on. Unset once it has left.
-struct Sighting {
+struct ViewUpdate {
   GameTime time;
   std::string npc_id;
   std::optional<Npc> npc;
 };
 
 // What a sampled player knows.
-struct Sight {
-  Part part;
+struct PlayerView {
+  PlayerProfile profile;
   Circle area;
   std::map<uint32_t, Npc> npcs;  // By handle.
 
   // Of the last Play, if it is recorded. Those in view at its start come first, at time 0.
-  std::vector<Sighting> sightings;
+  std::vector<ViewUpdate> updates;
   int64_t bytes = 0;
 };
 
@@ -71,7 +71,7 @@ struct Tally {
 class Players {
  public:
   // Returns once each has its snapshot.
-  Players(const Entrance& entrance, const std::vector<Part>& parts);
+  Players(const Endpoint& endpoint, const std::vector<PlayerProfile>& profiles);
   ~Players();
 
   // They stroll, each begins a talk of 2 s every 30 s on average, and the server's health is asked
@@ -84,11 +84,11 @@ class Players {
   // They only read.
   Tally Listen(std::chrono::milliseconds duration);
 
-  std::vector<const Sight*> Samples() const;
+  std::vector<const PlayerView*> Samples() const;
 
  private:
-  class Stage;
-  std::unique_ptr<Stage> stage_;
+  class Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace belfry::bench

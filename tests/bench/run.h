@@ -21,7 +21,7 @@ struct Size {
   int relationship_samples = 5000;
   int scene_watchers = 200;
   int shards = 100;
-  double talk_lease_seconds = 0.25;  // In upheavals: it would run out in one if that counted.
+  double talk_lease_seconds = 0.25;  // Would expire in a bulk change if stalls counted.
   std::chrono::seconds warm_up{15};  // Long enough to save what the jump to the hour has changed.
   std::chrono::seconds load_time{30};
   std::chrono::seconds paused_time{60};    // Whole rounds of heartbeats and of keepalive pings.
@@ -60,11 +60,11 @@ void MeasureFootprint(Run& run);
 void MeasureBytes(Run& run);
 void MeasureLoad(Run& run);
 void MeasureRush(Run& run);
-void MeasureUpheavals(Run& run);
+void MeasureBulkChanges(Run& run);
 void MeasurePause(Run& run);
 void MeasureSquare(Run& run);
 void MeasureRelationships(Run& run);
-void MeasureForesight(Run& run);
+void MeasureForecasts(Run& run);
 void MeasureZones(Run& run);
 
 }  // namespace belfry::bench

@@ -6,22 +6,19 @@
 #include <csignal>
 #include <utility>
 
-#include "bench/truth.h"
+#include "bench/expected_views.h"
 #include "wire.h"
 
 namespace belfry::bench {
 namespace {
 
 using namespace std::chrono_literals;
-using Admin = v1::AdminService::Stub;
-using Director = v1::DirectorService::Stub;
-using World = v1::WorldService::Stub;
 
-std::shared_ptr<grpc::ChannelCredentials> AsAdmin(const Guarding* guarding) {
-  if (guarding == nullptr) return grpc::InsecureChannelCredentials();
+std::shared_ptr<grpc::ChannelCredentials> AsAdmin(const Credentials* secrets) {
+  if (secrets == nullptr) return grpc::InsecureChannelCredentials();
   return CompositeChannelCredentials(
-      grpc::SslCredentials({guarding->Trusted()}),
-      grpc::AccessTokenCredentials(guarding->Token(access::Role::kAdmin, "bench")));
+      grpc::SslCredentials({secrets->Trusted()}),
+      grpc::AccessTokenCredentials(secrets->Token(access::Role::kAdmin, "bench")));
 }
 
 }  // namespace
@@ -30,9 +27,9 @@ uint16_t PortOf(const std::string& address) {
   return static_cast<uint16_t>(std::stoi(address.substr(address.rfind(':') + 1)));
 }
 
-Server::Server(std::filesystem::path world, test::Arguments flags, const Guarding* guarding)
-    : world_(std::move(world)), flags_(std::move(flags)), guarding_(guarding) {
-  if (guarding != nullptr) std::ranges::copy(guarding->Flags(), std::back_inserter(flags_));
+Server::Server(std::filesystem::path world, test::Arguments flags, const Credentials* secrets)
+    : world_(std::move(world)), flags_(std::move(flags)), secrets_(secrets) {
+  if (secrets != nullptr) std::ranges::copy(secrets->Flags(), std::back_inserter(flags_));
   Start();
 }
 
@@ -45,9 +42,9 @@ double Server::Start() {
   address_ = LoggedAddress(*program_);
   grpc::ChannelArguments options;
   options.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  channel_ = grpc::CreateCustomChannel(address_, AsAdmin(guarding_), options);
-  World world(channel_);
-  Ask(world, &World::GetClock, v1::GetClockRequest());
+  channel_ = grpc::CreateCustomChannel(address_, AsAdmin(secrets_), options);
+  WorldStub world(channel_);
+  Ask(world, &WorldStub::GetClock, v1::GetClockRequest());
   return SecondsSince(began);
 }
 
@@ -70,13 +67,13 @@ void Server::Step(GameTime time, v1::Step step) {
 void Server::SetRain(bool on) {
   v1::SetFlagsRequest request;
   *request.add_flags() = ToWire(Flag{"rain", on});
-  Director director(channel_);
-  Ask(director, &Director::SetFlags, request);
+  DirectorStub director(channel_);
+  Ask(director, &DirectorStub::SetFlags, request);
 }
 
 void Server::Reload() {
-  Admin admin(channel_);
-  Check(Ask(admin, &Admin::Reload, v1::ReloadRequest()).changed(), "a reload changed nothing");
+  AdminStub admin(channel_);
+  Check(Ask(admin, &AdminStub::Reload, v1::ReloadRequest()).changed(), "a reload changed nothing");
 }
 
 GameTime Server::Pause() {
@@ -93,11 +90,11 @@ ClockReading Server::Resume() {
   request.set_rate(kRate);
   const RealTime asked = Now();
   ClockReading best{asked, TimeFromWire(SetClock(request).time_ms())};
-  World world(channel_);
+  WorldStub world(channel_);
   for (int i = 0; i < 20; ++i) {
     const RealTime real = Now();
     const GameTime game =
-        TimeFromWire(Ask(world, &World::GetClock, v1::GetClockRequest()).clock().time_ms());
+        TimeFromWire(Ask(world, &WorldStub::GetClock, v1::GetClockRequest()).clock().time_ms());
     if (game - best.game < (real - best.real) * kRate) best = {real, game};
   }
   return best;
@@ -109,34 +106,36 @@ void Server::LeadUpTo(GameTime time) {
 }
 
 void Server::ForEachNpc(const std::function<void(const v1::Npc&)>& visit) {
-  Admin admin(channel_);
+  AdminStub admin(channel_);
   v1::ListNpcsRequest request;
   do {
-    const v1::ListNpcsResponse page = Ask(admin, &Admin::ListNpcs, request);
+    const v1::ListNpcsResponse page = Ask(admin, &AdminStub::ListNpcs, request);
     for (const v1::Npc& npc : page.npcs()) visit(npc);
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());
 }
 
 void Server::CheckViews(Players& players) {
-  Truth truth(Pause(), players.Samples());
+  ExpectedViews expected_views(Pause(), players.Samples());
   // The list is long, and the shard drops a player who leaves its pings unanswered.
   RealTime listened = Now();
   ForEachNpc([&](const v1::Npc& npc) {
-    truth.Add(npc);
+    expected_views.Add(npc);
     if (Now() < listened + 1s) return;
     players.Listen(50ms);
     listened = Now();
   });
-  for (const RealTime give_up = Now() + 2min; Now() < give_up && !truth.FirstFault().empty();) {
+  for (const RealTime give_up = Now() + 2min;
+       Now() < give_up && !expected_views.FirstMismatch().empty();) {
     players.Listen(200ms);
   }
-  Check(truth.FirstFault().empty(), "a view differs from the shard: " + truth.FirstFault());
+  Check(expected_views.FirstMismatch().empty(),
+        "a view differs from the shard: " + expected_views.FirstMismatch());
 }
 
 v1::Clock Server::SetClock(const v1::SetClockRequest& request) {
-  Director director(channel_);
-  return Ask(director, &Director::SetClock, request).clock();
+  DirectorStub director(channel_);
+  return Ask(director, &DirectorStub::SetClock, request).clock();
 }
 
 }  // namespace belfry::bench

@@ -16,6 +16,10 @@
 
 namespace belfry::bench {
 
+using AdminStub = v1::AdminService::Stub;
+using DirectorStub = v1::DirectorService::Stub;
+using WorldStub = v1::WorldService::Stub;
+
 // Makes a call and waits for it. It must succeed.
 template <typename Stub, typename Request, typename Response>
 Response Ask(Stub& stub,
@@ -35,14 +39,14 @@ uint16_t PortOf(const std::string& address);
 class Server {
  public:
   explicit Server(std::filesystem::path world, test::Arguments flags = {},
-                  const Guarding* guarding = nullptr);
+                  const Credentials* secrets = nullptr);
 
   // Both return the seconds that they took.
   double Start();
   double Stop(int signal);
 
   pid_t pid() const { return program_->pid(); }
-  Entrance entrance() const { return {PortOf(address_), guarding_}; }
+  Endpoint endpoint() const { return {PortOf(address_), secrets_}; }
   std::filesystem::path database() const { return folder_.path() / "shard.db"; }
   const std::shared_ptr<grpc::Channel>& channel() const { return channel_; }
 
@@ -58,7 +62,7 @@ class Server {
   // In order of id.
   void ForEachNpc(const std::function<void(const v1::Npc&)>& visit);
 
-  // Pauses the clock, and holds each sampled player's view against what the admin calls list.
+  // Pauses the clock, and compares each sampled player's view with what the admin calls list.
   void CheckViews(Players& players);
 
  private:
@@ -66,7 +70,7 @@ class Server {
 
   std::filesystem::path world_;
   test::Arguments flags_;
-  const Guarding* guarding_;
+  const Credentials* secrets_;
   test::ScratchFolder folder_;
   std::unique_ptr<test::Program> program_;
   std::string address_;

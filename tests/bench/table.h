@@ -13,7 +13,7 @@ enum class Unit : uint8_t { kSeconds, kBytes, kCores };
 // To three digits, in a unit that suits its size: "412 ns", "38.1% of a core".
 std::string Format(double figure, Unit unit);
 
-// One of Belfry's figures, beside what it is held against.
+// One of Belfry's figures, with its baseline.
 struct Row {
   std::string what;
   Unit unit = Unit::kSeconds;

@@ -10,14 +10,13 @@
 #include <string>
 #include <vector>
 
-#include "unit/sim/dice.h"
+#include "support/seeded_random.h"
 
 namespace belfry::bench {
 namespace {
 
 using absl::StrCat;
 using absl::StrFormat;
-using sim::Dice;
 using Documents = std::vector<std::string>;
 
 constexpr int kTownsPerRow = 25;
@@ -44,11 +43,12 @@ std::string WorldDocument(int walk_mm_per_minute) {
                    walk_mm_per_minute);
 }
 
-std::string Marker(const std::string& id, const Point& at, const std::string& more = "") {
+std::string MarkerDocument(const std::string& id, const Point& at, const std::string& more = "") {
   return StrFormat(R"({"kind": "marker", "id": "%s", "at_mm": [%d, %d]%s})", id, at.x, at.y, more);
 }
 
-std::string Road(const std::string& from, const std::string& to, const std::string& more = "") {
+std::string RoadDocument(const std::string& from, const std::string& to,
+                         const std::string& more = "") {
   return StrFormat(R"({"kind": "road", "from": "%s", "to": "%s"%s})", from, to, more);
 }
 
@@ -61,23 +61,23 @@ std::string RoutineId(int number) { return StrCat("bench:day", number); }
 class RoutineWriter {
  public:
   RoutineWriter(int town, int radius, bool has_tavern)
-      : dice_(town), town_(town), radius_(radius), has_tavern_(has_tavern) {}
+      : rng_(town), town_(town), radius_(radius), has_tavern_(has_tavern) {}
 
   // Each rush is two walks, and between and after them come from one to seven more.
   std::string Routine(int number) {
-    const int morning = 6 * 60 + 40 + dice_.Roll<int>(-3, 3);
-    const int evening = 17 * 60 + dice_.Roll<int>(-3, 3);
+    const int morning = 6 * 60 + 40 + rng_.Uniform<int>(-3, 3);
+    const int evening = 17 * 60 + rng_.Uniform<int>(-3, 3);
     std::map<int, std::string> plans;
     plans[morning] = Outdoors("visit");
     plans[morning + 25] = number % 50 == 7 ? Patrol() : Outdoors("work");
     plans[evening] = Outdoors("visit");
     plans[evening + 25] = R"({"mode": "home"})";
-    plans[21 * 60 + dice_.Roll<int>(0, 29)] = Outdoors("chat");
-    plans[23 * 60 + dice_.Roll<int>(0, 59)] = R"({"mode": "sleep", "talk": "none"})";
-    const auto count = dice_.Roll<size_t>(6, 12);
+    plans[21 * 60 + rng_.Uniform<int>(0, 29)] = Outdoors("chat");
+    plans[23 * 60 + rng_.Uniform<int>(0, 59)] = R"({"mode": "sleep", "talk": "none"})";
+    const auto count = rng_.Uniform<size_t>(6, 12);
     if (number % 10 == 3 && has_tavern_ && plans.size() < count) plans[12 * 60 + 30] = Lunch();
-    for (const int offset = dice_.Roll<int>(0, 49); plans.size() < count;) {
-      plans.emplace(9 * 60 + offset + 50 * dice_.Roll<int>(0, 7), Errand());
+    for (const int offset = rng_.Uniform<int>(0, 49); plans.size() < count;) {
+      plans.emplace(9 * 60 + offset + 50 * rng_.Uniform<int>(0, 7), Errand());
     }
     const auto entry = [](std::string* out, const auto& each) {
       absl::StrAppendFormat(out, R"({"minute": %d, "plans": [%s]})", each.first, each.second);
@@ -90,21 +90,21 @@ class RoutineWriter {
   std::string Place(int yard) const {
     return StrFormat(R"({"marker": "%s", "radius_mm": %d})", YardOf(town_, yard), radius_);
   }
-  std::string AnyOpenYard() { return Place(dice_.Roll<int>(0, kYards - 2)); }
+  std::string AnyOpenYard() { return Place(rng_.Uniform<int>(0, kYards - 2)); }
 
   // Rain closes the yard, and sends it under the roof or home.
   std::string Outdoors(const std::string& mode) {
     const std::string first = StrFormat(R"({"mode": "%s", "place": %s})", mode, AnyOpenYard());
-    if (dice_.OneIn(2)) return first + R"(, {"mode": "home"})";
+    if (rng_.OneIn(2)) return first + R"(, {"mode": "home"})";
     return StrFormat(R"(%s, {"mode": "%s", "place": %s})", first, mode, Place(kYards - 1));
   }
 
   std::string Errand() {
-    if (dice_.OneIn(4)) {
+    if (rng_.OneIn(4)) {
       const std::string pet = StrFormat(R"({"mode": "pet", "place": %s}, )", AnyOpenYard());
       return pet + Outdoors("visit");
     }
-    if (!dice_.OneIn(3)) return Outdoors("work");
+    if (!rng_.OneIn(3)) return Outdoors("work");
     const std::string market = StrFormat(
         R"({"mode": "visit", "place": %s, "when": {"weekdays": ["sat"]}}, )", AnyOpenYard());
     return market + Outdoors("visit");
@@ -119,7 +119,7 @@ class RoutineWriter {
                      Place(1), Place(2));
   }
 
-  Dice dice_;
+  test::SeededRandom rng_;
   int town_;
   int radius_;
   bool has_tavern_;
@@ -128,54 +128,56 @@ class RoutineWriter {
 std::string Yard(int town, int yard, const Point& at) {
   std::string more = yard < kYards - 1 ? R"(, "when": {"not_flags": ["rain"]})" : "";
   if (yard % 3 == 0) more += R"(, "animals": ["bench:hen"])";
-  return Marker(YardOf(town, yard), at, more);
+  return MarkerDocument(YardOf(town, yard), at, more);
 }
 
 // Every corner has a house. A third of the streets bend, and a few are missing.
-std::vector<Point> AddStreets(int town, Dice& dice, Documents& documents) {
+std::vector<Point> AddStreets(int town, test::SeededRandom& rng, Documents& documents) {
   const Point origin = GroundOfTown(town).min;
-  const auto near = [&](int mm) { return mm + dice.Roll<int>(-12_m, 12_m); };
+  const auto near = [&](int mm) { return mm + rng.Uniform<int>(-12_m, 12_m); };
   std::vector<Point> corners;
   const auto join = [&](int a, int b) {
     const Point bend{near((corners[a].x + corners[b].x) / 2),
                      near((corners[a].y + corners[b].y) / 2)};
     const std::string via = StrFormat(R"(, "via_mm": [[%d, %d]])", bend.x, bend.y);
-    documents.push_back(Road(CornerOf(town, a), CornerOf(town, b), dice.OneIn(3) ? via : ""));
+    documents.push_back(
+        RoadDocument(CornerOf(town, a), CornerOf(town, b), rng.OneIn(3) ? via : ""));
   };
   for (int corner = 0; corner < kCorners; ++corner) {
     const int column = corner % kCornersPerSide;
     const int row = corner / kCornersPerSide;
     corners.push_back({near(origin.x + column * kBlock), near(origin.y + row * kBlock)});
-    documents.push_back(Marker(CornerOf(town, corner), corners.back()));
+    documents.push_back(MarkerDocument(CornerOf(town, corner), corners.back()));
     if (column > 0) join(corner - 1, corner);
-    if (row > 0 && (column == 0 || !dice.OneIn(6))) join(corner - kCornersPerSide, corner);
+    if (row > 0 && (column == 0 || !rng.OneIn(6))) join(corner - kCornersPerSide, corner);
   }
   if (town % kTownsPerRow > 0) {
-    documents.push_back(Road(CornerOf(town - 1, kCornersPerSide - 1), CornerOf(town, 0)));
+    documents.push_back(RoadDocument(CornerOf(town - 1, kCornersPerSide - 1), CornerOf(town, 0)));
   }
   if (town >= kTownsPerRow) {
     documents.push_back(
-        Road(CornerOf(town - kTownsPerRow, kCorners - kCornersPerSide), CornerOf(town, 0)));
+        RoadDocument(CornerOf(town - kTownsPerRow, kCorners - kCornersPerSide), CornerOf(town, 0)));
   }
   return corners;
 }
 
-void AddPlaces(int town, const std::vector<Point>& corners, Dice& dice, Documents& documents) {
+void AddPlaces(int town, const std::vector<Point>& corners, test::SeededRandom& rng,
+               Documents& documents) {
   for (int yard = 0; yard < kYards; ++yard) {
-    const int corner = dice.Roll<int>(0, kCorners - 1);
+    const int corner = rng.Uniform<int>(0, kCorners - 1);
     const Point& gate = corners[corner];
     documents.push_back(Yard(town, yard, {gate.x + kBlock / 2, gate.y + kBlock / 2}));
-    documents.push_back(Road(CornerOf(town, corner), YardOf(town, yard)));
+    documents.push_back(RoadDocument(CornerOf(town, corner), YardOf(town, yard)));
   }
   Documents seats;
   for (int seat = 0; seat < kSeats; ++seat) {
     seats.push_back(StrFormat(R"({"offset_mm": [%d, %d]})", seat % 10 * 1_m, seat / 10 * 1_m));
   }
-  documents.push_back(Marker(
+  documents.push_back(MarkerDocument(
       TavernOf(town), {},
       StrFormat(R"(, "space": "%s", "seats": [%s])", TavernOf(town), absl::StrJoin(seats, ", "))));
-  documents.push_back(
-      Road(CornerOf(town, dice.Roll<int>(0, kCorners - 1)), TavernOf(town), R"(, "door": true)"));
+  documents.push_back(RoadDocument(CornerOf(town, rng.Uniform<int>(0, kCorners - 1)),
+                                   TavernOf(town), R"(, "door": true)"));
 }
 
 void PutInZone(int zone, Documents& documents) {
@@ -216,10 +218,10 @@ void AddPeople(int town, const Country& country, Documents& documents) {
 void WriteCountry(const Country& country, const std::filesystem::path& folder) {
   Write(folder / "world.json", {WorldDocument(24_m)});
   for (int town = 0; town < country.towns; ++town) {
-    Dice dice(town);
+    test::SeededRandom rng(town);
     Documents documents;
-    const std::vector<Point> corners = AddStreets(town, dice, documents);
-    AddPlaces(town, corners, dice, documents);
+    const std::vector<Point> corners = AddStreets(town, rng, documents);
+    AddPlaces(town, corners, rng, documents);
     if (country.towns_per_zone > 0) PutInZone(town / country.towns_per_zone, documents);
     AddPeople(town, country, documents);
     Write(folder / StrCat("town", town, ".json"), documents);
@@ -233,11 +235,11 @@ Box GroundOfTown(int town) {
 }
 
 void WriteSquare(int npcs, const std::filesystem::path& folder) {
-  Dice dice(0);
+  test::SeededRandom rng(0);
   Documents documents = {WorldDocument(2_m)};
   Documents homes;
   for (int yard = 0; yard < kYards; ++yard) {
-    const Point at{dice.Roll<int>(0, kSquareSide), dice.Roll<int>(0, kSquareSide)};
+    const Point at{rng.Uniform<int>(0, kSquareSide), rng.Uniform<int>(0, kSquareSide)};
     documents.push_back(Yard(0, yard, at));
     homes.push_back(YardOf(0, yard));
   }

@@ -10,9 +10,9 @@
 #include <iostream>
 #include <random>
 
-#include "chaos/checks.h"
+#include "chaos/checks/checks.h"
+#include "chaos/checks/totals.h"
 #include "chaos/run.h"
-#include "chaos/totals.h"
 
 namespace belfry::chaos {
 namespace {

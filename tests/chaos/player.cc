@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include "chaos/schedule.h"
+#include "chaos/checks/schedule.h"
 #include "support/eventually.h"
 
 namespace belfry::chaos {
@@ -13,22 +13,22 @@ namespace {
 using namespace std::chrono_literals;
 using enum TalkCall::Verb;
 
-// The habits come by count and not by chance, so that a short run has them all.
+// It misbehaves at fixed intervals, not at random, so that a short run has every case.
 constexpr int kTalksPerRepeat = 3;
 constexpr int kTalksPerWalkingAway = 8;
 
 }  // namespace
 
-Player::Player(std::string name, std::string npc, const std::string& address, test::Dice dice,
-               Recorder& recorder)
+Player::Player(std::string name, std::string npc, const std::string& address,
+               test::SeededRandom rng, Recorder& recorder)
     : name_(std::move(name)),
       npc_(std::move(npc)),
-      line_({.address = address, .retry_for = 0s, .timeout = kTimeout}),
-      dice_(dice),
+      raw_client_({.address = address, .retry_for = 0s, .timeout = kTimeout}),
+      rng_(rng),
       recorder_(recorder) {}
 
 void Player::Act() {
-  std::this_thread::sleep_for(dice_.Between(5ms, 50ms));
+  std::this_thread::sleep_for(rng_.Between(5ms, 50ms));
   TalkCall talk = Call(kBegin, {.request_id = name_ + "-" + std::to_string(++requests_)});
   if (!talk.found_it_live()) return;
   ++talks_;
@@ -36,8 +36,8 @@ void Player::Act() {
   if (talks_ % kTalksPerRepeat == 1) talk = Call(kBegin, talk);
   if (talks_ % kTalksPerWalkingAway == 2) return;
 
-  for (int renewals = dice_.Between(1, 3); renewals > 0 && talk.found_it_live(); --renewals) {
-    std::this_thread::sleep_for(dice_.Between(5ms, 40ms));
+  for (int renewals = rng_.Between(1, 3); renewals > 0 && talk.found_it_live(); --renewals) {
+    std::this_thread::sleep_for(rng_.Between(5ms, 40ms));
     talk = Call(kRenew, talk);
   }
   if (talk.found_it_live()) Call(kEnd, talk);
@@ -51,7 +51,7 @@ TalkCall Player::Call(TalkCall::Verb verb, const TalkCall& talk) {
             .request_id = talk.request_id,
             .token = verb == kBegin ? "" : talk.token,
             .span = {.began = recorder_.Now()}};
-    line_.Send(call);
+    raw_client_.Send(call);
     call.span.ended = recorder_.Now();
     recorder_.Add(&History::talk_calls, call);
     if (call.outcome != Outcome::kUnanswered) return true;

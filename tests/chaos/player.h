@@ -3,20 +3,20 @@
 #include <optional>
 #include <string>
 
-#include "chaos/line.h"
+#include "chaos/raw_client.h"
 #include "chaos/recorder.h"
-#include "support/dice.h"
+#include "support/seeded_random.h"
 
 namespace belfry::chaos {
 
-// A client that contends for one NPC, and has the bad habits that a lock must stand: it repeats
-// requests that were answered, walks away without a word, and ends talks that are long over.
+// A client that contends for one NPC, and misbehaves in the ways that a lock must tolerate: it
+// repeats requests that were answered, abandons talks, and ends talks that are long over.
 class Player {
  public:
-  Player(std::string name, std::string npc, const std::string& address, test::Dice dice,
+  Player(std::string name, std::string npc, const std::string& address, test::SeededRandom rng,
          Recorder& recorder);
 
-  // Asks for a talk, and sees it through if it is given one.
+  // Asks for a talk, and runs it to its end if it is granted.
   void Act();
 
  private:
@@ -25,8 +25,8 @@ class Player {
 
   std::string name_;
   std::string npc_;
-  Line line_;
-  test::Dice dice_;
+  RawClient raw_client_;
+  test::SeededRandom rng_;
   Recorder& recorder_;
   int requests_ = 0;
   int talks_ = 0;

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "chaos/history.h"
+#include "chaos/checks/history.h"
 
 namespace belfry::chaos {
 

@@ -7,10 +7,10 @@
 #include <tuple>
 #include <utility>
 
-#include "chaos/cast.h"
-#include "chaos/schedule.h"
-#include "chaos/totals.h"
+#include "chaos/checks/schedule.h"
+#include "chaos/checks/totals.h"
 #include "chaos/town.h"
+#include "chaos/workload.h"
 
 namespace belfry::chaos {
 namespace {
@@ -31,75 +31,75 @@ bool AllAreContended(std::span<const TalkCall> calls, const History& history) {
   return won.size() == history.max_talkers.size() && busy.size() == won.size();
 }
 
-class Performance {
+class Runner {
  public:
-  Performance(uint64_t seed, Recorder& recorder) : dice_(seed), recorder_(recorder) {
-    inspector_.SetPaused(true);
-    TakeAudit(0s);
+  Runner(uint64_t seed, Recorder& recorder) : rng_(seed), recorder_(recorder) {
+    state_reader_.SetPaused(true);
+    TakeCheckpoint(0s);
     // Something for the first round to cancel and to remove.
-    unlucky_.Finish(unlucky_.Draft(Change::Kind::kOrder));
-    unlucky_.Finish(unlucky_.Draft(Change::Kind::kSpawn));
+    lossy_director_.Finish(lossy_director_.Draft(Change::Kind::kOrder));
+    lossy_director_.Finish(lossy_director_.Draft(Change::Kind::kSpawn));
   }
 
   void Play(const Round& round) {
     std::vector<Change> unanswered = LoseReplies();
     const RealTime resumed = recorder_.Now();
-    if (round.clock_runs) inspector_.SetPaused(false);
-    cast_.Play();
+    if (round.clock_runs) state_reader_.SetPaused(false);
+    workload_.Start();
     AwaitWork();
     std::this_thread::sleep_for(round.delay);
 
-    stage_.Inflict(round.fault, round.length);
+    injector_.Inject(round.fault, round.length);
 
     if (round.plays_on) AwaitWork();
-    cast_.Rest();
-    for (Change& change : unanswered) unlucky_.Finish(std::move(change));
-    if (round.clock_runs) inspector_.SetPaused(true);
+    workload_.Pause();
+    for (Change& change : unanswered) lossy_director_.Finish(std::move(change));
+    if (round.clock_runs) state_reader_.SetPaused(true);
     const RealTime ran = round.clock_runs ? recorder_.Now() - resumed : 0s;
-    TakeAudit(ran);
+    TakeCheckpoint(ran);
     AwaitAgreement();
   }
 
-  // What a short run has not come to by itself, the clients' habits bring about in the end.
-  void PlayOut() {
-    cast_.Play();
+  // Runs the clients without faults until every case that CheckCoverage needs has occurred.
+  void RunUntilCovered() {
+    workload_.Start();
     std::ignore = test::Eventually([&] {
       std::this_thread::sleep_for(100ms);  // The clients cannot record during a check.
       return recorder_.Read(CheckCoverage).empty();
     });
-    cast_.Rest();
-    TakeAudit(0s);
+    workload_.Pause();
+    TakeCheckpoint(0s);
     AwaitAgreement();
-    stage_.Close();
+    injector_.Close();
   }
 
  private:
-  // Makes a change of each kind that is applied and never answered. The cast is at rest and the
-  // clock paused, so nothing else can change the ledger.
+  // Makes a change of each kind that is applied and never answered. The workload and the clock are
+  // paused, so nothing else can change the directed state.
   std::vector<Change> LoseReplies() {
     // An answer shows that it is connected, which it could not become without replies.
-    unlucky_.Finish(unlucky_.Draft(Change::Kind::kTurn));
-    stage_.spare().Set(Link::kOneWay);
+    lossy_director_.Finish(lossy_director_.Draft(Change::Kind::kTurn));
+    injector_.spare().Set(Link::kOneWay);
     std::vector<Change> changes;
-    std::vector<Changer::Try> tries;
+    std::vector<DirectorClient::Try> tries;
     for (const Change::Kind kind : kChangeKinds) {
-      const Ledger before = inspector_.ReadLedger();
-      Change& change = changes.emplace_back(unlucky_.Draft(kind));
-      tries.push_back(unlucky_.Send(change));
-      stage_.Await(change.request_id + " to be applied",
-                   [&] { return inspector_.ReadLedger() != before; });
+      const DirectedState before = state_reader_.ReadDirectedState();
+      Change& change = changes.emplace_back(lossy_director_.Draft(kind));
+      tries.push_back(lossy_director_.Send(change));
+      injector_.Await(change.request_id + " to be applied",
+                      [&] { return state_reader_.ReadDirectedState() != before; });
       change.seen_applied = true;
     }
-    stage_.spare().Set(Link::kCut);
+    injector_.spare().Set(Link::kCut);
     for (size_t i = 0; i < changes.size(); ++i) tries[i](changes[i]);
-    stage_.spare().Set(Link::kWhole);
+    injector_.spare().Set(Link::kWhole);
     return changes;
   }
 
   void AwaitWork() {
     const size_t calls = recorder_.Read([](const History& now) { return now.talk_calls.size(); });
     const size_t changes = recorder_.Read([](const History& now) { return now.changes.size(); });
-    stage_.Await("players to contend and changes to be made", [&] {
+    injector_.Await("players to contend and changes to be made", [&] {
       return recorder_.Read([&](const History& now) {
         return now.changes.size() >= changes + kChangesAtWork &&
                AllAreContended(std::span(now.talk_calls).subspan(calls), now);
@@ -107,11 +107,11 @@ class Performance {
     });
   }
 
-  // `ran` is the real time within which the clock has run since the last audit.
-  void TakeAudit(RealTime ran) {
-    Ledger ledger = inspector_.ReadLedger();
+  // `ran` is the real time within which the clock has run since the last checkpoint.
+  void TakeCheckpoint(RealTime ran) {
+    DirectedState state = state_reader_.ReadDirectedState();
     const int64_t most_run_ms = ceil<std::chrono::milliseconds>(ran).count() * kRate;
-    recorder_.Add(&History::audits, {recorder_.Now(), most_run_ms, std::move(ledger)});
+    recorder_.Add(&History::checkpoints, {recorder_.Now(), most_run_ms, std::move(state)});
   }
 
   // The shard is read afresh each time, since talks that were left behind still expire.
@@ -120,7 +120,7 @@ class Performance {
     std::vector<Comparison> comparisons;
     const bool agreed = test::Eventually([&] {
       std::this_thread::sleep_for(25ms);
-      comparisons = cast_.Compare(inspector_);
+      comparisons = workload_.Compare(state_reader_);
       return std::ranges::all_of(comparisons, Agrees);
     });
     for (Comparison& comparison : comparisons) {
@@ -130,33 +130,34 @@ class Performance {
     if (!agreed) throw std::runtime_error("waited in vain for the clients to agree with the shard");
   }
 
-  test::Dice dice_;
+  test::SeededRandom rng_;
   Recorder& recorder_;
-  Stage stage_{recorder_};
-  Inspector inspector_{stage_.near()};
-  Changer unlucky_{"unlucky", stage_.spare().address(), 1min, dice_.Split(), recorder_};
-  Cast cast_{stage_, dice_, recorder_};
+  FaultInjector injector_{recorder_};
+  StateReader state_reader_{injector_.near()};
+  DirectorClient lossy_director_{"unlucky", injector_.spare().address(), 1min, rng_.Split(),
+                                 recorder_};
+  Workload workload_{injector_, rng_, recorder_};
 };
 
 }  // namespace
 
 History Run(uint64_t seed, int rounds, std::ostream& progress) {
   Recorder recorder({.max_talkers = {{kSmith, 1}, {kCrier, 2}}});
-  std::string breakdown;
+  std::string abort_reason;
   try {
-    Performance performance(seed, recorder);
+    Runner runner(seed, recorder);
     int number = 0;
     for (const Round& round : Schedule(seed, rounds)) {
-      progress << "round " << ++number << " at " << Spell(recorder.Now()) << ": "
+      progress << "round " << ++number << " at " << ToText(recorder.Now()) << ": "
                << WordFor(round.fault) << ", " << round.length.count() << " ms\n";
-      performance.Play(round);
+      runner.Play(round);
     }
-    performance.PlayOut();
+    runner.RunUntilCovered();
   } catch (const std::runtime_error& error) {
-    breakdown = error.what();
+    abort_reason = error.what();
   }
   History history = recorder.Take();
-  history.breakdown = breakdown;
+  history.abort_reason = abort_reason;
   return history;
 }
 

@@ -3,13 +3,13 @@
 #include <cstdint>
 #include <iosfwd>
 
-#include "chaos/history.h"
+#include "chaos/checks/history.h"
 
 namespace belfry::chaos {
 
-// Runs a shard and its clients through the seed's faults, and says in `progress` which it is at.
-// The seed decides the faults and each client's dice, but not the timing of threads. It judges
-// nothing, though it stops early where waiting for more would be of no use.
+// Runs a shard and its clients through the seed's faults, and logs each round to `progress`.
+// The seed decides the faults and each client's random choices, but not the timing of threads. It
+// runs no checks, though it stops early where waiting for more would be of no use.
 History Run(uint64_t seed, int rounds, std::ostream& progress);
 
 }  // namespace belfry::chaos

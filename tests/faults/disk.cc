@@ -25,11 +25,11 @@ void Apply(const Edit& edit, std::string& content) {
 }
 
 // Applies all of it, or only some of its sectors.
-void Tear(const Edit& edit, test::Dice& dice, std::string& content) {
-  if (edit.bytes.empty() || !dice.OneIn(4)) return Apply(edit, content);
+void Tear(const Edit& edit, test::SeededRandom& rng, std::string& content) {
+  if (edit.bytes.empty() || !rng.OneIn(4)) return Apply(edit, content);
   for (size_t at = 0; at < edit.bytes.size();) {
     const size_t count = kSectorBytes - (edit.offset + at) % kSectorBytes;
-    if (dice.OneIn(2)) Apply({edit.offset + at, edit.bytes.substr(at, count)}, content);
+    if (rng.OneIn(2)) Apply({edit.offset + at, edit.bytes.substr(at, count)}, content);
     at += count;
   }
 }
@@ -79,10 +79,10 @@ int Disk::Read(const File& file, std::span<char> into, int64_t offset) {
 int Disk::Write(File& file, std::string_view bytes, int64_t offset) {
   const bool grows = offset + std::ssize(bytes) > SizeOf(file);
   const bool fails = Fails(file.name, grows ? Step::kGrow : Step::kChange);
-  const bool is_full = ailment_ == Fault::kFull;
+  const bool is_full = lasting_fault_ == Fault::kFull;
   if (fails) {
     const int64_t room = std::max<int64_t>(0, SizeOf(file) - offset);
-    bytes = bytes.substr(0, is_full ? room : dice_.Below(std::ssize(bytes)));
+    bytes = bytes.substr(0, is_full ? room : rng_.Below(std::ssize(bytes)));
   }
   if (!bytes.empty() && !(fails && down_))
     file.Make({static_cast<size_t>(offset), std::string(bytes)});
@@ -97,12 +97,12 @@ int Disk::Truncate(File& file, int64_t size) {
 }
 
 int Disk::Sync(File& file) {
-  if (std::exchange(next_sync_fails_, false)) Strike(Fault::kOneError);
+  if (std::exchange(next_sync_fails_, false)) Inject(Fault::kOneError);
   const bool fails = Fails(file.name, Step::kChange);
   if (fails && down_) return SQLITE_IOERR_FSYNC;
-  if (lies) return SQLITE_OK;
+  if (drops_syncs) return SQLITE_OK;
   for (const Edit& edit : std::exchange(file.unsynced, {})) {
-    if (!fails || edit.bytes.empty() || dice_.OneIn(2)) Apply(edit, file.saved);
+    if (!fails || edit.bytes.empty() || rng_.OneIn(2)) Apply(edit, file.saved);
   }
   if (fails) return SQLITE_IOERR_FSYNC;
   if (std::exchange(file.syncs_folder, false) && !file.name.starts_with(kSafeFolder))
@@ -126,30 +126,30 @@ void Disk::Copy(const std::string& database, const std::string& to) {
   }
 }
 
-void Disk::Strike(Fault fault) {
-  ++struck_[fault];
+void Disk::Inject(Fault fault) {
+  ++injected_[fault];
   if (fault == Fault::kPowerCut) CutPower();
   if (fault == Fault::kPowerCut || fault == Fault::kKill) {
     down_ = true;
   } else {
-    ailment_ = fault;
+    lasting_fault_ = fault;
   }
 }
 
-void Disk::Mend() {
-  ailment_.reset();
+void Disk::Repair() {
+  lasting_fault_.reset();
   planned_.reset();
 }
 
 bool Disk::Fails(const std::string& name, Step step) {
-  if (spared || name.starts_with(kSafeFolder)) return false;
+  if (faults_suspended || name.starts_with(kSafeFolder)) return false;
   if (down_) return true;
-  if (planned_ && planned_->step == steps_) Strike(planned_->fault);
+  if (planned_ && planned_->step == steps_) Inject(planned_->fault);
   ++steps_;
-  const bool fails = down_ || ailment_ == Fault::kOneError ||
-                     (ailment_ == Fault::kErrors && step != Step::kRead) ||
-                     (ailment_ == Fault::kFull && step == Step::kGrow);
-  if (ailment_ == Fault::kOneError) ailment_.reset();
+  const bool fails = down_ || lasting_fault_ == Fault::kOneError ||
+                     (lasting_fault_ == Fault::kErrors && step != Step::kRead) ||
+                     (lasting_fault_ == Fault::kFull && step == Step::kGrow);
+  if (lasting_fault_ == Fault::kOneError) lasting_fault_.reset();
   if (fails) ++failed_steps_;
   return fails;
 }
@@ -160,14 +160,14 @@ void Disk::CutPower() {
     for (const auto& [name, file] : *folder) names.insert(name);
   }
   // Each cut has its own odds, so that some keep all and some nothing.
-  const int64_t quarters_kept = dice_.Below(5);
+  const int64_t quarters_kept = rng_.Below(5);
   for (const std::string& name : names) {
     if (name.starts_with(kSafeFolder)) continue;
-    const Handle file = (dice_.OneIn(2) ? folder_ : saved_folder_)[name];
+    const Handle file = (rng_.OneIn(2) ? folder_ : saved_folder_)[name];
     folder_.erase(name);
     if (!file) continue;
     for (const Edit& edit : std::exchange(file->unsynced, {})) {
-      if (dice_.Below(4) < quarters_kept) Tear(edit, dice_, file->saved);
+      if (rng_.Below(4) < quarters_kept) Tear(edit, rng_, file->saved);
     }
     file->seen = file->saved;
     folder_[name] = file;

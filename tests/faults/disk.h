@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "support/dice.h"
+#include "support/seeded_random.h"
 
 namespace belfry::faults {
 
@@ -16,8 +16,8 @@ enum class Fault : uint8_t {
   kPowerCut,  // The process dies, and any of the sectors that were not synced may be lost.
   kKill,      // The process dies, and what it wrote is still on its way to the disk.
   kOneError,  // One step fails.
-  kErrors,    // Every step but a read fails, until Mend.
-  kFull,      // No file can grow, until Mend.
+  kErrors,    // Every step but a read fails, until Repair.
+  kFull,      // No file can grow, until Repair.
 };
 
 inline constexpr Fault kFaults[] = {Fault::kPowerCut, Fault::kKill, Fault::kOneError,
@@ -25,11 +25,11 @@ inline constexpr Fault kFaults[] = {Fault::kPowerCut, Fault::kKill, Fault::kOneE
 
 const char* NameOf(Fault fault);
 
-// Files in memory that keep no more promises than Linux does. A write that fails may have been made
-// in part. A sync that fails may leave writes readable that no later sync will save.
+// An in-memory file system with no stronger guarantees than Linux gives. A write that fails may
+// have been made in part. A sync that fails may leave writes readable that no later sync will save.
 //
-// Each call that returns one of SQLite's codes is a step, and a fault can strike at any of them.
-// Files in kSafeFolder take no steps, and never fail.
+// Each call that returns one of SQLite's codes is a step, and a fault can be injected at any of
+// them. Files in kSafeFolder take no steps, and never fail.
 class Disk {
  public:
   static constexpr char kSafeFolder[] = "/safe/";
@@ -37,7 +37,7 @@ class Disk {
   struct File;
   using Handle = std::shared_ptr<File>;
 
-  explicit Disk(test::Dice dice) : dice_(dice) {}
+  explicit Disk(test::SeededRandom rng) : rng_(rng) {}
 
   // A file with no name is a temporary one.
   int Open(const std::string& name, Handle& file);
@@ -54,11 +54,11 @@ class Disk {
   void Put(const std::string& name, const std::string& bytes);
   void Copy(const std::string& database, const std::string& to);
 
-  // `fault` strikes when `after` more steps have been taken, in place of any that was planned.
+  // `fault` is injected when `after` more steps have been taken, in place of any that was planned.
   void Plan(Fault fault, int64_t after) { planned_ = {fault, steps_ + after}; }
-  void Strike(Fault fault);
+  void Inject(Fault fault);
   void FailNextSync() { next_sync_fails_ = true; }
-  void Mend();
+  void Repair();
 
   // Whether the process is dead. Then every step fails and does nothing, until Boot.
   bool down() const { return down_; }
@@ -66,10 +66,10 @@ class Disk {
 
   int64_t steps() const { return steps_; }
   int64_t failed_steps() const { return failed_steps_; }
-  const std::map<Fault, int64_t>& struck() const { return struck_; }
+  const std::map<Fault, int64_t>& injected() const { return injected_; }
 
-  bool spared = false;  // While it is set, all files are as safe as those in kSafeFolder.
-  bool lies = false;    // A sync saves nothing.
+  bool faults_suspended = false;  // While it is set, all files are as safe as those in kSafeFolder.
+  bool drops_syncs = false;       // A sync saves nothing.
 
  private:
   enum class Step : uint8_t { kRead, kChange, kGrow };
@@ -81,16 +81,16 @@ class Disk {
   bool Fails(const std::string& name, Step step);
   void CutPower();
 
-  test::Dice dice_;
+  test::SeededRandom rng_;
   std::map<std::string, Handle> folder_;
   std::map<std::string, Handle> saved_folder_;
   std::optional<Planned> planned_;
-  std::optional<Fault> ailment_;
+  std::optional<Fault> lasting_fault_;
   bool next_sync_fails_ = false;
   bool down_ = false;
   int64_t steps_ = 0;
   int64_t failed_steps_ = 0;
-  std::map<Fault, int64_t> struck_;
+  std::map<Fault, int64_t> injected_;
 };
 
 }  // namespace belfry::faults

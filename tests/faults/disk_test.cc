@@ -16,7 +16,7 @@ using testing::ElementsAre;
 std::set<std::string> Outcomes(const std::function<void(Disk&, Disk::File&)>& then) {
   std::set<std::string> outcomes;
   for (uint32_t seed = 0; seed < 50; ++seed) {
-    Disk disk{test::Dice(seed)};
+    Disk disk{test::SeededRandom(seed)};
     Disk::Handle file;
     disk.Open("/a", file);
     disk.Write(*file, "old", 0);
@@ -33,15 +33,15 @@ std::set<std::string> Outcomes(const std::function<void(Disk&, Disk::File&)>& th
 }
 
 TEST(Disk, MayLoseWhatWasNotSyncedInAPowerCutButNotInAKill) {
-  EXPECT_THAT(Outcomes([](Disk& disk, auto&) { disk.Strike(Fault::kPowerCut); }),
+  EXPECT_THAT(Outcomes([](Disk& disk, auto&) { disk.Inject(Fault::kPowerCut); }),
               ElementsAre("new", "old"));
-  EXPECT_THAT(Outcomes([](Disk& disk, auto&) { disk.Strike(Fault::kKill); }), ElementsAre("new"));
+  EXPECT_THAT(Outcomes([](Disk& disk, auto&) { disk.Inject(Fault::kKill); }), ElementsAre("new"));
 }
 
 TEST(Disk, KeepsWhatWasSynced) {
   const auto sync_and_cut = [](Disk& disk, Disk::File& file) {
     disk.Sync(file);
-    disk.Strike(Fault::kPowerCut);
+    disk.Inject(Fault::kPowerCut);
   };
   EXPECT_THAT(Outcomes(sync_and_cut), ElementsAre("new"));
 }
@@ -51,7 +51,7 @@ TEST(Disk, MayNeverSaveWhatItFailedToSync) {
     disk.FailNextSync();
     EXPECT_EQ(disk.Sync(file), SQLITE_IOERR_FSYNC);
     EXPECT_EQ(disk.Sync(file), SQLITE_OK);
-    disk.Strike(Fault::kPowerCut);
+    disk.Inject(Fault::kPowerCut);
   };
   EXPECT_THAT(Outcomes(fail_sync_and_cut), ElementsAre("new", "old"));
 }

@@ -16,7 +16,7 @@ constexpr const char* kStayers[] = {"h:bo", "h:guard", "h:d1", "h:d2", "h:d3"};
 constexpr const char* kMarkers[] = {"home", "pen", "square", "gate", "inn"};
 
 bool IsForNow(const absl::Status& refusal) {
-  const std::string reason = shard::ReasonOf(refusal);
+  const std::string reason = codec::ReasonOf(refusal);
   return reason == "NOT_SAVED" || reason == "NOT_SERVING";
 }
 
@@ -31,7 +31,7 @@ template <typename Request, typename Response, typename Call>
 Game::Send Game::Sender(const std::string& request, Call call) {
   return [this, call, message = Request(Text{request})](const Answer& answer) {
     call(message, [this, answer](const absl::StatusOr<Response>& response) {
-      if (disk_.down()) return;  // The dead send no replies.
+      if (disk_.down()) return;  // A crashed process sends no replies.
       if (!response.ok()) return answer(response.status());
       if constexpr (std::is_same_v<Response, v1::SetClockResponse>)
         acknowledged_time_ms_ = std::max(acknowledged_time_ms_, response->clock().time_ms());
@@ -56,40 +56,40 @@ Game::Send Game::SetClock(const std::string& request) {
 
 std::string Game::NewId() { return StrCat("request_id: 'q", ++serial_, "' "); }
 
-Game::Change Game::ChangeOf(const std::string& fact) {
-  const std::pair<std::string, std::string> words = absl::StrSplit(fact, ' ');
+Game::Change Game::ChangeOf(const std::string& key) {
+  const std::pair<std::string, std::string> words = absl::StrSplit(key, ' ');
   const auto& [kind, id] = words;
-  const int64_t now = facts_[fact];
+  const int64_t now = expected_[key];
   const int64_t fresh = ++serial_;
-  const bool undoes = now != 0 && dice_.OneIn(2);
-  const char* npc = dice_.Pick(kStayers);
-  const char* marker = dice_.Pick(kMarkers);
+  const bool undoes = now != 0 && rng_.OneIn(2);
+  const char* npc = rng_.Pick(kStayers);
+  const char* marker = rng_.Pick(kMarkers);
 
   if (kind == "jumps")
-    return {fact, now + 1,
-            SetClock(StrCat("step: STEP_JUMP advance_ms: ", 1 + dice_.Below(1 << 25)))};
-  if (kind == "paused") return {fact, 1 - now, SetClock(StrCat("paused: ", 1 - now))};
-  if (kind == "rate") return {fact, 60 + fresh, SetClock(StrCat("rate: ", 60 + fresh))};
+    return {key, now + 1,
+            SetClock(StrCat("step: STEP_JUMP advance_ms: ", 1 + rng_.Below(1 << 25)))};
+  if (kind == "paused") return {key, 1 - now, SetClock(StrCat("paused: ", 1 - now))};
+  if (kind == "rate") return {key, 60 + fresh, SetClock(StrCat("rate: ", 60 + fresh))};
   if (kind == "flag") {
-    return {fact, 1 - now,
+    return {key, 1 - now,
             Direct<v1::SetFlagsRequest, v1::SetFlagsResponse>(
                 Substitute("flags { name: '$0' on: $1 }", id, 1 - now))};
   }
   if (kind == "order" && undoes) {
-    return {fact, 0,
+    return {key, 0,
             Direct<v1::CancelOrderRequest, v1::CancelOrderResponse>("order_id: '" + id + "'")};
   }
   if (kind == "order") {
-    return {fact, fresh,
+    return {key, fresh,
             Direct<v1::GiveOrderRequest, v1::GiveOrderResponse>(
                 Substitute("order { id: '$0' priority: $1 npc_ids: '$2' "
                            "plans { mode: MODE_SIT places { marker: '$3' } } }",
                            id, fresh, npc, marker))};
   }
   if (kind == "raid" && undoes)
-    return {fact, 0, Direct<v1::EndRaidRequest, v1::EndRaidResponse>("raid_id: '" + id + "'")};
+    return {key, 0, Direct<v1::EndRaidRequest, v1::EndRaidResponse>("raid_id: '" + id + "'")};
   if (kind == "raid") {
-    return {fact, fresh,
+    return {key, fresh,
             Direct<v1::StartRaidRequest, v1::StartRaidResponse>(Substitute(
                 "raid { id: '$0' until_ms: $1 area { npcs { ids: '$2' } } rally { marker: '$3' } }",
                 id, kFarOffMs + fresh, npc, marker))};
@@ -98,74 +98,73 @@ Game::Change Game::ChangeOf(const std::string& fact) {
     const int64_t count = (now + 1) % 5;
     std::string request = "marker: '" + id + "'";
     for (int64_t i = 0; i < count; ++i) absl::StrAppend(&request, " animals: 'h:hen", i, "'");
-    return {fact, count, Direct<v1::SetAnimalsRequest, v1::SetAnimalsResponse>(request)};
+    return {key, count, Direct<v1::SetAnimalsRequest, v1::SetAnimalsResponse>(request)};
   }
   if (kind == "npc" && now == 1)
-    return {fact, 0,
-            Direct<v1::RemoveNpcsRequest, v1::RemoveNpcsResponse>("npc_ids: '" + id + "'")};
+    return {key, 0, Direct<v1::RemoveNpcsRequest, v1::RemoveNpcsResponse>("npc_ids: '" + id + "'")};
   if (kind == "npc") {
-    return {fact, 1,
+    return {key, 1,
             Direct<v1::SpawnNpcsRequest, v1::SpawnNpcsResponse>(Substitute(
                 "npcs { id: '$0' $1 }", id, id == "h:cy" ? "routine: 'h:drinking'" : ""))};
   }
-  if (undoes && dice_.OneIn(2)) {
-    return {fact, 0,
+  if (undoes && rng_.OneIn(2)) {
+    return {key, 0,
             Sender<v1::ErasePlayerRequest, v1::ErasePlayerResponse>(
-                Substitute("player_id: '$0' purge: $1", id, dice_.Below(2)),
+                Substitute("player_id: '$0' purge: $1", id, rng_.Below(2)),
                 [this](const auto& message, const auto& reply) {
                   rig_.shard().players().Erase(message, reply);
                 }),
             /*is_erasure=*/true};
   }
-  return {fact, now + 1,
+  return {key, now + 1,
           Sender<v1::ReportInteractionRequest, v1::ReportInteractionResponse>(
-              NewId() + Substitute("player_id: '$0' npc_id: '$1' text: '$2'", id, kConfidant,
-                                   std::string(1 + dice_.Below(1000), 'x')),
+              NewId() + Substitute("player_id: '$0' npc_id: '$1' text: '$2'", id, kRelationshipNpc,
+                                   std::string(1 + rng_.Below(1000), 'x')),
               [this](const auto& message, const auto& reply) {
                 rig_.shard().relationships().Report(message, reply);
               })};
 }
 
-void Game::ChangeAFact() {
-  const std::string& fact = dice_.Pick(facts_).first;
-  if (under_way_.contains(fact)) return;
-  Change& change = under_way_[fact] = ChangeOf(fact);
-  tracked_[fact].insert(change.value);
+void Game::ChangeAKey() {
+  const std::string& key = rng_.Pick(expected_).first;
+  if (under_way_.contains(key)) return;
+  Change& change = under_way_[key] = ChangeOf(key);
+  tracked_[key].insert(change.value);
   Submit(change);
 }
 
 void Game::Retry() {
   std::vector<std::string> unsent;
-  for (const auto& [fact, change] : under_way_) {
-    if (!change.is_sent) unsent.push_back(fact);
+  for (const auto& [key, change] : under_way_) {
+    if (!change.is_sent) unsent.push_back(key);
   }
-  for (const std::string& fact : unsent) Submit(under_way_.at(fact));
+  for (const std::string& key : unsent) Submit(under_way_.at(key));
 }
 
 void Game::Submit(Change& change) {
   change.is_sent = true;
   const Send send = change.send;  // Its answer may come at once, and end the change.
-  send(std::bind_front(&Game::OnAnswer, this, change.fact));
+  send(std::bind_front(&Game::OnAnswer, this, change.key));
 }
 
-void Game::OnAnswer(const std::string& fact, const absl::StatusOr<std::string>& answer) {
-  Change& change = under_way_.at(fact);
+void Game::OnAnswer(const std::string& key, const absl::StatusOr<std::string>& answer) {
+  Change& change = under_way_.at(key);
   change.is_sent = false;
   if (answer.ok()) {
-    facts_[fact] = change.value;
+    expected_[key] = change.value;
     if (!change.is_erasure) old_.push_back({change.send, *answer});
-    under_way_.erase(fact);
+    under_way_.erase(key);
   } else if (IsForNow(answer.status())) {
     change.may_be_made |= change.is_erasure;
     ++refused_;
   } else {
-    wrong_answer_ = StrCat("a change of ", fact, " is answered with ", answer.status().ToString());
+    wrong_answer_ = StrCat("a change of ", key, " is answered with ", answer.status().ToString());
   }
 }
 
 void Game::RepeatAnOldRequest() {
   if (old_.empty()) return;
-  const Old old = dice_.Pick(old_);
+  const Old old = rng_.Pick(old_);
   old.send([this, first = old.reply](const absl::StatusOr<std::string>& answer) {
     const bool is_erased = absl::StrContains(answer.status().message(), "erased since");
     if (answer.ok() ? *answer != first : !IsForNow(answer.status()) && !is_erased)
@@ -173,30 +172,30 @@ void Game::RepeatAnOldRequest() {
   });
 }
 
-void Game::Stir() {
+void Game::DisturbNpcs() {
   const auto unheard = [](const auto& /*answer*/) {};
-  switch (dice_.Below(6)) {
+  switch (rng_.Below(6)) {
     case 0:
       return Control();
     case 1:
       return Direct<v1::GiveOrderRequest, v1::GiveOrderResponse>(Substitute(
           "order { id: 'brief' duration_ms: 90000 npc_ids: '$0' plans { mode: MODE_HOME } }",
-          dice_.Pick(kStayers)))(unheard);
+          rng_.Pick(kStayers)))(unheard);
     case 2:
-      return SetClock(StrCat("step: STEP_RUN advance_ms: ", dice_.Below(3'600'000)))(unheard);
+      return SetClock(StrCat("step: STEP_RUN advance_ms: ", rng_.Below(3'600'000)))(unheard);
     case 3:
-      return rig_.Reload(World(dice_.OneIn(2))).IgnoreError();
+      return rig_.Reload(World(rng_.OneIn(2))).IgnoreError();
     default:
       return Talk();
   }
 }
 
 void Game::Talk() {
-  if (!talks_.empty() && dice_.OneIn(3)) {
-    rig_.shard().talks().End(Text{"token: '" + dice_.Pick(talks_) + "'"}).IgnoreError();
+  if (!talks_.empty() && rng_.OneIn(3)) {
+    rig_.shard().talks().End(Text{"token: '" + rng_.Pick(talks_) + "'"}).IgnoreError();
     return;
   }
-  const std::string npc = dice_.Pick(kStayers);
+  const std::string npc = rng_.Pick(kStayers);
   const auto talk = rig_.Talk(npc, StrCat("stranger", ++serial_));
   if (!talk.ok()) return;
   Require(tokens_.insert(talk->token()).second, "a talk has the token of an earlier one");
@@ -206,38 +205,38 @@ void Game::Talk() {
 }
 
 void Game::Control() {
-  const auto control = rig_.Take(dice_.Pick(kStayers));
+  const auto control = rig_.Take(rng_.Pick(kStayers));
   if (!control.ok()) return;
   Require(tokens_.insert(control->token()).second, "a control has the token of an earlier one");
-  rig_.Report(control->token(), StrCat("sequence: 1 position { x_mm: ", dice_.Below(99'000), "}"))
+  rig_.Report(control->token(), StrCat("sequence: 1 position { x_mm: ", rng_.Below(99'000), "}"))
       .IgnoreError();
-  if (dice_.OneIn(2)) rig_.Release(control->token());
+  if (rng_.OneIn(2)) rig_.Release(control->token());
 }
 
 // Even a change that was refused: the disk may have taken it, and failed only to say so.
 void Game::OnCrash() {
-  for (auto& [fact, change] : under_way_) {
+  for (auto& [key, change] : under_way_) {
     change.is_sent = false;
     change.may_be_made = true;
   }
 }
 
-void Game::Check(Facts facts) {
+void Game::Check(GameState state) {
   Require(wrong_answer_.empty(), wrong_answer_);
-  for (auto& [fact, value] : facts_) {
-    const auto change = under_way_.find(fact);
+  for (auto& [key, value] : expected_) {
+    const auto change = under_way_.find(key);
     if (change != under_way_.end()) {
-      Require(!change->second.is_sent, "a change of ", fact, " has had no answer");
+      Require(!change->second.is_sent, "a change of ", key, " has had no answer");
       // What has been seen must stay, and must not be done again by the retry.
-      if (change->second.may_be_made && facts[fact] == change->second.value) value = facts[fact];
+      if (change->second.may_be_made && state[key] == change->second.value) value = state[key];
     }
-    Require(facts[fact] == value, fact, " is ", facts[fact], ", but ", value, " was acknowledged");
+    Require(state[key] == value, key, " is ", state[key], ", but ", value, " was acknowledged");
   }
 }
 
 const Game::Allowed& Game::TrackFromNow() {
-  for (const auto& [fact, value] : facts_) tracked_[fact] = {value};
-  for (const auto& [fact, change] : under_way_) tracked_[fact].insert(change.value);
+  for (const auto& [key, value] : expected_) tracked_[key] = {value};
+  for (const auto& [key, change] : under_way_) tracked_[key].insert(change.value);
   return tracked_;
 }
 

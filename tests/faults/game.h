@@ -9,35 +9,36 @@
 #include <vector>
 
 #include "faults/disk.h"
-#include "faults/facts.h"
-#include "support/dice.h"
+#include "faults/game_state.h"
+#include "support/seeded_random.h"
 
 namespace belfry::faults {
 
-// The world that the game is played in, and an edit of it that changes no fact.
+// The world that the game is played in, and an edit of it that changes no key of its GameState.
 std::string World(bool edited = false);
 
-// A game that changes facts at random, and knows by itself what each must be. It has one change of
-// a fact under way at a time, and retries that until it is acknowledged.
+// A game that changes the keys of a GameState at random, and tracks the expected value of each. It
+// has one change of a key under way at a time, and retries that until it is acknowledged.
 class Game {
  public:
-  // Each value that a fact may have.
+  // Each value that a key may have.
   using Allowed = std::map<std::string, std::set<int64_t>>;
 
-  Game(test::Rig& rig, const Disk& disk, test::Dice dice) : rig_(rig), disk_(disk), dice_(dice) {}
+  Game(test::Rig& rig, const Disk& disk, test::SeededRandom rng)
+      : rig_(rig), disk_(disk), rng_(rng) {}
 
   // None of these waits for an answer.
-  void ChangeAFact();
+  void ChangeAKey();
   void Retry();
   void RepeatAnOldRequest();
 
-  // A talk, control, a short order or a reload: what moves NPCs, and is no fact.
-  void Stir();
+  // A talk, control, a short order or a reload: these move NPCs, and change no key.
+  void DisturbNpcs();
 
   void OnCrash();
 
-  // Throws if an answer was wrong, or if `facts` could not be those of a shard that is at rest.
-  void Check(Facts facts);
+  // Throws if an answer was wrong, or if `state` could not be those of a shard that is at rest.
+  void Check(GameState state);
 
   // What a backup that begins now may hold. It grows with each change, until the next call.
   const Allowed& TrackFromNow();
@@ -51,7 +52,7 @@ class Game {
   using Send = std::function<void(const Answer&)>;
 
   struct Change {
-    std::string fact;
+    std::string key;
     int64_t value = 0;
     Send send;
     bool is_erasure = false;  // It has no request id, and may be refused after it has been made.
@@ -64,7 +65,7 @@ class Game {
     std::string reply;
   };
 
-  Change ChangeOf(const std::string& fact);
+  Change ChangeOf(const std::string& key);
   Send SetClock(const std::string& request);
   template <typename Request, typename Response>
   Send Direct(const std::string& request);
@@ -73,18 +74,18 @@ class Game {
   std::string NewId();
 
   void Submit(Change& change);
-  void OnAnswer(const std::string& fact, const absl::StatusOr<std::string>& answer);
+  void OnAnswer(const std::string& key, const absl::StatusOr<std::string>& answer);
   void Talk();
   void Control();
 
   test::Rig& rig_;
   const Disk& disk_;
-  test::Dice dice_;
+  test::SeededRandom rng_;
 
-  Facts facts_ = {{"jumps", 0},      {"paused", 0},      {"rate", 60},     {"flag rain", 0},
-                  {"flag quest", 0}, {"order o0", 0},    {"order o1", 0},  {"raid r0", 0},
-                  {"raid r1", 0},    {"animals pen", 1}, {"npc h:ann", 1}, {"npc h:cy", 0},
-                  {"turns ann", 0},  {"turns ben", 0},   {"turns cat", 0}};
+  GameState expected_ = {{"jumps", 0},      {"paused", 0},      {"rate", 60},     {"flag rain", 0},
+                         {"flag quest", 0}, {"order o0", 0},    {"order o1", 0},  {"raid r0", 0},
+                         {"raid r1", 0},    {"animals pen", 1}, {"npc h:ann", 1}, {"npc h:cy", 0},
+                         {"turns ann", 0},  {"turns ben", 0},   {"turns cat", 0}};
   std::map<std::string, Change> under_way_;
   std::vector<Old> old_;
   Allowed tracked_;

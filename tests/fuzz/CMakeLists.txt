@@ -5,19 +5,19 @@ set(server ${PROJECT_SOURCE_DIR}/server)
 # The parsers whose own targets would bring gRPC, Beast and the shard with them.
 add_library(
   fuzzed_scenario STATIC
-  ${server}/cli/directions.cc ${server}/cli/phrase.cc ${server}/cli/reading.cc
-  ${server}/cli/scenario/facts.cc ${server}/cli/scenario/script.cc ${server}/cli/words.cc
+  ${server}/cli/format/text.cc ${server}/cli/parse/directions.cc ${server}/cli/parse/values.cc
+  ${server}/cli/parse/word_list.cc ${server}/cli/scenario/facts.cc ${server}/cli/scenario/script.cc
   ${PROJECT_SOURCE_DIR}/client_sdk/src/names.cc)
 target_include_directories(fuzzed_scenario PUBLIC ${server} ${PROJECT_SOURCE_DIR}/client_sdk/include)
 target_link_libraries(fuzzed_scenario PUBLIC belfry::content PRIVATE belfry::messages absl::time)
 
-add_library(fuzzed_connect STATIC ${server}/http/connect.cc ${server}/http/fault.cc
-                                  ${server}/http/guard.cc)
+add_library(fuzzed_connect STATIC ${server}/http/connect.cc ${server}/http/errors.cc
+                                  ${server}/http/origin_policy.cc)
 target_include_directories(fuzzed_connect PUBLIC ${server})
 target_link_libraries(fuzzed_connect PUBLIC belfry::messages absl::statusor absl::strings
                                             JsonCpp::JsonCpp)
 
-# clang-tidy would check a file once for each command that compiles it.
+# The linter sees these sources in their own targets.
 set_target_properties(fuzzed_scenario fuzzed_connect PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_library(fuzz_support STATIC inputs.cc properties.cc)
@@ -29,13 +29,14 @@ add_library(connect_target STATIC connect_target.cc sample_calls.cc)
 target_link_libraries(content_target PUBLIC fuzz_support)
 target_link_libraries(scenario_target PUBLIC fuzz_support fuzzed_scenario)
 target_link_libraries(connect_target PUBLIC fuzz_support fuzzed_connect)
+set_target_properties(fuzzed_scenario fuzzed_connect fuzz_support content_target connect_target
+                      PROPERTIES UNITY_BUILD ${BELFRY_UNITY})
 # No code refers to a file of services alone, so the linker would leave it out.
 target_sources(connect_target INTERFACE $<TARGET_OBJECTS:belfry_api_messages>
                                         $<TARGET_OBJECTS:belfry_messages>)
 
 if(NOT BELFRY_FUZZ)
-  belfry_test(fuzz_test SOURCES large_inputs_test.cc replay_test.cc
-              LINK connect_target content_target scenario_target)
+  belfry_test(fuzz_test FROM replay LINK connect_target content_target scenario_target)
 endif()
 
 # Defines fuzz_<name>. Without libFuzzer it is only compiled, and so still linted.
@@ -61,7 +62,7 @@ if(BELFRY_FUZZ)
   set(checked -w -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined
               -fno-sanitize-recover=all)
   # Only the parsers steer the search and count as coverage.
-  foreach(library belfry_content fuzzed_connect fuzzed_scenario)
+  foreach(library belfry_base belfry_content fuzzed_connect fuzzed_scenario)
     target_compile_options(${library} PRIVATE ${checked} -fsanitize=fuzzer-no-link)
   endforeach()
   foreach(library connect_target content_target fuzz_support scenario_target)

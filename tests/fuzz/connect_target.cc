@@ -12,7 +12,7 @@
 #include "fuzz/sample_calls.h"
 #include "fuzz/target.h"
 #include "http/connect.h"
-#include "http/guard.h"
+#include "http/origin_policy.h"
 
 namespace belfry::fuzz {
 namespace {
@@ -108,13 +108,14 @@ void CheckSite(const http::Request& request) {
           "another site is refused as the Origin", origin);
 }
 
-bool Feed(std::string_view bytes) {
-  static const http::Guard guard = http::Guard::Allowing({kAllowedHost}, {kAllowedOrigin}).value();
+bool FeedConnect(std::string_view bytes) {
+  static const http::OriginPolicy origin_policy =
+      http::OriginPolicy::Allowing({kAllowedHost}, {kAllowedOrigin}).value();
   const protobuf::LogSilencer silence;  // Protobuf logs each string that is not UTF-8.
   const http::Request request = RequestFrom(std::string(bytes));
-  CheckHeaders(guard.HeadersFor(request));
+  CheckHeaders(origin_policy.HeadersFor(request));
 
-  std::optional<http::Response> answer = guard.Intercept(request);
+  std::optional<http::Response> answer = origin_policy.Intercept(request);
   if (!answer) {
     CheckSite(request);
     std::variant<http::Invocation, http::Response> read = http::ReadInvocation(request);
@@ -130,7 +131,7 @@ bool Feed(std::string_view bytes) {
   return is_granted_preflight;
 }
 
-Inputs Seeds() {
+Inputs ConnectSeeds() {
   Inputs seeds = FilesIn("tests/fuzz/seeds/connect");
   seeds.merge(SampleCalls());
   return seeds;
@@ -138,6 +139,6 @@ Inputs Seeds() {
 
 }  // namespace
 
-const Target kConnect = {Feed, Seeds};
+const Target kConnect = {FeedConnect, ConnectSeeds};
 
 }  // namespace belfry::fuzz

@@ -36,7 +36,7 @@ void CheckAll(const std::vector<content::Diagnostic>& diagnostics, content::Seve
   }
 }
 
-bool Feed(std::string_view bytes) {
+bool FeedContent(std::string_view bytes) {
   const std::vector<SourceFile> files = IntoFiles(bytes);
   const content::LoadResult result = content::ParseWorld(files);
   Require(result.errors.empty() == (result.world != nullptr), "there is a world or else an error");
@@ -46,7 +46,7 @@ bool Feed(std::string_view bytes) {
   return result.errors.empty();
 }
 
-Inputs Seeds() {
+Inputs ContentSeeds() {
   Inputs seeds = FilesIn("tests/fuzz/seeds/content");
   for (const char* world : {"worlds/bellwick", "worlds/starter"}) {
     std::string& bytes = seeds[world];
@@ -60,6 +60,6 @@ Inputs Seeds() {
 
 }  // namespace
 
-const Target kContent = {Feed, Seeds};
+const Target kContent = {FeedContent, ContentSeeds};
 
 }  // namespace belfry::fuzz

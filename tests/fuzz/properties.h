@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "content/diagnostic.h"
+#include "content/model/diagnostic.h"
 
 // What is asked of more than one parser. It shares no code with them, so as not to share a fault.
 namespace belfry::fuzz {

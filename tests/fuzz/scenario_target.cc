@@ -14,8 +14,7 @@ namespace {
 namespace scenario = cli::scenario;
 
 // The days on which a step is dated: the first, and the furthest that a clock can show.
-constexpr GameTime kDays[] = {GameTime(), GameTime(-content::kTimeLimit),
-                              GameTime(content::kTimeLimit)};
+constexpr GameTime kDays[] = {GameTime(), GameTime(-base::kTimeLimit), GameTime(base::kTimeLimit)};
 
 void CheckExpiry(const Expiry& expiry) {
   const auto* duration = std::get_if<GameDuration>(&expiry);
@@ -54,8 +53,8 @@ template <typename Step>
 void CheckStep(const Step& step) {
   if constexpr (requires { step.time; }) {
     const GameTime time = step.time.On(GameTime());
-    const std::string written = content::FormatTime(time);
-    const std::optional<content::WrittenTime> again = content::ParseTime(written);
+    const std::string written = base::FormatTime(time);
+    const std::optional<base::WrittenTime> again = base::ParseTime(written);
     Require(again && again->On(GameTime()) == time, "a time reads back as it is shown", written);
   }
 }
@@ -73,7 +72,7 @@ std::vector<int> LinesWithWords(std::string_view text) {
   return lines;
 }
 
-bool Feed(std::string_view bytes) {
+bool FeedScenario(std::string_view bytes) {
   const scenario::Script script = scenario::ParseScript("town/day.scenario", bytes);
   Require(!script.steps.empty() || !script.errors.empty(), "there is a step or else an error");
   std::vector<int> lines;
@@ -91,7 +90,7 @@ bool Feed(std::string_view bytes) {
   return script.errors.empty();
 }
 
-Inputs Seeds() {
+Inputs ScenarioSeeds() {
   Inputs seeds = FilesIn("tests/fuzz/seeds/scenario");
   seeds.merge(FilesIn("tests/scenario", ".scenario"));
   return seeds;
@@ -99,6 +98,6 @@ Inputs Seeds() {
 
 }  // namespace
 
-const Target kScenario = {Feed, Seeds};
+const Target kScenario = {FeedScenario, ScenarioSeeds};
 
 }  // namespace belfry::fuzz

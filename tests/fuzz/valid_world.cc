@@ -5,8 +5,8 @@
 #include <functional>
 #include <set>
 
-#include "content/limits.h"
-#include "content/person.h"
+#include "content/model/limits.h"
+#include "content/model/person.h"
 #include "fuzz/properties.h"
 
 namespace belfry::fuzz {
@@ -33,11 +33,11 @@ void CheckData(const std::string& data) {
   Require(text != nullptr && *text == data, "data is compact JSON", data);
 }
 
-void CheckPoint(const content::Point& point, const World& world) {
-  Require(std::max({std::abs(point.x), std::abs(point.y), std::abs(point.z)}) <=
-                  content::kMaxCoordinate &&
-              point.space < world.spaces.size(),
-          "a point is on the map");
+void CheckPoint(const base::Point& point, const World& world) {
+  Require(
+      std::max({std::abs(point.x), std::abs(point.y), std::abs(point.z)}) <= base::kMaxCoordinate &&
+          point.space < world.spaces.size(),
+      "a point is on the map");
 }
 
 void CheckCondition(const content::Condition& when, const World& world) {
@@ -78,12 +78,12 @@ void CheckMap(const World& world) {
         MarkerAt(road.from, world).at.space == MarkerAt(road.to, world).at.space;
     Require(road.from != road.to, "a road joins two markers");
     Require(road.door ? road.via.empty() : in_one_space, "only a door, with no bend, joins spaces");
-    for (const content::Point& bend : road.via) CheckPoint(bend, world);
+    for (const base::Point& bend : road.via) CheckPoint(bend, world);
   }
   for (const content::Room& room : world.rooms.all()) {
     const auto floor = room.height.value_or(content::Storey()).low;
     for (const auto [x, y] : room.outline) {
-      const content::Point corner{x, y, floor, room.space};
+      const base::Point corner{x, y, floor, room.space};
       CheckPoint(corner, world);
       Require(world.rooms.At(corner) != nullptr, "a room's corner is indoors", room.id);
     }
@@ -97,7 +97,7 @@ void CheckPlan(const content::Plan& plan, const World& world) {
       "a patrol has several places, and any other plan one");
   for (const content::Place& place : plan.places) {
     if (!place.marker) continue;
-    Require(Reach(MarkerAt(*place.marker, world).at, place) <= content::kMaxCoordinate,
+    Require(MaxCoordinateOf(MarkerAt(*place.marker, world).at, place) <= base::kMaxCoordinate,
             "every spot is on the map");
   }
   CheckCondition(plan.when, world);
@@ -169,8 +169,8 @@ void CheckWorld(const World& world) {
   Require(!world.calendar.seasons.empty() && !world.calendar.weekdays.empty() &&
               world.calendar.days_per_season > 0,
           "the calendar has days");
-  Require(world.rate >= content::kMinRate && world.rate <= content::kMaxRate &&
-              std::chrono::abs(world.start.time_since_epoch()) <= content::kTimeLimit,
+  Require(world.rate >= base::kMinRate && world.rate <= base::kMaxRate &&
+              std::chrono::abs(world.start.time_since_epoch()) <= base::kTimeLimit,
           "the clock is within its limits");
   CheckData(world.data);
   CheckIds(world.markers);

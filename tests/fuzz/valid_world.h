@@ -1,10 +1,11 @@
 #pragma once
 
-#include "content/world.h"
+#include "content/model/world.h"
 
 namespace belfry::fuzz {
 
-// Requires what content/world.h promises of a loaded world, which the simulation takes on trust.
+// Requires what content/model/world.h promises of a loaded world, which the simulation takes on
+// trust.
 void CheckWorld(const content::World& world);
 
 }  // namespace belfry::fuzz

@@ -1,1 +1,1 @@
-belfry_test(released_test SOURCES released_test.cc LINK belfry_test_program)
+belfry_test(released_test LINK belfry_test_program)

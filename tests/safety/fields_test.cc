@@ -14,8 +14,8 @@ using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
 // Calls `check` with the name of each field of `message` in turn, while that holds an absurd value.
-void Spoil(Message& message, const std::string& path,
-           const std::function<void(const std::string&)>& check) {
+void ForEachInvalidField(Message& message, const std::string& path,
+                         const std::function<void(const std::string&)>& check) {
   const google::protobuf::Reflection& write = *message.GetReflection();
   const std::unique_ptr<Message> good(message.New());
   good->CopyFrom(message);
@@ -45,15 +45,15 @@ void Spoil(Message& message, const std::string& path,
       each({999}, &Write::SetEnumValue, &Write::AddEnumValue);
     } else if (field->message_type() != nullptr && field->is_repeated()) {
       if (write.FieldSize(message, field) > 0)
-        Spoil(*write.MutableRepeatedMessage(&message, field, 0), name + ".", check);
+        ForEachInvalidField(*write.MutableRepeatedMessage(&message, field, 0), name + ".", check);
     } else if (field->message_type() != nullptr && write.HasField(message, field)) {
-      Spoil(*write.MutableMessage(&message, field), name + ".", check);
+      ForEachInvalidField(*write.MutableMessage(&message, field), name + ".", check);
     }
   }
 }
 
 // For every method that takes anything, a request with no field that is invalid.
-std::map<std::string, std::string> SoundRequests() {
+std::map<std::string, std::string> ValidRequests() {
   const std::string viewpoint = "viewpoint { player_id: 'ann' position {} }";
   const std::string place = "{ marker: 'well' offset {} }";
   return {
@@ -100,7 +100,7 @@ std::map<std::string, std::string> SoundRequests() {
 TEST(Limits, EveryFieldOfEveryRequestRefusesNanAndHugeAndNegativeNumbersAndLongText) {
   const LiveShard shard(Village(R"(, "flags": ["rain"])", Millers(1)), {"--paused"});
   const Caller admin(shard.address(), "", "");
-  std::map<std::string, std::string> sound = SoundRequests();
+  std::map<std::string, std::string> sound = ValidRequests();
   const std::set<std::string> any_value_will_do = {"order.priority"};
   int tries = 0;
   for (const char* first :
@@ -109,7 +109,7 @@ TEST(Limits, EveryFieldOfEveryRequestRefusesNanAndHugeAndNegativeNumbersAndLongT
     for (int i = 0; i < service.method_count(); ++i) {
       const std::string method = service.name() + "/" + service.method(i)->name();
       const std::unique_ptr<Message> request = RequestOf(method, sound[service.method(i)->name()]);
-      Spoil(*request, "", [&](const std::string& field) {
+      ForEachInvalidField(*request, "", [&](const std::string& field) {
         if (any_value_will_do.contains(field)) return;
         const Answer answer = admin.Ask(method, *request);
         EXPECT_EQ(answer.reason, "INVALID_FIELD")

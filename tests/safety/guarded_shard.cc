@@ -5,7 +5,7 @@
 namespace belfry::test {
 namespace {
 
-Arguments Guarding(const SecretsFolder& folder, Arguments flags) {
+Arguments SecurityFlags(const SecretsFolder& folder, Arguments flags) {
   flags.insert(flags.end(),
                {"--keys", folder.keys(), "--tls-cert", folder.certificate_file(), "--tls-key",
                 folder.key_file(), "--make-secrets", "--http", "0", "--metrics", "0"});
@@ -15,7 +15,7 @@ Arguments Guarding(const SecretsFolder& folder, Arguments flags) {
 }  // namespace
 
 GuardedShard::GuardedShard(const std::string& content, const Arguments& flags)
-    : LiveShard(content, Guarding(*this, flags)),
+    : LiveShard(content, SecurityFlags(*this, flags)),
       http_url_(LoggedAddress(program(), "the inspector")),
       monitor_url_(LoggedAddress(program(), "metrics")) {}
 

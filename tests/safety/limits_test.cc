@@ -16,7 +16,7 @@ using testing::HasSubstr;
 using testing::StartsWith;
 
 constexpr char kWatch[] = "WorldService/Watch";
-constexpr char kNearby[] = "area { circle { center {} radius_mm: 1000 } }";
+constexpr char kWithin1m[] = "area { circle { center {} radius_mm: 1000 } }";
 
 std::string Repeated(int count, const std::string& field) {
   std::string text;
@@ -27,7 +27,7 @@ std::string Repeated(int count, const std::string& field) {
 TEST(Limits, APlayersAreaIsBoundedAndADirectorsIsNot) {
   const GuardedShard shard;
   const Caller ann = shard.Player("ann");
-  const auto watch = ann.Open(kWatch, kNearby);
+  const auto watch = ann.Open(kWatch, kWithin1m);
   const std::string move =
       " sequence: 1 watch_id: '" + watch->ReadAs<v1::WatchResponse>().watch_id() + "'";
   const std::map<std::string, std::string> too_wide = {
@@ -52,16 +52,16 @@ TEST(Limits, APlayerHasSixteenWatchesOverAllTheirConnections) {
   std::vector<std::unique_ptr<RawCall>> watches;
   for (int i = 0; i < 16; ++i) {
     const Caller ann = shard.Player("ann");
-    watches.push_back(i % 2 == 0 ? ann.Open(kWatch, kNearby)
+    watches.push_back(i % 2 == 0 ? ann.Open(kWatch, kWithin1m)
                                  : ann.Open("WorldService/WatchScene",
                                             "viewpoint { player_id: 'ann' position {} }"));
     ASSERT_TRUE(watches.back()->Read());
   }
   const Caller ann = shard.Player("ann");
-  EXPECT_EQ(ann.Ask(kWatch, kNearby).reason, "TOO_MANY_WATCHES");
-  EXPECT_EQ(shard.Player("bob").Ask(kWatch, kNearby).reason, "OK");
+  EXPECT_EQ(ann.Ask(kWatch, kWithin1m).reason, "TOO_MANY_WATCHES");
+  EXPECT_EQ(shard.Player("bob").Ask(kWatch, kWithin1m).reason, "OK");
   watches.pop_back();
-  EXPECT_TRUE(Eventually([&] { return ann.Ask(kWatch, kNearby).reason == "OK"; }));
+  EXPECT_TRUE(Eventually([&] { return ann.Ask(kWatch, kWithin1m).reason == "OK"; }));
 }
 
 TEST(Limits, APlayerHasEightTalks) {

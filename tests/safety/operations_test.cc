@@ -7,9 +7,9 @@
 #include <csignal>
 #include <mutex>
 
+#include "app/server.h"
 #include "content/load.h"
 #include "http/server.h"
-#include "rpc/server.h"
 #include "safety/guarded_shard.h"
 
 namespace belfry::test {
@@ -70,7 +70,7 @@ TEST(Operations, OnAFullDiskHealthAndMetricsSaySoUntilThereIsRoom) {
   EXPECT_EQ(shard.Probe("healthz").body, "serving, but the disk takes no writes\n");
   EXPECT_EQ(shard.Metric("belfry_saving"), 0);
   EXPECT_EQ(shard.Metric(R"(belfry_errors_total{reason="NOT_SAVED"})"), 1);
-  // Players are still to be sent here, and a restart would mend nothing.
+  // The shard must stay ready and live, since a restart would not help.
   EXPECT_EQ(admin.Health("readiness"), "SERVING");
   EXPECT_EQ(shard.Probe("readyz").status, 200);
   EXPECT_EQ(shard.Probe("livez").status, 200);
@@ -96,19 +96,19 @@ TEST(Operations, ReadinessFallsWhileTheShardStillServesAndASecondSignalStopsIt) 
   EXPECT_EQ(LiveShard(Village(), {"--drain-seconds", "0.2"}).Stop(SIGTERM), 0);
 }
 
-// In this process, since the loop is held by way of its clock.
+// In this process, since the test blocks the loop through its injected clock.
 TEST(Operations, LivenessFollowsTheLoop) {
   const ScratchFolder folder;
   std::mutex clock_mutex;
-  shard::Options options{.database = folder.path() / "shard.db"};
+  engine::Options options{.database = folder.path() / "shard.db"};
   options.clocks.monotonic = [&] {
     const std::scoped_lock lock(clock_mutex);
     return std::chrono::steady_clock::now();
   };
-  const std::shared_ptr<ops::Instruments> instruments(
-      new ops::Instruments{ops::Vitals(std::chrono::seconds(1))});
-  const auto monitor = http::Server::Listen("127.0.0.1", 0, {.instruments = instruments}).value();
-  monitor->StartForMonitors();
+  const std::shared_ptr<ops::Telemetry> telemetry(
+      new ops::Telemetry{ops::HealthState(std::chrono::seconds(1))});
+  const auto monitor = http::Server::Listen("127.0.0.1", 0, {.telemetry = telemetry}).value();
+  monitor->StartMonitoringOnly();
   const auto probe = [&](const char* path) {
     return Fetch({absl::StrCat("http://127.0.0.1:", monitor->port(), path)});
   };
@@ -118,7 +118,8 @@ TEST(Operations, LivenessFollowsTheLoop) {
   const auto world =
       content::LoadWorld(folder.Write("world/world.json", Village()).parent_path()).world;
   const auto server =
-      rpc::Server::Start(world, options, {.address = {"127.0.0.1", 0}, .instruments = instruments})
+      app::Server::Start(world, options,
+                         {.address = {"127.0.0.1", 0}, .policy = {.telemetry = telemetry}})
           .value();
   const Caller caller(server->address().ToString(), "", "");
   ASSERT_TRUE(Eventually(

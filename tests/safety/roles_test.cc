@@ -28,7 +28,7 @@ struct Method {
   std::string path() const { return service + "/" + name; }
 };
 
-// As the running program tells of them, so that this test need not be told of a new one.
+// As the running program lists them, so that a new method is covered without an edit here.
 std::vector<Method> EveryMethod(const Caller& caller) {
   const auto ask = [&](const std::string& text) {
     const reflection::ServerReflectionRequest request = Text{text};
@@ -54,7 +54,7 @@ std::vector<Method> EveryMethod(const Caller& caller) {
 }
 
 // The reason for which the caller was kept out, or nothing if the method itself answered.
-std::string Barring(const std::string& answer) {
+std::string DenialReason(const std::string& answer) {
   std::smatch found;
   return std::regex_search(answer, found, std::regex("ACCESS_TOKEN_[A-Z]+|ROLE_TOO_LOW"))
              ? found.str()
@@ -63,7 +63,7 @@ std::string Barring(const std::string& answer) {
 
 std::string ByGrpc(const Caller& caller, const Method& method, const std::string& token) {
   const Answer answer = RawCall(caller.channel(), "/" + method.path(), "", token).FirstAnswer();
-  return answer.reason.empty() ? "no answer: " + answer.message : Barring(answer.reason);
+  return answer.reason.empty() ? "no answer: " + answer.message : DenialReason(answer.reason);
 }
 
 std::string ByHttp(const GuardedShard& shard, const Method& method, const std::string& token) {
@@ -74,7 +74,7 @@ std::string ByHttp(const GuardedShard& shard, const Method& method, const std::s
   const HttpAnswer answer = Fetch(request);
   if (answer.status == 0 || answer.body.find("BAD_HTTP_REQUEST") != std::string::npos)
     return "no answer: " + answer.body;
-  return answer.status == 200 && !method.is_stream ? "" : Barring(answer.body);
+  return answer.status == 200 && !method.is_stream ? "" : DenialReason(answer.body);
 }
 
 TEST(Roles, EveryMethodOfEveryServiceLetsInOnlyItsOwnByGrpcAndByHttp) {

@@ -138,7 +138,7 @@ TEST(Secrets, ANewCertificateIsServedOnBothPortsAndOpenStreamsGoOn) {
                                       shard.secrets.path() / "next.key"};
   ASSERT_TRUE(access::MakeCertificate(next, {}).ok());
 
-  // Half of a renewal changes nothing.
+  // Replacing only one of the certificate and its key has no effect.
   fs::copy_file(next.chain, shard.certificate_file(), fs::copy_options::overwrite_existing);
   ASSERT_TRUE(shard.program().Logs("is not the key of the certificate"));
   EXPECT_EQ(ports_that_show(old_one), 2);

@@ -12,7 +12,7 @@ namespace {
 using namespace std::chrono_literals;
 using testing::HasSubstr;
 
-constexpr char kNearby[] = "area { circle { center {} radius_mm: 100000 } }";
+constexpr char kWithin100m[] = "area { circle { center {} radius_mm: 100000 } }";
 
 TEST(Tokens, OneFromTheCommandLetsItsPlayerIn) {
   const GuardedShard shard;
@@ -52,7 +52,7 @@ TEST(Tokens, EveryKindOfStreamEndsWhenItsTokenExpires) {
   const std::string token = shard.Token("director", "game", 4s);
   const Caller game = shard.With(token);
   const std::array streams = {
-      game.Open("WorldService/Watch", kNearby),
+      game.Open("WorldService/Watch", kWithin100m),
       game.Open("WorldService/WatchScene", "viewpoint { player_id: 'ann' position {} }"),
       game.Open("DirectorService/WatchEvents")};
   for (const auto& stream : streams) ASSERT_TRUE(stream->Read());
@@ -69,7 +69,7 @@ TEST(Tokens, AStreamThatTakesNothingIsCutOffOnceItsTokenExpires) {
   const GuardedShard shard(Village("", Millers(1000, 16'000)),
                            {"--paused", "--player-watches", "1"});
   const auto stalled =
-      shard.With(shard.Token("player", "ann", 3s)).Open("WorldService/Watch", kNearby);
+      shard.With(shard.Token("player", "ann", 3s)).Open("WorldService/Watch", kWithin100m);
   ASSERT_TRUE(stalled->Read());
   const Caller ann = shard.Player("ann");
   const auto watch_again = [&] {

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "content/time.h"
+#include "base/time.h"
 
 namespace belfry::test {
 
@@ -53,13 +53,13 @@ inline std::string Millers(int count, size_t data_bytes = 0) {
 }
 
 // "11:50" on the first day, or "d2 06:00".
-inline content::GameTime At(const std::string& text) {
-  const std::optional<content::WrittenTime> time = content::ParseTime(text);
+inline base::GameTime At(const std::string& text) {
+  const std::optional<base::WrittenTime> time = base::ParseTime(text);
   if (!time) throw std::invalid_argument("no time: " + text);
   return time->On({});
 }
 
-inline int64_t Ms(const std::string& text) { return content::ToMillis(At(text)); }
+inline int64_t Ms(const std::string& text) { return base::ToMillis(At(text)); }
 
 // A message written in protobuf's text format, which becomes whichever message is wanted.
 struct Text {

@@ -3,13 +3,12 @@ target_link_libraries(belfry_test_program PUBLIC belfry::content belfry_test_sup
 target_compile_definitions(belfry_test_program PUBLIC BELFRY_PROGRAM="$<TARGET_FILE:belfry>")
 add_dependencies(belfry_test_program belfry)
 
-belfry_test(
-  system_test
-  SOURCES commands_test.cc control_test.cc design_commands_test.cc director_commands_test.cc
-          director_test.cc end_to_end_test.cc events_test.cc relay.cc reload_test.cc
-          scene_commands_test.cc scene_test.cc sdk_test.cc serve_test.cc simulate_test.cc wire_test.cc
-  LINK belfry::client belfry::stubs belfry_test_program reflection_stubs stand_in_model
-       Boost::headers)
+add_library(belfry_test_relay STATIC relay.cc)
+target_link_libraries(belfry_test_relay PUBLIC belfry_test_support PRIVATE Boost::headers)
+
+belfry_test(system_test EXCEPT "^(program|relay).cc"
+            LINK belfry::client belfry::stubs belfry_test_program belfry_test_relay standard_stubs
+                 stand_in_model Boost::headers)
 add_dependencies(system_test town_chat town_fair town_walk)
 target_compile_definitions(
   system_test PRIVATE BELFRY_TOWN_CHAT="$<TARGET_FILE:town_chat>"

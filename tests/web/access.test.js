@@ -7,9 +7,9 @@ import { launchChromium } from "./support/browser.js";
 import { eventually, hamlet, MILLER } from "./support/hamlet.js";
 import { belfry, scratchFolder, serve, writeWorld } from "./support/shard.js";
 
-const patience = { timeout: 120_000 };
+const withTimeout = { timeout: 120_000 };
 
-async function serveGuarded(t, flags = []) {
+async function serveWithKeys(t, flags = []) {
   const keys = scratchFolder();
   const key = belfry("key", keys).stdout.trim();
   const { url, stop } = await serve(writeWorld(hamlet()), {
@@ -21,9 +21,9 @@ async function serveGuarded(t, flags = []) {
 
 test(
   "the client fetches one token, however many calls are refused at once",
-  patience,
+  withTimeout,
   async (t) => {
-    const { url, token } = await serveGuarded(t);
+    const { url, token } = await serveWithKeys(t);
     await assert.rejects(new Shard(url).call("WorldService/GetClock"), {
       code: "unauthenticated",
       reason: "ACCESS_TOKEN_MISSING",
@@ -43,9 +43,9 @@ test(
 
 test(
   "a fetch that fails, or gives a bad token, leaves the shard's refusal",
-  patience,
+  withTimeout,
   async (t) => {
-    const { url } = await serveGuarded(t);
+    const { url } = await serveWithKeys(t);
     for (const fetchToken of [() => Promise.reject(new Error("down")), () => "nonsense"]) {
       await assert.rejects(new Shard(url, { fetchToken }).call("WorldService/GetClock"), {
         code: "unauthenticated",
@@ -56,9 +56,9 @@ test(
 
 test(
   "a fetch that gives a page is tried again, and one that hangs times out",
-  patience,
+  withTimeout,
   async (t) => {
-    const { url, token } = await serveGuarded(t);
+    const { url, token } = await serveWithKeys(t);
     const answers = ["<html>\nBad gateway\n</html>", token("player", "ann")];
     const shard = new Shard(url, { fetchToken: () => answers.shift() });
     await assert.rejects(shard.call("WorldService/GetClock"), { code: "unauthenticated" });
@@ -71,8 +71,8 @@ test(
   },
 );
 
-test("a view and a talk outlast their first token", patience, async (t) => {
-  const { url, token } = await serveGuarded(t);
+test("a view and a talk outlast their first token", withTimeout, async (t) => {
+  const { url, token } = await serveWithKeys(t);
   let renewed = false;
   const fetchToken = () => {
     renewed = true;
@@ -97,10 +97,10 @@ test("a view and a talk outlast their first token", patience, async (t) => {
 
 test(
   "the inspector asks for an admin's token over TLS, and again when it fails",
-  patience,
+  withTimeout,
   async (t) => {
     const tls = ["--make-secrets", "--tls-cert", join(scratchFolder(), "both.pem")];
-    const { url, keys, key, token } = await serveGuarded(t, tls);
+    const { url, keys, key, token } = await serveWithKeys(t, tls);
     const browser = await launchChromium();
     t.after(() => browser.close());
     const page = await browser.newPage({ ignoreHTTPSErrors: true });
@@ -108,28 +108,28 @@ test(
       await page.getByLabel("Access token", { exact: true }).fill(text);
       await page.getByRole("button", { name: "Sign in" }).click();
     };
-    const says = (hasText) => page.locator("#token-problem", { hasText }).waitFor();
-    const showsTheTown = async () => {
+    const waitForError = (hasText) => page.locator("#token-error", { hasText }).waitFor();
+    const waitForConnected = async () => {
       await page.locator("#sign-in").waitFor({ state: "hidden" });
-      await page.locator("#link", { hasText: "Connected" }).waitFor();
+      await page.locator("#connection", { hasText: "Connected" }).waitFor();
       await page.locator(".track .stay").first().waitFor({ state: "attached" });
     };
 
     assert.match(url, /^https:/);
     await page.goto(url);
     await signIn("hunter2");
-    await says("no access token");
+    await waitForError("no access token");
     await signIn(token("player", "ann"));
-    await says("needs an admin's token");
+    await waitForError("needs an admin's token");
     await signIn(token("admin"));
-    await showsTheTown();
+    await waitForConnected();
     await page.reload();
-    await showsTheTown();
+    await waitForConnected();
 
     belfry("key", keys);
     rmSync(key);
     await page.locator("#sign-in[open]").waitFor();
     await signIn(token("admin"));
-    await showsTheTown();
+    await waitForConnected();
   },
 );

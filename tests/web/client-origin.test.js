@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { launchChromium } from "./support/browser.js";
 import { at, serveHamlet } from "./support/hamlet.js";
 
-const patience = { timeout: 120_000 };
+const withTimeout = { timeout: 120_000 };
 const client = readFileSync(new URL("../../web/belfry.js", import.meta.url));
 
 // Opens an empty page on a site that has a copy of the client.
@@ -31,7 +31,7 @@ async function openGame(t) {
   return { page, origin };
 }
 
-// Runs in the page. Sets the clock and then watches, or tells why it cannot.
+// Runs in the page. Sets the clock and then watches, or returns the error.
 async function play({ url, timeMs }) {
   const { Shard } = await import("/belfry.js");
   const shard = new Shard(url, { retryMs: 0 });
@@ -46,7 +46,7 @@ async function play({ url, timeMs }) {
   });
 }
 
-test("a page of an allowed origin calls and watches", patience, async (t) => {
+test("a page of an allowed origin calls and watches", withTimeout, async (t) => {
   const { page, origin } = await openGame(t);
   const { url } = await serveHamlet(t, { flags: ["--allow-origin", origin] });
   assert.deepEqual(await page.evaluate(play, { url, timeMs: at(13) }), { npcs: 3, timeMs: at(13) });
@@ -54,7 +54,7 @@ test("a page of an allowed origin calls and watches", patience, async (t) => {
 
 test(
   "a page of another origin cannot set the clock, and is told of the flag",
-  patience,
+  withTimeout,
   async (t) => {
     const { page, origin } = await openGame(t);
     const { url, shard } = await serveHamlet(t);

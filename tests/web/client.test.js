@@ -6,7 +6,7 @@ import { facingAt, positionAt, readNpc, Shard, SmoothClock } from "../../web/bel
 import { city } from "./support/crowd.js";
 import { at, eventually, MILLER, serveHamlet } from "./support/hamlet.js";
 
-const patience = { timeout: 60_000 };
+const withTimeout = { timeout: 60_000 };
 const atCottage = { npcId: MILLER, playerId: "ann", playerPosition: { xMm: -100_000 } };
 
 async function watch(t, shard, area = { everything: {} }, options = {}) {
@@ -17,7 +17,7 @@ async function watch(t, shard, area = { everything: {} }, options = {}) {
   return { view, changes };
 }
 
-// Stands in for a shard that misbehaves. `answer` gets each response and the requests so far.
+// A fake shard for failure cases. `answer` gets each response and the requests so far.
 async function fakeShard(t, answer) {
   const requests = [];
   const server = createServer(async (request, response) => {
@@ -41,7 +41,7 @@ function envelope(message, flags = 0) {
   return Buffer.concat([head, json]);
 }
 
-test("a refusal has its code, reason and metadata", patience, async (t) => {
+test("a refusal has its code, reason and metadata", withTimeout, async (t) => {
   const { shard } = await serveHamlet(t);
   await assert.rejects(shard.call("WorldService/GetNpc", { npcId: "my:nobody" }), {
     name: "ShardError",
@@ -56,7 +56,7 @@ test("a refusal has its code, reason and metadata", patience, async (t) => {
   await assert.rejects(shard.stream("WorldService/Watch").next(), { code: "invalid_argument" });
 });
 
-test("a list is gathered from all its pages", patience, async (t) => {
+test("a list is gathered from all its pages", withTimeout, async (t) => {
   const { shard } = await serveHamlet(t);
   const markers = await shard.list("WorldService/GetMap", "markers", { pageSize: 2 });
   assert.deepEqual(
@@ -65,7 +65,7 @@ test("a list is gathered from all its pages", patience, async (t) => {
   );
 });
 
-test("a retry has the same request id, and fresh headers", patience, async (t) => {
+test("a retry has the same request id, and fresh headers", withTimeout, async (t) => {
   const { url, requests } = await fakeShard(t, (response, { length }) => {
     if (length === 1) response.destroy();
     else if (length === 2) response.writeHead(502).end("<h1>Bad gateway</h1>");
@@ -85,14 +85,14 @@ test("a retry has the same request id, and fresh headers", patience, async (t) =
   assert.equal(requests[2].headers.authorization, "Bearer 3");
 });
 
-test("a call ends when it is aborted or unanswered", patience, async (t) => {
+test("a call ends when it is aborted or unanswered", withTimeout, async (t) => {
   const shard = new Shard((await fakeShard(t, () => {})).url);
   const ask = (options) => shard.call("WorldService/GetClock", {}, options);
   await assert.rejects(ask({ timeoutMs: 20 }), { code: "deadline_exceeded" });
   await assert.rejects(ask({ signal: AbortSignal.timeout(20) }), { name: "TimeoutError" });
 });
 
-test("a stream's messages are whole however its bytes are cut", patience, async (t) => {
+test("a stream's messages are whole however its bytes are cut", withTimeout, async (t) => {
   const sent = [{ name: "Zoë 🍞" }, {}];
   const end = envelope({ error: { code: "unavailable", message: "stopping" } }, 2);
   const { url } = await fakeShard(t, async (response) => {
@@ -108,7 +108,7 @@ test("a stream's messages are whole however its bytes are cut", patience, async 
   assert.deepEqual(heard, sent);
 });
 
-test("a view puts walkers where the shard does, through doors too", patience, async (t) => {
+test("a view puts walkers where the shard does, through doors too", withTimeout, async (t) => {
   const { shard, setClock } = await serveHamlet(t);
   const { view } = await watch(t, shard);
   const plans = [
@@ -131,7 +131,7 @@ test("a view puts walkers where the shard does, through doors too", patience, as
   assert.deepEqual([...spaces], ["", "inn"]);
 });
 
-test("a snapshot and a jump each come as one change", patience, async (t) => {
+test("a snapshot and a jump each come as one change", withTimeout, async (t) => {
   const { shard, setClock } = await serveHamlet(t, { documents: city(2500) });
   const { view, changes } = await watch(t, shard);
   assert.equal(changes[0].entered.length, 2500);
@@ -141,7 +141,7 @@ test("a snapshot and a jump each come as one change", patience, async (t) => {
   assert.equal(view.now(), at(15));
 });
 
-test("a view moves, and outlives an area that is refused", patience, async (t) => {
+test("a view moves, and outlives an area that is refused", withTimeout, async (t) => {
   const { shard } = await serveHamlet(t);
   const around = (center, radiusMm = 20_000) => ({ circle: { center, radiusMm } });
   const { view, changes } = await watch(t, shard, around({ xMm: -100_000 }));
@@ -158,7 +158,7 @@ test("a view moves, and outlives an area that is refused", patience, async (t) =
   );
 });
 
-test("fractions of a millimetre are rounded", patience, async (t) => {
+test("fractions of a millimetre are rounded", withTimeout, async (t) => {
   const { shard } = await serveHamlet(t);
   const center = { xMm: -100_000.5, yMm: 0.25, zMm: 1e-9 };
   const { view } = await watch(t, shard, { circle: { center, radiusMm: 999.9 } });
@@ -174,7 +174,7 @@ test("fractions of a millimetre are rounded", patience, async (t) => {
   });
 });
 
-test("a view sends no move to where it is", patience, async (t) => {
+test("a view sends no move to where it is", withTimeout, async (t) => {
   const { url, requests } = await fakeShard(t, (response, { length }) => {
     if (length === 1) response.write(envelope({ watchId: "w", clock: {}, synced: true }));
     else response.end("{}");
@@ -190,7 +190,7 @@ test("a view sends no move to where it is", patience, async (t) => {
   assert.equal(JSON.parse(requests[1].body).area.circle.center.xMm, 2000);
 });
 
-test("a view keeps its NPCs while the shard is away, then catches up", patience, async (t) => {
+test("a view keeps its NPCs while the shard is away, then catches up", withTimeout, async (t) => {
   const { shard, stop, restart } = await serveHamlet(t);
   const { view, changes } = await watch(t, shard);
   await stop();
@@ -206,7 +206,7 @@ test("a view keeps its NPCs while the shard is away, then catches up", patience,
   assert.equal(changes.flatMap(({ entered }) => entered).length, 3);
 });
 
-test("a view takes silence for a loss, and watches again", patience, async (t) => {
+test("a view takes silence for a loss, and watches again", withTimeout, async (t) => {
   const { url, requests } = await fakeShard(t, (response) =>
     response.write(envelope({ watchId: "w", clock: { rate: 60 }, synced: true })),
   );
@@ -218,7 +218,7 @@ test("a view takes silence for a loss, and watches again", patience, async (t) =
   assert.equal(errors[0], "deadline_exceeded");
 });
 
-test("a talk outlasts its lease, and says why it ended", patience, async (t) => {
+test("a talk outlasts its lease, and says why it ended", withTimeout, async (t) => {
   const { shard } = await serveHamlet(t, { flags: ["--talk-lease-seconds", "2"] });
   const talks = () => shard.list("AdminService/ListTalks", "talks");
   const talk = await shard.talk(atCottage);

@@ -4,14 +4,14 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Code } from "@connectrpc/connect";
 import { connect, endOf, errorInfoOf, readUntil, refusalOf, services } from "./support/api.js";
-import { patience, serveBakery, startRain, until } from "./support/bakery.js";
+import { withTimeout, serveBakery, startRain, until } from "./support/bakery.js";
 
 const everything = { area: { shape: { case: "everything", value: {} } } };
 const synced = (message) => message.synced;
 
 for (const format of ["JSON", "binary"]) {
   const shardTest = (name, run) =>
-    test(`in ${format}, ${name}`, patience, async (t) => {
+    test(`in ${format}, ${name}`, withTimeout, async (t) => {
       const shard = await serveBakery(t);
       const clients = connect(shard, format === "binary");
       const watchers = async () => (await clients.AdminService.getStatus({})).watcherCount;

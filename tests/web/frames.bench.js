@@ -8,7 +8,8 @@ import { serve, writeWorld } from "./support/shard.js";
 const NPCS = 10_000;
 const MEASURED_MS = 8000;
 
-// Gives the milliseconds between frames. A key may be pressed on the map in each.
+// Returns the milliseconds between frames. Each frame presses the next of `keys`, if any, on the
+// map.
 function timeFrames(page, keys) {
   return page.evaluate(
     async ([keys, measuredMs]) => {
@@ -30,7 +31,7 @@ function timeFrames(page, keys) {
 
 const running = await serve(writeWorld(city(NPCS)), { flags: ["--paused"] });
 const shard = new Shard(running.url);
-// A new world starts with nobody on the road.
+// A new world starts with no NPC walking.
 await shard.call("DirectorService/SetClock", { advanceMs: 110 * 60_000, paused: false });
 const browser = await launchChromium();
 const viewport = { width: 1600, height: 1000 };

@@ -3,7 +3,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { everything, patience, serveBakery, startRain } from "./support/bakery.js";
+import { everything, withTimeout, serveBakery, startRain } from "./support/bakery.js";
 import {
   envelope,
   GET_CLOCK,
@@ -20,7 +20,7 @@ const ALLOW_ORIGIN = "access-control-allow-origin";
 const GAME = "https://game.example";
 
 const shardTest = (name, flags, run) =>
-  test(name, patience, async (t) => run(await serveBakery(t, ...flags)));
+  test(name, withTimeout, async (t) => run(await serveBakery(t, ...flags)));
 
 async function isRaining(shard) {
   const { flags } = (await post(shard, "/belfry.v1.DirectorService/ListFlags")).json();

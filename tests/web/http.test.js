@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { Agent } from "node:http";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { everything, patience, serveBakery } from "./support/bakery.js";
+import { everything, withTimeout, serveBakery } from "./support/bakery.js";
 import {
   answerTo,
   begin,
@@ -21,7 +21,7 @@ import {
 
 const MAX_BODY = 4 * 1024 * 1024;
 
-const shardTest = (name, run) => test(name, patience, async (t) => run(await serveBakery(t), t));
+const shardTest = (name, run) => test(name, withTimeout, async (t) => run(await serveBakery(t), t));
 
 function assertRefused(answer, status, code, cause) {
   assert.equal(answer.status, status, answer.text);

@@ -1,4 +1,4 @@
-// `belfry init` and `belfry schema`, which give out files that are built into the program.
+// `belfry init` and `belfry schema`, which output files that are embedded in the program.
 
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";

@@ -102,7 +102,7 @@ test("each object may have fields that start with a dollar", () => {
   assertBothAccept(objects.map(({ path, hosts, put }) => [path, put({ ...hosts[0], $note: [1] })]));
 });
 
-test("both agree on which fields are required, which go together and which are reserved", () => {
+test("both agree on which fields are required, which go together and which take data", () => {
   for (const site of objects) {
     const withData = everyType.map((data) => ({ ...site.hosts[0], data }));
     assertAgreement(site, [...combinations(site.node, site.hosts), ...withData]);

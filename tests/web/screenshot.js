@@ -35,7 +35,7 @@ const { page, problems } = await openInspector(browser, running.url, { viewport 
 await search(page, "bellwick:jory");
 await page.locator(".verdicts").first().waitFor();
 await page.getByText("Checking…").waitFor({ state: "hidden" });
-await page.locator(".track.waiting").first().waitFor({ state: "detached" });
+await page.locator(".track.loading").first().waitFor({ state: "detached" });
 await page.locator("#map").blur();
 await nextFrames(page);
 await page.screenshot({ path: join(root, "docs/inspector.png") });

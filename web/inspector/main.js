@@ -1,43 +1,43 @@
 // The inspector: a page that shows and directs the shard which serves it.
 
-import { showCensus } from "./census.js";
-import { showClock } from "./clock.js";
-import { showOrders, showRaids } from "./directing.js";
-import { showFeelings } from "./feelings.js";
-import { showFlags } from "./flags.js";
-import { Inspection } from "./inspection.js";
-import { showNotices } from "./notices.js";
-import { showNpcPanel } from "./npc-panel.js";
-import { Outlook } from "./outlook.js";
-import { offerScrubbing } from "./scrubber.js";
-import { offerSearch } from "./search.js";
-import { heedShortcuts } from "./shortcuts.js";
-import { shardAt } from "./sign-in.js";
-import { offerTalk } from "./talk-button.js";
-import { showTimeline } from "./timeline.js";
-import { TownMap } from "./town-map.js";
-import { showWarnings } from "./warnings.js";
+import { ForecastCache } from "./forecast/forecast-cache.js";
+import { initLegend } from "./map/legend.js";
+import { MapView } from "./map/map-view.js";
+import { initSearch } from "./map/search.js";
+import { initClock } from "./page/clock.js";
+import { initShortcuts } from "./page/shortcuts.js";
+import { createShardClient } from "./page/sign-in.js";
+import { initStatus } from "./page/status.js";
+import { initFeelings } from "./panels/feelings.js";
+import { initFlags } from "./panels/flags.js";
+import { initNpcPanel } from "./panels/npc-panel.js";
+import { initOrders, initRaids } from "./panels/orders-and-raids.js";
+import { initTalkButton } from "./panels/talk-button.js";
+import { initWarnings } from "./panels/warnings.js";
+import { Store } from "./state/store.js";
+import { initScrubber } from "./timeline/scrubber.js";
+import { initTimeline } from "./timeline/timeline.js";
 
-const inspection = new Inspection(shardAt(new URL(".", location.href).href));
-const outlook = new Outlook(inspection);
-const map = new TownMap(inspection, outlook);
+const store = new Store(createShardClient(new URL(".", location.href).href));
+const forecasts = new ForecastCache(store);
+const map = new MapView(store, forecasts);
 
-showNotices(inspection);
-showClock(inspection);
-showCensus(inspection, outlook);
-offerSearch(inspection, map);
-showTimeline(inspection, outlook, map);
-offerScrubbing(inspection, outlook);
-showNpcPanel(inspection, outlook, map);
-showFeelings(inspection);
-offerTalk(inspection);
-showFlags(inspection);
-showOrders(inspection);
-showRaids(inspection);
-showWarnings(inspection, map);
-heedShortcuts(inspection);
+initStatus(store);
+initClock(store);
+initLegend(store, forecasts);
+initSearch(store, map);
+initTimeline(store, forecasts, map);
+initScrubber(store, forecasts);
+initNpcPanel(store, forecasts, map);
+initFeelings(store);
+initTalkButton(store);
+initFlags(store);
+initOrders(store);
+initRaids(store);
+initWarnings(store, map);
+initShortcuts(store);
 
 requestAnimationFrame(function frame() {
   requestAnimationFrame(frame);
-  inspection.tell("frame");
+  store.emit("frame");
 });

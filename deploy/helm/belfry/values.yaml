@@ -1,30 +1,30 @@
 image:
   # Where you have pushed the image that deploy/Dockerfile builds.
   repository: belfry
-  tag: ""  # The chart's appVersion.
+  tag: ""  # Defaults to the chart's appVersion.
   pullPolicy: IfNotPresent
   pullSecrets: []
 
 world:
   # The content's folder, in the image or in the volume below.
   path: /usr/share/belfry/bellwick
-  # Any source of a volume, to be mounted at `path`, such as {configMap: {name: my-town}}.
+  # Any volume source, to be mounted at `path`, such as {configMap: {name: my-town}}.
   volume: {}
 
-# With none, one shard runs the whole world. Each has:
-#   name                 of its StatefulSet and Service, after the release's
-#   zone                 the content's name for it, if that is another
+# With no zones, one shard runs the whole world. Each zone has:
+#   name                 names its StatefulSet and Service, prefixed with the release name
+#   zone                 the zone's name in the content, if it differs from `name`
 #   host                 the name by which clients reach it, if not that of its Service
-#   serviceAnnotations   on top of service.annotations
-#   resources            in place of those below
-#   storageSize          in place of storage.size
+#   serviceAnnotations   added to service.annotations
+#   resources            overrides `resources` below
+#   storageSize          overrides storage.size
 zones: []
 
 etcd:
   # HOST:PORT of each member. Zones need them. The chart runs no etcd.
   endpoints: []
   prefix: /belfry/
-  # A Secret with ca.crt, and with the tls.crt and tls.key that the shards show to etcd.
+  # A Secret with ca.crt, and the shards' client certificate for etcd as tls.crt and tls.key.
   secretName: ""
 
 access:
@@ -32,10 +32,10 @@ access:
   keysSecretName: ""
   audience: belfry
   # A Secret of the type kubernetes.io/tls, for all the shards' names. Required, unless a proxy
-  # ends TLS.
+  # terminates TLS.
   tlsSecretName: ""
   tlsEndsAtProxy: false
-  # More names for the HTTP port to answer to, and the sites whose pages may call it.
+  # Extra host names that the HTTP port accepts, and the origins whose pages may call it.
   allowHosts: []
   allowOrigins: []
 
@@ -61,14 +61,14 @@ metrics:
   # For the Prometheus Operator. The pods have the prometheus.io annotations either way.
   podMonitor: false
 
-# How long a shard serves on after it is told to stop, and how long it may then take to save.
+# How long a shard keeps serving after SIGTERM, and how long it may then take to save.
 drainSeconds: 5
 saveSeconds: 60
 
-# The StatefulSets, by name, whose pods only wait, so that their databases can be worked on.
+# The StatefulSets, by name, whose pods idle instead of serving, for work on their databases.
 maintenance: []
 
-# More of `belfry serve`'s variables, as a container's `env`.
+# Extra environment variables for `belfry serve`, in the format of a container's `env`.
 env: []
 
 podAnnotations: {}

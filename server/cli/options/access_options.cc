@@ -1,4 +1,4 @@
-// Who may come in, and how a command shows who it is.
+// The options for access control and TLS, on the server and on its clients.
 
 #include "cli/options/command_line.h"
 
@@ -35,7 +35,7 @@ void CommandLine::AddTokens() {
   AddAudience(app, flags.audience);
 }
 
-void CommandLine::AddAccess(CLI::App& app, AccessFlags& flags) {
+void CommandLine::AddAccess(CLI::App& app, app::AccessFlags& flags) {
   app.option_defaults()->group("Access");
   AddKeys(app, flags.keys, "Let in only those with an access token signed by one of these");
   AddAudience(app, flags.audience);
@@ -72,20 +72,21 @@ void CommandLine::AddAccess(CLI::App& app, AccessFlags& flags) {
   app.option_defaults()->group("Options");
 }
 
-void CommandLine::AddCredentials(CLI::App& app, Reach& reach) {
+void CommandLine::AddCredentials(CLI::App& app, ConnectionFlags& connection) {
   app.option_defaults()->group("Access");
-  app.add_option("--token", reach.token, "An access token")->envname("BELFRY_TOKEN");
-  app.add_option("--token-file", reach.token_file, "Or a file that holds one, and may be renewed")
+  app.add_option("--token", connection.token, "An access token")->envname("BELFRY_TOKEN");
+  app.add_option("--token-file", connection.token_file,
+                 "Or a file that holds one, and may be renewed")
       ->envname("BELFRY_TOKEN_FILE")
       ->type_name("FILE");
-  AddKeys(app, reach.keys, "Or the shard's keys, to make an admin's token with");
-  AddAudience(app, reach.audience);
-  app.add_flag("--tls", reach.tls, "Use TLS, and trust what this system does")
+  AddKeys(app, connection.keys, "Or the shard's keys, to make an admin's token with");
+  AddAudience(app, connection.audience);
+  app.add_flag("--tls", connection.tls, "Use TLS, and trust what this system does")
       ->envname("BELFRY_TLS");
-  app.add_option("--ca", reach.ca, "Use TLS, and trust these certificates")
+  app.add_option("--ca", connection.ca, "Use TLS, and trust these certificates")
       ->envname("BELFRY_CA")
       ->type_name("FILE");
-  app.add_option("--server-name", reach.server_name,
+  app.add_option("--server-name", connection.server_name,
                  "Use TLS, and expect this name in the certificate")
       ->envname("BELFRY_SERVER_NAME")
       ->type_name("NAME");

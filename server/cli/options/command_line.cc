@@ -11,8 +11,8 @@
 #include <iostream>
 #include <utility>
 
-#include "cli/reading.h"
-#include "content/spelling.h"
+#include "base/spelling.h"
+#include "cli/parse/values.h"
 
 namespace belfry::cli {
 
@@ -59,17 +59,17 @@ Exit CommandLine::Run(int argc, char** argv) {
   return Exit::kBadInput;
 }
 
-// CLI11 lets even the commands that were not named read their variables, over the flags of this
-// one.
+// CLI11 reads the environment variables of every subcommand, even those not named, and they would
+// override the flags of the one that was.
 bool CommandLine::Choose(const std::string& name) {
-  content::NearestName nearest(name);
+  base::NearestName nearest(name);
   for (CLI::App* command : app_.get_subcommands({})) {
     if (command->get_name() == name) continue;
     nearest.Consider(command->get_name());
     app_.remove_subcommand(command);
   }
   if (!app_.get_subcommands({}).empty()) return true;
-  std::cerr << "error: no command " << content::Quoted(name) << nearest.Hint() << "\n";
+  std::cerr << "error: no command " << base::Quoted(name) << nearest.Hint() << "\n";
   return false;
 }
 
@@ -126,7 +126,7 @@ void CommandLine::AddSeconds(CLI::App& app, std::optional<double>& seconds) {
       ->check(Within(0, 1e8));
 }
 
-// Unlike CLI::Range, this refuses NaN, and says what it wants in plain words.
+// Unlike CLI::Range, this rejects NaN, and has a readable error message.
 CLI::Validator CommandLine::Within(double min, double max) {
   const auto check = [=](const std::string& text) {
     const double value = std::strtod(text.c_str(), nullptr);

@@ -7,16 +7,22 @@
 #include <string>
 #include <vector>
 
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/design/design_commands.h"
+#include "cli/commands/direct/direct_commands.h"
+#include "cli/commands/operate/operate_commands.h"
+#include "cli/commands/play/play_commands.h"
 
 // Every command's name, flags and help. CLI11 is slow to compile, so only this folder includes it.
 namespace belfry::cli {
 
-// An empty variable counts as unset, but an empty flag is likelier a slip.
+// A CLI11 validator. An empty environment variable counts as unset, but an empty flag is probably a
+// mistake.
 inline std::string IfEmpty(const std::string& text) {
   return text.empty() ? "must not be empty" : "";
 }
 
+// Declares every command to CLI11, parses the arguments and runs the chosen command.
 class CommandLine {
  public:
   CommandLine();
@@ -34,7 +40,7 @@ class CommandLine {
 
   // In shard_options.cc.
   void AddServe();
-  static void AddShard(CLI::App& app, ServeFlags& flags, const char* db_help);
+  static void AddShard(CLI::App& app, app::ServeFlags& flags, const char* db_help);
   void AddSimulate();
   void AddReload();
   void AddClock();
@@ -47,12 +53,12 @@ class CommandLine {
 
   // In access_options.cc.
   void AddTokens();
-  static void AddAccess(CLI::App& app, AccessFlags& flags);
-  static void AddCredentials(CLI::App& app, Reach& reach);
+  static void AddAccess(CLI::App& app, app::AccessFlags& flags);
+  static void AddCredentials(CLI::App& app, ConnectionFlags& connection);
 
   // In zone_options.cc.
   void AddShards();
-  static void AddZone(CLI::App& app, ServeFlags& flags);
+  static void AddZone(CLI::App& app, app::ServeFlags& flags);
 
   // In design_options.cc.
   void AddInit();
@@ -64,7 +70,7 @@ class CommandLine {
   void AddScene();
   void AddRelationships();
   void AddPlayer();
-  static void AddModel(CLI::App& app, ModelFlags& flags);
+  static void AddModel(CLI::App& app, app::ModelFlags& flags);
 
   // In director_options.cc.
   void AddFlags();
@@ -74,7 +80,7 @@ class CommandLine {
   void AddControl();
   void AddSpawning();
 
-  // A command of `parent`. If one of its own subcommands is given, that runs in its place.
+  // Adds a subcommand to `parent`. If one of its own subcommands is given, that runs instead.
   CLI::App& Add(CLI::App& parent, const char* name, const char* help, std::function<Exit()> run);
 
   template <typename Flags>
@@ -83,7 +89,7 @@ class CommandLine {
     return {Add(app_, name, help, [=] { return run(*flags); }), *flags};
   }
 
-  // A client of a running shard. It takes --server and --json.
+  // Adds a command that is a client of a running shard. It takes --server and --json.
   CLI::App& AddClient(const char* name, const char* help, Exit (*run)(const ClientFlags&));
 
   template <typename Flags>
@@ -94,7 +100,7 @@ class CommandLine {
     return command;
   }
 
-  // A client, such as `order`, that needs one of the verbs that are then added to it.
+  // Adds a client command, such as `order`, that needs a subcommand. AddVerb adds those.
   CLI::App& AddNoun(const char* name, const char* help);
 
   template <typename Flags>
@@ -115,7 +121,7 @@ class CommandLine {
                      const char* value, const char* help);
   static void AddArea(CLI::App& app, std::vector<std::string>& words);
 
-  // Drops every other command. If there is none of that name, says so and returns false.
+  // Removes every other command. If none has that name, prints an error and returns false.
   bool Choose(const std::string& name);
 
   CLI::App app_{"Belfry: an authoritative NPC schedule server", "belfry"};

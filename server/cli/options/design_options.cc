@@ -1,4 +1,4 @@
-// The commands for those who write a world.
+// The commands for content designers.
 
 #include "cli/options/command_line.h"
 

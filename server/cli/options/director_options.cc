@@ -1,4 +1,4 @@
-// The commands that do what a game's own servers would.
+// The director commands, which make the calls that a game's own servers would.
 
 #include "cli/options/command_line.h"
 

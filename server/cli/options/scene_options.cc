@@ -59,7 +59,7 @@ void CommandLine::AddPlayer() {
   erase.add_flag("--purge", erased.purge, "Also rewrite the database, so that no stray bytes stay");
 }
 
-void CommandLine::AddModel(CLI::App& app, ModelFlags& flags) {
+void CommandLine::AddModel(CLI::App& app, app::ModelFlags& flags) {
   app.option_defaults()->group("A model for demeanours");
   app.add_option("--model-url", flags.url,
                  "An OpenAI-compatible server, such as http://127.0.0.1:8080/v1")

@@ -1,4 +1,4 @@
-// The commands that run a shard, look at one, or look after it.
+// The commands that run, inspect or administer a shard.
 
 #include "cli/options/command_line.h"
 
@@ -16,7 +16,7 @@ void CommandLine::AddServe() {
   AddShard(demo, demo_flags, "A SQLite file to keep it in; without one, nothing is kept");
 }
 
-void CommandLine::AddShard(CLI::App& app, ServeFlags& flags, const char* db_help) {
+void CommandLine::AddShard(CLI::App& app, app::ServeFlags& flags, const char* db_help) {
   app.option_defaults()->always_capture_default();
   app.add_option("--db", flags.db, db_help)->envname("BELFRY_DB");
   app.add_option("--listen", flags.listen, "HOST:PORT for gRPC")->envname("BELFRY_LISTEN");

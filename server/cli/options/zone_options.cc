@@ -1,4 +1,4 @@
-// A world of many shards.
+// The commands and options for a world that is split among shards by zone.
 
 #include "cli/options/command_line.h"
 
@@ -10,8 +10,8 @@ void CommandLine::AddShards() {
   app.add_option("--npc", flags.npc, "Only the one that runs this NPC")->excludes(zone);
 }
 
-void CommandLine::AddZone(CLI::App& app, ServeFlags& flags) {
-  EtcdFlags& etcd = flags.etcd;
+void CommandLine::AddZone(CLI::App& app, app::ServeFlags& flags) {
+  app::EtcdFlags& etcd = flags.etcd;
   app.option_defaults()->group("Many shards");
   app.add_option("--zone", flags.zone, "Run only the NPCs whose home is in this zone")
       ->envname("BELFRY_ZONE")

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cli/phrase.h"
-#include "cli/words.h"
+#include "cli/format/text.h"
+#include "cli/parse/word_list.h"
 
 namespace belfry::cli::scenario {
 namespace {
@@ -40,7 +40,7 @@ std::string AsName(Text what, Text value) {
 }
 
 template <auto field>
-std::string Find(Report report) {
+std::string FindField(Report report) {
   const auto& value = report.npc.*field;
   if constexpr (requires { NameOf(value); }) {
     return std::string(NameOf(value));
@@ -63,24 +63,24 @@ bool IsNear(Text wanted, Report report) {
 }
 
 constexpr Fact::Key kKeys[] = {
-    {"state", [](Text v) { return AsName<State>("state", v); }, Find<&Npc::state>},
-    {"driver", [](Text v) { return AsName<Driver>("driver", v); }, Find<&Npc::driver>},
-    {"driver-id", AsWritten, Find<&Npc::driver_id>},
+    {"state", [](Text v) { return AsName<State>("state", v); }, FindField<&Npc::state>},
+    {"driver", [](Text v) { return AsName<Driver>("driver", v); }, FindField<&Npc::driver>},
+    {"driver-id", AsWritten, FindField<&Npc::driver_id>},
     {"routine", AsWritten, [](Report r) { return r.routine_id; }},
-    {"place", AsWritten, Find<&Npc::place>, Names::kMarker},
-    {"to", AsWritten, Find<&Npc::to>, Names::kMarker},
-    {"mode", [](Text v) { return AsName<Mode>("mode", v); }, Find<&Npc::mode>},
-    {"talk", [](Text v) { return AsName<TalkPolicy>("talk", v); }, Find<&Npc::talk>},
-    {"near", AsPoint, [](Report r) { return InWords(r.npc.last_position); }, {}, IsNear},
+    {"place", AsWritten, FindField<&Npc::place>, Names::kMarker},
+    {"to", AsWritten, FindField<&Npc::to>, Names::kMarker},
+    {"mode", [](Text v) { return AsName<Mode>("mode", v); }, FindField<&Npc::mode>},
+    {"talk", [](Text v) { return AsName<TalkPolicy>("talk", v); }, FindField<&Npc::talk>},
+    {"near", AsPoint, [](Report r) { return ToText(r.npc.last_position); }, {}, IsNear},
     {"space", AsWritten, [](Report r) { return r.npc.last_position.space; }, Names::kSpace},
-    {"room", AsWritten, Find<&Npc::last_room>, Names::kRoom},
+    {"room", AsWritten, FindField<&Npc::last_room>, Names::kRoom},
     {"demeanour", AsDemeanour, [](Report r) { return AsDemeanour(r.npc.demeanour); }},
     {"seat", AsSeat, FindSeat},
     {"facing", AsDegrees, [](Report r) { return std::to_string(r.npc.facing_deg); }},
-    {"partners", AsList, Find<&Npc::partners>, Names::kNpcs},
-    {"animations", AsList, Find<&Npc::animations>},
-    {"topics", AsList, Find<&Npc::topics>},
-    {"animals", AsList, Find<&Npc::animals>},
+    {"partners", AsList, FindField<&Npc::partners>, Names::kNpcs},
+    {"animations", AsList, FindField<&Npc::animations>},
+    {"topics", AsList, FindField<&Npc::topics>},
+    {"animals", AsList, FindField<&Npc::animals>},
 };
 
 template <auto scale>
@@ -96,13 +96,13 @@ constexpr RelationshipFact::Key kRelationshipKeys[] = {
 };
 
 template <typename Kind>
-std::vector<Kind> Read(std::span<const typename Kind::Key> keys, Words words) {
+std::vector<Kind> ReadFactsWith(std::span<const typename Kind::Key> keys, Words words) {
   std::vector<Kind> facts;
-  Phrase phrase(words);
+  WordList args(words);
   for (const auto& key : keys) {
-    if (const auto value = phrase.Take(key.name)) facts.push_back({&key, key.read(*value)});
+    if (const auto value = args.Take(key.name)) facts.push_back({&key, key.read(*value)});
   }
-  phrase.Finish();
+  args.Finish();
   return facts;
 }
 
@@ -112,10 +112,10 @@ bool Fact::HoldsOf(const NpcReport& report) const {
   return key->agree != nullptr ? key->agree(value, report) : value == key->find(report);
 }
 
-std::vector<Fact> ReadFacts(Words words) { return Read<Fact>(kKeys, words); }
+std::vector<Fact> ReadFacts(Words words) { return ReadFactsWith<Fact>(kKeys, words); }
 
 std::vector<RelationshipFact> ReadRelationshipFacts(Words words) {
-  return Read<RelationshipFact>(kRelationshipKeys, words);
+  return ReadFactsWith<RelationshipFact>(kRelationshipKeys, words);
 }
 
 }  // namespace belfry::cli::scenario

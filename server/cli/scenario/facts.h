@@ -4,22 +4,22 @@
 #include <vector>
 
 #include "belfry/client.h"
-#include "cli/reading.h"
+#include "cli/parse/values.h"
 
 namespace belfry::cli::scenario {
 
-// One KEY=VALUE of an `expect` step.
+// One KEY=VALUE assertion of an `expect` step.
 struct Fact {
-  // What a value names, and so which names the world must have.
+  // The kind of id that a value is. The runner checks that the world has it.
   enum class Names { kNothing, kMarker, kSpace, kRoom, kNpcs };
 
   struct Key {
     const char* name;
-    // Checks a value, and spells it as `find` would.
+    // `read` validates an expected value and normalises it. `find` gives the actual value.
     std::string (*read)(const std::string& value);
     std::string (*find)(const NpcReport& report);
     Names names = Names::kNothing;
-    // Null: if they are equal.
+    // A custom comparison. If null, the two strings must be equal.
     bool (*agree)(const std::string& wanted, const NpcReport& report) = nullptr;
   };
 
@@ -29,7 +29,7 @@ struct Fact {
   bool HoldsOf(const NpcReport& report) const;
 };
 
-// One KEY=VALUE of an `expect-relationship` step.
+// One KEY=VALUE assertion of an `expect-relationship` step.
 struct RelationshipFact {
   struct Key {
     const char* name;
@@ -41,7 +41,7 @@ struct RelationshipFact {
   std::string value;
 };
 
-// These throw BadWords.
+// These throw UsageError.
 std::vector<Fact> ReadFacts(Words words);
 std::vector<RelationshipFact> ReadRelationshipFacts(Words words);
 

@@ -10,15 +10,15 @@ absl::Status LocalShard::Boot(const std::shared_ptr<const content::World>& world
   if (server_ != nullptr) {
     if (absl::Status saved = server_->Stop(); !saved.ok()) return saved;
   }
-  shard::Options options{
+  engine::Options options{
       .database = folder_.path() / "shard.db", .start_paused = true, .start = start_};
   // Real time stands still too, so that no talk ends because the machine is slow.
-  options.clocks.monotonic = [] { return sim::RealTime(); };
+  options.clocks.monotonic = [] { return base::RealTime(); };
   options.read_content = [this](const std::vector<std::string>& spaces) {
     const std::lock_guard lock(mutex_);
     return content::LoadWorld(world_folder_, spaces);
   };
-  auto started = rpc::Server::Start(world, options, {.address = {"127.0.0.1", 0}});
+  auto started = app::Server::Start(world, options, {.address = {"127.0.0.1", 0}});
   if (!started.ok()) return started.status();
   server_ = *std::move(started);
   return absl::OkStatus();

@@ -8,8 +8,8 @@
 #include <optional>
 #include <string>
 
-#include "cli/temporary_folder.h"
-#include "rpc/server.h"
+#include "app/server.h"
+#include "base/temporary_folder.h"
 
 namespace belfry::cli::scenario {
 
@@ -17,7 +17,7 @@ namespace belfry::cli::scenario {
 // lasts as long as this object.
 class LocalShard {
  public:
-  explicit LocalShard(std::optional<content::GameTime> start) : start_(start) {}
+  explicit LocalShard(std::optional<base::GameTime> start) : start_(start) {}
 
   // Stops it cleanly if it is running, and starts it from its database. The address changes.
   absl::Status Boot(const std::shared_ptr<const content::World>& world);
@@ -28,11 +28,11 @@ class LocalShard {
   std::string address() const { return server_->address().ToString(); }
 
  private:
-  std::optional<content::GameTime> start_;
-  TemporaryFolder folder_;
+  std::optional<base::GameTime> start_;
+  base::TemporaryFolder folder_;
   std::mutex mutex_;  // Guards the one below, which the shard reads on a thread of its own.
   std::filesystem::path world_folder_;
-  std::unique_ptr<rpc::Server> server_;
+  std::unique_ptr<app::Server> server_;
 };
 
 }  // namespace belfry::cli::scenario

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/scenario/script.h"
 
 namespace belfry::cli::scenario {
@@ -16,8 +16,8 @@ struct Outcome {
   std::vector<std::string> looks;  // The lines that `look` steps gave.
 };
 
-// Runs the steps through the SDK, against the shard at `server` or else one of its own. It goes on
-// after a failed expectation, and stops at a step that is wrong or refused.
-Outcome Run(const Script& script, const std::optional<Reach>& server);
+// Runs the steps through the SDK, against the shard at `server` or else a local one. It continues
+// after a failed expectation, and stops at a step that is invalid or refused.
+Outcome Run(const Script& script, const std::optional<ConnectionFlags>& server);
 
 }  // namespace belfry::cli::scenario

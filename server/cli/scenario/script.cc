@@ -6,8 +6,9 @@
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 
+#include "base/spelling.h"
+#include "base/utf8.h"
 #include "belfry/v1/errors.pb.h"
-#include "content/spelling.h"
 
 namespace belfry::cli::scenario {
 namespace {
@@ -42,35 +43,35 @@ Action ReadTalk(const Line& line) {
 }
 
 template <typename Step>
-Action ReadOtherWorld(const Line& line) {
+Action ReadOptionalFolder(const Line& line) {
   return line.words.empty() ? Step() : Step{line.Path()};
 }
 
 Action ReadHour(const Line& line) {
   double hour = 0;
   if (absl::SimpleAtod(line.words[0], &hour) && hour >= 0 && hour <= 24) return SetHour{hour};
-  throw BadWords(content::Quoted(line.words[0]) + " is no hour: write a number from 0 to 24");
+  throw UsageError(base::Quoted(line.words[0]) + " is no hour: write a number from 0 to 24");
 }
 
 Action ReadControl(const Line& line) {
   ControlRequest request{line.words[0]};
-  Phrase phrase(line.words.subspan(1));
-  phrase.Take("allow-talks", request.allow_talks, ReadSwitch);
-  phrase.Finish();
+  WordList args(line.words.subspan(1));
+  args.Take("allow-talks", request.allow_talks, ReadSwitch);
+  args.Finish();
   return request;
 }
 
 template <typename End>
-std::string ReadFate(const std::string& word) {
-  std::vector<std::string> fates = NamesOf<End>();
-  fates.insert(fates.begin(), kGoingOn);
-  return fates[ReadChoice("outcome", word, fates)];
+std::string ReadLeaseStatus(const std::string& word) {
+  std::vector<std::string> statuses = NamesOf<End>();
+  statuses.insert(statuses.begin(), kActive);
+  return statuses[ReadChoice("outcome", word, statuses)];
 }
 
 Action ReadExpectTalk(const Line& line) {
   const Words words = line.words;
   return ExpectTalk{words[0], words.size() > 2 ? words[1] : kDefaultPlayer,
-                    ReadFate<TalkEnd>(words.back())};
+                    ReadLeaseStatus<TalkEnd>(words.back())};
 }
 
 std::string ReadReason(const std::string& word) {
@@ -82,6 +83,7 @@ std::string ReadReason(const std::string& word) {
   return reasons[ReadChoice("reason", absl::AsciiStrToUpper(word), reasons)];
 }
 
+// A step's name, usage text, least and greatest number of arguments, and parser.
 struct Syntax {
   const char* name;
   const char* arguments;
@@ -92,7 +94,7 @@ struct Syntax {
 
 constexpr size_t kAny = SIZE_MAX;
 
-// Those that ask the shard for a change, which it may refuse.
+// The steps that ask the shard for a change, which it may refuse.
 constexpr Syntax kRequests[] = {
     {"run", "TIME", 1, 2, ReadTimed<RunTo>},
     {"set", "TIME", 1, 2, ReadTimed<SetTime>},
@@ -121,13 +123,13 @@ constexpr Syntax kRequests[] = {
      [](const Line& line) -> Action {
        return ReadInteraction(line.words[0], line.words[1], line.From(2));
      }},
-    {"reload", "[DIR]", 0, kAny, ReadOtherWorld<Reload>},
+    {"reload", "[DIR]", 0, kAny, ReadOptionalFolder<Reload>},
 };
 
 constexpr Syntax kOtherSteps[] = {
     {"world", "DIR", 1, kAny, [](const Line& line) -> Action { return UseWorld{line.Path()}; }},
     {"start", "TIME", 1, 2, ReadTimed<Start>},
-    {"restart", "[DIR]", 0, kAny, ReadOtherWorld<Restart>},
+    {"restart", "[DIR]", 0, kAny, ReadOptionalFolder<Restart>},
     {"player", "NAME X,Y[,Z] [SPACE]", 2, 3,
      [](const Line& line) -> Action {
        return PlacePlayer{line.words[0], ReadPoint(line.From(1))};
@@ -138,7 +140,7 @@ constexpr Syntax kOtherSteps[] = {
     {"expect-talk", "NPC [PLAYER] on|REASON", 2, 3, ReadExpectTalk},
     {"expect-control", "NPC on|REASON", 2, 2,
      [](const Line& line) -> Action {
-       return ExpectControl{line.words[0], ReadFate<ControlEnd>(line.words[1])};
+       return ExpectControl{line.words[0], ReadLeaseStatus<ControlEnd>(line.words[1])};
      }},
     {"expect-scene", "PLAYER [NPC...]", 1, kAny,
      [](const Line& line) -> Action { return ExpectScene{line.words[0], line.From(1)}; }},
@@ -158,13 +160,13 @@ std::optional<Action> ReadOneOf(std::span<const Syntax> steps, const Line& whole
     tried.emplace_back(step.name);
     if (whole.words[0] != step.name) continue;
     if (line.words.size() >= step.fewest && line.words.size() <= step.most) return step.read(line);
-    throw BadWords("write " + whole.words[0] + " " + step.arguments);
+    throw UsageError("write " + whole.words[0] + " " + step.arguments);
   }
   return std::nullopt;
 }
 
 Step ReadRefusedStep(int number, const Line& line) {
-  if (line.words.size() < 3) throw BadWords("write refused REASON STEP...");
+  if (line.words.size() < 3) throw UsageError("write refused REASON STEP...");
   const std::string reason = ReadReason(line.words[1]);
   std::vector<std::string> tried;
   if (auto action = ReadOneOf(kRequests, {line.words.subspan(2), line.folder}, tried)) {
@@ -184,8 +186,7 @@ Step ReadStep(int number, const Line& line) {
 }  // namespace
 
 Script ParseScript(const std::string& file, std::string_view text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  if (text.starts_with(base::kByteOrderMark)) text.remove_prefix(base::kByteOrderMark.size());
   Script script{file};
   if (text.find('\0') != std::string_view::npos) {
     script.errors.push_back({file, 0, 0, "this is not UTF-8 text; if it is UTF-16, save it again"});
@@ -199,7 +200,7 @@ Script ParseScript(const std::string& file, std::string_view text) {
     if (words.empty()) continue;
     try {
       script.steps.push_back(ReadStep(number, {words, std::filesystem::path(file).parent_path()}));
-    } catch (const BadWords& fault) {
+    } catch (const UsageError& fault) {
       script.errors.push_back({file, number, 0, fault.what()});
     }
   }

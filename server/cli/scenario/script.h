@@ -7,29 +7,29 @@
 #include <variant>
 #include <vector>
 
+#include "base/time.h"
 #include "belfry/director.h"
-#include "cli/directions.h"
+#include "cli/parse/directions.h"
 #include "cli/scenario/facts.h"
-#include "content/diagnostic.h"
-#include "content/time.h"
+#include "content/model/diagnostic.h"
 
 // A scenario file, parsed. docs/scenarios.md says what each step means.
 namespace belfry::cli::scenario {
 
-// The fate of a talk or of control that has not ended.
-inline constexpr const char* kGoingOn = "on";
+// The status of a talk or control lease that has not ended.
+inline constexpr const char* kActive = "on";
 
 struct UseWorld {
   std::filesystem::path folder;
 };
 struct Start {
-  content::WrittenTime time;
+  base::WrittenTime time;
 };
 struct RunTo {
-  content::WrittenTime time;
+  base::WrittenTime time;
 };
 struct SetTime {
-  content::WrittenTime time;
+  base::WrittenTime time;
 };
 struct SetHour {
   double hour;
@@ -91,11 +91,11 @@ struct ExpectAbsent {
 struct ExpectTalk {
   std::string npc;
   std::string player;
-  std::string fate;
+  std::string status;
 };
 struct ExpectControl {
   std::string npc;
-  std::string fate;
+  std::string status;
 };
 struct ExpectScene {
   std::string player;
@@ -107,7 +107,7 @@ struct ExpectRelationship {
   std::vector<RelationshipFact> facts;
 };
 struct ExpectTime {
-  content::WrittenTime time;
+  base::WrittenTime time;
 };
 struct Look {
   std::string npc;  // Empty: everyone.

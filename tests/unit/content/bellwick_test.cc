@@ -5,7 +5,7 @@
 #include <limits>
 #include <vector>
 
-#include "small_town.h"
+#include "unit/content/small_town.h"
 
 namespace belfry::content {
 namespace {
@@ -86,7 +86,7 @@ class Bellwick : public testing::Test {
       }
     }
     const auto speed = static_cast<double>(npc.traits->walk_mm_per_minute.value_or(1));
-    return FromHours(mm / speed / 60);
+    return base::FromHours(mm / speed / 60);
   }
 
   void AddWalks(const Character& npc, RoutineIndex routine, std::vector<Walk>& walks) const {
@@ -94,7 +94,7 @@ class Bellwick : public testing::Test {
     for (const Entry& from : entries) {
       const auto later = std::ranges::upper_bound(entries, from.start, {}, &Entry::start);
       const GameDuration next = (later == entries.end() ? entries.front() : *later).start;
-      const GameDuration previous = next > from.start ? from.start : from.start - kDay;
+      const GameDuration previous = next > from.start ? from.start : from.start - base::kDay;
       for (const Entry& to : std::ranges::equal_range(entries, next, {}, &Entry::start)) {
         walks.push_back({npc.id, previous, next, LongestWalk(npc, from, to)});
       }
@@ -140,7 +140,7 @@ TEST_F(Bellwick, LeavesEveryoneTimeForEveryWalk) {
   }
   for (const Walk& walk : walks) {
     EXPECT_GT(walk.start - walk.longest, walk.previous_start + 5min)
-        << walk.npc << " at " << FormatTime(GameTime(walk.start));
+        << walk.npc << " at " << base::FormatTime(GameTime(walk.start));
   }
 }
 
@@ -151,7 +151,7 @@ TEST_F(Bellwick, HasSomeoneArriveEveryFewMinutesOfTheDay) {
     const auto soon = [&](const Walk& walk) {
       return walk.start >= now && walk.start < now + 10min;
     };
-    EXPECT_TRUE(std::ranges::any_of(walks, soon)) << FormatTime(GameTime(now));
+    EXPECT_TRUE(std::ranges::any_of(walks, soon)) << base::FormatTime(GameTime(now));
   }
 }
 

@@ -1,4 +1,4 @@
-#include "content/calendar.h"
+#include "content/model/calendar.h"
 
 #include <gmock/gmock.h>
 
@@ -8,26 +8,26 @@ namespace {
 using namespace std::chrono_literals;
 using testing::FieldsAre;
 
-GameTime Day(int64_t number) { return GameTime((number - 1) * kDay); }
+GameTime StartOfDay(int64_t number) { return GameTime((number - 1) * base::kDay); }
 
 TEST(Calendar, StartsOnTheFirstDayOfTheFirstSeasonAndTheFirstWeekday) {
-  EXPECT_THAT(Calendar().DateOf(Day(1)), FieldsAre(0, 1, 0));
-  EXPECT_THAT(Calendar().DateOf(Day(2) - 1ms), FieldsAre(0, 1, 0));
-  EXPECT_THAT(Calendar().DateOf(Day(28)), FieldsAre(0, 28, 6));
-  EXPECT_THAT(Calendar().DateOf(Day(29)), FieldsAre(1, 1, 0));
+  EXPECT_THAT(Calendar().DateOf(StartOfDay(1)), FieldsAre(0, 1, 0));
+  EXPECT_THAT(Calendar().DateOf(StartOfDay(2) - 1ms), FieldsAre(0, 1, 0));
+  EXPECT_THAT(Calendar().DateOf(StartOfDay(28)), FieldsAre(0, 28, 6));
+  EXPECT_THAT(Calendar().DateOf(StartOfDay(29)), FieldsAre(1, 1, 0));
 }
 
 TEST(Calendar, RepeatsInBothDirections) {
-  EXPECT_THAT(Calendar().DateOf(Day(113)), FieldsAre(0, 1, 0));
-  EXPECT_THAT(Calendar().DateOf(Day(1) - 1ms), FieldsAre(3, 28, 6));
-  EXPECT_THAT(Calendar().DateOf(Day(2 - 112 * 100'000)), FieldsAre(0, 2, 1));
+  EXPECT_THAT(Calendar().DateOf(StartOfDay(113)), FieldsAre(0, 1, 0));
+  EXPECT_THAT(Calendar().DateOf(StartOfDay(1) - 1ms), FieldsAre(3, 28, 6));
+  EXPECT_THAT(Calendar().DateOf(StartOfDay(2 - 112 * 100'000)), FieldsAre(0, 2, 1));
 }
 
 TEST(Calendar, LetsWeeksRunOnAcrossSeasons) {
   const Calendar calendar{
       .seasons = {"t:wet", "t:dry"}, .days_per_season = 5, .weekdays = {"a", "b", "c"}};
-  EXPECT_THAT(calendar.DateOf(Day(6)), FieldsAre(1, 1, 2));
-  EXPECT_THAT(calendar.DateOf(Day(11)), FieldsAre(0, 1, 1));
+  EXPECT_THAT(calendar.DateOf(StartOfDay(6)), FieldsAre(1, 1, 2));
+  EXPECT_THAT(calendar.DateOf(StartOfDay(11)), FieldsAre(0, 1, 1));
 }
 
 TEST(Condition, HoldsAlwaysIfEmpty) {

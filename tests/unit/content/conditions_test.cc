@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "small_town.h"
+#include "unit/content/small_town.h"
 
 namespace belfry::content {
 namespace {
@@ -17,7 +17,7 @@ std::string WellOpen(const std::string& when) {
   return MarkerWith(R"("at_mm": [0, 0], "when": )" + when);
 }
 
-Condition Read(const std::string& when) {
+Condition LoadedCondition(const std::string& when) {
   return MarkerOf(Loaded(ParseTown(WellOpen(when), kTropics)), "well").when;
 }
 
@@ -37,14 +37,15 @@ TEST(Conditions, UseTheWorldsOwnCalendarAndFlags) {
 }
 
 TEST(Conditions, HaveFiveParts) {
-  EXPECT_EQ(Read(R"({"seasons": ["t:dry"], "weekdays": ["Rest", "work"], "days": [10, 1, 10],
+  EXPECT_EQ(
+      LoadedCondition(R"({"seasons": ["t:dry"], "weekdays": ["Rest", "work"], "days": [10, 1, 10],
                      "flags": ["rain"], "not_flags": ["quest:bandits_done"]})"),
-            (Condition{0b10, 0b11, {1, 10}, {1}, {0}}));
+      (Condition{0b10, 0b11, {1, 10}, {1}, {0}}));
 }
 
 TEST(Conditions, MayBeEmpty) {
   for (const char* when : {"{}", "[]", R"({"flags": [], "days": []})"}) {
-    EXPECT_TRUE(Read(when).empty()) << when;
+    EXPECT_TRUE(LoadedCondition(when).empty()) << when;
   }
 }
 

@@ -27,12 +27,6 @@ std::string NpcNamed(const std::string& id) {
   return R"({"kind": "npc", "routine": "t:rest", "id": ")" + id + "\"}";
 }
 
-std::vector<std::string> IdsIn(const World& world) {
-  std::vector<std::string> ids;
-  for (const Person& person : PeopleOf(world)) ids.push_back(person.id());
-  return ids;
-}
-
 Person Find(const World& world, const std::string& id) {
   const std::optional<Person> person = FindPerson(world, id);
   if (!person) throw std::runtime_error("no " + id);

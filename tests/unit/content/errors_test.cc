@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "small_town.h"
+#include "unit/content/small_town.h"
 
 namespace belfry::content {
 namespace {
@@ -85,14 +85,14 @@ TEST(ContentErrors, RefuseASpotBeyondTheEdgeOfTheMap) {
                  "reaches 500000001 mm"}});
 }
 
-TEST(ContentErrors, RefuseWhatThisVersionDoesNotSupport) {
+TEST(ContentErrors, HoldDataThatIsNotSentToTheSameLimit) {
+  const std::string data = R"("data": ")" + std::string(16'384, 'x') + '"';
   ExpectErrors({
-      {R"({"kind": "demeanour", "id": "t:a", "words": "sly", "data": 1})",
-       R"(not support "data" in this demeanour)"},
-      {RoutineOf(R"({"minute": 0, "plans": [{"mode": "home"}], "data": 1})"),
-       R"(not support "data" in this entry)"},
-      {RoutineDoing(R"({"mode": "work", "place": {"marker": "home", "data": 1}})"),
-       R"(not support "data" in this place)"},
+      {R"({"kind": "demeanour", "id": "t:a", "words": "sly", )" + data + "}", "the limit is 16384"},
+      {RoutineOf(R"({"minute": 0, "plans": [{"mode": "home"}], )" + data + "}"),
+       "the limit is 16384"},
+      {RoutineDoing(R"({"mode": "work", "place": {"marker": "home", )" + data + "}}"),
+       "the limit is 16384"},
   });
 }
 

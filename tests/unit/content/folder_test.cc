@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <set>
 
-#include "small_town.h"
 #include "support/scratch_folder.h"
+#include "unit/content/small_town.h"
 
 namespace belfry::content {
 namespace {
@@ -18,7 +18,7 @@ class Folder : public testing::Test {
  protected:
   fs::path Path(const fs::path& name) const { return folder.path() / name; }
   LoadResult Load() const { return LoadWorld(folder.path()); }
-  uint64_t Stamp() const { return StampOf(folder.path()); }
+  uint64_t Stamp() const { return FingerprintOf(folder.path()); }
 
   test::ScratchFolder folder;
 };

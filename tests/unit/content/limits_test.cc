@@ -1,4 +1,4 @@
-#include "content/limits.h"
+#include "content/model/limits.h"
 
 #include <gmock/gmock.h>
 

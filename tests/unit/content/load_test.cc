@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "small_town.h"
+#include "unit/content/small_town.h"
 
 namespace belfry::content {
 namespace {
@@ -15,7 +15,7 @@ const Traits& TraitsOf(const World& world, size_t npc) { return *world.npcs.at(n
 TEST(Load, GivesAWorldItsDefaults) {
   const World world = Loaded(ParseTown(NpcWith("")));
   EXPECT_EQ(world.id, "t:town");
-  EXPECT_EQ(FormatTime(world.start), "d1 06:00");
+  EXPECT_EQ(base::FormatTime(world.start), "d1 06:00");
   EXPECT_EQ(world.rate, 60);
   EXPECT_EQ(Person(world.npcs.at(0)).name(), "t:ann");
   EXPECT_EQ(TraitsOf(world, 0), Traits());
@@ -25,7 +25,7 @@ TEST(Load, ReadsEverySettingOfAWorld) {
   const World world = Loaded(ParseTown(NpcWith(""), WorldWith(R"(
       "start": "d3 7:30", "rate": 0.5, "travel_hours": 0.1, "hurry_factor": 1.5, "skip_hours": 3,
       "late_minutes": 0.5, "walk_mm_per_minute": 900, "max_talk_seconds": 0.25, "data": 7)")));
-  EXPECT_EQ(FormatTime(world.start), "d3 07:30");
+  EXPECT_EQ(base::FormatTime(world.start), "d3 07:30");
   EXPECT_EQ(world.rate, 0.5);
   EXPECT_EQ(world.tuning.hurry_permille, 1500);
   EXPECT_EQ(world.tuning.skip, 3h);
@@ -104,7 +104,14 @@ TEST(Load, IgnoresFieldsThatStartWithADollar) {
   EXPECT_TRUE(ParseTown(RoutineDoing(R"({"$note": {"a": 1}, "mode": "home"})")).world);
 }
 
-TEST(Load, AcceptsUnsupportedFieldsThatAskForNothing) {
+TEST(Load, AcceptsDataInADemeanourAnEntryAndAPlace) {
+  EXPECT_TRUE(ParseTown(R"({"kind": "demeanour", "id": "t:a", "words": "sly", "data": 1})").world);
+  EXPECT_TRUE(
+      ParseTown(RoutineOf(R"({"minute": 0, "plans": [{"mode": "home"}], "data": {"a": 1}})"))
+          .world);
+  EXPECT_TRUE(
+      ParseTown(RoutineDoing(R"({"mode": "work", "place": {"marker": "home", "data": "x"}})"))
+          .world);
   EXPECT_TRUE(
       ParseTown(RoutineOf(R"({"minute": 0, "data": [], "plans": [{"mode": "home"}]})")).world);
 }

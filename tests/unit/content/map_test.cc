@@ -2,15 +2,13 @@
 
 #include <string>
 
-#include "small_town.h"
+#include "unit/content/small_town.h"
 
 namespace belfry::content {
 namespace {
 
 using testing::ElementsAre;
 using testing::FieldsAre;
-
-const std::string kCave = MarkerWith(R"("at_mm": [0, 0], "space": "cave")");
 
 TEST(Map, PutsSeatsAroundTheirMarker) {
   const World world = Loaded(ParseTown(MarkerWith(R"(

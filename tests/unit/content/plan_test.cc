@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "small_town.h"
+#include "unit/content/small_town.h"
 
 namespace belfry::content {
 namespace {
@@ -16,12 +16,12 @@ using testing::IsEmpty;
 constexpr MarkerIndex kBakery = 0;
 constexpr MarkerIndex kHome = 1;
 
-std::vector<Plan> Read(const std::string& plans) {
+std::vector<Plan> LoadedPlans(const std::string& plans) {
   return Loaded(ParseTown(RoutineDoing(plans))).routines.at(0).entries.at(0).plans;
 }
 
 TEST(Plan, HasAnActAPlaceAndACondition) {
-  const Plan plan = Read(R"({
+  const Plan plan = LoadedPlans(R"({
       "mode": "pet", "talk": "serve", "animations": ["pat"], "topics": ["wool"],
       "animals": ["t:ewe"], "with": ["t:ann"], "data": [1], "when": {"days": [2]},
       "place": {"marker": "bakery", "offset_mm": [1, 2, 3], "radius_mm": 4, "facing_deg": 360}})")
@@ -33,7 +33,8 @@ TEST(Plan, HasAnActAPlaceAndACondition) {
 }
 
 TEST(Plan, KeepsFallbacksInOrderAndGivesEachAPlace) {
-  const std::vector<Plan> plans = Read(R"({"mode": "sit", "place": "bakery"}, {"mode": "sleep"})");
+  const std::vector<Plan> plans =
+      LoadedPlans(R"({"mode": "sit", "place": "bakery"}, {"mode": "sleep"})");
   ASSERT_EQ(plans.size(), 2);
   EXPECT_THAT(plans[0].places,
               ElementsAre(FieldsAre(kBakery, FieldsAre(0, 0, 0), 0, std::nullopt)));
@@ -49,7 +50,7 @@ TEST(Plan, SharesAnActWithAnyEqualOne) {
 }
 
 TEST(Plan, MayPatrolWithOrWithoutAWait) {
-  const std::vector<Plan> plans = Read(R"(
+  const std::vector<Plan> plans = LoadedPlans(R"(
       {"mode": "patrol", "places": ["home", {"marker": "bakery"}], "wait_minutes": 0.5},
       {"mode": "patrol", "places": ["home", "bakery"]})");
   EXPECT_EQ(plans.at(0).act->mode, Mode::kPatrol);
@@ -75,7 +76,7 @@ TEST(Plan, RefusesABadPatrol) {
 }
 
 TEST(Plan, TakesStopsAndAWaitOnlyOnPatrol) {
-  EXPECT_THAT(Read(R"({"mode": "home", "places": [], "wait_minutes": 0})").at(0).places,
+  EXPECT_THAT(LoadedPlans(R"({"mode": "home", "places": [], "wait_minutes": 0})").at(0).places,
               testing::SizeIs(1));
   ExpectErrors({
       {RoutineDoing(R"({"mode": "work", "places": ["home"]})"), R"("patrol" takes "places")"},

@@ -1,12 +1,12 @@
-#include "content/rooms.h"
+#include "content/model/rooms.h"
 
 #include <gmock/gmock.h>
 
 #include <algorithm>
 #include <string>
 
-#include "small_town.h"
-#include "unit/sim/dice.h"
+#include "support/seeded_random.h"
+#include "unit/content/small_town.h"
 
 namespace belfry::content {
 namespace {
@@ -102,16 +102,16 @@ bool HasSideThatParts(const Outline& one, const Outline& other) {
 }
 
 TEST(Rooms, OverlapExactlyWhenNoWallPartsThem) {
-  sim::Dice dice(1);
+  test::SeededRandom rng(1);
   int overlaps = 0;
   for (int i = 0; i < 20'000; ++i) {
-    const int scale = dice.Pick({1000, 100'000'000});
+    const int scale = rng.Pick({1000, 100'000'000});
     std::vector<Room> pair(2);
     for (Room& room : pair) {
       do {
         room.outline.resize(3);
         for (Corner& corner : room.outline) {
-          corner = {dice.Roll<int32_t>(-3, 3) * scale, dice.Roll<int32_t>(-3, 3) * scale};
+          corner = {rng.Uniform<int32_t>(-3, 3) * scale, rng.Uniform<int32_t>(-3, 3) * scale};
         }
       } while (!OutlineProblem(room.outline).empty());
     }

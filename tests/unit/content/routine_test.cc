@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "small_town.h"
+#include "unit/content/small_town.h"
 
 namespace belfry::content {
 namespace {
@@ -21,14 +21,14 @@ std::string AtSix(const std::string& fields = "", int label = 0) {
          fields + "}";
 }
 
-std::string Day(const std::vector<std::string>& entries) {
+std::string RoutineOfEntries(const std::vector<std::string>& entries) {
   return RoutineOf(absl::StrJoin(entries, ",\n"));
 }
 
-Routine Read(const std::string& text) { return Loaded(ParseTown(text)).routines.at(0); }
+Routine LoadedRoutine(const std::string& text) { return Loaded(ParseTown(text)).routines.at(0); }
 
 TEST(Routine, HasEveryFieldOfItsContract) {
-  const Routine routine = Read(RoutineWith(R"(
+  const Routine routine = LoadedRoutine(RoutineWith(R"(
       "defends": true, "idle": ["idle_look", "Rig/Idle.001"], "topics": ["bread"], "data": [1],
       "shifts": [{"season": "core:winter", "minutes": 720}, {"season": "core:summer"},
                  {"season": "core:spring", "minutes": -720}])"));
@@ -55,7 +55,7 @@ TEST(Routine, KeepsToTheLimitsOfItsContract) {
 }
 
 TEST(Routine, SortsItsEntriesAndKeepsThosePastMidnightThere) {
-  const Routine routine = Read(RoutineOf(R"(
+  const Routine routine = LoadedRoutine(RoutineOf(R"(
       {"at": "29:59", "plans": [{"mode": "home"}]},
       {"at": "5:59", "plans": [{"mode": "home"}]},
       {"minute": 360.0, "plans": [{"mode": "home"}]})"));
@@ -65,9 +65,9 @@ TEST(Routine, SortsItsEntriesAndKeepsThosePastMidnightThere) {
 }
 
 TEST(Routine, PutsTheWinnerOfAMinuteFirst) {
-  const Routine routine =
-      Read(Day({AtSix("", 5), AtSix(kWinter, 4), AtSix(kMonday, 1),
-                AtSix(std::string(kWinter) + "," + kMonday, 2), AtSix(kMonday, 3)}));
+  const Routine routine = LoadedRoutine(
+      RoutineOfEntries({AtSix("", 5), AtSix(kWinter, 4), AtSix(kMonday, 1),
+                        AtSix(std::string(kWinter) + "," + kMonday, 2), AtSix(kMonday, 3)}));
   std::string order;
   for (const Entry& entry : routine.entries) order += entry.plans.at(0).act->data;
   EXPECT_EQ(order, "12345");
@@ -78,10 +78,11 @@ TEST(Routine, PutsTheWinnerOfAMinuteFirst) {
 TEST(Routine, RefusesAnyOtherTie) {
   const std::string cold = R"("seasons": ["core:autumn", "core:winter"])";
   ExpectErrors({
-      {Day({AtSix(), AtSix()}),
+      {RoutineOfEntries({AtSix(), AtSix()}),
        "2:1: error: two entries start at 06:00; the other is at a.json:1:48"},
-      {Day({AtSix(), AtSix(R"("when": {}, "seasons": [])")}), "two entries start at 06:00;"},
-      {Day({AtSix(), AtSix(kWinter), AtSix(cold)}),
+      {RoutineOfEntries({AtSix(), AtSix(R"("when": {}, "seasons": [])")}),
+       "two entries start at 06:00;"},
+      {RoutineOfEntries({AtSix(), AtSix(kWinter), AtSix(cold)}),
        R"(start at 06:00 in "core:winter"; the other is at a.json:2:1)"},
   });
 }
@@ -89,19 +90,21 @@ TEST(Routine, RefusesAnyOtherTie) {
 TEST(Routine, NeedsAnEntryFreeOfWhenInEverySeason) {
   const std::string warm = AtSix(R"("seasons": ["core:spring", "core:summer"])");
   const std::string autumn = AtSix(R"("seasons": ["core:autumn"])");
-  EXPECT_THAT(Errors(ParseTown(Day({warm, autumn, AtSix(kWinter)}))), IsEmpty());
+  EXPECT_THAT(Errors(ParseTown(RoutineOfEntries({warm, autumn, AtSix(kWinter)}))), IsEmpty());
   ExpectErrors({
-      {Day({AtSix(kMonday)}), R"(needs an entry with no "when" for every season)"},
-      {Day({warm, AtSix(kMonday)}), R"(no "when" for "core:autumn", "core:winter")"},
+      {RoutineOfEntries({AtSix(kMonday)}), R"(needs an entry with no "when" for every season)"},
+      {RoutineOfEntries({warm, AtSix(kMonday)}), R"(no "when" for "core:autumn", "core:winter")"},
   });
 }
 
 TEST(Routine, BlamesAMisspeltEntryForNoTieAndNoBareSeason) {
   const std::string warm = AtSix(R"("seasons": ["core:spring", "core:summer", "core:autumn"])");
   ExpectErrors({
-      {Day({AtSix(), AtSix(R"("season": ["core:winter"])")}), R"(did you mean "seasons"?)"},
-      {Day({AtSix(), AtSix(R"("when": {"day": [1]})")}), R"(did you mean "days"?)"},
-      {Day({warm, AtSix(R"("seasons": ["core:wintre"])")}), R"(did you mean "core:winter"?)"},
+      {RoutineOfEntries({AtSix(), AtSix(R"("season": ["core:winter"])")}),
+       R"(did you mean "seasons"?)"},
+      {RoutineOfEntries({AtSix(), AtSix(R"("when": {"day": [1]})")}), R"(did you mean "days"?)"},
+      {RoutineOfEntries({warm, AtSix(R"("seasons": ["core:wintre"])")}),
+       R"(did you mean "core:winter"?)"},
   });
 }
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "content/load.h"
-#include "content/person.h"
+#include "content/model/person.h"
 
 namespace belfry::content {
 
@@ -95,6 +95,14 @@ inline std::string RoutineOf(const std::string& entries) {
 }
 inline std::string RoutineDoing(const std::string& plans) {
   return RoutineOf(R"({"minute": 0, "plans": [)" + plans + "]}");
+}
+
+inline const std::string kCave = MarkerWith(R"("at_mm": [0, 0], "space": "cave")");
+
+inline std::vector<std::string> IdsIn(const World& world) {
+  std::vector<std::string> ids;
+  for (const Person& person : PeopleOf(world)) ids.push_back(person.id());
+  return ids;
 }
 
 }  // namespace belfry::content

@@ -1,14 +1,14 @@
-#include "content/spelling.h"
+#include "base/spelling.h"
 
 #include <gtest/gtest.h>
 
-#include "content/diagnostic.h"
+#include "content/model/diagnostic.h"
 
 namespace belfry::content {
 namespace {
 
 std::string Nearest(std::string_view wrong) {
-  NearestName name(wrong);
+  base::NearestName name(wrong);
   for (const char* valid : {"barn", "bakery", "baker", "radius_mm", "bellwick:marta"}) {
     name.Consider(valid);
   }
@@ -31,17 +31,17 @@ TEST(NearestName, OffersNothingThatIsFarOff) {
   EXPECT_EQ(Nearest("bellwick:osric"), "");
   EXPECT_EQ(Nearest(""), "");
   EXPECT_EQ(Nearest(std::string(100'000, 'b')), "");
-  EXPECT_EQ(NearestName("barn").Hint(), "");
+  EXPECT_EQ(base::NearestName("barn").Hint(), "");
 }
 
 TEST(Quoted, EscapesWhatATerminalWouldActOn) {
-  EXPECT_EQ(Quoted("Zoë \"\\"), R"("Zoë \"\\")");
-  EXPECT_EQ(Quoted("\x1B[2J\n\xC2\x9B\xFF"), R"("\x1B[2J\x0A\xC2\x9B\xFF")");
+  EXPECT_EQ(base::Quoted("Zoë \"\\"), R"("Zoë \"\\")");
+  EXPECT_EQ(base::Quoted("\x1B[2J\n\xC2\x9B\xFF"), R"("\x1B[2J\x0A\xC2\x9B\xFF")");
 }
 
 TEST(Quoted, CutsLongTextBetweenCharacters) {
   const std::string start(128, 'a');
-  EXPECT_EQ(Quoted(start + "ëbc"), "\"" + start + "ë...\"");
+  EXPECT_EQ(base::Quoted(start + "ëbc"), "\"" + start + "ë...\"");
 }
 
 TEST(Diagnostic, ShowsAsMuchOfItsPositionAsItHas) {

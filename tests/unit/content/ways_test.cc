@@ -2,14 +2,13 @@
 
 #include <string>
 
-#include "small_town.h"
+#include "unit/content/small_town.h"
 
 namespace belfry::content {
 namespace {
 
 using testing::IsEmpty;
 
-const std::string kCave = MarkerWith(R"("at_mm": [0, 0], "space": "cave")");
 const std::string kWell = MarkerWith(R"("at_mm": [0, 0])");
 const std::string kErrand = RoutineDoing(R"({"mode": "patrol", "places": ["bakery", "well"]})");
 

@@ -1,4 +1,4 @@
-#include "content/zones.h"
+#include "content/model/zones.h"
 
 #include "support/two_zones.h"
 #include "unit/content/small_town.h"
@@ -12,12 +12,6 @@ LoadResult Zone(const std::string& zone, const std::string& more = "[]") {
   return ParseWorld({{"a.json", more}, {"world.json", test::TwoZones()}}, {""}, zone);
 }
 
-std::vector<std::string> IdsIn(const World& world) {
-  std::vector<std::string> ids;
-  for (const Person& person : PeopleOf(world)) ids.push_back(person.id());
-  return ids;
-}
-
 TEST(Zones, EachHasThoseWhoseHomeIsInItAndKnowsWhereTheRestAre) {
   const World north = Loaded(Zone("north"));
   const World south = Loaded(Zone("south"));
@@ -27,11 +21,11 @@ TEST(Zones, EachHasThoseWhoseHomeIsInItAndKnowsWhereTheRestAre) {
   EXPECT_EQ(north.markers.size(), 5);
   EXPECT_NE(north.digest, south.digest);
   for (const std::string& id : IdsIn(south)) {
-    EXPECT_EQ(ZoneOfStranger(north, id), "south");
-    EXPECT_EQ(ZoneOfStranger(south, id), std::nullopt);
+    EXPECT_EQ(ZoneOfRemoteNpc(north, id), "south");
+    EXPECT_EQ(ZoneOfRemoteNpc(south, id), std::nullopt);
   }
   for (const char* nobody : {"z:folk_4", "z:folk", "z:sam_1", ""})
-    EXPECT_EQ(ZoneOfStranger(north, nobody), std::nullopt) << nobody;
+    EXPECT_EQ(ZoneOfRemoteNpc(north, nobody), std::nullopt) << nobody;
 }
 
 TEST(Zones, WhatCrossesThemIsAnErrorOnlyInAWorldThatIsSplit) {

@@ -8,17 +8,16 @@
 #include <map>
 #include <set>
 
+#include "codec/encode.h"
 #include "insight/explanation.h"
-#include "insight/forecast.h"
-#include "unit/sim/random_game.h"
-#include "watch/describe.h"
+#include "insight/forecast/forecast.h"
+#include "unit/sim/support/random_game.h"
 
 namespace belfry::insight {
 namespace {
 
 using namespace std::chrono_literals;
-using content::FromMillis;
-using sim::Dice;
+using base::FromMillis;
 using sim::NpcIndex;
 using sim::Simulation;
 
@@ -34,21 +33,22 @@ void PlayOn(sim::RandomGame& game, int deeds) {
   }
 }
 
-Question RandomQuestion(const Simulation& simulation, Dice& dice) {
-  Question question{.jump = dice.OneIn(4)};
+ForecastQuery RandomQuestion(const Simulation& simulation, test::SeededRandom& rng) {
+  ForecastQuery question{.jump = rng.OneIn(4)};
   for (const NpcIndex npc : simulation.roster().by_id()) {
-    if (dice.OneIn(3)) question.npcs.push_back(npc);
+    if (rng.OneIn(3)) question.npcs.push_back(npc);
   }
   question.from =
-      simulation.now() + dice.Pick({0, 1, 1}) * dice.Roll(question.jump ? -9 : 0, 9) * 1h;
-  question.until = question.from + dice.Pick({0h, 3h, 30h});
-  if (dice.OneIn(3)) question.what_if.toggled = {dice.Roll<sim::FlagIndex>(0, 1)};
+      simulation.now() + rng.Pick({0, 1, 1}) * rng.Uniform(question.jump ? -9 : 0, 9) * 1h;
+  question.until = question.from + rng.Pick({0h, 3h, 30h});
+  if (rng.OneIn(3)) question.what_if.toggled = {rng.Uniform<sim::FlagIndex>(0, 1)};
   return question;
 }
 
 // Cuts the question down to those that there was room for.
-v1::ForecastResponse Answer(const Simulation& simulation, Rivals& rivals, Question& question) {
-  Forecast forecast(simulation, rivals.TroupeFor(question.npcs), question);
+v1::ForecastResponse Answer(const Simulation& simulation, SeatContention& contention,
+                            ForecastQuery& question) {
+  Forecast forecast(simulation, contention.ScopeFor(question.npcs), question);
   while (forecast.Advance()) continue;
   const auto id = [&](NpcIndex npc) { return simulation.roster().IdOf(npc); };
   question.npcs.erase(std::ranges::find(question.npcs, forecast.first_dropped(), id),
@@ -58,9 +58,9 @@ v1::ForecastResponse Answer(const Simulation& simulation, Rivals& rivals, Questi
   return response;
 }
 
-// The whole world, at the start of what the question takes to happen.
-Simulation LeftAlone(const Simulation& simulation, const Question& question) {
-  Simulation whole = simulation.Twin();
+// The whole world, at the start of the scenario that the question assumes.
+Simulation LeftAlone(const Simulation& simulation, const ForecastQuery& question) {
+  Simulation whole = simulation.Copy();
   for (const NpcIndex npc : whole.roster().by_id()) {
     if (whole.npc(npc).state == sim::State::kTalking) whole.EndTalk(npc);
     if (whole.npc(npc).driver == sim::Driver::kGame) whole.ReleaseControl(npc);
@@ -88,12 +88,12 @@ const v1::Stretch* StretchAt(const v1::Itinerary& itinerary, int64_t ms) {
 }
 
 // The first and last millisecond of every stretch, and one in between.
-std::set<int64_t> MomentsOf(const v1::ForecastResponse& forecast, Dice& dice) {
+std::set<int64_t> MomentsOf(const v1::ForecastResponse& forecast, test::SeededRandom& rng) {
   std::set<int64_t> moments;
   for (const v1::Itinerary& itinerary : forecast.itineraries()) {
     for (const v1::Stretch& stretch : itinerary.stretches()) {
       moments.insert({stretch.start_ms(), std::max(stretch.start_ms(), stretch.end_ms() - 1),
-                      dice.Roll(stretch.start_ms(), stretch.end_ms()), stretch.end_ms()});
+                      rng.Uniform(stretch.start_ms(), stretch.end_ms()), stretch.end_ms()});
     }
   }
   return moments;
@@ -104,28 +104,28 @@ TEST(RandomWorlds, AForecastOfSomeNpcsIsWhatTheWholeWorldThenDoes) {
   for (uint64_t seed = 0; seed < SeedCount(); ++seed) {
     SCOPED_TRACE(seed);
     sim::RandomGame game(seed);
-    Dice dice(seed);
+    test::SeededRandom rng(seed);
     const Simulation& live = game.town().simulation();
     for (int round = 0; round < 6; ++round) {
       PlayOn(game, 12);
-      Rivals rivals(live);
-      Question question = RandomQuestion(live, dice);
-      const v1::ForecastResponse forecast = Answer(live, rivals, question);
+      SeatContention contention(live);
+      ForecastQuery question = RandomQuestion(live, rng);
+      const v1::ForecastResponse forecast = Answer(live, contention, question);
       ASSERT_EQ(forecast.itineraries_size(), question.npcs.size());
       seen["left out"] +=
-          rivals.TroupeFor(question.npcs).npcs.size() < live.roster().by_id().size();
+          contention.ScopeFor(question.npcs).npcs.size() < live.roster().by_id().size();
 
       Simulation whole = LeftAlone(live, question);
-      for (const int64_t moment : MomentsOf(forecast, dice)) {
+      for (const int64_t moment : MomentsOf(forecast, rng)) {
         whole.RunTo(FromMillis(moment));
         for (int i = 0; i < forecast.itineraries_size(); ++i) {
           const v1::Stretch* stretch = StretchAt(forecast.itineraries(i), moment);
           ASSERT_NE(stretch, nullptr);
           ASSERT_LE(moment, stretch->end_ms());
           v1::Activity actual;
-          watch::Describe(whole, question.npcs[i], actual);
+          codec::Encode(whole, question.npcs[i], actual);
           ASSERT_EQ(Lasting(stretch->activity()), Lasting(actual))
-              << forecast.itineraries(i).npc_id() << " at " << content::FormatTime(whole.now());
+              << forecast.itineraries(i).npc_id() << " at " << base::FormatTime(whole.now());
           ++seen[v1::Certainty_Name(stretch->certainty())];
           ++seen[v1::Driver_Name(actual.driver())];
           ++seen[v1::NpcState_Name(actual.state())];
@@ -145,22 +145,22 @@ TEST(RandomWorlds, ASureStayHoldsEvenIfEveryoneElseIsTakenAway) {
   for (uint64_t seed = 0; seed < SeedCount(); ++seed) {
     sim::RandomGame game(seed);
     const Simulation& live = game.town().simulation();
-    Rivals rivals(live);
+    SeatContention contention(live);
     for (const NpcIndex npc : live.roster().by_id()) {
-      Question question{.npcs = {npc}, .from = live.now(), .until = live.now() + 48h};
-      const v1::ForecastResponse forecast = Answer(live, rivals, question);
-      Simulation alone = live.Twin();
+      ForecastQuery question{.npcs = {npc}, .from = live.now(), .until = live.now() + 48h};
+      const v1::ForecastResponse forecast = Answer(live, contention, question);
+      Simulation alone = live.Copy();
       for (const NpcIndex other : live.roster().by_id()) {
         if (other != npc) alone.TakeControl(other, /*allow_talks=*/false);
       }
       for (const v1::Stretch& stay : forecast.itineraries(0).stretches()) {
-        const sim::GameDuration length(stay.end_ms() - stay.start_ms());
+        const base::GameDuration length(stay.end_ms() - stay.start_ms());
         if (stay.certainty() != v1::CERTAINTY_SURE || stay.activity().has_walk() || length < 20min)
           continue;
         alone.RunTo(FromMillis(stay.start_ms()) + length / 2);
         ASSERT_EQ(live.world().markers[alone.npc(npc).goal.marker].id, stay.activity().place())
             << "seed " << seed << ", " << live.roster().IdOf(npc) << " at "
-            << content::FormatTime(alone.now());
+            << base::FormatTime(alone.now());
         ++stays;
       }
     }
@@ -174,15 +174,15 @@ TEST(RandomWorlds, AForecastOfAMarkerMissesNobodyWhoStaysThere) {
     sim::RandomGame game(seed);
     PlayOn(game, 40);
     const Simulation& live = game.town().simulation();
-    Rivals rivals(live);
+    SeatContention contention(live);
     for (sim::MarkerIndex marker = 0; marker < live.world().markers.size(); ++marker) {
-      Question question{.npcs = live.roster().by_id(),
-                        .marker = marker,
-                        .from = live.now(),
-                        .until = live.now() + 30h};
-      const v1::ForecastResponse forecast = Answer(live, rivals, question);
+      ForecastQuery question{.npcs = live.roster().by_id(),
+                             .marker = marker,
+                             .from = live.now(),
+                             .until = live.now() + 30h};
+      const v1::ForecastResponse forecast = Answer(live, contention, question);
       for (const v1::Itinerary& itinerary : forecast.itineraries()) {
-        ASSERT_TRUE(Visitors(live, marker).MayInclude(game.town().Find(itinerary.npc_id())))
+        ASSERT_TRUE(VisitorFilter(live, marker).MayInclude(game.town().Find(itinerary.npc_id())))
             << seed;
         ASSERT_EQ(itinerary.stretches(0).activity().place(), live.world().markers[marker].id);
         ++stays;
@@ -206,27 +206,27 @@ TEST(RandomWorlds, AnExplanationHasOneWinnerOfEachKindAndAReasonForEveryFailure)
       for (const NpcIndex npc : live.roster().by_id()) {
         v1::ExplainNpcResponse why;
         Explain(live, npc, why);
-        const auto story = [&] {
+        const auto sequence = [&] {
           return "seed " + std::to_string(seed) + ": " + why.DebugString();
         };
         for (const auto* verdicts : {&why.variants(), &why.entries(), &why.plans()}) {
-          ASSERT_EQ(Winners(*verdicts), 1) << story();
+          ASSERT_EQ(Winners(*verdicts), 1) << sequence();
           for (const v1::Verdict& verdict : *verdicts) {
             ASSERT_TRUE(verdict.outcome() != v1::OUTCOME_FAILED || !verdict.reason().empty())
-                << story();
+                << sequence();
           }
         }
         const sim::Npc& record = live.npc(npc);
         const bool is_driven =
             record.driver == sim::Driver::kOrder || record.driver == sim::Driver::kRaid;
-        ASSERT_EQ(Winners(why.driver_plans()), is_driven ? 1 : 0) << story();
+        ASSERT_EQ(Winners(why.driver_plans()), is_driven ? 1 : 0) << sequence();
         if (record.driver != sim::Driver::kTimetable || record.state != sim::State::kAtPlace)
           continue;
         const auto won = std::ranges::find(why.plans(), v1::OUTCOME_WON, &v1::Verdict::outcome);
         ASSERT_TRUE(
             won->subject().starts_with(content::kModeNames[static_cast<size_t>(record.act->mode)]))
-            << story();
-        ASSERT_TRUE(why.summary(1).starts_with("It follows")) << story();
+            << sequence();
+        ASSERT_TRUE(why.summary(1).starts_with("It follows")) << sequence();
         ++settled;
       }
     }

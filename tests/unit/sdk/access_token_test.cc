@@ -9,8 +9,8 @@ namespace {
 using namespace std::chrono_literals;
 
 std::chrono::milliseconds LifeAtSecond1000(const std::string& claims) {
-  return UsefulLife("head." + absl::WebSafeBase64Escape(claims) + ".signature",
-                    std::chrono::system_clock::time_point(1000s));
+  return TimeUntilRefresh("head." + absl::WebSafeBase64Escape(claims) + ".signature",
+                          std::chrono::system_clock::time_point(1000s));
 }
 
 TEST(AccessToken, IsUsedForThreeQuartersOfItsLifeWhateverThePlayersClockSays) {

@@ -7,8 +7,8 @@
 #include <random>
 #include <regex>
 
-#include "content/calendar.h"
-#include "sim/geometry.h"
+#include "content/model/calendar.h"
+#include "nav/geometry.h"
 #include "support/scratch_folder.h"
 #include "support/village.h"
 #include "wire.h"
@@ -24,13 +24,13 @@ TEST(PositionAt, AgreesWithTheShardToTheMillimetre) {
     return static_cast<int32_t>(random() % 1'000'000'001) - 500'000'000;
   };
   for (int i = 0; i < 20'000; ++i) {
-    const sim::Point from{coordinate(), coordinate(), coordinate()};
-    const sim::Point to{coordinate(), coordinate(), coordinate()};
+    const base::Point from{coordinate(), coordinate(), coordinate()};
+    const base::Point to{coordinate(), coordinate(), coordinate()};
     const GameDuration total(1 + random() % (uint64_t{2} << i % 43));
     const GameDuration elapsed(random() % (total.count() + 1));
     const GameTime start(-5h);
     const Npc npc{.walk = {{{from.x, from.y, from.z}, start}, {{to.x, to.y, to.z}, start + total}}};
-    const sim::Point expected = sim::Between(from, to, elapsed, total);
+    const base::Point expected = nav::Between(from, to, elapsed, total);
     ASSERT_EQ(npc.PositionAt(start + elapsed), (Point{expected.x, expected.y, expected.z})) << i;
   }
 }

@@ -6,7 +6,7 @@
 
 #include <fstream>
 
-#include "sim/geometry.h"
+#include "nav/geometry.h"
 #include "smooth_clock.h"
 #include "wire.h"
 
@@ -51,7 +51,7 @@ TEST(Vectors, OfWalksHold) {
 }
 
 TEST(Vectors, OfWalksAreWhatTheShardWorksOut) {
-  const auto plain = [](const Point& point) { return sim::Point{point.x, point.y, point.z}; };
+  const auto plain = [](const Point& point) { return base::Point{point.x, point.y, point.z}; };
   int on_a_leg = 0;
   for (const Json::Value& walk : Vectors("walks")) {
     const std::vector<Waypoint> points = NpcOf(walk).walk;
@@ -60,7 +60,7 @@ TEST(Vectors, OfWalksAreWhatTheShardWorksOut) {
       const auto to = std::ranges::upper_bound(points, time, {}, &Waypoint::time);
       if (to == points.begin() || to == points.end()) continue;
       const Waypoint& from = *std::prev(to);
-      EXPECT_EQ(sim::Between(plain(from.position), plain(to->position), time - from.time,
+      EXPECT_EQ(nav::Between(plain(from.position), plain(to->position), time - from.time,
                              to->time - from.time),
                 plain(PointOf(sample)))
           << walk["name"] << sample;

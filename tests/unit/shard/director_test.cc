@@ -1,4 +1,4 @@
-#include "unit/shard/rig.h"
+#include "unit/shard/support/rig.h"
 
 namespace belfry::test {
 namespace {
@@ -23,7 +23,7 @@ class Directing : public testing::Test {
 };
 
 TEST_F(Directing, ClientsGetThePlanThePartnersTheSeatAndTheHabits) {
-  const Viewer& viewer = rig.Watch(Text{"area { npcs { ids: 'h:bo' } }"});
+  const WatchClient& viewer = rig.Watch(Text{"area { npcs { ids: 'h:bo' } }"});
   const v1::Activity& bo = viewer.npcs.begin()->second.activity();
   EXPECT_THAT(bo.partners(), ElementsAre("h:ann"));
   EXPECT_EQ(bo.facing_deg(), 90);
@@ -44,9 +44,9 @@ TEST_F(Directing, ClientsGetThePlanThePartnersTheSeatAndTheHabits) {
 }
 
 TEST_F(Directing, AWatcherOfAnInteriorSeesAWalkerComeInByTheDoor) {
-  const Viewer& inside =
+  const WatchClient& inside =
       rig.Watch(Text{"area { circle { center { space: 'inn' } radius_mm: 9000 } }"});
-  const Viewer& outside =
+  const WatchClient& outside =
       rig.Watch(Text{"area { circle { center { x_mm: 120000 y_mm: 60000 } radius_mm: 9000 } }"});
   rig.RunTo("18:59:29");
   EXPECT_THAT(inside.Ids(), IsEmpty());
@@ -76,7 +76,7 @@ TEST_F(Directing, AFlagIsSavedBeforeItIsSeenAndOutlivesACrashWithNobodyMoved) {
 }
 
 TEST_F(Directing, AFlagGivenItsPresentValueIsNoChange) {
-  Reader& reader = rig.Read();
+  EventClient& reader = rig.Read();
   const v1::SetFlagsRequest request = Text{"flags { name: 'rain' }"};
   EXPECT_FALSE(rig.Direct<v1::SetFlagsResponse>(request)->changed());
   rig.Pass(1s);
@@ -85,7 +85,7 @@ TEST_F(Directing, AFlagGivenItsPresentValueIsNoChange) {
 
 TEST_F(Directing, AnimalsDecideAPetPlanUntilTheyAreReset) {
   rig.SetTime("09:00");
-  const Viewer& viewer = rig.Watch(Text{"area { everything {} }"});
+  const WatchClient& viewer = rig.Watch(Text{"area { everything {} }"});
   ASSERT_OK(rig.SetAnimals("marker: 'pen' animals: 'h:pig'"));
   rig.Pass(50ms);
   EXPECT_TRUE(viewer.messages.back().map_changed());
@@ -141,7 +141,7 @@ TEST_F(Directing, WhatHasExpiredStaysSoThoughTheClockGoesBackAndTheShardCrashes)
 }
 
 TEST_F(Directing, AnOrderExpiresWhileTheShardIsDownIfTheClockRuns) {
-  rig.options.downtime = shard::Downtime::kRun;
+  rig.options.downtime = engine::Downtime::kRun;
   for (const std::chrono::seconds down : {40s, 400s}) {
     rig.SetTime("13:00");
     ASSERT_OK(rig.Order("duration_ms: 600000 " + kToTheGate));
@@ -202,7 +202,7 @@ TEST_F(Directing, AnEndlessQueueOfRefusedChangesDoesNotStopTheClockBeingSaved) {
 TEST_F(Directing, APatrolThatTakesNextToNoTimeStaysAtItsFirstStop) {
   ASSERT_OK(rig.Order(R"(npc_ids: 'h:guard' plans { mode: MODE_PATROL wait_ms: 1
       places { marker: 'gate' } places { marker: 'gate' offset { x_mm: 1 } } })"));
-  const Reader& reader = rig.Read(Text{"filter { npc_ids: 'h:guard' }"});
+  const EventClient& reader = rig.Read(Text{"filter { npc_ids: 'h:guard' }"});
   rig.RunTo("13:01");
   EXPECT_EQ(Doing(rig.Npc("h:guard")), "at gate");
   EXPECT_THAT(reader.events, IsEmpty());
@@ -241,7 +241,7 @@ TEST_F(Directing, AfterACrashAControlledNpcWalksBackFromWhereItWas) {
 }
 
 TEST_F(Directing, SpawnedAndRemovedNpcsStaySoOverACrashAndAReload) {
-  const Viewer& viewer = rig.Watch(Text{"area { npcs { ids: ['h:ann', 'h:cy'] } }"});
+  const WatchClient& viewer = rig.Watch(Text{"area { npcs { ids: ['h:ann', 'h:cy'] } }"});
   ASSERT_OK(rig.Remove("h:ann"));
   ASSERT_OK(rig.Spawn(R"(id: 'h:cy' name: 'Cy' routine: 'h:guarding' data_json: '{"hat": 1}')"));
   rig.Pass(100ms);

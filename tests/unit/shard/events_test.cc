@@ -1,4 +1,4 @@
-#include "unit/shard/rig.h"
+#include "unit/shard/support/rig.h"
 
 namespace belfry::test {
 namespace {
@@ -15,7 +15,7 @@ v1::WatchEventsRequest After(const v1::Cursor& cursor) {
 TEST(Events, TellEveryTransitionInOrderAndAJumpAsOne) {
   Rig rig(Hamlet());
   rig.RunTo("11:30");
-  Reader& reader = rig.Read(Text{"filter { npc_ids: 'h:ann' }"});
+  EventClient& reader = rig.Read(Text{"filter { npc_ids: 'h:ann' }"});
   rig.RunTo("11:40");
   rig.End(rig.Talk("h:ann", "cy")->token());
   ASSERT_OK(rig.SetFlag("rain", true));
@@ -26,7 +26,7 @@ TEST(Events, TellEveryTransitionInOrderAndAJumpAsOne) {
   rig.RunTo("12:20");
   rig.SetTime("23:30");
   EXPECT_THAT(
-      reader.TakeStory(),
+      reader.TakeLines(),
       testing::ElementsAreArray(
           {"d1 11:35 SET_OFF h:ann", "d1 11:40 STOPPED h:ann", "d1 11:40 TALK_BEGAN h:ann",
            "d1 11:40 TALK_ENDED h:ann", "d1 11:40 SET_OFF h:ann", "d1 11:40 FLAG_ON rain",
@@ -44,22 +44,22 @@ TEST(Events, TellEveryTransitionInOrderAndAJumpAsOne) {
 
 TEST(Events, AFilterPicksKindsAndMarkers) {
   Rig rig(Hamlet());
-  Reader& reader = rig.Read(Text{"filter { kinds: EVENT_KIND_ARRIVED markers: 'square' }"});
+  EventClient& reader = rig.Read(Text{"filter { kinds: EVENT_KIND_ARRIVED markers: 'square' }"});
   ASSERT_OK(rig.SetFlag("quest", true));
   rig.RunTo("23:30");
-  EXPECT_THAT(reader.TakeStory(), ElementsAre("d1 12:00 ARRIVED h:ann", "d1 13:00 ARRIVED h:bo"));
+  EXPECT_THAT(reader.TakeLines(), ElementsAre("d1 12:00 ARRIVED h:ann", "d1 13:00 ARRIVED h:bo"));
 }
 
 TEST(Events, ResumeAfterAnyCursorWithNoneLostOrRepeatedThoughTheirNpcIsGone) {
   Rig rig(Hamlet(Drinkers(400)));
-  Reader& first = rig.Read();
+  EventClient& first = rig.Read();
   rig.RunTo("23:30");
   ASSERT_OK(rig.Reload(Edited(Hamlet(), R"("porch")", R"("steps")")));
   rig.Pass(50ms);
   ASSERT_GT(first.events.size(), 2000);
   EXPECT_EQ(first.events.back().cursor().revision(), first.events.size());
 
-  const Reader& second = rig.Read(After(first.events.at(9).cursor()));
+  const EventClient& second = rig.Read(After(first.events.at(9).cursor()));
   ASSERT_EQ(second.events.size(), first.events.size() - 10);
   for (size_t i = 0; i < second.events.size(); ++i) {
     ASSERT_EQ(second.events[i].SerializeAsString(), first.events[i + 10].SerializeAsString());
@@ -69,7 +69,7 @@ TEST(Events, ResumeAfterAnyCursorWithNoneLostOrRepeatedThoughTheirNpcIsGone) {
 
 TEST(Events, AnIdleStreamGetsABookmarkAtOnceAndEveryFifteenSeconds) {
   Rig rig(Hamlet());
-  const Reader& reader = rig.Read(Text{"filter { kinds: EVENT_KIND_RELOADED }"});
+  const EventClient& reader = rig.Read(Text{"filter { kinds: EVENT_KIND_RELOADED }"});
   EXPECT_EQ(reader.messages.size(), 1);
   rig.RunTo("12:30");
   rig.Pass(15s);
@@ -82,8 +82,8 @@ TEST(Events, AStalledReaderIsToldOfTheGapAndANarrowOneKeepsAUsableBookmark) {
   Rig rig(Hamlet());
   rig.options.event_history = 8;
   rig.Reopen();
-  Reader& stalled = rig.Read();
-  const Reader& narrow = rig.Read(Text{"filter { kinds: EVENT_KIND_RELOADED }"});
+  EventClient& stalled = rig.Read();
+  const EventClient& narrow = rig.Read(Text{"filter { kinds: EVENT_KIND_RELOADED }"});
   stalled.reading = false;
   for (int flip = 0; flip < 20; ++flip) {
     ASSERT_OK(rig.SetFlag("quest", flip % 2 == 0));
@@ -99,25 +99,25 @@ TEST(Events, AStalledReaderIsToldOfTheGapAndANarrowOneKeepsAUsableBookmark) {
 
 TEST(Events, ACursorFromBeforeARestartIsAGap) {
   Rig rig(Hamlet());
-  const Reader& before = rig.Read();
+  const EventClient& before = rig.Read();
   rig.RunTo("12:30");
   const v1::Cursor cursor = before.messages.back().cursor();
   rig.Stop();
   EXPECT_EQ(ReasonOf(before.end), "NOT_SERVING");
   rig.Reopen();
   ASSERT_OK(rig.SetFlag("quest", true));
-  Reader& after = rig.Read(After(cursor));
+  EventClient& after = rig.Read(After(cursor));
   EXPECT_EQ(after.messages.at(0).gap(), v1::GAP_RESTARTED);
-  EXPECT_THAT(after.TakeStory(), ElementsAre("d1 12:30 FLAG_ON quest"));
+  EXPECT_THAT(after.TakeLines(), ElementsAre("d1 12:30 FLAG_ON quest"));
   EXPECT_EQ(rig.Read(After({})).messages.at(0).gap(), v1::GAP_UNSPECIFIED);
 }
 
 TEST(Events, ACleanStopSendsTheLastOnesThoughAWriteIsUnderWay) {
   Rig rig(Hamlet());
-  Reader& reader = rig.Read();
+  EventClient& reader = rig.Read();
   reader.reading = false;
   ASSERT_OK(rig.SetFlag("quest", true));
-  rig.Pass(shard::kFlushPeriod);
+  rig.Pass(engine::kFlushPeriod);
   ASSERT_OK(rig.SetFlag("quest", false));
   ASSERT_TRUE(reader.write_in_flight);
   reader.reading = true;
@@ -128,7 +128,7 @@ TEST(Events, ACleanStopSendsTheLastOnesThoughAWriteIsUnderWay) {
 
 TEST(Events, ACursorFromAnotherDatabaseIsAGapToo) {
   Rig rig(Hamlet());
-  const Reader& before = rig.Read();
+  const EventClient& before = rig.Read();
   rig.RunTo("12:30");
   const v1::Cursor cursor = before.messages.back().cursor();
   rig.Stop();

@@ -1,6 +1,6 @@
 #include <absl/strings/strip.h>
 
-#include "unit/shard/rig.h"
+#include "unit/shard/support/rig.h"
 
 namespace belfry::test {
 namespace {
@@ -14,7 +14,8 @@ v1::ExplainNpcResponse Why(Rig& rig, const std::string& id = "h:ann") {
 }
 
 // "LINE SUBJECT OUTCOME REASON".
-std::vector<std::string> Told(const google::protobuf::RepeatedPtrField<v1::Verdict>& verdicts) {
+std::vector<std::string> VerdictLines(
+    const google::protobuf::RepeatedPtrField<v1::Verdict>& verdicts) {
   std::vector<std::string> lines;
   for (const v1::Verdict& each : verdicts) {
     lines.push_back(absl::StrCat(each.source().line(), " ", each.subject(), " ",
@@ -40,14 +41,14 @@ TEST(Explanation, NamesWhatWonWithItsLineAndWhyEachEarlierOneLost) {
         {"mode": "home"}]},
       {"at": "20:00", "plans": [{"mode": "sleep"}]}]})"));
   const v1::ExplainNpcResponse why = Why(rig, "h:cy");
-  EXPECT_THAT(Told(why.variants()),
+  EXPECT_THAT(VerdictLines(why.variants()),
               ElementsAre(R"(38 h:guarding FAILED flag "quest" is off)", "39 h:choosy WON",
                           "37 h:bo_day OUTRANKED its usual routine"));
   EXPECT_THAT(
-      Told(why.entries()),
+      VerdictLines(why.entries()),
       ElementsAre("41 06:00 OVER", "43 10:00 FAILED it is day 1, not 2 or 3", "44 10:00 WON",
                   "42 10:00 OUTRANKED one for the same minute comes first", "50 20:00 TO_COME"));
-  EXPECT_THAT(Told(why.plans()),
+  EXPECT_THAT(VerdictLines(why.plans()),
               ElementsAre(R"(45 visit inn FAILED flag "rain" is off)",
                           "46 pet at pen FAILED pen has no h:pig",
                           "47 chat at gate FAILED h:bo is not timetabled at gate during this entry",
@@ -62,11 +63,12 @@ TEST(Explanation, NamesWhatWonWithItsLineAndWhyEachEarlierOneLost) {
 TEST(Explanation, SaysThatNoSeatWasFreeAndThatGoingHomeIsTheLastResort) {
   Rig rig(Hamlet(Drinkers(2)));
   ASSERT_OK(rig.SetAnimals("marker: 'pen'"));
-  EXPECT_THAT(Told(Why(rig).plans()), ElementsAre(HasSubstr("pen has no h:goose"),
-                                                  "0 home WON no plan can be carried out"));
+  EXPECT_THAT(VerdictLines(Why(rig).plans()), ElementsAre(HasSubstr("pen has no h:goose"),
+                                                          "0 home WON no plan can be carried out"));
   rig.RunTo("20:00");
-  EXPECT_THAT(Told(Why(rig).plans()), ElementsAre(HasSubstr("sit at inn FAILED no seat was free"),
-                                                  HasSubstr("visit porch WON")));
+  EXPECT_THAT(
+      VerdictLines(Why(rig).plans()),
+      ElementsAre(HasSubstr("sit at inn FAILED no seat was free"), HasSubstr("visit porch WON")));
 }
 
 TEST(Explanation, IsOfLastNightsEntryBeforeTheFirstOfTheDay) {
@@ -120,7 +122,7 @@ TEST(Explanation, NamesTheOrderTheRaidOrTheGameThatDrivesIt) {
                 "plans { mode: MODE_VISIT places { marker: 'gate' } }"));
   EXPECT_EQ(Why(rig).summary(1),
             R"(The order "fair" drives it until it is cancelled, with the plan "visit gate".)");
-  EXPECT_THAT(Told(Why(rig).driver_plans()),
+  EXPECT_THAT(VerdictLines(Why(rig).driver_plans()),
               ElementsAre(HasSubstr("FAILED there is no way"), "0 visit gate WON"));
   ASSERT_OK(rig.Raid("id: 'wolves' duration_ms: 3600000 area { everything {} }"));
   EXPECT_EQ(Why(rig).summary(1),
@@ -133,7 +135,7 @@ TEST(Explanation, NamesTheOrderTheRaidOrTheGameThatDrivesIt) {
 TEST(Warnings, FollowAReloadAndAreStillGivenIfOneInterruptsTheCheck) {
   Rig rig(Hamlet());
   const auto list = [&](const std::string& request) {
-    return *rig.Await(rig.shard().auditor(), &shard::Auditor::List, request);
+    return *rig.Await(rig.shard().warnings(), &api::WarningsHandler::List, request);
   };
   const v1::ListWarningsResponse first = list("page_size: 2");
   EXPECT_EQ(first.total_count(), 3);
@@ -143,7 +145,7 @@ TEST(Warnings, FollowAReloadAndAreStillGivenIfOneInterruptsTheCheck) {
 
   ASSERT_OK(rig.Reload(Hamlet(Drinkers(1))));
   absl::StatusOr<v1::ListWarningsResponse> overtaken;
-  rig.shard().auditor().List({}, [&](auto result) { overtaken = std::move(result); });
+  rig.shard().warnings().List({}, [&](auto result) { overtaken = std::move(result); });
   ASSERT_OK(rig.Reload(Hamlet(Drinkers(3))));
   ASSERT_OK(overtaken);
   EXPECT_THAT(list("").DebugString(), HasSubstr("overbooked"));

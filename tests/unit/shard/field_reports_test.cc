@@ -5,7 +5,7 @@
 #include <ctime>
 
 #include "content/load.h"
-#include "unit/shard/rig.h"
+#include "unit/shard/support/rig.h"
 
 namespace belfry::test {
 namespace {
@@ -69,13 +69,13 @@ TEST_F(FieldReport, TwoPlayersTakingTurnsCannotHoldAnNpcForEver) {
 // OregonCore 1655.
 TEST_F(FieldReport, AllWatchersSeeOnePointForTheWholeTalk) {
   ASSERT_OK(rig.SetClock(Text{"paused: false"}));
-  std::vector<const Viewer*> viewers = {&rig.Watch(Text{"area { npcs { ids: 'h:ann' } }"})};
+  std::vector<const WatchClient*> viewers = {&rig.Watch(Text{"area { npcs { ids: 'h:ann' } }"})};
   rig.Stall(17ms);
   const v1::Talk talk = rig.Talk("h:ann").value();
   for (int second = 0; second < 5; ++second) {
     viewers.push_back(&rig.Watch(Text{"area { npcs { ids: 'h:ann' } } positions_hz: 20"}));
     rig.Pass(1s);
-    for (const Viewer* viewer : viewers) {
+    for (const WatchClient* viewer : viewers) {
       const v1::Activity& seen = viewer->npcs.begin()->second.activity();
       EXPECT_FALSE(seen.has_walk());
       EXPECT_EQ(seen.position().DebugString(), talk.npc_position().DebugString());
@@ -133,7 +133,7 @@ TEST_F(FieldReport, TheHolderIsToldWhenItsNpcIsRemovedOrTakenFromIt) {
 
 // arcanum-ce 137.
 TEST_F(FieldReport, SkippingToMorningLeavesNoOldRoute) {
-  const Viewer& viewer = rig.Watch(Text{"area { npcs { ids: 'h:ann' } }"});
+  const WatchClient& viewer = rig.Watch(Text{"area { npcs { ids: 'h:ann' } }"});
   rig.SetTime("d2 08:30");
   for (const v1::Activity& ann : {Ann(), viewer.npcs.begin()->second.activity()}) {
     EXPECT_EQ(Doing(ann), "at pen");
@@ -146,10 +146,10 @@ TEST_F(FieldReport, SkippingToMorningLeavesNoOldRoute) {
 // advanced_npc 53.
 TEST_F(FieldReport, AClockSetBackRunsTheMorningAgain) {
   rig.SetTime("07:00");
-  Reader& reader = rig.Read(Text{"filter { npc_ids: 'h:ann' kinds: EVENT_KIND_ARRIVED }"});
+  EventClient& reader = rig.Read(Text{"filter { npc_ids: 'h:ann' kinds: EVENT_KIND_ARRIVED }"});
   for (int round = 0; round < 2; ++round) {
     rig.RunTo("13:00");
-    EXPECT_THAT(reader.TakeStory(),
+    EXPECT_THAT(reader.TakeLines(),
                 ElementsAre("d1 08:00 ARRIVED h:ann", "d1 12:00 ARRIVED h:ann"));
     rig.SetTime("07:00");
   }
@@ -167,7 +167,7 @@ TEST_F(FieldReport, ARestartDoesNotReturnTheWorldToMorning) {
 // Nefarian bug tracker 1355.
 TEST_F(FieldReport, DaylightSavingMovesNothing) {
   ASSERT_OK(rig.SetClock(Text{"paused: false"}));
-  Reader& reader = rig.Read(Text{"filter { kinds: EVENT_KIND_ARRIVED }"});
+  EventClient& reader = rig.Read(Text{"filter { kinds: EVENT_KIND_ARRIVED }"});
   setenv("TZ", "EST5EDT,M3.2.0,M11.1.0", 1);
   tzset();
   rig.wall_clock_error = 1h;
@@ -175,7 +175,7 @@ TEST_F(FieldReport, DaylightSavingMovesNothing) {
   unsetenv("TZ");
   tzset();
   EXPECT_EQ(rig.Clock().time_ms(), Ms("12:03:23"));
-  EXPECT_THAT(reader.TakeStory(), ElementsAre("d1 12:00 ARRIVED h:ann"));
+  EXPECT_THAT(reader.TakeLines(), ElementsAre("d1 12:00 ARRIVED h:ann"));
 }
 
 // Oblivion's AI packages. With seasons of five days, the first Friday is also the end of spring.
@@ -203,7 +203,7 @@ TEST_F(FieldReport, FridayNightRunsIntoSaturdayAndNotIntoFridayMorning) {
 // OpenGothic 791.
 TEST_F(FieldReport, ThirtyUndisturbedDaysAreIdentical) {
   rig.RunTo("d2 00:00");
-  Reader& reader = rig.Read();
+  EventClient& reader = rig.Read();
   std::vector<std::string> first;
   for (int day = 3; day < 33; ++day) {
     rig.RunTo(absl::StrCat("d", day, " 00:00"));
@@ -219,8 +219,8 @@ TEST_F(FieldReport, ThirtyUndisturbedDaysAreIdentical) {
 
 // exult 787.
 TEST_F(FieldReport, AnUnchangedActivityIsNotStartedAgain) {
-  const Viewer& viewer = rig.Watch(Text{"area { npcs { ids: 'h:guard' } }"});
-  Reader& reader = rig.Read(Text{"filter { npc_ids: 'h:guard' }"});
+  const WatchClient& viewer = rig.Watch(Text{"area { npcs { ids: 'h:guard' } }"});
+  EventClient& reader = rig.Read(Text{"filter { npc_ids: 'h:guard' }"});
   rig.RunTo("d2 11:00");
   ASSERT_OK(rig.SetFlag("rain", true));
   ASSERT_OK(rig.SetAnimals("marker: 'pen'"));
@@ -234,7 +234,8 @@ TEST_F(FieldReport, AnUnchangedActivityIsNotStartedAgain) {
 // gothic-1-community-patch 8.
 TEST_F(FieldReport, OfSixNpcsForTwoSeatsTwoSitAndNoneFlaps) {
   rig.RunTo("18:05");
-  Reader& reader = rig.Read(Text{"filter { npc_ids: ['h:d2', 'h:d3', 'h:d4', 'h:d5', 'h:d6'] }"});
+  EventClient& reader =
+      rig.Read(Text{"filter { npc_ids: ['h:d2', 'h:d3', 'h:d4', 'h:d5', 'h:d6'] }"});
   const auto expect_as_dealt = [&] {
     EXPECT_EQ(Where(rig.Npc("h:d2")), "0,3000 inn");
     for (const char* npc : {"h:d3", "h:d4", "h:d5", "h:d6"})
@@ -247,7 +248,7 @@ TEST_F(FieldReport, OfSixNpcsForTwoSeatsTwoSitAndNoneFlaps) {
   ASSERT_OK(rig.Remove("h:d1"));
   ASSERT_OK(rig.SetFlag("quest", true));
   rig.RunTo("18:10");
-  EXPECT_THAT(reader.TakeStory(), ElementsAre("d1 18:05 FLAG_ON quest"));
+  EXPECT_THAT(reader.TakeLines(), ElementsAre("d1 18:05 FLAG_ON quest"));
   rig.End(rig.Talk("h:d3")->token());
   expect_as_dealt();
   rig.Restart();
@@ -353,8 +354,8 @@ TEST_F(FieldReport, LeavingReachesConnectedStalledAndReconnectingClients) {
   const std::string square =
       "area { circle { center { x_mm: 60000 y_mm: 60000 } radius_mm: 35000 } }";
   rig.RunTo("13:00");
-  const Viewer& connected = rig.Watch(Text{square});
-  Viewer& stalled = rig.Watch(Text{square});
+  const WatchClient& connected = rig.Watch(Text{square});
+  WatchClient& stalled = rig.Watch(Text{square});
   EXPECT_THAT(connected.Ids(), ElementsAre("h:ann", "h:bo", "h:guard"));
   stalled.reading = false;
 
@@ -364,7 +365,7 @@ TEST_F(FieldReport, LeavingReachesConnectedStalledAndReconnectingClients) {
   rig.SetTime("d2 02:00");  // and a jump takes Ann.
   stalled.reading = true;
   rig.Pass(1s);
-  const Viewer& back = rig.Watch(Text{square + " held_npc_ids: ['h:ann', 'h:bo', 'h:guard']"});
+  const WatchClient& back = rig.Watch(Text{square + " held_npc_ids: ['h:ann', 'h:bo', 'h:guard']"});
   EXPECT_TRUE(back.messages.at(0).synced());
   EXPECT_THAT((std::vector{connected.Ids(), stalled.Ids(), back.Ids()}), Each(IsEmpty()));
 }

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "unit/shard/rig.h"
+#include "unit/shard/support/rig.h"
 
 namespace belfry::test {
 namespace {
@@ -40,8 +40,8 @@ absl::StatusOr<v1::PreviewResponse> Preview(Rig& rig, const std::string& request
 }
 
 // "h:ann d1 11:35 to d1 12:00 walking to square", and any doubt.
-Lines Told(const v1::ForecastResponse& forecast) {
-  const auto time = [](int64_t ms) { return content::FormatTime(content::FromMillis(ms)); };
+Lines ItineraryLines(const v1::ForecastResponse& forecast) {
+  const auto time = [](int64_t ms) { return base::FormatTime(base::FromMillis(ms)); };
   Lines lines;
   for (const v1::Itinerary& itinerary : forecast.itineraries()) {
     for (const v1::Stretch& stretch : itinerary.stretches()) {
@@ -65,7 +65,7 @@ std::string Moment(const std::string& time) { return Span(time, time); }
 TEST(Forecast, GivesADayWithNoGapAndChangesNothing) {
   Rig rig(Hamlet());
   const std::string before = rig.Npc("h:bo").DebugString();
-  EXPECT_THAT(Told(*Ask(rig, "npc_ids: 'h:bo'")),
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "npc_ids: 'h:bo'")),
               ElementsAre("h:bo d1 11:00 to d1 12:39:40 at home",
                           "h:bo d1 12:39:40 to d1 13:00 walking to square",
                           "h:bo d1 13:00 to d1 14:39:40 at square",
@@ -76,11 +76,11 @@ TEST(Forecast, GivesADayWithNoGapAndChangesNothing) {
 
 TEST(Forecast, ReachesAnyTimeByRunningOrByAJump) {
   Rig rig(Hamlet());
-  EXPECT_THAT(Told(*Ask(rig, "npc_ids: 'h:ann'" + Moment("d900 11:50"))),
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "npc_ids: 'h:ann'" + Moment("d900 11:50"))),
               ElementsAre("h:ann d900 11:50 to d900 11:50 walking to square"));
-  EXPECT_THAT(Told(*Ask(rig, "npc_ids: 'h:ann' jump: true" + Moment("d90000 11:50"))),
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "npc_ids: 'h:ann' jump: true" + Moment("d90000 11:50"))),
               ElementsAre(HasSubstr("at pen")));
-  EXPECT_THAT(Told(*Ask(rig, "npc_ids: 'h:ann'" + Moment("03:00"))),
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "npc_ids: 'h:ann'" + Moment("03:00"))),
               ElementsAre(HasSubstr("at home")));
 }
 
@@ -94,7 +94,7 @@ TEST(Forecast, CountsAnOrderThatIsStillToStartAndTakesATalkAsEnded) {
   const v1::ForecastResponse forecast = *Ask(rig, "npc_ids: 'h:ann'");
   EXPECT_TRUE(forecast.itineraries(0).held());
   EXPECT_THAT(
-      Told(forecast),
+      ItineraryLines(forecast),
       ElementsAre(HasSubstr("to d1 12:00 walking to square"), HasSubstr("to d1 13:55 at square"),
                   HasSubstr("walking to gate"), HasSubstr("to d2 11:40 at gate")));
   EXPECT_EQ(Doing(rig.Npc("h:ann")), "talking");
@@ -102,10 +102,10 @@ TEST(Forecast, CountsAnOrderThatIsStillToStartAndTakesATalkAsEnded) {
 
 TEST(Forecast, SaysWhoWillBeAtAMarker) {
   Rig rig(Hamlet());
-  EXPECT_THAT(Told(*Ask(rig, "marker: 'square'" + Span("12:30", "16:00"))),
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "marker: 'square'" + Span("12:30", "16:00"))),
               ElementsAre("h:ann d1 12:30 to d1 16:00 at square",
                           "h:bo d1 13:00 to d1 14:39:40 at square"));
-  EXPECT_THAT(Told(*Ask(rig, "marker: 'corner'")), IsEmpty());
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "marker: 'corner'")), IsEmpty());
 }
 
 TEST(Forecast, FindsTheNextMeetingInWhichTheNpcIsAwakeHoweverFarOff) {
@@ -113,43 +113,44 @@ TEST(Forecast, FindsTheNextMeetingInWhichTheNpcIsAwakeHoweverFarOff) {
                  R"({"at": "23:00", "plans": [{"mode": "sleep"}]},
       {"at": "05:00", "when": {"seasons": ["core:winter"]}, "plans": [{"mode": "home"}]},
       {"at": "06:00", "when": {"seasons": ["core:winter"]}, "plans": [{"mode": "work", "place": "home"}]})"));
-  EXPECT_THAT(Told(*Ask(rig, "npc_ids: 'h:ann' marker: 'home' next_meeting: true")),
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "npc_ids: 'h:ann' marker: 'home' next_meeting: true")),
               ElementsAre("h:ann d85 05:00 to d85 07:55 at home"));
-  EXPECT_THAT(Told(*Ask(rig, "npc_ids: 'h:ann' marker: 'gate' next_meeting: true")), IsEmpty());
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "npc_ids: 'h:ann' marker: 'gate' next_meeting: true")),
+              IsEmpty());
 }
 
 TEST(Forecast, PlaysOutWhoGetsASeatAndSaysThatItRestsOnOthers) {
   Rig rig(Hamlet(Drinkers(1)));
-  EXPECT_THAT(Told(*Ask(rig, "npc_ids: 'h:ann'" + Moment("20:00"))),
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "npc_ids: 'h:ann'" + Moment("20:00"))),
               ElementsAre("h:ann d1 20:00 to d1 20:00 at inn"));
   ASSERT_OK(rig.Spawn("id: 'h:d2' routine: 'h:drinking'"));
   EXPECT_THAT(
-      Told(*Ask(rig, "npc_ids: ['h:ann', 'h:d2']" + Moment("20:00"))),
+      ItineraryLines(*Ask(rig, "npc_ids: ['h:ann', 'h:d2']" + Moment("20:00"))),
       ElementsAre(HasSubstr("at porch, CONTESTED inn"), HasSubstr("at inn, CONTESTED inn")));
 
   rig.RunTo("19:30");
-  EXPECT_THAT(Told(*Ask(rig, "npc_ids: 'h:d2'" + Moment("20:00"))),
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "npc_ids: 'h:d2'" + Moment("20:00"))),
               ElementsAre("h:d2 d1 20:00 to d1 20:00 at inn"));
 }
 
 TEST(Forecast, TakesASeatAsFreeAmongTooManyRivalsAndSaysSoEvenIfNobodyIsFound) {
   Rig rig(Hamlet(Drinkers(70)));
   EXPECT_THAT(
-      Told(*Ask(rig, "npc_ids: 'h:ann'" + Span("18:00", "d2 07:00"))),
+      ItineraryLines(*Ask(rig, "npc_ids: 'h:ann'" + Span("18:00", "d2 07:00"))),
       ElementsAre(testing::EndsWith("at square"), HasSubstr("walking to inn, ASSUMED inn"),
                   HasSubstr("at inn, ASSUMED inn"), HasSubstr("walking to home, ASSUMED inn"),
                   "h:ann d1 23:00 to d1 23:05 at home, ASSUMED inn",
                   "h:ann d1 23:05 to d2 07:00 at home"));
   EXPECT_EQ(Ask(rig, "marker: 'inn'" + Moment("20:00"))->itineraries_size(), 71);
   const v1::ForecastResponse porch = *Ask(rig, "marker: 'porch'" + Moment("20:00"));
-  EXPECT_THAT(Told(porch), IsEmpty());
+  EXPECT_THAT(ItineraryLines(porch), IsEmpty());
   EXPECT_THAT(porch.assumed_seats(), ElementsAre("inn"));
 }
 
 TEST(Forecast, StaysUnsureForAsLongAsAFarFallbackCouldKeepTheNpc) {
   // The pen is 35 minutes and 30 seconds from a seat.
   Rig rig(Edited(Hamlet(Drinkers(2)), R"("place": "porch")", R"("place": "pen")"));
-  EXPECT_THAT(Told(*Ask(rig, "npc_ids: 'h:d1'" + Span("22:00", "d2 06:00"))),
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "npc_ids: 'h:d1'" + Span("22:00", "d2 06:00"))),
               ElementsAre("h:d1 d1 22:00 to d1 23:15 at home, CONTESTED inn",
                           "h:d1 d1 23:15 to d2 06:00 at home"));
 }
@@ -171,12 +172,12 @@ TEST(Forecast, IsDroppedOnceItsCallerHasGoneAndLongOnesNeverKeepOutAShortOne) {
 
 TEST(Forecast, IsOfEveryoneAndUnderOtherFlagsOnlyAsAPreview) {
   Rig rig(Hamlet());
-  EXPECT_THAT(
-      Told(Preview(rig, "flags { name: 'rain' on: true } forecast {" + Moment("12:30") + "}")
-               ->forecast()),
-      ElementsAre(HasSubstr("h:ann d1 12:30 to d1 12:30 at inn"), HasSubstr("at home"),
-                  HasSubstr("at gate")));
-  EXPECT_THAT(Told(Preview(rig, "forecast {" + Moment("12:30") + "}")->forecast()),
+  EXPECT_THAT(ItineraryLines(
+                  Preview(rig, "flags { name: 'rain' on: true } forecast {" + Moment("12:30") + "}")
+                      ->forecast()),
+              ElementsAre(HasSubstr("h:ann d1 12:30 to d1 12:30 at inn"), HasSubstr("at home"),
+                          HasSubstr("at gate")));
+  EXPECT_THAT(ItineraryLines(Preview(rig, "forecast {" + Moment("12:30") + "}")->forecast()),
               Contains(HasSubstr("at square")));
   EXPECT_THAT(std::string(Ask(rig, "").status().message()), HasSubstr("npc_ids is required"));
 }
@@ -187,8 +188,8 @@ TEST(Forecast, AsAPreviewCanLeaveOutOrdersAndRaids) {
       rig.Order("id: 'o' npc_ids: 'h:ann' plans { mode: MODE_VISIT places { marker: 'gate' } }"));
   ASSERT_OK(rig.Raid("id: 'r' duration_ms: 3600000 area { everything {} }"));
   const std::string morning = "forecast { npc_ids: 'h:ann'" + Moment("09:00") + "}";
-  EXPECT_THAT(Told(Preview(rig, morning)->forecast()), ElementsAre(HasSubstr("at home")));
-  EXPECT_THAT(Told(Preview(rig, "timetable_only: true " + morning)->forecast()),
+  EXPECT_THAT(ItineraryLines(Preview(rig, morning)->forecast()), ElementsAre(HasSubstr("at home")));
+  EXPECT_THAT(ItineraryLines(Preview(rig, "timetable_only: true " + morning)->forecast()),
               ElementsAre(HasSubstr("at pen")));
   EXPECT_EQ(rig.Npc("h:ann").driver(), v1::DRIVER_RAID);
 }
@@ -222,7 +223,7 @@ TEST(Forecast, UnderWayKeepsToTheWorldThatItBeganInAndIsRefusedByAStop) {
   const auto begin = [&] { Begin(rig, "npc_ids: 'h:ann'" + Moment("d900 13:00"), answer); };
   begin();
   ASSERT_OK(rig.Reload(Edited(Hamlet(), "square", "green")));
-  EXPECT_THAT(Told(*answer), ElementsAre(HasSubstr("at square")));
+  EXPECT_THAT(ItineraryLines(*answer), ElementsAre(HasSubstr("at square")));
   begin();
   rig.Stop();
   EXPECT_EQ(ReasonOf(answer.status()), "NOT_SERVING");

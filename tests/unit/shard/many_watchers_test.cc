@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "unit/shard/rig.h"
-#include "unit/sim/dice.h"
+#include "support/seeded_random.h"
+#include "unit/shard/support/rig.h"
 
 namespace belfry::test {
 namespace {
@@ -23,19 +23,19 @@ std::string CrowdedHamlet() {
       {"at": "13:10", "plans": [{"mode": "visit", "place": {"marker": "corner", "radius_mm": 5000}}]}]})");
 }
 
-class Onlooker {
+class AreaWatcher {
  public:
-  Onlooker(Rig& rig, sim::Dice& dice) {
-    Choose(dice);
+  AreaWatcher(Rig& rig, SeededRandom& rng) {
+    Choose(rng);
     v1::WatchRequest request;
     *request.mutable_area() = area_;
     viewer_ = &rig.Watch(request);
   }
 
-  Viewer& viewer() const { return *viewer_; }
+  WatchClient& viewer() const { return *viewer_; }
 
-  void Move(Rig& rig, sim::Dice& dice) {
-    Choose(dice);
+  void Move(Rig& rig, SeededRandom& rng) {
+    Choose(rng);
     v1::MoveWatchRequest request;
     request.set_watch_id(viewer_->messages.front().watch_id());
     request.set_sequence(++sequence_);
@@ -62,14 +62,14 @@ class Onlooker {
 
  private:
   // Many have an edge right along a street.
-  void Choose(sim::Dice& dice) {
-    const bool indoors = dice.OneIn(6);
+  void Choose(SeededRandom& rng) {
+    const bool indoors = rng.OneIn(6);
     v1::Point at;
-    at.set_x_mm(indoors ? 0 : dice.Roll<int32_t>(-1, 12) * 10'000);
-    at.set_y_mm(indoors ? 0 : dice.Roll<int32_t>(-3, 9) * 10'000);
+    at.set_x_mm(indoors ? 0 : rng.Uniform<int32_t>(-1, 12) * 10'000);
+    at.set_y_mm(indoors ? 0 : rng.Uniform<int32_t>(-3, 9) * 10'000);
     at.set_space(indoors ? "inn" : "");
-    const int32_t size = dice.Pick({1, 8000, 10'000, 18'000, 30'000, 70'000});
-    if (dice.OneIn(2)) {
+    const int32_t size = rng.Pick({1, 8000, 10'000, 18'000, 30'000, 70'000});
+    if (rng.OneIn(2)) {
       *area_.mutable_circle()->mutable_center() = at;
       area_.mutable_circle()->set_radius_mm(size);
       return;
@@ -95,24 +95,24 @@ class Onlooker {
   }
 
   v1::Area area_;
-  Viewer* viewer_;
+  WatchClient* viewer_;
   uint64_t sequence_ = 0;
 };
 
-void Meddle(Rig& rig, sim::Dice& dice) {
-  const std::string id = absl::StrCat("h:folk_", dice.Roll(1, 120));
-  switch (dice.Roll(0, 60)) {
+void MakeRandomChange(Rig& rig, SeededRandom& rng) {
+  const std::string id = absl::StrCat("h:folk_", rng.Uniform(1, 120));
+  switch (rng.Uniform(0, 60)) {
     case 0:
-      ASSERT_OK(rig.SetFlag("rain", dice.OneIn(2)));
+      ASSERT_OK(rig.SetFlag("rain", rng.OneIn(2)));
       break;
     case 1:
       ASSERT_OK(rig.SetClock(
-          Text{absl::StrCat("step: STEP_JUMP time_ms: ", dice.Roll(Ms("11:00"), Ms("13:30")))}));
+          Text{absl::StrCat("step: STEP_JUMP time_ms: ", rng.Uniform(Ms("11:00"), Ms("13:30")))}));
       break;
     case 2:
     case 3:
       if (!rig.Remove(id).ok()) break;
-      ASSERT_OK(rig.Spawn(absl::StrCat("id: 'h:new", dice.Seed(), "' routine: 'h:ann_day'")));
+      ASSERT_OK(rig.Spawn(absl::StrCat("id: 'h:new", rng.Seed(), "' routine: 'h:ann_day'")));
       break;
     case 4:
     case 5:
@@ -126,23 +126,23 @@ void Meddle(Rig& rig, sim::Dice& dice) {
 
 TEST(ManyWatchers, EachSeesExactlyItsAreaAfterEveryFlush) {
   for (uint64_t seed = 0; seed < 3; ++seed) {
-    sim::Dice dice(seed);
+    SeededRandom rng(seed);
     Rig rig(CrowdedHamlet());
     ASSERT_OK(rig.SetClock(Text{"rate: 400"}));
-    std::vector<Onlooker> onlookers;
-    while (onlookers.size() < 50) onlookers.emplace_back(rig, dice);
+    std::vector<AreaWatcher> area_watchers;
+    while (area_watchers.size() < 50) area_watchers.emplace_back(rig, rng);
     for (int step = 0; step < 400; ++step) {
       SCOPED_TRACE(absl::StrCat("seed ", seed, ", step ", step));
-      Onlooker& some = onlookers[dice.Roll(0, 49)];
-      some.viewer().reading = !dice.OneIn(4);
+      AreaWatcher& some = area_watchers[rng.Uniform(0, 49)];
+      some.viewer().reading = !rng.OneIn(4);
       rig.Settle();
-      if (dice.OneIn(2)) some.Move(rig, dice);
-      Meddle(rig, dice);
-      rig.Pass(shard::kFlushPeriod);
+      if (rng.OneIn(2)) some.Move(rig, rng);
+      MakeRandomChange(rig, rng);
+      rig.Pass(engine::kFlushPeriod);
       const std::vector<v1::Npc> everyone = rig.Everyone();
-      for (const Onlooker& onlooker : onlookers) {
-        if (!onlooker.viewer().reading) continue;
-        ASSERT_NO_FATAL_FAILURE(onlooker.ExpectTrueView(everyone));
+      for (const AreaWatcher& area_watcher : area_watchers) {
+        if (!area_watcher.viewer().reading) continue;
+        ASSERT_NO_FATAL_FAILURE(area_watcher.ExpectTrueView(everyone));
       }
     }
   }
@@ -150,11 +150,11 @@ TEST(ManyWatchers, EachSeesExactlyItsAreaAfterEveryFlush) {
 
 TEST(ManyWatchers, ARoundLetsCallsInBetweenAndSendsEachOneMessage) {
   Rig rig(Hamlet());
-  std::vector<const Viewer*> viewers;
+  std::vector<const WatchClient*> viewers;
   while (viewers.size() < 200)
     viewers.push_back(&rig.Watch(Text{"area { npcs { ids: 'h:guard' } }"}));
   const auto told = [&] {
-    return std::ranges::count_if(viewers, [](const Viewer* viewer) {
+    return std::ranges::count_if(viewers, [](const WatchClient* viewer) {
       return viewer->npcs.begin()->second.activity().state() == v1::NPC_STATE_TALKING;
     });
   };
@@ -169,19 +169,20 @@ TEST(ManyWatchers, ARoundLetsCallsInBetweenAndSendsEachOneMessage) {
 }
 
 TEST(ManyWatchers, AWalkerWhoWillPassByDoesNotPutOffNewsOfTheClock) {
-  Rig rig(Hamlet(Drinkers(30)));  // So many that one change is not dealt out wholesale.
+  Rig rig(Hamlet(Drinkers(30)));  // So many that one change is not distributed as a bulk change.
   rig.RunTo("11:34");
-  Viewer& viewer = rig.Watch(Text{"area { circle { center { x_mm: 60000 } radius_mm: 1000 } }"});
+  WatchClient& viewer =
+      rig.Watch(Text{"area { circle { center { x_mm: 60000 } radius_mm: 1000 } }"});
   viewer.reading = false;
   ASSERT_OK(rig.SetClock(Text{"paused: false rate: 60"}));
-  rig.Pass(shard::kFlushPeriod);
+  rig.Pass(engine::kFlushPeriod);
   ASSERT_TRUE(viewer.write_in_flight);
   ASSERT_OK(rig.SetClock(Text{"rate: 61"}));
   rig.Pass(1500ms);
   ASSERT_EQ(Doing(rig.Npc("h:ann")), "walking to square");
   viewer.reading = true;
   rig.Settle();
-  rig.Pass(shard::kFlushPeriod);
+  rig.Pass(engine::kFlushPeriod);
   EXPECT_EQ(viewer.messages.back().clock().rate(), 61);
 }
 
@@ -189,8 +190,8 @@ TEST(ManyWatchers, ThoseWhoNeverReadTakeNoMoreMemoryAsTheDaysPass) {
   Rig rig(CrowdedHamlet());
   rig.options.event_history = 10;
   rig.Reopen();
-  sim::Dice dice(1);
-  for (int i = 0; i < 100; ++i) Onlooker(rig, dice).viewer().reading = false;
+  SeededRandom rng(1);
+  for (int i = 0; i < 100; ++i) AreaWatcher(rig, rng).viewer().reading = false;
   const auto memory_after = [&](int first, int last) {
     for (int day = first; day <= last; ++day) {
       for (const char* time : {"10:50", "11:20", "11:50", "12:20", "12:50", "13:20", "14:40"}) {

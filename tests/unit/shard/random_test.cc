@@ -4,7 +4,7 @@
 #include <random>
 #include <set>
 
-#include "unit/shard/rig.h"
+#include "unit/shard/support/rig.h"
 
 namespace belfry::test {
 namespace {
@@ -136,14 +136,14 @@ class Game {
 };
 
 std::string StateOf(Rig& rig) {
-  const shard::Queries& queries = rig.shard().queries();
+  const api::QueryHandler& queries = rig.shard().queries();
   return queries.ListNpcs({})->DebugString() + queries.ListOrders({})->DebugString() +
          queries.ListRaids({})->DebugString() + queries.ListFlags({})->DebugString();
 }
 
 // What a client can rely on between two messages: a walker's position and facing follow from its
 // walk.
-std::string Told(v1::Npc npc) {
+std::string ComparableText(v1::Npc npc) {
   if (npc.activity().has_walk()) {
     npc.mutable_activity()->clear_position();
     npc.mutable_activity()->clear_facing_deg();
@@ -152,12 +152,12 @@ std::string Told(v1::Npc npc) {
 }
 
 // A new watcher of the same area must see nobody that this one does not.
-void ExpectTrue(const Viewer& viewer, Rig& rig, const std::string& area) {
+void ExpectTrue(const WatchClient& viewer, Rig& rig, const std::string& area) {
   std::map<std::string, std::string> truth;
-  for (const v1::Npc& npc : rig.Everyone()) truth[npc.id()] = Told(npc);
-  for (const auto& [handle, npc] : viewer.npcs) ASSERT_EQ(Told(npc), truth[npc.id()]);
+  for (const v1::Npc& npc : rig.Everyone()) truth[npc.id()] = ComparableText(npc);
+  for (const auto& [handle, npc] : viewer.npcs) ASSERT_EQ(ComparableText(npc), truth[npc.id()]);
 
-  Viewer fresh;
+  WatchClient fresh;
   const v1::WatchRequest request = Text{"area {" + area + "}"};
   ASSERT_OK(rig.shard().Watch(request, fresh));
   rig.shard().Tick();
@@ -172,7 +172,7 @@ std::map<std::string, std::string> Positions(Rig& rig) {
   return positions;
 }
 
-std::string WithoutCompany(v1::Activity activity) {
+std::string WithoutPartners(v1::Activity activity) {
   if (activity.mode() == v1::MODE_CHAT) activity.clear_facing_deg();
   activity.clear_partners();
   return activity.DebugString();
@@ -190,18 +190,18 @@ TEST(RandomCalls, GiveTheSameWorldWhateverTheStepAndWhoeverWatchesAndEveryViewSt
   for (uint32_t seed = 1; seed <= 6; ++seed) {
     Game alone(seed, 1);
     Game watched(seed, 3);
-    std::vector<Viewer*> viewers;
+    std::vector<WatchClient*> viewers;
     viewers.reserve(kAreas.size());
     for (const std::string& area : kAreas)
       viewers.push_back(&watched.rig.Watch(Text{"area {" + area + "}"}));
-    Viewer& slow = watched.rig.Watch(Text{"area { everything {} }"});
-    const Reader& reader = watched.rig.Read();
-    alone.rig.Pass(shard::kFlushPeriod * 6);  // Leases run on real time.
+    WatchClient& slow = watched.rig.Watch(Text{"area { everything {} }"});
+    const EventClient& reader = watched.rig.Read();
+    alone.rig.Pass(engine::kFlushPeriod * 6);  // Leases run on real time.
     for (int call = 0; call < 250; ++call) {
       accepted.insert(alone.Act());
       SCOPED_TRACE(absl::StrCat("seed ", seed, " call ", call, " ", watched.Act()));
       slow.reading = call % 20 == 0;
-      for (Game* game : {&alone, &watched}) game->rig.Pass(shard::kFlushPeriod * 2);
+      for (Game* game : {&alone, &watched}) game->rig.Pass(engine::kFlushPeriod * 2);
       ASSERT_EQ(StateOf(watched.rig), StateOf(alone.rig));
       for (size_t i = 0; i < kAreas.size(); ++i) {
         ASSERT_NO_FATAL_FAILURE(ExpectTrue(*viewers[i], watched.rig, kAreas[i]));
@@ -224,7 +224,7 @@ TEST(RandomCalls, ACleanRestartMovesNobodyAndACrashLosesNothingAcknowledged) {
       for (size_t i = game.Below(10); i-- > 0;) absl::StrAppend(&calls, " ", game.Act());
       SCOPED_TRACE(absl::StrCat("seed ", seed, " round ", round, calls));
       const auto acknowledged = [&] {
-        const shard::Queries& queries = rig.shard().queries();
+        const api::QueryHandler& queries = rig.shard().queries();
         return absl::StrCat(
             rig.Clock().time_ms(), " ", rig.Everyone().size(),
             queries.ListOrders({})->DebugString(), queries.ListRaids({})->DebugString(),
@@ -276,11 +276,11 @@ TEST(RandomCalls, LeaveAWorldInWhichAForecastOfAnNpcEqualsRunningTheShardThere) 
             [] { return false; }, [&](auto answer) { forecast = std::move(answer); });
         rig.Settle();
         ASSERT_OK(forecast);
-        foretold[npc.id()] = WithoutCompany(forecast->itineraries(0).stretches(0).activity());
+        foretold[npc.id()] = WithoutPartners(forecast->itineraries(0).stretches(0).activity());
       }
       ASSERT_OK(rig.SetClock(Text{absl::StrCat("step: STEP_RUN time_ms: ", then)}));
       for (const v1::Npc& npc : rig.Everyone()) {
-        ASSERT_EQ(foretold[npc.id()], WithoutCompany(npc.activity()))
+        ASSERT_EQ(foretold[npc.id()], WithoutPartners(npc.activity()))
             << "seed " << seed << ", " << npc.id();
       }
     }

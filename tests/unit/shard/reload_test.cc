@@ -1,4 +1,4 @@
-#include "unit/shard/rig.h"
+#include "unit/shard/support/rig.h"
 
 namespace belfry::test {
 namespace {
@@ -213,7 +213,7 @@ TEST(Reload, AWalkAndATalkGoOnAndOnlyWhatChangedIsSent) {
   Rig rig(Hamlet());
   rig.RunTo("11:50");
   const std::string token = rig.Talk("h:bo")->token();
-  const Viewer& viewer = rig.Watch(Text{"area { everything {} }"});
+  const WatchClient& viewer = rig.Watch(Text{"area { everything {} }"});
   const std::string edited =
       Edited(Hamlet(R"(, {"kind": "marker", "id": "abbey", "at_mm": [5, 5], "space": "abbey"})"),
              R"("name": "Bo")", R"("name": "Bob")");
@@ -238,17 +238,17 @@ TEST(Reload, AWalkToAMarkerThatIsDeletedEndsWithNoArrivalAtAnother) {
       {"at": "12:00", "plans": [{"mode": "work", "place": "well"}]}]})")));
   rig.RunTo("11:50");
   ASSERT_OK(rig.Reload(Hamlet(R"(, {"kind": "npc", "id": "h:cy", "routine": "h:guarding"})")));
-  Reader& reader = rig.Read(Text{"filter { npc_ids: 'h:cy' }"});
+  EventClient& reader = rig.Read(Text{"filter { npc_ids: 'h:cy' }"});
   rig.RunTo("12:01");
   rig.Pass(50ms);
-  EXPECT_THAT(reader.TakeStory(), ElementsAre("d1 12:00 STAYED h:cy", "d1 12:00 SET_OFF h:cy"));
+  EXPECT_THAT(reader.TakeLines(), ElementsAre("d1 12:00 STAYED h:cy", "d1 12:00 SET_OFF h:cy"));
 }
 
 TEST(Reload, AWatchOfASpaceThatDidNotExistBeginsToSeeIt) {
   Rig rig(Hamlet());
-  const Viewer& crypt =
+  const WatchClient& crypt =
       rig.Watch(Text{"area { circle { center { space: 'crypt' } radius_mm: 9000 } }"});
-  const Viewer& other =
+  const WatchClient& other =
       rig.Watch(Text{"area { circle { center { space: 'attic' } radius_mm: 9000 } }"});
   ASSERT_OK(
       rig.Reload(Hamlet(R"(, {"kind": "marker", "id": "tomb", "at_mm": [0, 0], "space": "crypt"},

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "unit/shard/rig.h"
+#include "unit/shard/support/rig.h"
 
 namespace belfry::test {
 namespace {
@@ -134,7 +134,7 @@ TEST(Saving, APausedShardLeavesTheDiskAloneThoughItHasNotSavedEveryone) {
 
 TEST(Downtime, CanKeepTimeAsOneStep) {
   Rig rig;
-  rig.options.downtime = shard::Downtime::kRun;
+  rig.options.downtime = engine::Downtime::kRun;
   rig.Stop();
   rig.Stall(50s);
   rig.Reopen();
@@ -153,7 +153,7 @@ TEST(Downtime, CanKeepTimeAsOneStep) {
 
 TEST(Downtime, MovesNeitherAPausedClockNorOneWhoseHostWentBack) {
   Rig rig;
-  rig.options.downtime = shard::Downtime::kRun;
+  rig.options.downtime = engine::Downtime::kRun;
   rig.wall_clock_error = -3h;
   rig.Reopen();
   rig.SetTime("11:00");

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "unit/shard/rig.h"
+#include "unit/shard/support/rig.h"
 
 namespace belfry::test {
 namespace {

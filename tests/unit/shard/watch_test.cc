@@ -2,7 +2,7 @@
 #include <random>
 #include <span>
 
-#include "unit/shard/rig.h"
+#include "unit/shard/support/rig.h"
 
 namespace belfry::test {
 namespace {
@@ -16,7 +16,7 @@ std::string Circle(int x_mm, int y_mm, int radius_mm) {
                       " } radius_mm: ", radius_mm, " } }");
 }
 
-void Move(Rig& rig, const Viewer& viewer, int sequence, const std::string& area) {
+void MoveArea(Rig& rig, const WatchClient& viewer, int sequence, const std::string& area) {
   const Text request{absl::StrCat("watch_id: '", viewer.messages.front().watch_id(),
                                   "' sequence: ", sequence, " ", area)};
   EXPECT_TRUE(rig.shard().MoveWatch(request).ok());
@@ -25,7 +25,7 @@ void Move(Rig& rig, const Viewer& viewer, int sequence, const std::string& area)
 
 TEST(Watch, BeginsWithTheClockAndASnapshotOfItsAreaAndSpace) {
   Rig rig;
-  const Viewer& viewer = rig.Watch(Text{Circle(90'000, 0, 1000)});
+  const WatchClient& viewer = rig.Watch(Text{Circle(90'000, 0, 1000)});
   ASSERT_EQ(viewer.messages.size(), 1);
   EXPECT_TRUE(viewer.messages[0].synced());
   EXPECT_EQ(viewer.messages[0].clock().rate(), 60);
@@ -34,7 +34,7 @@ TEST(Watch, BeginsWithTheClockAndASnapshotOfItsAreaAndSpace) {
                              "max { x_mm: 90000 space: 'hill' } } }"})
                   .Ids(),
               ElementsAre("v:hermit"));
-  const Viewer& cellar =
+  const WatchClient& cellar =
       rig.Watch(Text{"area { circle { center { space: 'cellar' } radius_mm: 999999 } }"});
   EXPECT_TRUE(cellar.messages.at(0).synced());
   EXPECT_TRUE(cellar.npcs.empty());
@@ -42,7 +42,7 @@ TEST(Watch, BeginsWithTheClockAndASnapshotOfItsAreaAndSpace) {
 
 TEST(Watch, AWalkCostsTwoDeltasAndIdlenessOnlyHeartbeats) {
   Rig rig;
-  const Viewer& viewer = rig.Watch(kEverything);
+  const WatchClient& viewer = rig.Watch(kEverything);
   rig.Pass(74s);
   std::vector<v1::NpcState> changes;
   int heartbeats = 0;
@@ -57,7 +57,7 @@ TEST(Watch, AWalkCostsTwoDeltasAndIdlenessOnlyHeartbeats) {
 
 TEST(Watch, AWalkerEntersAtTheEdgeAndLeavesTwoMetresBeyondIt) {
   Rig rig;
-  const Viewer& viewer = rig.Watch(Text{Circle(135'000, 0, 15'000)});
+  const WatchClient& viewer = rig.Watch(Text{Circle(135'000, 0, 15'000)});
   const auto in_view_at = [&](const char* time) {
     rig.SetTime(time);
     return !viewer.npcs.empty();
@@ -77,18 +77,18 @@ TEST(Watch, AReconnectingClientKeepsThoseItHeldInTheMargin) {
 
 TEST(Watch, MovesAndIgnoresAMoveThatWasOvertaken) {
   Rig rig;
-  const Viewer& viewer = rig.Watch(Text{Circle(90'000, 0, 1000)});
-  Move(rig, viewer, 2, Circle(0, 50'000, 1000));
+  const WatchClient& viewer = rig.Watch(Text{Circle(90'000, 0, 1000)});
+  MoveArea(rig, viewer, 2, Circle(0, 50'000, 1000));
   EXPECT_THAT(viewer.Ids(), ElementsAre("v:grocer"));
   EXPECT_TRUE(viewer.messages.back().synced());
   EXPECT_EQ(viewer.messages.back().area_sequence(), 2);
-  Move(rig, viewer, 1, kEverything.text);
+  MoveArea(rig, viewer, 1, kEverything.text);
   EXPECT_THAT(viewer.Ids(), ElementsAre("v:grocer"));
 }
 
 TEST(Watch, AJumpIsMarkedAndSendsOnlyThoseItMoved) {
   Rig rig;
-  const Viewer& viewer = rig.Watch(kEverything);
+  const WatchClient& viewer = rig.Watch(kEverything);
   rig.SetTime("15:00");
   ASSERT_EQ(viewer.messages.size(), 2);
   EXPECT_TRUE(viewer.messages[1].jumped());
@@ -99,7 +99,7 @@ TEST(Watch, AJumpIsMarkedAndSendsOnlyThoseItMoved) {
 TEST(Watch, SendsWalkersPositionsAtTheRateAskedFor) {
   Rig rig;
   rig.Pass(46s);
-  const Viewer& viewer = rig.Watch(Text{"area { everything {} } positions_hz: 4"});
+  const WatchClient& viewer = rig.Watch(Text{"area { everything {} } positions_hz: 4"});
   rig.Pass(10s);
   EXPECT_NEAR(viewer.messages.size(), 41, 1);
   for (const v1::WatchResponse& message : std::span(viewer.messages).subspan(1)) {
@@ -112,7 +112,7 @@ TEST(Watch, SendsWalkersPositionsAtTheRateAskedFor) {
 TEST(Watch, ALargeSnapshotComesInChunksAndIsSyncedOnlyByTheLast) {
   for (const std::string& crowd : {Millers(2500), Millers(400, 16'000)}) {
     Rig rig(Village("", crowd));
-    const Viewer& viewer = rig.Watch(kEverything);
+    const WatchClient& viewer = rig.Watch(kEverything);
     EXPECT_GE(viewer.messages.size(), 3);
     EXPECT_EQ(viewer.npcs.size(), rig.Everyone().size());
     for (const v1::WatchResponse& message : viewer.messages) {
@@ -124,7 +124,7 @@ TEST(Watch, ALargeSnapshotComesInChunksAndIsSyncedOnlyByTheLast) {
 
 TEST(Watch, AReaderThatStallsForDaysIsOwedOneMessageWithTheLatestState) {
   Rig rig;
-  Viewer& viewer = rig.Watch(kEverything);
+  WatchClient& viewer = rig.Watch(kEverything);
   viewer.reading = false;
   ASSERT_TRUE(rig.SetClock(Text{"rate: 86400"}).ok());
   rig.Pass(20s);
@@ -141,7 +141,7 @@ TEST(Watch, AReaderThatStallsForDaysIsOwedOneMessageWithTheLatestState) {
 
 TEST(Watch, EndsWithAReasonWhenTheShardStops) {
   Rig rig;
-  const Viewer& viewer = rig.Watch(kEverything);
+  const WatchClient& viewer = rig.Watch(kEverything);
   rig.Stop();
   EXPECT_EQ(ReasonOf(viewer.end), "NOT_SERVING");
 }
@@ -167,7 +167,7 @@ std::string BusyTown(std::mt19937& random) {
 }
 
 struct Observer {
-  Viewer* viewer;
+  WatchClient* viewer;
   int x, y, radius;
 };
 
@@ -194,7 +194,7 @@ TEST(Watch, EveryViewStaysTrueAndWatchersChangeNothing) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
     const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
-    const auto somewhere = [&](Viewer* viewer) {
+    const auto somewhere = [&](WatchClient* viewer) {
       return Observer{viewer, below(400'000) - 200'000, below(400'000) - 200'000,
                       1 + below(150'000)};
     };
@@ -212,7 +212,7 @@ TEST(Watch, EveryViewStaysTrueAndWatchersChangeNothing) {
       Observer& mover = observers[below(8)];
       mover = somewhere(mover.viewer);
       mover.viewer->reading = below(3) > 0;
-      Move(watched, *mover.viewer, step, Circle(mover.x, mover.y, mover.radius));
+      MoveArea(watched, *mover.viewer, step, Circle(mover.x, mover.y, mover.radius));
       alone.Pass(50ms);
 
       const std::string npc = absl::StrCat("b:n", below(40));

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "unit/sim/town.h"
+#include "unit/sim/support/town.h"
 
 namespace belfry::sim {
 namespace {
@@ -76,8 +76,8 @@ TEST(Entries, AtOneMinuteGoToTheFirstWithAWhenThenToTheSeasonsThenToThePlainOne)
 
   Town town("d85 07:00", bakery);
   town.Run("d87 07:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d86 05:45 walking to home", "d86 06:00 at home",
-                                            "d87 05:45 walking to tavern", "d87 06:00 at tavern"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d86 05:45 walking to home", "d86 06:00 at home",
+                                          "d87 05:45 walking to tavern", "d87 06:00 at tavern"));
 }
 
 TEST(Entries, PastMidnightGoByTheDayThatTheyBelongTo) {
@@ -96,9 +96,9 @@ TEST(Entries, OfTwoDaysInterleave) {
   Town town("23:00", {.entries = {Visit("01:00", "square"), Visit("05:00", "bakery"),
                                   Visit("27:00", "tavern")}});
   town.Run("d2 06:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d2 00:45 walking to square", "d2 01:00 at square",
-                                            "d2 02:45 walking to tavern", "d2 03:00 at tavern",
-                                            "d2 04:45 walking to bakery", "d2 05:00 at bakery"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d2 00:45 walking to square", "d2 01:00 at square",
+                                          "d2 02:45 walking to tavern", "d2 03:00 at tavern",
+                                          "d2 04:45 walking to bakery", "d2 05:00 at bakery"));
 }
 
 TEST(Entries, OfTwoDaysThatStartTogetherGoToTheLaterDay) {
@@ -107,7 +107,7 @@ TEST(Entries, OfTwoDaysThatStartTogetherGoToTheLaterDay) {
   EXPECT_EQ(Where(bakery, "d2 01:00"), "at square");
   Town town("23:00", bakery);
   town.Run("d2 02:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d2 00:45 walking to square", "d2 01:00 at square"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d2 00:45 walking to square", "d2 01:00 at square"));
 }
 
 TEST(Shift, MovesTheEntriesOfItsSeasonAlone) {
@@ -120,8 +120,8 @@ TEST(Shift, MovesTheEntriesOfItsSeasonAlone) {
 TEST(Shift, MayBringASeasonsFirstEntryIntoTheDayBefore) {
   Town town("d28 20:00", {.routine_fields = Shift("core:summer", -8 * 60)});
   town.Run("d29 00:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d28 21:45 walking to bakery", "d28 22:00 at bakery",
-                                            "d28 22:45 walking to home", "d28 23:00 at home"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d28 21:45 walking to bakery", "d28 22:00 at bakery",
+                                          "d28 22:45 walking to home", "d28 23:00 at home"));
 }
 
 TEST(Shift, MayPutASeasonsLastEntryIntoTheDayAfter) {
@@ -150,7 +150,7 @@ TEST(Variant, TakesOverFromLastNightsEntryAndBringsItsHabits) {
   town.Run("d7 09:44");
   EXPECT_THAT(town.TakeNoticed(Notice::kProfile), testing::IsEmpty());
   town.Run("d7 23:30");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d7 09:45 walking to square", "d7 10:00 at square"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d7 09:45 walking to square", "d7 10:00 at square"));
   EXPECT_THAT(town.TakeNoticed(Notice::kProfile), ElementsAre(kBaker));
 }
 

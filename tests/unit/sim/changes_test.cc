@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "unit/sim/talking_town.h"
+#include "unit/sim/support/talking_town.h"
 
 namespace belfry::sim {
 namespace {
@@ -22,7 +22,7 @@ TEST(Flag, SendsAnNpcAtAPlaceOffAtOnceAndWithoutHurry) {
   Town town("13:00", FairWeather());
   town.Toggle("rain");
   town.Run("14:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 13:00 walking to tavern", "d1 13:15 at tavern"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 13:00 walking to tavern", "d1 13:15 at tavern"));
 }
 
 TEST(Flag, LetsAWalkFinishFirst) {
@@ -30,8 +30,8 @@ TEST(Flag, LetsAWalkFinishFirst) {
   town.Run("11:50");
   town.Toggle("rain");
   town.Run("14:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 11:45 walking to square", "d1 12:00 at square",
-                                            "d1 12:00 walking to tavern", "d1 12:15 at tavern"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 11:45 walking to square", "d1 12:00 at square",
+                                          "d1 12:00 walking to tavern", "d1 12:15 at tavern"));
 }
 
 TEST(Flag, LetsATalkFinishFirstUnlessTheNpcServes) {
@@ -46,7 +46,7 @@ TEST(Flag, LetsATalkFinishFirstUnlessTheNpcServes) {
   TalkingTown stall("13:00", FairWeather(R"("talk": "serve")"));
   const std::string bob = stall.Begin("bob");
   stall.Toggle("rain");
-  EXPECT_EQ(stall.Renew(bob), TalkEnd::kClosingTime);
+  EXPECT_EQ(stall.Renew(bob), engine::TalkEnd::kClosingTime);
   EXPECT_EQ(stall.Doing(), "walking to tavern");
 }
 
@@ -73,10 +73,10 @@ TEST(Flag, IsNoNewsOfAnNpcWhoseSpotAndPlanStayButMovesItsSetOffTime) {
   bakery.world_fields = R"("walk_mm_per_minute": 6000)";
   Town town("11:00", bakery);
   town.Toggle("rain");
-  EXPECT_THAT(town.TakeDiary(), IsEmpty());
-  EXPECT_THAT(town.TakeNoticed(Notice::kLook), IsEmpty());
+  EXPECT_THAT(town.TakeLog(), IsEmpty());
+  EXPECT_THAT(town.TakeNoticed(Notice::kAppearance), IsEmpty());
   town.Run("11:55");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 11:50 walking to tavern"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 11:50 walking to tavern"));
 }
 
 TEST(Flag, SwitchesEntriesAndVariantsInMidDay) {
@@ -103,7 +103,7 @@ TEST(Spawn, StartsAnNpcAtTheEntryInForceAndOffAMillisecondLater) {
   const NpcIndex cook = town.Spawn("t:cook");
   EXPECT_EQ(town.transitions().back().cause, Cause::kSpawned);
   town.Run("11:56");
-  EXPECT_THAT(town.TakeDiary(cook),
+  EXPECT_THAT(town.TakeLog(cook),
               ElementsAre("d1 11:55 at bakery", "d1 11:55:00.001 hurrying to square"));
 }
 
@@ -120,8 +120,8 @@ TEST(Spawn, MeetsTheWithOfThoseWhoWaitedAndRemovalUndoesThat) {
   const NpcIndex cook = town.Spawn("t:cook", "t:stall");
   town.Run("14:00");
   town.Remove(cook);
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 13:00 walking to square", "d1 13:15 at square",
-                                            "d1 14:00 walking to home"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 13:00 walking to square", "d1 13:15 at square",
+                                          "d1 14:00 walking to home"));
 }
 
 TEST(Remove, EndsTalksAndLeavesNothingToWhoeverTakesTheIndex) {
@@ -129,7 +129,7 @@ TEST(Remove, EndsTalksAndLeavesNothingToWhoeverTakesTheIndex) {
   town.Run("11:50");
   const std::string ann = town.Begin("ann");
   town.Remove(kBaker);
-  EXPECT_EQ(town.Renew(ann), TalkEnd::kRemoved);
+  EXPECT_EQ(town.Renew(ann), engine::TalkEnd::kRemoved);
   EXPECT_EQ(town.simulation().CountIn(State::kTalking), 0);
   EXPECT_EQ(town.simulation().CountIn(State::kAtPlace), 0);
 

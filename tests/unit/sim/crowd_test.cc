@@ -1,7 +1,8 @@
 #include <absl/strings/str_cat.h>
 #include <gmock/gmock.h>
 
-#include "unit/sim/town.h"
+#include "sim/reload.h"
+#include "unit/sim/support/town.h"
 
 namespace belfry::sim {
 namespace {

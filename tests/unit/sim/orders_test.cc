@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "unit/sim/town.h"
+#include "sim/lookahead.h"
+#include "unit/sim/support/town.h"
 
 namespace belfry::sim {
 namespace {
@@ -19,9 +20,9 @@ TEST(Order, ForNowIsWalkedToAtLeisureAndFollowedUntilItIsCancelled) {
   town.Run("d2 12:30");
   town.Cancel(order);
   town.Run("d2 13:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 07:00 at bakery", "d1 07:00 walking to tavern",
-                                            "d1 07:15 at tavern", "d2 12:30 at tavern",
-                                            "d2 12:30 walking to square", "d2 12:45 at square"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 07:00 at bakery", "d1 07:00 walking to tavern",
+                                          "d1 07:15 at tavern", "d2 12:30 at tavern",
+                                          "d2 12:30 walking to square", "d2 12:45 at square"));
   EXPECT_EQ(town.npc().driver, Driver::kTimetable);
 }
 
@@ -49,12 +50,12 @@ TEST(Order, WithAStartIsHurriedToByOneWhomATalkHasMadeLate) {
 TEST(Order, DropsAWalkWhereTheNpcIs) {
   Town town("11:00");
   town.Run("11:50");
-  town.TakeDiary();
+  town.TakeLog();
   town.Give({.plans = To("bakery", town)});
   EXPECT_EQ(town.Position(), TowardTheSquare(30));
   town.Run("13:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 11:50 at bakery", "d1 11:50 walking to bakery",
-                                            "d1 11:57:30 at bakery"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 11:50 at bakery", "d1 11:50 walking to bakery",
+                                          "d1 11:57:30 at bakery"));
 }
 
 TEST(Order, OfTheHighestPriorityWinsAndThenTheNewest) {
@@ -66,9 +67,9 @@ TEST(Order, OfTheHighestPriorityWinsAndThenTheNewest) {
   EXPECT_EQ(town.Doing(), "walking to tavern");
   town.Cancel(urgent);
   EXPECT_EQ(town.Doing(), "walking to home");
-  town.TakeDiary();
+  town.TakeLog();
   town.Cancel(older);
-  EXPECT_THAT(town.TakeDiary(), IsEmpty());
+  EXPECT_THAT(town.TakeLog(), IsEmpty());
   town.Cancel(newer);
   EXPECT_EQ(town.Doing(), "walking to bakery");
 }
@@ -76,9 +77,9 @@ TEST(Order, OfTheHighestPriorityWinsAndThenTheNewest) {
 TEST(Order, ReplacesAnotherWithNoTurnToTheTimetableBetween) {
   Town town("07:00", {.world_fields = R"("travel_hours": 0)"});
   const Serial first = town.Give({.plans = To("tavern", town), .priority = 1});
-  town.TakeDiary();
+  town.TakeLog();
   town.Give({.plans = To("square", town)}, first);
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 07:00 at tavern", "d1 07:00 at square"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 07:00 at tavern", "d1 07:00 at square"));
 }
 
 TEST(Order, ExpiresOnTimeAndSaysSo) {
@@ -97,9 +98,9 @@ TEST(Order, IsNotTurnedToAsItExpiresWithAnother) {
   Town town("07:00", {.world_fields = R"("travel_hours": 0)"});
   town.Give({.plans = To("tavern", town), .until = At("09:00"), .priority = 1});
   town.Give({.plans = To("square", town), .until = At("09:00")});
-  town.TakeDiary();
+  town.TakeLog();
   town.Run("10:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 09:00 at tavern", "d1 09:00 at bakery"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 09:00 at tavern", "d1 09:00 at bakery"));
 }
 
 TEST(Order, FallsBackLikeAnEntryAndSkipsAPlanWithNoWayToIt) {
@@ -142,10 +143,10 @@ TEST(Order, GoesOnOverARestartInMidWalk) {
   town.Give({.plans = To("square", town), .until = At("09:00")});
   town.Run("07:05");
   town.Restart();
-  town.TakeDiary();
+  town.TakeLog();
   town.Run("10:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 07:15 at square", "d1 09:00 at square",
-                                            "d1 09:00 walking to bakery", "d1 09:15 at bakery"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 07:15 at square", "d1 09:00 at square",
+                                          "d1 09:00 walking to bakery", "d1 09:15 at bakery"));
 }
 
 TEST(Order, ForNowPlacesItsNpcOnAJumpEvenBackToBeforeItWasGiven) {
@@ -169,8 +170,8 @@ TEST(TimedOrder, IsSetOffForInTime) {
     Town town("07:00");
     town.Give({.plans = To("tavern", town), .start = At("09:00"), .hurry = hurry});
     town.Run("10:00");
-    EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 08:45 at bakery", "d1 08:45 walking to tavern",
-                                              "d1 09:00 at tavern"));
+    EXPECT_THAT(town.TakeLog(), ElementsAre("d1 08:45 at bakery", "d1 08:45 walking to tavern",
+                                            "d1 09:00 at tavern"));
   }
 }
 
@@ -195,8 +196,8 @@ TEST(TimedOrder, TakesThePlaceOfAWalkThatWouldMakeTheNpcLate) {
   Town town("11:00");
   town.Give({.plans = To("tavern", town), .start = At("12:14")});
   town.Run("13:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 11:45 at bakery", "d1 11:45 walking to tavern",
-                                            "d1 12:00 at tavern"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 11:45 at bakery", "d1 11:45 walking to tavern",
+                                          "d1 12:00 at tavern"));
 }
 
 TEST(TimedOrder, TakesThePlaceOfSuchAWalkAsATalkEnds) {
@@ -215,14 +216,14 @@ TEST(TimedOrder, IsWaitedForAgainWhenTheClockGoesBack) {
   EXPECT_EQ(town.Doing(), "at tavern");
   town.Set("09:00");
   EXPECT_EQ(town.Doing(), "at bakery");
-  EXPECT_EQ(town.simulation().SetOffTime(kBaker), At("09:45"));
+  EXPECT_EQ(SetOffTime(town.simulation(), kBaker), At("09:45"));
   town.Run("09:45");
   EXPECT_EQ(town.Doing(), "walking to tavern");
 }
 
 TEST(Order, ThatIsOverIsForgottenOnceNoNpcStillHasItsPlan) {
   const Town town("07:00", {.others = {Resident("t:cook", "t:day")}});
-  Simulation simulation = town.simulation().Twin();
+  Simulation simulation = town.simulation().Copy();
   Serial serial = 0;
   const auto give_and_cancel = [&](const std::string& id, bool take) {
     const std::vector<Plan> plans = To("tavern", town);

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "unit/sim/town.h"
+#include "unit/sim/support/town.h"
 
 namespace belfry::sim {
 namespace {
@@ -18,17 +18,17 @@ Bakery Watchman(std::string_view wait, std::string_view until = "22:00") {
 TEST(Patrol, GoesRoundItsStopsAndWaitsAtEach) {
   Town town("19:00", Watchman("5"));
   town.Run("21:04");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 19:45 walking to bakery", "d1 20:00 at bakery",
-                                            "d1 20:05 walking to square", "d1 20:20 at square",
-                                            "d1 20:25 walking to tavern", "d1 20:40 at tavern",
-                                            "d1 20:45 walking to bakery", "d1 21:00 at bakery"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 19:45 walking to bakery", "d1 20:00 at bakery",
+                                          "d1 20:05 walking to square", "d1 20:20 at square",
+                                          "d1 20:25 walking to tavern", "d1 20:40 at tavern",
+                                          "d1 20:45 walking to bakery", "d1 21:00 at bakery"));
   EXPECT_EQ(town.npc().act->mode, Mode::kPatrol);
 }
 
 TEST(Patrol, WithNoWaitIsStillAtEachStopForAnInstant) {
   Town town("20:00", Watchman("0"));
   town.Run("20:20");
-  EXPECT_THAT(town.TakeDiary(),
+  EXPECT_THAT(town.TakeLog(),
               ElementsAre("d1 20:00:00.001 walking to square", "d1 20:15:00.001 at square",
                           "d1 20:15:00.001 walking to tavern"));
 }
@@ -36,12 +36,12 @@ TEST(Patrol, WithNoWaitIsStillAtEachStopForAnInstant) {
 TEST(Patrol, WaitsAtTheLastStopFromWhichItIsOnTimeForItsNextEntry) {
   Town town("20:21", Watchman("5", "20:54"));
   town.Run("22:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 20:39 walking to home", "d1 20:54 at home"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 20:39 walking to home", "d1 20:54 at home"));
 
   Town longer("20:21", Watchman("5", "20:55"));
   longer.Run("22:00");
-  EXPECT_THAT(longer.TakeDiary(), ElementsAre("d1 20:25 walking to tavern", "d1 20:40 at tavern",
-                                              "d1 20:40 walking to home", "d1 20:55 at home"));
+  EXPECT_THAT(longer.TakeLog(), ElementsAre("d1 20:25 walking to tavern", "d1 20:40 at tavern",
+                                            "d1 20:40 walking to home", "d1 20:55 at home"));
 }
 
 TEST(Patrol, IsPutByAJumpAtTheStopInForce) {
@@ -74,7 +74,7 @@ TEST(Patrol, SpendsARoundThatTakesNoTimeAtItsFirstStop) {
   watchman.world_fields = R"("travel_hours": 0)";
   Town town("19:00", watchman);
   town.Run("23:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 20:00 at bakery", "d1 22:00 at home"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 20:00 at bakery", "d1 22:00 at home"));
 }
 
 TEST(Patrol, UnderAnOrderGoesOnForEverAndOverARestart) {
@@ -82,9 +82,9 @@ TEST(Patrol, UnderAnOrderGoesOnForEverAndOverARestart) {
   town.Give({.plans = town.world().routines[0].entries[0].plans});  // From 07:15, an hour a round.
   town.Run("d3 23:30");
   town.Restart();
-  town.TakeDiary();
+  town.TakeLog();
   town.Run("d3 23:45");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d3 23:35 at square", "d3 23:40 walking to tavern"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d3 23:35 at square", "d3 23:40 walking to tavern"));
 }
 
 }  // namespace

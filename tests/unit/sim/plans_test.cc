@@ -1,8 +1,8 @@
-// Which of an entry's plans is used, and who keeps an NPC company.
+// Which of an entry's plans is used, and who an NPC's partners are.
 
 #include <gmock/gmock.h>
 
-#include "unit/sim/town.h"
+#include "unit/sim/support/town.h"
 
 namespace belfry::sim {
 namespace {
@@ -12,7 +12,6 @@ using testing::IsEmpty;
 
 constexpr char kInRain[] = R"("when": {"flags": ["rain"]})";
 constexpr char kWithTheCook[] = R"("with": ["t:cook"])";
-constexpr NpcIndex kCook = 1;
 
 // He tries `plan` from noon to two, and falls back on the tavern.
 Bakery WhoTries(const std::string& plan) {
@@ -73,7 +72,7 @@ TEST(Plan, ThatFallsBackSetsOffInTimeForItsOwnSpot) {
   bakery.world_fields = R"("walk_mm_per_minute": 6000)";
   Town town("11:00", bakery);
   town.Run("13:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 11:50 walking to tavern", "d1 12:00 at tavern"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 11:50 walking to tavern", "d1 12:00 at tavern"));
 }
 
 // The baker would chat with the cook, who has `plan` from `from` to `until`.
@@ -125,12 +124,12 @@ TEST(Partner, IsFacedFromWhenItArrivesUntilItSetsOff) {
   EXPECT_THAT(town.simulation().PartnersOf(kBaker), ElementsAre(Partner{kCook, {90'000, 1000}}));
   EXPECT_THAT(town.simulation().PartnersOf(kCook), IsEmpty());
   EXPECT_EQ(town.Faces(), 90);
-  EXPECT_THAT(town.TakeNoticed(Notice::kLook), ElementsAre(kBaker));
+  EXPECT_THAT(town.TakeNoticed(Notice::kAppearance), ElementsAre(kBaker));
 
   town.Run("13:15");
   EXPECT_EQ(town.Faces(), 200);
-  EXPECT_THAT(town.TakeNoticed(Notice::kLook), ElementsAre(kBaker));
-  EXPECT_THAT(town.TakeDiary(), IsEmpty());
+  EXPECT_THAT(town.TakeNoticed(Notice::kAppearance), ElementsAre(kBaker));
+  EXPECT_THAT(town.TakeLog(), IsEmpty());
 }
 
 TEST(Partner, CountsWhileItTalksButNotWhileTheGameHasIt) {

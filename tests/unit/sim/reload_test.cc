@@ -1,8 +1,9 @@
 #include <absl/strings/str_replace.h>
 #include <gmock/gmock.h>
 
-#include "unit/sim/portrait.h"
-#include "unit/sim/town.h"
+#include "sim/reload.h"
+#include "unit/sim/support/observation.h"
+#include "unit/sim/support/town.h"
 
 namespace belfry::sim {
 namespace {
@@ -22,11 +23,11 @@ TEST(Reload, OfTheSameContentIsNoNews) {
   for (const char* time : {"11:30", "11:50"}) {
     Town town("11:00");
     town.Run(time);
-    town.TakeDiary();
+    town.TakeLog();
     int notices = 0;
     town.listeners.notice = [&](NpcIndex, Notice) { ++notices; };
     EXPECT_THAT(town.Reload(Bakery().Documents()), FieldsAre(IsEmpty(), IsEmpty(), IsEmpty()));
-    EXPECT_THAT(town.TakeDiary(), IsEmpty());
+    EXPECT_THAT(town.TakeLog(), IsEmpty());
     EXPECT_EQ(notices, 0);
   }
 }
@@ -40,17 +41,17 @@ TEST(Reload, ThatRenamesAMarkerMovesNobodyThoughAnotherSharesItsPoint) {
   EXPECT_THAT(town.Reload(Edited(bakery, "square", "plaza")).moved, IsEmpty());
   EXPECT_EQ(town.Doing(), "at plaza");
   EXPECT_EQ(town.Position(), before);
-  EXPECT_THAT(town.TakeDiary(), IsEmpty());
-  EXPECT_THAT(town.TakeNoticed(Notice::kLook), ElementsAre(kBaker));
+  EXPECT_THAT(town.TakeLog(), IsEmpty());
+  EXPECT_THAT(town.TakeNoticed(Notice::kAppearance), ElementsAre(kBaker));
 }
 
 TEST(Reload, ThatRenamesAMarkerLetsAWalkToItGoOn) {
   Town town("11:00");
   town.Run("11:50");
-  town.TakeDiary();
+  town.TakeLog();
   town.Reload(Edited({}, "square", "agora"));
   town.Run("13:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 12:00 at agora"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 12:00 at agora"));
 }
 
 Bakery AtSixMetresAMinute() { return {.world_fields = R"("walk_mm_per_minute": 6000)"}; }
@@ -61,7 +62,7 @@ TEST(Reload, ThatMovesAMarkerHasItsNpcsWalkAfterItAndSaysWho) {
   EXPECT_THAT(report.moved, ElementsAre(FieldsAre("t:baker", "square", "square")));
   EXPECT_EQ(town.Position(), kSquare);
   town.Run("13:30");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 13:00 walking to square", "d1 13:10 at square"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 13:00 walking to square", "d1 13:10 at square"));
 }
 
 TEST(Reload, ThatMovesAMarkerLetsAWalkEndAtTheOldSpotFirst) {
@@ -116,7 +117,7 @@ TEST(Reload, TellsOfANewNameOrNewHabits) {
     Town town("07:00");
     town.Reload(edited.Documents());
     EXPECT_THAT(town.TakeNoticed(Notice::kProfile), ElementsAre(kBaker));
-    EXPECT_THAT(town.TakeDiary(), IsEmpty());
+    EXPECT_THAT(town.TakeLog(), IsEmpty());
   }
 }
 
@@ -145,13 +146,13 @@ TEST(Reload, KeepsOrdersInTheNewWorldsTermsAndFreesTheNpcsOfOneThatLiesDormant) 
 
 TEST(Reload, ARehearsalReportsWhoWouldMoveAndChangesNothing) {
   Town town("07:00", WithAMill());
-  const auto before = PortraitsOf(town.simulation());
+  const auto before = ObserveAll(town.simulation());
   const Bakery edited{.others = {Resident("t:cook", "t:day")}};
-  const ReloadReport report = town.simulation().RehearseReload(Load(edited.Documents()), {});
+  const ReloadReport report = PreviewReload(town.simulation(), Load(edited.Documents()), {});
   EXPECT_THAT(report, FieldsAre(ElementsAre(FieldsAre("t:baker", "mill", "bakery")),
                                 ElementsAre("t:cook"), IsEmpty()));
   town.Run("23:00");
-  EXPECT_TRUE(PortraitsOf(town.simulation()) == before);
+  EXPECT_TRUE(ObserveAll(town.simulation()) == before);
   EXPECT_THAT(town.transitions(), IsEmpty());
 }
 

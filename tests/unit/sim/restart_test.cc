@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "unit/sim/town.h"
+#include "sim/snapshot.h"
+#include "unit/sim/support/town.h"
 
 namespace belfry::sim {
 namespace {
@@ -11,11 +12,11 @@ using testing::ElementsAre;
 TEST(Restart, KeepsTheArrivalOfAWalkThatIsOnTime) {
   Town town("11:00");
   town.Run("11:52");
-  town.TakeDiary();
+  town.TakeLog();
   town.Restart();
   EXPECT_EQ(town.Position(), TowardTheSquare(42));
   town.Run("13:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 12:00 at square"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 12:00 at square"));
 }
 
 TEST(Restart, EndsATalkAndSendsTheNpcOnFromWhereItStood) {
@@ -36,8 +37,8 @@ TEST(Restart, BringsASavedPlaceForwardByTheRules) {
 }
 
 Simulation LoadedUnsaved(std::string_view last_jump, std::string_view now) {
-  const Past past{.last_jump = At(last_jump), .places = {std::nullopt}};
-  return {Setting(Load(Bakery().Documents())), {}, past, At(now)};
+  const Snapshot snapshot{.last_jump = At(last_jump), .places = {std::nullopt}};
+  return Restore(ScheduleContext(Load(Bakery().Documents())), {}, snapshot, At(now));
 }
 
 TEST(Restart, BringsAnUnsavedNpcForwardFromTheLastJump) {

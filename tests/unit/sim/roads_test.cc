@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 
-#include "sim/walk.h"
-#include "unit/sim/dice.h"
-#include "unit/sim/town.h"
+#include "sim/state/walk.h"
+#include "support/seeded_random.h"
+#include "unit/sim/support/town.h"
 
 namespace belfry::sim {
 namespace {
@@ -28,9 +28,9 @@ Bakery Streets(std::string_view more = "") {
 }
 
 // What is left of the baker's walk, without repeats.
-std::vector<Point> Way(const Town& town) {
+std::vector<Point> RemainingPoints(const Town& town) {
   std::vector<Point> points;
-  const Walk walk = town.simulation().SubjectOf(kBaker).walk();
+  const Walk walk = town.simulation().ViewOf(kBaker).walk();
   for (size_t i = 0; i < walk.size(); ++i) {
     if (points.empty() || points.back() != walk.PointOf(i)) points.push_back(walk.PointOf(i));
   }
@@ -45,9 +45,9 @@ TEST(Roads, AreWalkedRoundTheirBendsFromATrueSetOffTime) {
   EXPECT_EQ(town.Position(), (Point{90'000, 24'000}));
   EXPECT_EQ(town.Faces(), 270);
   town.Run("13:35");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 11:35 walking to square", "d1 12:00 at square",
-                                            "d1 13:35 walking to bakery"));
-  EXPECT_THAT(Way(town), ElementsAre(kSquare, kSecondBend, kFirstBend, kBakery));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 11:35 walking to square", "d1 12:00 at square",
+                                          "d1 13:35 walking to bakery"));
+  EXPECT_THAT(RemainingPoints(town), ElementsAre(kSquare, kSecondBend, kFirstBend, kBakery));
 }
 
 TEST(Roads, TakeTravelHoursHoweverLongTheyAreIfThereIsNoSpeed) {
@@ -62,7 +62,7 @@ TEST(Roads, TakeTravelHoursHoweverLongTheyAreIfThereIsNoSpeed) {
 TEST(Roads, ThatAreOneWayAreNotWalkedBack) {
   Town town("12:00", Streets(R"("one_way": true)"));
   town.Run("13:00");
-  EXPECT_THAT(Way(town), ElementsAre(kSquare, Point{400'000, -45'000}, kHome, kBakery));
+  EXPECT_THAT(RemainingPoints(town), ElementsAre(kSquare, Point{400'000, -45'000}, kHome, kBakery));
 }
 
 TEST(Roads, AreReachedAndLeftAtTheMarkersOfTheSpotsExceptWithinOneMarker) {
@@ -72,9 +72,10 @@ TEST(Roads, AreReachedAndLeftAtTheMarkersOfTheSpotsExceptWithinOneMarker) {
                      Entry("09:00", "work", R"({"marker": "bakery", "offset_mm": [6000, 3000]})")};
   Town town("07:00", streets);
   town.Run("07:51");
-  EXPECT_THAT(Way(town), ElementsAre(Point{3000, -45'000}, kHome, kBakery, Point{6000, 0}));
+  EXPECT_THAT(RemainingPoints(town),
+              ElementsAre(Point{3000, -45'000}, kHome, kBakery, Point{6000, 0}));
   town.Run("08:59:30");
-  EXPECT_THAT(Way(town), ElementsAre(Point{6000, 0}, Point{6000, 3000}));
+  EXPECT_THAT(RemainingPoints(town), ElementsAre(Point{6000, 0}, Point{6000, 3000}));
 }
 
 TEST(Roads, AreSetOffForFromTheSpotThoughTheFirstLegTakesUnderAMillisecond) {
@@ -94,9 +95,9 @@ TEST(Roads, AreSharedByAllWhoWalkBetweenTwoMarkers) {
   const NpcIndex cook = town.Spawn("t:cook");
   town.Run("11:50");
   EXPECT_NE(town.npc().goal, town.npc(cook).goal);
-  const auto route = town.simulation().SubjectOf(kBaker).route();
+  const auto route = town.simulation().ViewOf(kBaker).route();
   EXPECT_NE(route, nullptr);
-  EXPECT_EQ(route, town.simulation().SubjectOf(cook).route());
+  EXPECT_EQ(route, town.simulation().ViewOf(cook).route());
 }
 
 TEST(Roads, AreTakenUpAfterATalkWhereTheNpcStopped) {
@@ -105,7 +106,7 @@ TEST(Roads, AreTakenUpAfterATalkWhereTheNpcStopped) {
   town.Talk();
   town.Run("11:47");
   town.EndTalk();
-  EXPECT_THAT(Way(town), ElementsAre(Point{30'000, 30'000}, kSecondBend, kSquare));
+  EXPECT_THAT(RemainingPoints(town), ElementsAre(Point{30'000, 30'000}, kSecondBend, kSquare));
   EXPECT_EQ(town.npc().arrival, At("12:02"));
 }
 
@@ -113,7 +114,7 @@ TEST(Roads, AreTakenUpAfterARestartWhereTheNpcStopped) {
   Town town("11:00", Streets());
   town.Run("11:45");
   town.Restart();
-  EXPECT_THAT(Way(town), ElementsAre(Point{30'000, 30'000}, kSecondBend, kSquare));
+  EXPECT_THAT(RemainingPoints(town), ElementsAre(Point{30'000, 30'000}, kSecondBend, kSquare));
   EXPECT_EQ(town.npc().arrival, At("12:00"));
 }
 
@@ -121,7 +122,8 @@ TEST(Roads, AreWalkedBackAfterADroppedWalkIfThatIsShorter) {
   Town town("11:00", Streets());
   town.Run("11:45");
   town.Give({.plans = {town.PlanTo(Mode::kVisit, "home")}});
-  EXPECT_THAT(Way(town), ElementsAre(Point{30'000, 30'000}, kFirstBend, kBakery, kHome));
+  EXPECT_THAT(RemainingPoints(town),
+              ElementsAre(Point{30'000, 30'000}, kFirstBend, kBakery, kHome));
   EXPECT_EQ(town.npc().arrival, At("12:02:30"));
 }
 
@@ -129,8 +131,8 @@ TEST(Roads, ThatAreOneWayAreWalkedToTheirEndAfterADroppedWalk) {
   Town town("11:00", Streets(R"("one_way": true)"));
   town.Run("11:45");
   town.Give({.plans = {town.PlanTo(Mode::kVisit, "home")}});
-  EXPECT_THAT(Way(town), ElementsAre(Point{30'000, 30'000}, kSecondBend, kSquare,
-                                     Point{400'000, -45'000}, kHome));
+  EXPECT_THAT(RemainingPoints(town), ElementsAre(Point{30'000, 30'000}, kSecondBend, kSquare,
+                                                 Point{400'000, -45'000}, kHome));
 }
 
 TEST(Roads, ShareOutTravelHoursByTheRoutesAheadAndBehind) {
@@ -150,7 +152,7 @@ TEST(Roads, AreRejoinedAtTheNearestPointUnlessTheSpotIsNearer) {
     town.Take();
     town.Move(point);
     town.LetGo();
-    return Way(town);
+    return RemainingPoints(town);
   };
   EXPECT_THAT(way_from({50'000, 36'000}), ElementsAre(Point{50'000, 36'000}, Point{50'000, 30'000},
                                                       kSecondBend, kSquare, Point{81'000, 5000}));
@@ -193,7 +195,7 @@ TEST(Door, ThatOnlyLeadsOutIsTakenByOneWhomTheGameLeftBehindIt) {
   town.Take();
   town.Move(kDepths);
   town.LetGo();
-  EXPECT_THAT(Way(town), ElementsAre(kDepths, kHatch, kHome, kBakery));
+  EXPECT_THAT(RemainingPoints(town), ElementsAre(kDepths, kHatch, kHome, kBakery));
   EXPECT_EQ(town.npc().arrival, At("07:09:30"));
 }
 
@@ -205,8 +207,8 @@ TEST(Door, IsCrossedInNoTimeAndAnnounced) {
   EXPECT_EQ(town.Position(), kPorch);
   EXPECT_EQ(town.transitions().back().cause, Cause::kCrossed);
   town.Run("07:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 05:50:30 walking to oven",
-                                            "d1 05:58 walking to oven", "d1 06:00 at oven"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 05:50:30 walking to oven", "d1 05:58 walking to oven",
+                                          "d1 06:00 at oven"));
 }
 
 TEST(Door, IsNotCrossedAgainAfterATalkOrARestartOnItsThreshold) {
@@ -214,9 +216,9 @@ TEST(Door, IsNotCrossedAgainAfterATalkOrARestartOnItsThreshold) {
   town.Run("05:58");
   town.Talk();
   town.EndTalk();
-  EXPECT_THAT(Way(town), ElementsAre(kPorch, kOven));
+  EXPECT_THAT(RemainingPoints(town), ElementsAre(kPorch, kOven));
   town.Restart();
-  EXPECT_THAT(Way(town), ElementsAre(kPorch, kOven));
+  EXPECT_THAT(RemainingPoints(town), ElementsAre(kPorch, kOven));
 }
 
 TEST(Door, IsTheWayOutOfASpaceInWhichTheGameLeftAnNpc) {
@@ -224,7 +226,7 @@ TEST(Door, IsTheWayOutOfASpaceInWhichTheGameLeftAnNpc) {
   town.Take();
   town.Move({6000, 3000, 0, 1});
   town.LetGo();
-  EXPECT_THAT(Way(town),
+  EXPECT_THAT(RemainingPoints(town),
               ElementsAre(Point{6000, 3000, 0, 1}, Point{6000, 0, 0, 1}, kPorch, kBakery, kHome));
 }
 
@@ -242,9 +244,9 @@ using Lengths = std::array<std::array<double, kMarkers>, kMarkers>;
 constexpr double kNoWay = 1e18;
 
 // Fills in the length of the shortest road from each marker to each other.
-std::shared_ptr<const World> RandomMap(Dice& dice, Lengths& lengths) {
+std::shared_ptr<const World> RandomMap(test::SeededRandom& rng, Lengths& lengths) {
   const auto point = [&] {
-    return Point{dice.Roll<int32_t>(0, 99'999), dice.Roll<int32_t>(0, 99'999)};
+    return Point{rng.Uniform<int32_t>(0, 99'999), rng.Uniform<int32_t>(0, 99'999)};
   };
   const auto id = [](size_t i) { return "m" + std::to_string(10 + i); };
   const auto length = [](const Point& a, const Point& b) {
@@ -257,12 +259,12 @@ std::shared_ptr<const World> RandomMap(Dice& dice, Lengths& lengths) {
     lengths.at(i).fill(kNoWay);
     lengths.at(i).at(i) = 0;
   }
-  for (int64_t left = dice.Roll(10, 30); left > 0; --left) {
-    const auto a = dice.Roll<size_t>(0, kMarkers - 1);
-    const size_t b = (a + dice.Roll<size_t>(1, kMarkers - 1)) % kMarkers;
+  for (int64_t left = rng.Uniform(10, 30); left > 0; --left) {
+    const auto a = rng.Uniform<size_t>(0, kMarkers - 1);
+    const size_t b = (a + rng.Uniform<size_t>(1, kMarkers - 1)) % kMarkers;
     const Point bend = point();
-    const bool door = dice.OneIn(12);
-    const bool one_way = dice.OneIn(3);
+    const bool door = rng.OneIn(12);
+    const bool one_way = rng.OneIn(3);
     const std::string via =
         "\"via_mm\": [[" + std::to_string(bend.x) + ", " + std::to_string(bend.y) + "]]";
     documents.push_back(Road(
@@ -288,11 +290,11 @@ void TryEveryDetour(Lengths& lengths) {
 TEST(Router, FindsRoutesAsShortAsASearchOfEveryDetourDoes) {
   int compared = 0;
   for (uint64_t seed = 0; seed < 200; ++seed) {
-    Dice dice(seed);
+    test::SeededRandom rng(seed);
     Lengths lengths{};
-    const std::shared_ptr<const World> map = RandomMap(dice, lengths);
+    const std::shared_ptr<const World> map = RandomMap(rng, lengths);
     TryEveryDetour(lengths);
-    Router router(map);
+    nav::Router router(map);
     for (MarkerIndex pair = 0; pair < kMarkers * kMarkers; ++pair) {
       const MarkerIndex a = pair / kMarkers;
       const MarkerIndex b = pair % kMarkers;

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "unit/sim/town.h"
+#include "unit/sim/support/town.h"
 
 namespace belfry::sim {
 namespace {
@@ -42,7 +42,7 @@ TEST(ScheduleCheck, HeSleepsThroughMidnightAndGoesToWorkInTheMorning) {
   town.SetHour(0.02);
   EXPECT_EQ(town.now(), At("d2 00:01:12"));
   town.Run("d2 07:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d2 05:45 walking to bakery", "d2 06:00 at bakery"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d2 05:45 walking to bakery", "d2 06:00 at bakery"));
 }
 
 TEST(ScheduleCheck, ATalkHoldsHimExactlyWhereHeIsOnTheWay) {
@@ -62,7 +62,7 @@ TEST(ScheduleCheck, KeptAtTheBakeryPastNoonHeHurriesOffAsTheTalkEnds) {
   town.Run("12:02");
   EXPECT_EQ(town.Position(), kBakery);
   town.EndTalk();
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 11:30 talking", "d1 12:02 hurrying to square"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 11:30 talking", "d1 12:02 hurrying to square"));
 }
 
 TEST(ScheduleCheck, MadeLateHeGoesTwiceAsFastUntilHeArrives) {
@@ -73,7 +73,7 @@ TEST(ScheduleCheck, MadeLateHeGoesTwiceAsFastUntilHeArrives) {
   town.Run("12:03");
   EXPECT_EQ(town.Position(), TowardTheSquare(12));
   town.Run("13:00");
-  EXPECT_EQ(town.TakeDiary().back(), "d1 12:09:30 at square");
+  EXPECT_EQ(town.TakeLog().back(), "d1 12:09:30 at square");
 }
 
 TEST(ScheduleCheck, AMinutesTalkDoesNotMakeHimHurry) {
@@ -113,7 +113,7 @@ TEST(ScheduleCheck, TheSmallestMoveBackPlacesHimByTheTimetable) {
 TEST(ScheduleCheck, WithNoWalkingTimeHeIsThereInTheSameStep) {
   Town town("11:00", {.world_fields = R"("travel_hours": 0)"});
   town.Run("12:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 12:00 at square"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 12:00 at square"));
   EXPECT_EQ(town.Position(), kSquare);
 }
 
@@ -138,9 +138,9 @@ TEST(ScheduleMistake, MidnightDoesNotBreakTheClock) {
 TEST(ScheduleMistake, NobodyWalksThroughASkippedNight) {
   Town town("22:00");
   town.Set("d2 06:30");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d2 06:30 at bakery"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d2 06:30 at bakery"));
   town.Set("d1 22:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 22:00 at tavern"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 22:00 at tavern"));
 }
 
 TEST(ScheduleMistake, NobodyPopsInAtTheStartTime) {
@@ -159,8 +159,8 @@ TEST(ScheduleMistake, NobodyIsLostAfterATalk) {
   town.EndTalk();
   EXPECT_EQ(town.Position(), TowardTheSquare(30));
   town.Run("13:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 11:45 walking to square", "d1 11:50 talking",
-                                            "d1 12:50 hurrying to square", "d1 12:55 at square"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 11:45 walking to square", "d1 11:50 talking",
+                                          "d1 12:50 hurrying to square", "d1 12:55 at square"));
 }
 
 TEST(ScheduleMistake, NobodyTurnsRoundBetweenEntriesCloserThanTheWalk) {
@@ -168,8 +168,8 @@ TEST(ScheduleMistake, NobodyTurnsRoundBetweenEntriesCloserThanTheWalk) {
             {.entries = {Entry("06:00", "work", "bakery"), Entry("12:00", "visit", "square"),
                          Entry("12:10", "chat", "tavern")}});
   town.Run("13:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 11:45 walking to square", "d1 12:00 at square",
-                                            "d1 12:00 walking to tavern", "d1 12:15 at tavern"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 11:45 walking to square", "d1 12:00 at square",
+                                          "d1 12:00 walking to tavern", "d1 12:15 at tavern"));
 }
 
 TEST(Jump, IsAStepOfMoreThanSkipHours) {
@@ -182,9 +182,9 @@ TEST(Jump, IsAStepOfMoreThanSkipHours) {
 TEST(Jump, IsFollowedAMillisecondLaterByAnyWalkThatIsDue) {
   Town town("07:00");
   town.Set("11:57");
-  EXPECT_THAT(town.TakeDiary(), IsEmpty());
+  EXPECT_THAT(town.TakeLog(), IsEmpty());
   town.Run("11:58");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 11:57:00.001 hurrying to square"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 11:57:00.001 hurrying to square"));
 }
 
 TEST(Jump, LeavesATalkerWhereItIsAndDropsItsWalk) {
@@ -195,7 +195,7 @@ TEST(Jump, LeavesATalkerWhereItIsAndDropsItsWalk) {
   EXPECT_EQ(town.Position(), TowardTheSquare(30));
   town.EndTalk();
   town.Run("16:00");
-  EXPECT_EQ(town.TakeDiary().back(), "d1 15:03:45 at bakery");
+  EXPECT_EQ(town.TakeLog().back(), "d1 15:03:45 at bakery");
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "unit/sim/town.h"
+#include "unit/sim/support/town.h"
 
 namespace belfry::sim {
 namespace {
@@ -19,13 +19,11 @@ std::vector<std::string> Evening(std::string_view from, std::string_view until) 
 }
 
 // The baker wants a seat from seven to nine, and the cook for these hours.
-Bakery Rivals(std::string_view from, std::string_view until) {
+Bakery TwoWhoWantASeat(std::string_view from, std::string_view until) {
   return {.marker_fields = {{"tavern", kOneSeat}},
           .entries = Evening("19:00", "21:00"),
           .others = {Resident("t:cook", "t:own"), Routine("t:own", Evening(from, until))}};
 }
-
-constexpr NpcIndex kCook = 1;
 
 std::vector<std::pair<std::string, SeatIndex>> Sitters(const Town& town) {
   std::vector<std::pair<std::string, SeatIndex>> sitters;
@@ -38,7 +36,7 @@ std::vector<std::pair<std::string, SeatIndex>> Sitters(const Town& town) {
 }
 
 TEST(Seat, IsHeldFromSettingOffForItUntilSettingOffFromIt) {
-  Town town("18:00", Rivals("03:00", "04:00"));
+  Town town("18:00", TwoWhoWantASeat("03:00", "04:00"));
   town.Run("18:45");
   EXPECT_THAT(Sitters(town), ElementsAre(Pair("t:baker", 0)));
   town.Run("20:44:59.999");
@@ -49,7 +47,7 @@ TEST(Seat, IsHeldFromSettingOffForItUntilSettingOffFromIt) {
 }
 
 TEST(Seat, IsThereForAnyoneAtAMarkerWithNone) {
-  Bakery bakery = Rivals("19:00", "21:00");
+  Bakery bakery = TwoWhoWantASeat("19:00", "21:00");
   bakery.marker_fields.clear();
   const Town town("20:00", bakery);
   EXPECT_EQ(town.Position(), kTavern);
@@ -70,7 +68,7 @@ TEST(Seat, GoesByIdWhileFourOfSixTakeTheNextPlanAndNoneFlaps) {
 }
 
 TEST(Seat, GoesToWhoeverAsksFirstAndIsNotAskedForAgainInThatEntry) {
-  Town town("17:00", Rivals("18:00", "20:00"));
+  Town town("17:00", TwoWhoWantASeat("18:00", "20:00"));
   town.Run("20:00");
   EXPECT_THAT(Sitters(town), IsEmpty());
   town.Toggle("rain");
@@ -82,13 +80,13 @@ TEST(Seat, GoesToWhoeverAsksFirstAndIsNotAskedForAgainInThatEntry) {
 }
 
 TEST(Seat, ThatIsLeftIsFreeInTheSameMillisecond) {
-  Town town("17:00", Rivals("18:00", "19:00"));
+  Town town("17:00", TwoWhoWantASeat("18:00", "19:00"));
   town.Run("18:45");
   EXPECT_THAT(Sitters(town), ElementsAre(Pair("t:baker", 0)));
 }
 
 TEST(Seat, ThatIsLeftAsAnOrderExpiresIsFreeInTheSameMillisecond) {
-  Town town("17:00", Rivals("03:00", "04:00"));
+  Town town("17:00", TwoWhoWantASeat("03:00", "04:00"));
   town.Give(
       {.npc_ids = {"t:cook"}, .plans = {town.PlanTo(Mode::kSit, "tavern")}, .until = At("18:45")});
   town.Run("18:45");
@@ -96,7 +94,7 @@ TEST(Seat, ThatIsLeftAsAnOrderExpiresIsFreeInTheSameMillisecond) {
 }
 
 TEST(Seat, ThatIsLeftIsFreeInTheSameMillisecondForOneWhoServes) {
-  Bakery bakery = Rivals("18:00", "19:00");
+  Bakery bakery = TwoWhoWantASeat("18:00", "19:00");
   const std::string serving = PlanAt("work", "bakery", R"("talk": "serve")");
   bakery.entries = {EntryOf("06:00", {serving}),
                     EntryOf("19:00", {PlanAt("sit", "tavern"), serving})};
@@ -118,7 +116,7 @@ TEST(Seat, CanBeSwappedForAnother) {
 }
 
 TEST(Seat, IsKeptIntoAnEntryThatSitsThereTooThoughAnEarlierOneIsFree) {
-  Bakery bakery = Rivals("18:00", "20:00");
+  Bakery bakery = TwoWhoWantASeat("18:00", "20:00");
   bakery.marker_fields["tavern"] = kTwoSeats;
   bakery.entries.push_back(Entry("20:30", "sit", "tavern"));
   Town town("17:00", bakery);
@@ -128,7 +126,7 @@ TEST(Seat, IsKeptIntoAnEntryThatSitsThereTooThoughAnEarlierOneIsFree) {
 }
 
 TEST(Seat, IsAskedForOnlyOnceATalkerIsFreeToGo) {
-  Town town("18:00", Rivals("19:05", "21:00"));
+  Town town("18:00", TwoWhoWantASeat("19:05", "21:00"));
   town.Talk();
   town.Run("18:50");
   town.EndTalk();
@@ -137,15 +135,17 @@ TEST(Seat, IsAskedForOnlyOnceATalkerIsFreeToGo) {
 }
 
 TEST(Seat, IsKeptByATalkerWhoShouldHaveLeft) {
-  Town town("18:30", Rivals("18:00", "19:00"));
+  Town town("18:30", TwoWhoWantASeat("18:00", "19:00"));
   town.Talk(kCook);
   town.Run("19:00");
   EXPECT_EQ(town.Doing(), "at square");
 }
 
 TEST(Seat, IsDealtOnAJumpByEntryStartAndThenById) {
-  EXPECT_THAT(Sitters(Town("20:00", Rivals("18:59", "21:00"))), ElementsAre(Pair("t:cook", 0)));
-  EXPECT_THAT(Sitters(Town("20:00", Rivals("19:00", "21:00"))), ElementsAre(Pair("t:baker", 0)));
+  EXPECT_THAT(Sitters(Town("20:00", TwoWhoWantASeat("18:59", "21:00"))),
+              ElementsAre(Pair("t:cook", 0)));
+  EXPECT_THAT(Sitters(Town("20:00", TwoWhoWantASeat("19:00", "21:00"))),
+              ElementsAre(Pair("t:baker", 0)));
 }
 
 // The baker was talking when the seat was first given.
@@ -158,7 +158,7 @@ void LetTheCookSitFirst(Town& town) {
 }
 
 TEST(Seat, IsFreedByAJumpUnlessItsHolderTalks) {
-  Town town("18:00", Rivals("19:00", "21:00"));
+  Town town("18:00", TwoWhoWantASeat("19:00", "21:00"));
   LetTheCookSitFirst(town);
   town.Talk(kCook);
   town.Set("19:59");
@@ -169,13 +169,13 @@ TEST(Seat, IsFreedByAJumpUnlessItsHolderTalks) {
 }
 
 TEST(Seat, ThatAJumpDealsToItsHolderAgainIsNoNews) {
-  Town town("20:00", Rivals("19:00", "21:00"));
+  Town town("20:00", TwoWhoWantASeat("19:00", "21:00"));
   town.Set("19:30");
   EXPECT_THAT(town.transitions(), IsEmpty());
 }
 
 TEST(Seat, IsKeptOverARestart) {
-  Town town("18:00", Rivals("19:00", "21:00"));
+  Town town("18:00", TwoWhoWantASeat("19:00", "21:00"));
   LetTheCookSitFirst(town);
   town.Restart();
   EXPECT_THAT(Sitters(town), ElementsAre(Pair("t:cook", 0)));
@@ -183,7 +183,7 @@ TEST(Seat, IsKeptOverARestart) {
 }
 
 TEST(Seat, ThatATalkerLeavesOnARestartIsFreeForAnother) {
-  Town town("18:30", Rivals("18:00", "19:00"));
+  Town town("18:30", TwoWhoWantASeat("18:00", "19:00"));
   town.Talk();
   town.Talk(kCook);
   town.Run("18:50");
@@ -193,7 +193,7 @@ TEST(Seat, ThatATalkerLeavesOnARestartIsFreeForAnother) {
 
 TEST(Seat, IsGivenUpOnBeingTakenOrRemoved) {
   for (const auto leave : {&Town::Take, &Town::Remove}) {
-    Town town("18:30", Rivals("18:00", "21:00"));
+    Town town("18:30", TwoWhoWantASeat("18:00", "21:00"));
     (town.*leave)(kCook);
     town.Run("19:00");
     EXPECT_THAT(Sitters(town), ElementsAre(Pair("t:baker", 0)));
@@ -201,21 +201,21 @@ TEST(Seat, IsGivenUpOnBeingTakenOrRemoved) {
 }
 
 TEST(Seat, IsFollowedByItsPointOverAReloadAndNewOnesAreAskedFor) {
-  Bakery bakery = Rivals("19:00", "21:00");
+  Bakery bakery = TwoWhoWantASeat("19:00", "21:00");
   Town town("20:00", bakery);
   bakery.marker_fields["tavern"] =
       R"("seats": [{"offset_mm": [500, 0]}, {"offset_mm": [1000, 0], "facing_deg": 180}])";
   town.Reload(bakery.Documents());
   EXPECT_THAT(Sitters(town), ElementsAre(Pair("t:baker", 1), Pair("t:cook", 0)));
-  EXPECT_THAT(town.TakeDiary(), IsEmpty());
-  EXPECT_THAT(town.TakeNoticed(Notice::kLook), ElementsAre(kBaker));
+  EXPECT_THAT(town.TakeLog(), IsEmpty());
+  EXPECT_THAT(town.TakeNoticed(Notice::kAppearance), ElementsAre(kBaker));
 }
 
 TEST(Seat, ThatAReloadTakesAwaySendsItsHolderToTheNextPlan) {
-  Bakery bakery = Rivals("19:00", "21:00");
+  Bakery bakery = TwoWhoWantASeat("19:00", "21:00");
   bakery.marker_fields["tavern"] = kTwoSeats;
   Town town("20:00", bakery);
-  town.Reload(Rivals("19:00", "21:00").Documents());
+  town.Reload(TwoWhoWantASeat("19:00", "21:00").Documents());
   EXPECT_THAT(Sitters(town), ElementsAre(Pair("t:baker", 0)));
   EXPECT_EQ(town.Doing(kCook), "walking to square");
 }

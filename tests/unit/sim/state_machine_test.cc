@@ -3,7 +3,7 @@
 #include <set>
 #include <utility>
 
-#include "unit/sim/random_town.h"
+#include "unit/sim/support/random_town.h"
 
 namespace belfry::sim {
 namespace {
@@ -140,16 +140,16 @@ TEST_F(FromTalking, ToHurryingWhenItWouldBeAnyLater) {
   EXPECT_TRUE(Took(kTalking, kHurrying));
 }
 
-using Pair = std::pair<State, State>;
+using StatePair = std::pair<State, State>;
 
 TEST(StateMachine, HasEveryTransitionButTheTwoChangesOfPace) {
-  std::set<Pair> rejected;
+  std::set<StatePair> rejected;
   for (const State from : {kAtPlace, kWalking, kHurrying, kTalking}) {
     for (const State to : {kAtPlace, kWalking, kHurrying, kTalking}) {
       if (!IsTransition(from, to)) rejected.emplace(from, to);
     }
   }
-  EXPECT_EQ(rejected, (std::set<Pair>{{kWalking, kHurrying}, {kHurrying, kWalking}}));
+  EXPECT_EQ(rejected, (std::set<StatePair>{{kWalking, kHurrying}, {kHurrying, kWalking}}));
 }
 
 TEST(StateMachineDeathTest, EndsTheProcessOnAChangeOfPace) {
@@ -160,11 +160,11 @@ TEST(StateMachineDeathTest, EndsTheProcessOnAChangeOfPace) {
 }
 
 TEST(StateMachine, ReportsEveryTransitionInRandomRunsButNoneFromMovingToMoving) {
-  std::set<Pair> reported;
+  std::set<StatePair> reported;
   for (uint64_t seed = 0; seed < 200; ++seed) {
-    const Story story = RandomStory(seed, 5s);
-    Town town(story.world, story.start);
-    for (const Command& command : story.commands) Apply(command, town);
+    const CommandSequence sequence = RandomSequence(seed, 5s);
+    Town town(sequence.world, sequence.start);
+    for (const Command& command : sequence.commands) Apply(command, town);
     for (const Transition& transition : town.transitions()) {
       const auto moves = [](State state) { return state == kWalking || state == kHurrying; };
       ASSERT_FALSE(moves(transition.from) && moves(transition.to)) << "seed " << seed;

@@ -1,11 +1,12 @@
-#include "sim/timetable.h"
+#include "sim/schedule/timetable.h"
 
 #include <gmock/gmock.h>
 
 #include <set>
 #include <utility>
 
-#include "unit/sim/town.h"
+#include "sim/lookahead.h"
+#include "unit/sim/support/town.h"
 
 namespace belfry::sim {
 namespace {
@@ -25,9 +26,9 @@ TEST(Scatter, SpreadsACrowdOverTheCircleAndNoFurther) {
   int in_the_inner_half = 0;
   for (int i = 0; i < 1000; ++i) {
     const Point spot = SpotOf("t:npc" + std::to_string(i), market);
-    ASSERT_LE(Distance(spot, kSquare), 5000) << i;
+    ASSERT_LE(nav::Distance(spot, kSquare), 5000) << i;
     spots.emplace(spot.x, spot.y);
-    in_the_inner_half += Distance(spot, kSquare) < 3536 ? 1 : 0;
+    in_the_inner_half += nav::Distance(spot, kSquare) < 3536 ? 1 : 0;
   }
   EXPECT_EQ(spots.size(), 1000);
   EXPECT_NEAR(in_the_inner_half, 500, 50);
@@ -56,14 +57,14 @@ TEST(WalkingTime, IsAMinuteWithinAMarker) {
       {.entries = {Entry("06:00", "work", "bakery"),
                    Entry("08:00", "work", R"({"marker": "bakery", "offset_mm": [900, 0]})")}});
   town.Run("09:00");
-  EXPECT_THAT(town.TakeDiary(), ElementsAre("d1 07:59 walking to bakery", "d1 08:00 at bakery"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 07:59 walking to bakery", "d1 08:00 at bakery"));
   EXPECT_EQ(town.Position(), (Point{900, 0}));
 }
 
 TEST(WalkingTime, FollowsFromTheSpeedAndIsRoundedUp) {
   Town town("11:00", {.baker_fields = R"("walk_mm_per_minute": 70000)"});
   town.Run("12:00");  // 90 m take 77,142.86 ms.
-  EXPECT_THAT(town.TakeDiary(),
+  EXPECT_THAT(town.TakeLog(),
               ElementsAre("d1 11:58:42.857 walking to square", "d1 12:00 at square"));
 }
 
@@ -71,18 +72,18 @@ TEST(SetOffTime, IsWhenTheNpcNextLeavesItsSpot) {
   const Town town("07:00",
                   {.entries = {Entry("06:00", "work", "bakery"), Entry("09:00", "sit", "bakery"),
                                Entry("12:00", "visit", "square")}});
-  EXPECT_EQ(town.simulation().SetOffTime(kBaker), At("11:45"));
+  EXPECT_EQ(SetOffTime(town.simulation(), kBaker), At("11:45"));
 }
 
 TEST(SetOffTime, IsNowForAnNpcThatIsKept) {
   Town town("11:00");
   town.Talk();
   town.Run("11:48");
-  EXPECT_EQ(town.simulation().SetOffTime(kBaker), At("11:48"));
+  EXPECT_EQ(SetOffTime(town.simulation(), kBaker), At("11:48"));
 }
 
 TEST(SetOffTime, NeverComesInADayWithOneSpot) {
-  EXPECT_EQ(Town("07:00", Market()).simulation().SetOffTime(kBaker), std::nullopt);
+  EXPECT_EQ(SetOffTime(Town("07:00", Market()).simulation(), kBaker), std::nullopt);
 }
 
 }  // namespace

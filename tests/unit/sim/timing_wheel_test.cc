@@ -1,10 +1,10 @@
-#include "sim/timing_wheel.h"
+#include "sim/state/timing_wheel.h"
 
 #include <gtest/gtest.h>
 
 #include <set>
 
-#include "unit/sim/dice.h"
+#include "support/seeded_random.h"
 
 namespace belfry::sim {
 namespace {
@@ -33,28 +33,28 @@ TEST(TimingWheel, OrdersEventsOfOneTimeByNpc) {
 }
 
 // Up to a moment, a slot, an hour or several laps of the ring.
-GameDuration RandomDelay(Dice& dice) {
-  return GameDuration(dice.Roll(0, dice.Pick<GameDuration>({2ms, 40s, 1h, 200h}).count()));
+GameDuration RandomDelay(test::SeededRandom& rng) {
+  return GameDuration(rng.Uniform(0, rng.Pick<GameDuration>({2ms, 40s, 1h, 200h}).count()));
 }
 
 TEST(TimingWheel, AgreesWithASortedList) {
   for (uint64_t seed = 0; seed < 40; ++seed) {
-    Dice dice(seed);
-    GameTime now(dice.Roll(-2000, 100) * 1h);
+    test::SeededRandom rng(seed);
+    GameTime now(rng.Uniform(-2000, 100) * 1h);
     TimingWheel wheel(now);
     std::multiset<Event> sorted;
     const auto schedule_after = [&](GameTime time) {
-      const Event event{time + 1ms + RandomDelay(dice), dice.Roll<NpcIndex>(0, 5)};
+      const Event event{time + 1ms + RandomDelay(rng), rng.Uniform<NpcIndex>(0, 5)};
       wheel.Schedule(event);
       sorted.insert(event);
     };
     for (int step = 0; step < 100; ++step) {
-      for (int64_t i = dice.Roll(0, 20); i > 0; --i) schedule_after(now);
-      now += RandomDelay(dice);
+      for (int64_t i = rng.Uniform(0, 20); i > 0; --i) schedule_after(now);
+      now += RandomDelay(rng);
       while (!sorted.empty() && sorted.begin()->time <= now) {
         const Event expected = sorted.extract(sorted.begin()).value();
         ASSERT_EQ(wheel.Next(now), expected) << "seed " << seed << ", step " << step;
-        if (dice.OneIn(2)) schedule_after(expected.time);
+        if (rng.OneIn(2)) schedule_after(expected.time);
       }
       ASSERT_EQ(wheel.Next(now), std::nullopt) << "seed " << seed << ", step " << step;
     }

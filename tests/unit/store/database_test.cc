@@ -75,7 +75,7 @@ TEST_F(DatabaseFile, GivesBackWhatWasCommittedEvenAfterACrash) {
                             .spot = {"hill", {4, 5, 6}},
                             .excused = true,
                             .point = {{"", {7, 8, -9}}},
-                            .yard_marker_id = "mill",
+                            .origin_marker_id = "mill",
                             .on_time_arrival_ms = 6000,
                             .length_left_mm = 11,
                             .seat_marker_id = "inn",

@@ -44,7 +44,7 @@ export function connect({ url }, useBinaryFormat) {
   );
 }
 
-// The error with which a call fails.
+// Returns the error of a call that must fail.
 export async function refusalOf(call) {
   const outcome = await call.catch((error) => error);
   assert.ok(outcome instanceof ConnectError, "the call was not refused");

@@ -16,8 +16,8 @@ const world = writeWorld([
   },
 ]);
 
-// Options for a test that waits on a shard, so that one that hangs fails.
-export const patience = { timeout: 60_000 };
+// Test options with a timeout, so that a test that hangs on a shard fails.
+export const withTimeout = { timeout: 60_000 };
 
 export const everything = { area: { everything: {} } };
 export const startRain = { requestId: "start-rain", flags: [{ name: "rain", on: true }] };

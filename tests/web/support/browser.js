@@ -1,4 +1,4 @@
-// Headless Chromium on the inspector, and ways to see what its canvases show.
+// Opens the inspector in headless Chromium, and reads its canvases' pixels.
 
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -52,17 +52,17 @@ export async function search(page, text) {
   await page.keyboard.press("Enter");
 }
 
-// Finds the pixels of a canvas that have exactly one of the theme's colours. Gives how many there
-// are and their middle in the window, or null if there are none.
-export function findColour(page, colour, canvas = "#map .folk") {
+// Finds the pixels of a canvas that have exactly one of the theme's colours. Returns their count
+// and their centroid in window coordinates, or null if there are none.
+export function findColour(page, colour, canvas = "#map .npc-layer") {
   return page.locator(canvas).evaluate((element, name) => {
     const hex = getComputedStyle(element).getPropertyValue(`--${name}`);
     const wanted = [1, 3, 5].map((digit) => parseInt(hex.slice(digit, digit + 2), 16));
-    // A copy, since reading a canvas often changes how the browser draws it.
+    // Reads a copy, since frequent readbacks change how the browser renders a canvas.
     const { width, height } = element;
-    const pen = new OffscreenCanvas(width, height).getContext("2d");
-    pen.drawImage(element, 0, 0);
-    const { data } = pen.getImageData(0, 0, width, height);
+    const ctx = new OffscreenCanvas(width, height).getContext("2d");
+    ctx.drawImage(element, 0, 0);
+    const { data } = ctx.getImageData(0, 0, width, height);
     let [count, x, y] = [0, 0, 0];
     for (let pixel = 0; pixel < width * height; pixel++) {
       if (data[4 * pixel + 3] !== 255) continue;
@@ -76,9 +76,9 @@ export function findColour(page, colour, canvas = "#map .folk") {
   }, colour);
 }
 
-// Whether the map's ground has a marker at a point of the window.
+// Whether the map's background layer has a marker at a point of the window.
 export function hasMarkerAt(page, point) {
-  return page.locator("#map .ground").evaluate((element, { x, y }) => {
+  return page.locator("#map .background-layer").evaluate((element, { x, y }) => {
     const { left, top } = element.getBoundingClientRect();
     const { data } = element.getContext("2d").getImageData(x - left, y - top, 1, 1);
     const hex = [...data.slice(0, 3)].map((value) => value.toString(16).padStart(2, "0"));

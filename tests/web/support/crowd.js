@@ -1,4 +1,4 @@
-// A city of one space, whose NPCs are forever crossing it.
+// A world with one space, a grid of roads, and `count` NPCs that keep walking across it.
 
 const SIDE = 12;
 const BLOCK_MM = 80_000;

@@ -75,16 +75,16 @@ export async function serveHamlet(t, { documents = hamlet(), flags = [] } = {}) 
     setClock: (change) => shard.call("DirectorService/SetClock", change),
     stop: (signal) => running.stop(signal),
     restart: async () => (running = await serve(world, { flags, http, db })),
-    // Starts a shard of another world where the stopped one was.
+    // Starts a shard of another world on the stopped shard's port.
     replace: async (others) => (running = await serve(writeWorld(others), { flags, http })),
   };
 }
 
-// Waits until `look` gives something, and gives that.
-export async function eventually(what, look) {
+// Polls until `probe` returns a truthy value, and returns it.
+export async function eventually(what, probe) {
   const giveUpAt = Date.now() + 30_000;
   for (; Date.now() < giveUpAt; await pause(20)) {
-    const seen = await look();
+    const seen = await probe();
     if (seen) return seen;
   }
   throw new Error(`gave up waiting until ${what}`);

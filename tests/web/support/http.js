@@ -1,4 +1,4 @@
-// Requests as they go on the wire. Unlike `fetch`, this sends any Host, Origin and path as given.
+// Raw HTTP requests. Unlike `fetch`, these send any Host, Origin and path as given.
 
 import assert from "node:assert/strict";
 import { once } from "node:events";

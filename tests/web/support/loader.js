@@ -1,4 +1,4 @@
-// What the real loader says of many documents, from one run of `belfry check`.
+// Validates many documents with the real content loader, in one run of `belfry check`.
 
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
@@ -6,10 +6,10 @@ import { join } from "node:path";
 import { snippets } from "./schema.js";
 import { belfry, writeWorld } from "./shard.js";
 
-// All that the schema's examples refer to.
+// A world that defines everything that the schema's examples refer to.
 const world = writeWorld([...snippets, { kind: "marker", id: "bakery", at_mm: [9000, 0] }]);
 
-// Faults between values or documents, which a schema cannot see.
+// Errors that involve several values or documents, which JSON Schema cannot express.
 const beyondSchema = new RegExp(
   [
     "is already defined",
@@ -31,7 +31,7 @@ const beyondSchema = new RegExp(
   ].join("|"),
 );
 
-// Gives the messages for each document, but for those that are beyond a schema.
+// Returns each document's error messages, except those that a schema cannot express.
 export function errorsOf(documents) {
   const lines = documents.map((document) => JSON.stringify(document));
   writeFileSync(join(world, "written.json"), `[${lines.join(",\n")}]`);
@@ -45,5 +45,5 @@ export function errorsOf(documents) {
   return messages;
 }
 
-// A name of the right form may still be one that the world lacks.
+// A well-formed name may still be undefined in the world.
 export const isUnknownName = (message) => /^no \w+ "/.test(message);

@@ -1,5 +1,6 @@
-// Values on both sides of what a node of the schema allows. None is marked as right or wrong: the
-// schema and the loader have only to agree. Some ignore the node's bounds, to show a missing one.
+// Generates valid and invalid boundary values for a schema node. There are no expected results: the
+// schema and the loader only have to agree. Some values ignore the node's bounds, to reveal a
+// missing bound.
 
 import { fieldsOf, sampleOf } from "./schema.js";
 
@@ -20,8 +21,8 @@ export function lists({ minItems = 0, maxItems }, sample) {
   return [...lengths].map((length) => upTo(length).map((index) => sample[index % sample.length]));
 }
 
-// The sample with another character at either end, with either end stretched, and with each of its
-// numbers changed.
+// Mutations of a string: its first character replaced, one appended, either end repeated, and each
+// number in it changed.
 export function texts(sample) {
   const characters = [...upTo(128).map((code) => String.fromCharCode(code)), "\x85", "é", "鐘"];
   return [
@@ -36,20 +37,26 @@ export function texts(sample) {
   ];
 }
 
-// Each example under each of its words, with every one or two fields added or taken away.
-export function combinations(node, hosts) {
+// Each example with each value of its enum fields, and with every one or two fields added or
+// removed.
+export function combinations(node, examples) {
   const fields = fieldsOf(node);
   const toggle = (object, [name, field]) => {
     const { [name]: present, ...rest } = object;
     if (present !== undefined) return rest;
-    return { ...rest, [name]: hosts.find((host) => name in host)?.[name] ?? sampleOf(field) };
+    return {
+      ...rest,
+      [name]: examples.find((example) => name in example)?.[name] ?? sampleOf(field),
+    };
   };
-  const worded = fields.flatMap(([name, field]) =>
-    (field.enum ?? []).flatMap((word) => hosts.map((host) => ({ ...host, [name]: word }))),
+  const enumVariants = fields.flatMap(([name, field]) =>
+    (field.enum ?? []).flatMap((value) =>
+      examples.map((example) => ({ ...example, [name]: value })),
+    ),
   );
-  return [...hosts, ...worded].flatMap((host) =>
+  return [...examples, ...enumVariants].flatMap((example) =>
     fields.flatMap((first, index) => {
-      const once = toggle(host, first);
+      const once = toggle(example, first);
       return [once, ...fields.slice(0, index).map((second) => toggle(once, second))];
     }),
   );

@@ -1,4 +1,4 @@
-// The built program, run on worlds and databases that last for one test.
+// Runs the built program on temporary worlds and databases.
 
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -31,14 +31,15 @@ export function writeWorld(documents) {
   return folder;
 }
 
-// Runs a command to its end, and gives its status, stdout and stderr.
+// Runs a command to its end, and returns its status, stdout and stderr.
 export function belfry(...args) {
   const result = spawnSync(program, args, { env, encoding: "utf8" });
   if (result.error) throw result.error;
   return result;
 }
 
-// Starts a shard on free loopback ports. `stop` must be called; `http` and `db` bring one back.
+// Starts a shard on free loopback ports. `stop` must be called. To restart a shard, pass its `http`
+// and `db`.
 export async function serve(world, { flags = [], http = "127.0.0.1:0", db } = {}) {
   db ??= join(scratchFolder(), "shard.db");
   const args = ["serve", world, "--db", db, "--listen", "127.0.0.1:0", "--http", http, ...flags];
@@ -60,7 +61,7 @@ export async function serve(world, { flags = [], http = "127.0.0.1:0", db } = {}
     url,
     grpc: log.match(/ serving .* on (\S+)\n/)[1],
     pid: child.pid,
-    // Gives the exit status.
+    // Returns the exit status.
     async stop(signal = "SIGTERM") {
       child.kill(signal);
       return (await exited)[0];

@@ -7,8 +7,8 @@ using System.Threading.Tasks;
 
 namespace Belfry
 {
-    // The token that requests go with. It fetches the next before this one expires, and one more
-    // however many requests are refused at once.
+    // The current access token. It is refreshed before it expires, and when the shard refuses it.
+    // Concurrent refusals share one fetch.
     sealed class AccessToken
     {
         // So that a login service which fails, or gives bad tokens, is not hammered.
@@ -19,7 +19,7 @@ namespace Belfry
         readonly TimeSpan timeout;
         readonly CancellationToken closing;
         readonly SynchronizationContext? gameThread = SynchronizationContext.Current;
-        readonly object gate = new object();
+        readonly object syncRoot = new object();
         string token = "";
         bool refused;
         double fetchedAt = double.NegativeInfinity;
@@ -33,15 +33,15 @@ namespace Belfry
 
         public bool IsRefused
         {
-            get { lock (gate) return refused; }
+            get { lock (syncRoot) return refused; }
         }
 
         public void Set(string text)
         {
             string next = Checked(text);
-            lock (gate)
+            lock (syncRoot)
             {
-                if (fetch != null && next != token) Task.Run(() => ReplaceInTimeAsync(next));
+                if (fetch != null && next != token) Task.Run(() => RefreshAsync(next));
                 (token, refused) = (next, false);
             }
         }
@@ -49,25 +49,25 @@ namespace Belfry
         // Throws if one has to be fetched, and cannot be.
         public Task<string> GetAsync()
         {
-            lock (gate)
+            lock (syncRoot)
                 return fetch == null || (token != "" && !refused) ? Task.FromResult(token) : Next();
         }
 
-        // Says whether another try may fare better.
+        // Reports that the shard has refused a token. Returns whether a retry may have another.
         public bool OnRefused(string used)
         {
-            lock (gate)
+            lock (syncRoot)
             {
                 refused |= used == token;
                 return fetch != null || used != token;
             }
         }
 
-        // Under the gate.
+        // Joins the fetch in progress, or starts one. Call it with the lock held.
         Task<string> Next() =>
             fetching?.IsCompleted == false ? fetching : fetching = Task.Run(FetchAsync);
 
-        async Task ReplaceInTimeAsync(string old)
+        async Task RefreshAsync(string old)
         {
             var backoff = new Backoff(LeastFetchGapMs, LongestFetchGapMs);
             await Task.Delay(TokenLife.Useful(old, DateTimeOffset.UtcNow), closing)
@@ -75,13 +75,13 @@ namespace Belfry
             while (true)
             {
                 Task next;
-                lock (gate)
+                lock (syncRoot)
                 {
                     if (token != old) return;
                     next = Next();
                 }
-                // The old one still serves, so a failure is nobody's error yet.
-                await next.Quietly().ConfigureAwait(false);
+                // The old token is still valid, so a failure is not reported yet.
+                await next.IgnoreFailure().ConfigureAwait(false);
                 await Task.Delay(backoff.NextMs(), closing).ConfigureAwait(false);
             }
         }
@@ -91,26 +91,27 @@ namespace Belfry
             double wait = Math.Max(fetchedAt + LeastFetchGapMs - SmoothClock.RealNow, 0);
             await Task.Delay(TimeSpan.FromMilliseconds(wait)).ConfigureAwait(false);
             fetchedAt = SmoothClock.RealNow;
-            using var patience = new CancellationTokenSource(timeout);
+            using var deadline = new CancellationTokenSource(timeout);
             try
             {
-                Set(await AskGame(patience.Token).Unless(patience.Token).ConfigureAwait(false));
-                lock (gate) return token;
+                Set(await InvokeFetch(deadline.Token).OrCancel(deadline.Token)
+                    .ConfigureAwait(false));
+                lock (syncRoot) return token;
             }
             catch (Exception cause)
             {
-                string why = patience.IsCancellationRequested ? "no answer in time" : cause.Message;
+                string why = deadline.IsCancellationRequested ? "no answer in time" : cause.Message;
                 throw new ShardException(
                     ErrorCode.Unauthenticated, $"FetchToken gave no access token ({why})", cause);
             }
         }
 
-        Task<string> AskGame(CancellationToken cancel)
+        Task<string> InvokeFetch(CancellationToken cancel)
         {
-            var asking = new Task<Task<string>>(() => fetch!(cancel));
-            if (gameThread == null) asking.Start(TaskScheduler.Default);
-            else gameThread.Post(_ => asking.RunSynchronously(TaskScheduler.Default), null);
-            return asking.Unwrap();
+            var call = new Task<Task<string>>(() => fetch!(cancel));
+            if (gameThread == null) call.Start(TaskScheduler.Default);
+            else gameThread.Post(_ => call.RunSynchronously(TaskScheduler.Default), null);
+            return call.Unwrap();
         }
 
         static string Checked(string token) =>

@@ -6,8 +6,8 @@ using System.Linq;
 namespace Belfry
 {
     /// <summary>
-    /// Some of the world's NPCs. Circles and boxes reach to any height. An NPC enters the view of
-    /// one at its edge, and leaves 2 m beyond it.
+    /// Selects the NPCs to watch. Circles and boxes have no height limit. An NPC enters the view at
+    /// the edge, and leaves it 2 m beyond.
     /// </summary>
     public readonly struct Area : IEquatable<Area>
     {
@@ -32,7 +32,7 @@ namespace Belfry
 
         public static Area Box(Point min, Point max) => new Area(Shape.Box, min, max);
 
-        /// <summary>One that the shard does not have is simply not in view.</summary>
+        /// <summary>An id that the shard does not have is ignored.</summary>
         public static Area Npcs(params string[] ids) => new Area(Shape.Npcs, ids: ids.ToArray());
 
         public JsonValue ToJson() => shape switch

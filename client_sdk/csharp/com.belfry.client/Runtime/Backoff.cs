@@ -4,7 +4,7 @@ using System;
 
 namespace Belfry
 {
-    // Pauses that double. They are uneven, so that clients which failed together come back apart.
+    // Exponential backoff with jitter, so that clients which failed together do not retry together.
     sealed class Backoff
     {
         readonly Random random = new Random(Guid.NewGuid().GetHashCode());

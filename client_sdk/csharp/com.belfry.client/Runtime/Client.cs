@@ -33,7 +33,9 @@ namespace Belfry
             ? throw new ObjectDisposedException(nameof(Client))
             : connection;
 
-        /// <summary>Calls take it at once, and views when the old one expires.</summary>
+        /// <summary>
+        /// Replaces the access token. Calls use it at once, and views when the old one expires.
+        /// </summary>
         public void SetToken(string token) => connection.Token.Set(token);
 
         public View Watch(Area area) => new View(Open, area);
@@ -81,8 +83,8 @@ namespace Belfry
         }
 
         /// <summary>
-        /// Makes any call, such as "DirectorService/SetFlags", in the API's JSON. One that takes a
-        /// request id is given one unless it has it, so that a retry changes nothing twice.
+        /// Makes any call, such as "DirectorService/SetFlags", in the API's JSON. A request id is
+        /// added where the call takes one and has none, so that retries are idempotent.
         /// </summary>
         public async Task<JsonValue> CallAsync(
             string method, JsonValue? request = null, CancellationToken cancel = default)
@@ -97,7 +99,7 @@ namespace Belfry
                 .ConfigureAwait(false);
         }
 
-        /// <summary>Every reply of a call that comes in pages.</summary>
+        /// <summary>Fetches every page of a paginated call.</summary>
         public async Task<IReadOnlyList<JsonValue>> PagesAsync(
             string method, JsonValue? request = null, CancellationToken cancel = default)
         {

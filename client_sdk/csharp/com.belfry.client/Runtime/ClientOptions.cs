@@ -7,18 +7,20 @@ using System.Threading.Tasks;
 
 namespace Belfry
 {
-    /// <summary>They are read once, when the client is made.</summary>
+    /// <summary>A client's settings. They are read once, when the client is made.</summary>
     public sealed class ClientOptions
     {
         /// <summary>
-        /// How long a call keeps trying while the shard is out of reach. Views try for ever.
+        /// How long a call is retried while the shard is unreachable. Views retry for ever.
         /// </summary>
         public TimeSpan RetryFor { get; set; } = TimeSpan.FromSeconds(5);
 
         /// <summary>How long each try waits for an answer.</summary>
         public TimeSpan Timeout { get; set; } = TimeSpan.FromSeconds(10);
 
-        /// <summary>The silence that ends a stream. A shard speaks at least every 15 s.</summary>
+        /// <summary>
+        /// A stream's idle timeout. A shard sends a heartbeat at least every 15 s.
+        /// </summary>
         public TimeSpan LongestSilence { get; set; } = TimeSpan.FromSeconds(20);
 
         /// <summary>The access token to begin with, for a shard that has keys.</summary>
@@ -38,8 +40,8 @@ namespace Belfry
         public string PinnedCertificatePem { get; set; } = "";
 
         /// <summary>
-        /// Sends the requests in place of .NET's own handler, and must do any pinning itself. It
-        /// stays the game's to dispose of.
+        /// Sends the requests in place of .NET's own handler, and must do any pinning itself. The
+        /// client does not dispose of it.
         /// </summary>
         public HttpMessageHandler? Handler { get; set; }
     }

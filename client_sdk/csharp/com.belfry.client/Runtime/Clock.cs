@@ -17,14 +17,14 @@ namespace Belfry
         public double Rate { get; }
         public bool Paused { get; }
 
-        /// <summary>The game's own cycle was the last to tell it the time.</summary>
+        /// <summary>Whether the clock is following the game's own day-night cycle.</summary>
         public bool Following { get; }
 
         /// <summary>Grows with every jump.</summary>
         public long Generation { get; }
 
         /// <summary>The hour of the day, from 0 up to 24, as a day-night cycle wants it.</summary>
-        public double Hour => Calendar.PlaceInCycle(TimeMs, Calendar.DayMs) / 3_600_000.0;
+        public double Hour => Calendar.FloorMod(TimeMs, Calendar.DayMs) / 3_600_000.0;
 
         public static Clock FromJson(JsonValue json) => new Clock(
             json["timeMs"].Whole, json["rate"].Number, json["paused"].IsTrue,
@@ -47,8 +47,8 @@ namespace Belfry
     }
 
     /// <summary>
-    /// It repeats in both directions from d1, the first day of the first season and the first
-    /// weekday.
+    /// The world's seasons and weekdays. It repeats in both directions from d1, the first day of
+    /// the first season and the first weekday.
     /// </summary>
     public sealed class Calendar
     {
@@ -69,14 +69,14 @@ namespace Belfry
 
         public GameDate DateOf(long timeMs)
         {
-            long days = (timeMs - PlaceInCycle(timeMs, DayMs)) / DayMs;
-            int ofYear = (int)PlaceInCycle(days, Seasons.Count * DaysPerSeason);
+            long days = (timeMs - FloorMod(timeMs, DayMs)) / DayMs;
+            int ofYear = (int)FloorMod(days, Seasons.Count * DaysPerSeason);
             return new GameDate(Seasons[ofYear / DaysPerSeason], ofYear % DaysPerSeason + 1,
-                Weekdays[(int)PlaceInCycle(days, Weekdays.Count)]);
+                Weekdays[(int)FloorMod(days, Weekdays.Count)]);
         }
 
-        // From 0, also for a negative count.
-        internal static long PlaceInCycle(long count, long length) =>
+        // A modulo that is never negative.
+        internal static long FloorMod(long count, long length) =>
             (count % length + length) % length;
     }
 }

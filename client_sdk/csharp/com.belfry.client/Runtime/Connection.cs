@@ -6,7 +6,7 @@ using System.Threading.Tasks;
 
 namespace Belfry
 {
-    // Calls and streams with an access token, and calls tried again for as long as that may help.
+    // Adds the access token to calls and streams, and retries calls after transient errors.
     sealed class Connection : IDisposable
     {
         static readonly TimeSpan RetryPause = TimeSpan.FromMilliseconds(200);
@@ -19,8 +19,8 @@ namespace Belfry
         public Connection(string url, ClientOptions options)
         {
             RetryFor = options.RetryFor;
-            Timeout = ForATimer(options.Timeout, nameof(options.Timeout));
-            longestSilence = ForATimer(options.LongestSilence, nameof(options.LongestSilence));
+            Timeout = ToTimerRange(options.Timeout, nameof(options.Timeout));
+            longestSilence = ToTimerRange(options.LongestSilence, nameof(options.LongestSilence));
             transport = new Transport(url, options);
             Token = new AccessToken(options, Timeout, Closing);
         }
@@ -30,7 +30,7 @@ namespace Belfry
         public TimeSpan Timeout { get; }
         public CancellationToken Closing => closing.Token;
 
-        // Talks get a moment to say that they are over.
+        // The transport closes after a delay, so that talks can send EndTalk.
         public void Dispose()
         {
             closing.Cancel();
@@ -45,7 +45,7 @@ namespace Belfry
             double giveUpAt = SmoothClock.RealNow + retryFor.TotalMilliseconds;
             for (bool renewed = false; ;)
             {
-                string token = await Token.GetAsync().Unless(cancel).ConfigureAwait(false);
+                string token = await Token.GetAsync().OrCancel(cancel).ConfigureAwait(false);
                 try
                 {
                     return await transport.CallAsync(method, body, token, timeout, cancel)
@@ -70,7 +70,7 @@ namespace Belfry
             string method, JsonValue request, Action<JsonValue> onMessage, CancellationToken cancel)
         {
             string body = request.ToString();
-            string token = await Token.GetAsync().Unless(cancel).ConfigureAwait(false);
+            string token = await Token.GetAsync().OrCancel(cancel).ConfigureAwait(false);
             try
             {
                 await transport.StreamAsync(method, body, token, longestSilence, onMessage, cancel)
@@ -83,7 +83,7 @@ namespace Belfry
             }
         }
 
-        static TimeSpan ForATimer(TimeSpan time, string name)
+        static TimeSpan ToTimerRange(TimeSpan time, string name)
         {
             var longest = TimeSpan.FromMilliseconds(int.MaxValue);
             if (time > longest || time == System.Threading.Timeout.InfiniteTimeSpan) return longest;

@@ -6,10 +6,10 @@ using System.Threading.Tasks;
 
 namespace Belfry
 {
-    // How a feed stood with the shard at one moment.
-    readonly struct Standing
+    // A snapshot of a subscription's connection state.
+    readonly struct StreamStatus
     {
-        public Standing(bool live, long moves, ShardException? error) =>
+        public StreamStatus(bool live, long moves, ShardException? error) =>
             (Live, Moves, Error) = (live, moves, error);
 
         public bool Live { get; }
@@ -19,8 +19,9 @@ namespace Belfry
         public ShardException? Error { get; }
     }
 
-    // Keeps one watch open in the background, on the game's latest target: an area or a position.
-    // A subclass gathers what comes, and its methods are called under Gate.
+    // A subscription: keeps a watch stream open in the background, reconnecting with backoff, on
+    // the game's latest target (an area or a position). A subclass buffers the messages, and its
+    // methods are called with SyncRoot locked.
     abstract class Feed<TPlace> : IDisposable where TPlace : struct, IEquatable<TPlace>
     {
         const int MovePauseMs = 100;
@@ -34,9 +35,9 @@ namespace Belfry
         readonly string targetField;
 
         Target wanted;
-        Target? accepted;  // The latest that the shard is known to take.
+        Target? accepted;  // The latest target that the shard has accepted.
         string watchId = "";
-        long answered;  // The number of the last target that the open stream's shard has heard of.
+        long answered;  // The number of the last target acknowledged on the open stream.
         long settled;
         long refused;
         bool live;
@@ -56,10 +57,10 @@ namespace Belfry
         // For the game's thread, as Move is.
         public long MovesAsked => wanted.Number;
 
-        protected object Gate { get; } = new object();
+        protected object SyncRoot { get; } = new object();
 
-        protected Standing Standing =>
-            new Standing(live && !closing.IsCancellationRequested, settled, live ? refusal : loss);
+        protected StreamStatus Status => new StreamStatus(
+            live && !closing.IsCancellationRequested, settled, live ? refusal : loss);
 
         public void Start()
         {
@@ -72,7 +73,7 @@ namespace Belfry
         public void Move(TPlace place)
         {
             if (place.Equals(wanted.Place)) return;
-            lock (Gate) wanted = new Target(place, wanted.Number + 1);
+            lock (SyncRoot) wanted = new Target(place, wanted.Number + 1);
         }
 
         public void Dispose()
@@ -86,17 +87,18 @@ namespace Belfry
         // The request of a new stream.
         protected abstract JsonValue Open(JsonValue target);
 
-        // Returns the sequence of the move that the game's copy is now whole for, if it is whole.
+        // Handles a message. Returns the sequence number of the move that the buffered state
+        // reflects, or null while a snapshot is incomplete.
         protected abstract long? Take(JsonValue message, bool wasLive);
 
-        protected virtual void Lose() { }
+        protected virtual void OnDisconnected() { }
 
         async Task KeepWatchingAsync(CancellationToken cancel)
         {
             while (true)
             {
                 Target? target;
-                lock (Gate) target = wanted.Number > refused ? wanted : accepted;
+                lock (SyncRoot) target = wanted.Number > refused ? wanted : accepted;
                 int pauseMs = target == null
                     ? MovePauseMs
                     : await WatchAsync(target.Value, cancel).ConfigureAwait(false);
@@ -109,7 +111,7 @@ namespace Belfry
         {
             var end = new ShardException(ErrorCode.Unavailable, "the shard ended the watch");
             JsonValue request;
-            lock (Gate) request = Open(ToJson(target.Place));
+            lock (SyncRoot) request = Open(ToJson(target.Place));
             try
             {
                 await connection
@@ -121,16 +123,16 @@ namespace Belfry
                 end = error;
             }
 
-            lock (Gate)
+            lock (SyncRoot)
             {
                 bool hadBegun = watchId != "";
                 watchId = "";
                 if (hadBegun) backoff.Reset();
-                // If the next token is at hand, it goes on as if nothing had happened.
+                // If a fresh token is available, reconnect at once and stay live.
                 if (hadBegun && end.Reason == "ACCESS_TOKEN_EXPIRED" && !connection.Token.IsRefused)
                     return 0;
                 if (end.Code == ErrorCode.Invalid) Refuse(target, end);
-                if (live) Lose();
+                if (live) OnDisconnected();
                 (live, loss) = (false, end);
                 return end.Code switch
                 {
@@ -143,7 +145,7 @@ namespace Belfry
 
         void OnMessage(JsonValue message, Target opened)
         {
-            lock (Gate)
+            lock (SyncRoot)
             {
                 if (message["watchId"].Exists)
                 {
@@ -157,7 +159,7 @@ namespace Belfry
             }
         }
 
-        // One move at a time and a few a second, each with the latest target.
+        // Moves are throttled and coalesced: one is in flight at a time, with the latest target.
         async Task KeepMovingAsync(CancellationToken cancel)
         {
             while (true)
@@ -165,7 +167,7 @@ namespace Belfry
                 await Task.Delay(MovePauseMs, cancel).ConfigureAwait(false);
                 Target target;
                 string id;
-                lock (Gate)
+                lock (SyncRoot)
                 {
                     if (watchId == "" || wanted.Number <= Math.Max(answered, refused)) continue;
                     (target, id) = (wanted, watchId);
@@ -187,7 +189,7 @@ namespace Belfry
                 await connection
                     .CallAsync(moveMethod, request, TimeSpan.Zero, connection.Timeout, cancel)
                     .ConfigureAwait(false);
-                lock (Gate)
+                lock (SyncRoot)
                 {
                     if (id == watchId) (accepted, answered) = (target, target.Number);
                 }
@@ -196,7 +198,7 @@ namespace Belfry
             {
                 // After any other error, it is sent again.
                 if (error.Code != ErrorCode.Invalid) return;
-                lock (Gate) Refuse(target, error);
+                lock (SyncRoot) Refuse(target, error);
             }
         }
 

@@ -7,10 +7,10 @@ using System.Text;
 
 namespace Belfry
 {
-    // .NET Standard has no JSON reader, and Unity and Godot share no package that is one.
+    // A JSON parser. .NET Standard has none, and Unity and Godot have no such package in common.
     sealed class JsonParser
     {
-        const int MostDepth = 100;
+        const int MaxDepth = 100;
 
         readonly string json;
         int at;
@@ -26,7 +26,7 @@ namespace Belfry
 
         JsonValue ReadValue(int depth)
         {
-            if (depth > MostDepth) throw Expected("less nesting");
+            if (depth > MaxDepth) throw Expected("less nesting");
             if (Take("{")) return ReadObject(depth + 1);
             if (Take("[")) return ReadList(depth + 1);
             if (Take("\"")) return ReadText();
@@ -85,7 +85,7 @@ namespace Belfry
             SkipAll("0123456789+-.eE");
             string digits = json[start..at];
             return double.TryParse(digits, NumberStyles.Float, CultureInfo.InvariantCulture, out _)
-                ? JsonValue.Spelt(digits)
+                ? JsonValue.FromDigits(digits)
                 : throw Expected("a value");
         }
 

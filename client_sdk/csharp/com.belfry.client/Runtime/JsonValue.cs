@@ -64,12 +64,13 @@ namespace Belfry
 
         public static implicit operator JsonValue(string? text) => new JsonValue(text);
         public static implicit operator JsonValue(bool flag) => new JsonValue(flag);
-        public static implicit operator JsonValue(long whole) => Spelt(whole.ToString(Invariant));
+        public static implicit operator JsonValue(long whole) =>
+            FromDigits(whole.ToString(Invariant));
 
         // JSON has no NaN. As text it reaches the shard, which says which field was wrong.
         public static implicit operator JsonValue(double number) =>
             double.IsFinite(number)
-                ? Spelt(number.ToString("G17", Invariant))
+                ? FromDigits(number.ToString("G17", Invariant))
                 : new JsonValue(number.ToString(Invariant));
 
         public static JsonValue List(params JsonValue[] items) => List(items.AsEnumerable());
@@ -93,14 +94,15 @@ namespace Belfry
             _ => "{" + string.Join(",", Fields.Select(f => Quoted(f.Key) + ":" + f.Value)) + "}",
         };
 
-        internal static JsonValue Spelt(string digits) => new JsonValue(new Numeral(digits));
+        internal static JsonValue FromDigits(string digits) => new JsonValue(new Numeral(digits));
 
         static string Quoted(string text)
         {
             var quoted = new StringBuilder("\"");
             foreach (char c in text)
             {
-                // Half a surrogate pair is for the shard to refuse, not for an encoder to replace.
+                // Escape surrogates, so that the shard rejects an unpaired one and the UTF-8
+                // encoder does not silently replace it.
                 if (c < ' ' || char.IsSurrogate(c))
                     quoted.Append("\\u").Append(((int)c).ToString("x4", Invariant));
                 else

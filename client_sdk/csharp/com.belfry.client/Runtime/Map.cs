@@ -49,6 +49,7 @@ namespace Belfry
         public string DataJson { get; }
     }
 
+    /// <summary>A world's markers, roads and calendar.</summary>
     public sealed class Map
     {
         internal Map(IReadOnlyList<JsonValue> pages)

@@ -29,7 +29,7 @@ namespace Belfry
         public string DataJson { get; }
     }
 
-    /// <summary>An NPC as the shard last told of it. A change comes as a new object.</summary>
+    /// <summary>An immutable snapshot of an NPC. A change comes as a new object.</summary>
     public sealed class Npc
     {
         readonly Waypoint[] walk;
@@ -90,13 +90,13 @@ namespace Belfry
         public IReadOnlyList<string> Animals { get; }
         public string PlanDataJson { get; }
 
-        /// <summary>Those of its plan's <c>with</c> who are there with it.</summary>
+        /// <summary>The NPCs in its plan's <c>with</c> who are there with it.</summary>
         public IReadOnlyList<string> Partners { get; }
 
-        /// <summary>Which of the marker's it holds, also on its way there.</summary>
+        /// <summary>The index of the seat that it holds, also on its way there.</summary>
         public int? Seat { get; }
 
-        /// <summary>Its room when the shard last told of it. Empty outdoors.</summary>
+        /// <summary>Its room at the last update. Empty outdoors.</summary>
         public string LastRoom { get; }
 
         /// <summary>
@@ -117,13 +117,14 @@ namespace Belfry
         /// <summary>Degrees anticlockwise from +x, 0 to 359.</summary>
         public int FacingAt(long timeMs) => Walks.HeadingAt(walk, timeMs) ?? facingDeg;
 
-        internal Npc Doing(JsonValue activity) => new Npc(Id, Name, DataJson, Habits, activity);
+        internal Npc WithActivity(JsonValue activity) =>
+            new Npc(Id, Name, DataJson, Habits, activity);
 
-        // Whether the game has nothing to act on. A walk is known by where and when it ends, since
-        // a shard that restarts rebuilds it from further along.
-        internal bool IsLike(Npc other) => Facts().SequenceEqual(other.Facts());
+        // Whether two states of an NPC look the same to the game. Walks are compared by their last
+        // waypoint only, since a restarted shard rebuilds a walk from further along.
+        internal bool LooksSame(Npc other) => VisibleFields().SequenceEqual(other.VisibleFields());
 
-        IEnumerable<object?> Facts()
+        IEnumerable<object?> VisibleFields()
         {
             object where = walk.Length > 0 ? walk[^1] : (object)(position, facingDeg, LastRoom);
             var lists = new[] { Habits.Idle, Habits.Topics, Animations, Topics, Animals, Partners };

@@ -5,7 +5,7 @@ using System.Linq;
 
 namespace Belfry
 {
-    /// <summary>How one NPC stands toward one player. Each scale is from 0 to 100.</summary>
+    /// <summary>How one NPC feels about one player. Each scale is from 0 to 100.</summary>
     public sealed class Relationship
     {
         Relationship(JsonValue json)
@@ -27,7 +27,9 @@ namespace Belfry
         /// <summary>Toward this player, such as "trembling, defiant".</summary>
         public string Demeanour { get; }
 
-        /// <summary>With none, the scales are the NPC's starting ones.</summary>
+        /// <summary>
+        /// The number of turns so far. At 0, the scales have their starting values.
+        /// </summary>
         public long TurnCount { get; }
 
         /// <summary>Empty if there has been no turn, or the last named no interaction.</summary>
@@ -48,7 +50,7 @@ namespace Belfry
         /// <summary>What the scene's text calls the player, in place of the id.</summary>
         public string PlayerName { get; set; } = "";
 
-        /// <summary>The nearest so many. 0 is the default and the limit, of 1,000.</summary>
+        /// <summary>The most NPCs to include, nearest first. 0 means the limit, of 1,000.</summary>
         public int MaxNpcs { get; set; }
 
         internal JsonValue ToJson() => new JsonValue
@@ -60,6 +62,7 @@ namespace Belfry
         };
     }
 
+    /// <summary>An NPC in a scene, and its relationship with the player.</summary>
     public sealed class SceneMember
     {
         internal SceneMember(JsonValue json)
@@ -110,7 +113,7 @@ namespace Belfry
         /// <summary>How many more are present, further away.</summary>
         public int OmittedCount { get; }
 
-        /// <summary>All this for a narrator's prompt.</summary>
+        /// <summary>The scene as text, for a narrator's prompt.</summary>
         public string Text { get; }
 
         public SceneMember? Find(string npcId) =>

@@ -11,7 +11,7 @@ namespace Belfry
     public sealed class SceneView : IDisposable
     {
         readonly SceneFeed feed;
-        Standing standing;
+        StreamStatus status;
 
         internal SceneView(Connection connection, Viewpoint viewpoint)
         {
@@ -21,27 +21,28 @@ namespace Belfry
 
         /// <summary>Empty until it is first live.</summary>
         public Scene Scene { get; private set; } = new Scene(JsonValue.Null);
-        public bool Live => standing.Live;
-        public bool Moving => standing.Moves < feed.MovesAsked;
-        public ShardException? Error => standing.Error;
+        public bool Live => status.Live;
+        public bool Moving => status.Moves < feed.MovesAsked;
+        public ShardException? Error => status.Error;
 
         /// <summary>Says where the player stands now.</summary>
         public void Move(Point position) => feed.Move(position);
 
         /// <summary>
-        /// Takes in what has come, and returns whether that is a new scene. A change to no more
-        /// than the time, or where an NPC stands and faces, is none: draw them from a view.
+        /// Applies pending updates, and returns whether the scene changed. The time, and where an
+        /// NPC stands and faces, do not count as changes: draw those from a view.
         /// </summary>
         public bool Poll()
         {
             Scene? next;
-            (next, standing) = feed.TakeScene();
+            (next, status) = feed.TakeScene();
             Scene = next ?? Scene;
             return next != null;
         }
 
         public void Dispose() => feed.Dispose();
 
+        // The subscription to WatchScene. It keeps only the latest scene.
         sealed class SceneFeed : Feed<Point>
         {
             readonly JsonValue viewpoint;
@@ -51,13 +52,13 @@ namespace Belfry
                 : base(connection, "WatchScene", "MoveSceneWatch", "position",
                     Point.FromJson(viewpoint["position"])) => this.viewpoint = viewpoint;
 
-            public (Scene? Scene, Standing Standing) TakeScene()
+            public (Scene? Scene, StreamStatus Status) TakeScene()
             {
-                lock (Gate)
+                lock (SyncRoot)
                 {
                     Scene? taken = scene;
                     scene = null;
-                    return (taken, Standing);
+                    return (taken, Status);
                 }
             }
 

@@ -5,13 +5,14 @@ using System.Diagnostics;
 
 namespace Belfry
 {
-    // Game time between a shard's readings. It bends toward each, and steps only when it must.
-    // Real times are milliseconds, as RealNow gives them.
+    // Clock smoothing: extrapolates game time between a shard's readings, and slews toward each new
+    // one. It steps only on a jump, a pause or a large error. Real times are milliseconds, as
+    // RealNow gives them.
     sealed class SmoothClock
     {
-        const double RunsOnFor = 2000;
-        const double MostBehind = 1000;
-        const double MostAhead = 4000;
+        const double MaxExtrapolation = 2000;
+        const double MaxBehind = 1000;
+        const double MaxAhead = 4000;
         const double Jitter = 250;
 
         Clock? reading;
@@ -32,24 +33,24 @@ namespace Belfry
 
             double lead = shown - clock.TimeMs - RunSinceReading(clock, now);
             bool jumped = before != null && before.Value.Generation != clock.Generation;
-            // A reading that was held up on its way also looks as if we were ahead, and is not
-            // believed.
-            bool farAhead = before != null && lead > MostAhead * clock.Rate
+            // A delayed reading also makes us look ahead, so snap back only on a reconnect or a
+            // change of rate.
+            bool farAhead = before != null && lead > MaxAhead * clock.Rate
                 && (reconnected || before.Value.Rate != clock.Rate);
-            bool farBehind = -lead > MostBehind * clock.Rate;
+            bool farBehind = -lead > MaxBehind * clock.Rate;
             leadMs = before == null || jumped || clock.Paused || farAhead || farBehind ? 0 : lead;
             return jumped || (farAhead && reconnected);
         }
 
         public void Lose(double at) =>
-            stopsAt = Math.Min(stopsAt, Math.Max(at + RunsOnFor, advancedAt));
+            stopsAt = Math.Min(stopsAt, Math.Max(at + MaxExtrapolation, advancedAt));
 
         public Clock At(double now)
         {
             if (!(reading is Clock clock)) return default;
             now = Math.Min(now, stopsAt);
-            double bend = Math.Abs(leadMs) > Jitter * clock.Rate ? 0.5 : 0.05;
-            double most = Math.Max(now - advancedAt, 0) * clock.Rate * bend;
+            double slewRate = Math.Abs(leadMs) > Jitter * clock.Rate ? 0.5 : 0.05;
+            double most = Math.Max(now - advancedAt, 0) * clock.Rate * slewRate;
             leadMs -= Math.Clamp(leadMs, -most, most);
             advancedAt = now;
             return clock.At(clock.TimeMs + (long)Math.Round(RunSinceReading(clock, now) + leadMs));

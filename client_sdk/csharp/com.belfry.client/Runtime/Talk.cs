@@ -14,7 +14,7 @@ namespace Belfry
         /// <summary>The game ended the talk, or disposed of it or of the client.</summary>
         Released,
 
-        /// <summary>The shard was out of reach for a whole lease.</summary>
+        /// <summary>The shard was unreachable until the lease ran out.</summary>
         Expired,
 
         /// <summary>The NPC's <c>max_talk_seconds</c> are up.</summary>
@@ -97,19 +97,19 @@ namespace Belfry
                 await Task.WhenAny(release.Task, gap).ConfigureAwait(false);
                 bool ending = release.Task.IsCompleted;
                 string method = "WorldService/" + (ending ? "EndTalk" : "RenewTalk");
-                var patience = TimeSpan.FromMilliseconds(Math.Max(leftMs, LongestRenewalGapMs));
+                var timeout = TimeSpan.FromMilliseconds(Math.Max(leftMs, LongestRenewalGapMs));
                 try
                 {
-                    talk = (await connection.CallAsync(method, request, patience, patience, default)
+                    talk = (await connection.CallAsync(method, request, timeout, timeout, default)
                         .ConfigureAwait(false))["talk"];
                     heardAt = SmoothClock.RealNow;
                 }
                 catch (ShardException error)
                 {
-                    // A good access token may yet come within the lease.
-                    bool mayMend = error.Code == ErrorCode.Unauthenticated
+                    // A token refresh may still succeed before the lease runs out.
+                    bool mayRecover = error.Code == ErrorCode.Unauthenticated
                         && SmoothClock.RealNow < heardAt + leftMs;
-                    if (ending || !mayMend) return TalkEnd.Expired;
+                    if (ending || !mayRecover) return TalkEnd.Expired;
                 }
             }
             return talk["end"].Named<TalkEnd>("TALK_END_");

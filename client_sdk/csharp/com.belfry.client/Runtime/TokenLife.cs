@@ -5,6 +5,7 @@ using System.Text;
 
 namespace Belfry
 {
+    // Decides when to refresh a token, from its JWT claims.
     static class TokenLife
     {
         const double LongestSeconds = 24 * 3600;
@@ -16,8 +17,8 @@ namespace Belfry
             double seconds = now.ToUnixTimeMilliseconds() / 1000.0;
             double made = claims["iat"].WholeOrNull() ?? seconds;
             double expires = claims["exp"].WholeOrNull() ?? made + LongestSeconds;
-            // A player's clock is believed only if it is within the token's life, and even then a
-            // little of each token is used.
+            // Trust the local clock only if it is within the token's life. In case it is still
+            // wrong, count at least a twentieth of that life as left.
             double left = seconds > made && seconds < expires
                 ? Math.Max(expires - seconds, (expires - made) / 20)
                 : expires - made;

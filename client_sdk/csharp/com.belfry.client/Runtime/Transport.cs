@@ -12,8 +12,8 @@ using System.Threading.Tasks;
 
 namespace Belfry
 {
-    // The Connect protocol with JSON, one try at a time. It throws only ShardException, or
-    // OperationCanceledException at the caller's wish.
+    // The Connect protocol with JSON over HTTP, without retries. It throws only ShardException, or
+    // OperationCanceledException when the caller cancels.
     sealed class Transport : IDisposable
     {
         const int EnvelopeHead = 5;
@@ -51,7 +51,7 @@ namespace Belfry
                 using HttpResponseMessage response = await PostAsync(
                     method, "application/json", body, token, attempt.Token).ConfigureAwait(false);
                 return JsonValue.Parse(await response.Content.ReadAsStringAsync()
-                    .Unless(attempt.Token).ConfigureAwait(false));
+                    .OrCancel(attempt.Token).ConfigureAwait(false));
             }, cancel);
         }
 
@@ -75,7 +75,7 @@ namespace Belfry
                     {
                         attempt.CancelAfter(longestSilence);
                         got = await body.ReadAsync(bytes, have, count - have, attempt.Token)
-                            .Unless(attempt.Token).ConfigureAwait(false);
+                            .OrCancel(attempt.Token).ConfigureAwait(false);
                         if (got == 0) throw new IOException("the stream was cut");
                     }
                     return bytes;
@@ -96,11 +96,11 @@ namespace Belfry
         }
 
         async Task<JsonValue> TryAsync(
-            TimeSpan patience, Func<CancellationTokenSource, Task<JsonValue>> exchange,
+            TimeSpan timeout, Func<CancellationTokenSource, Task<JsonValue>> exchange,
             CancellationToken cancel)
         {
             using var attempt = CancellationTokenSource.CreateLinkedTokenSource(cancel);
-            attempt.CancelAfter(patience);
+            attempt.CancelAfter(timeout);
             try
             {
                 return await exchange(attempt).ConfigureAwait(false);
@@ -135,7 +135,7 @@ namespace Belfry
                 request.Headers.Authorization = new AuthenticationHeaderValue("Bearer", token);
             HttpResponseMessage response = await http
                 .SendAsync(request, HttpCompletionOption.ResponseHeadersRead, cancel)
-                .Unless(cancel).ConfigureAwait(false);
+                .OrCancel(cancel).ConfigureAwait(false);
             if (response.IsSuccessStatusCode) return response;
             using (response) throw await ErrorOfAsync(response, cancel).ConfigureAwait(false);
         }
@@ -146,11 +146,11 @@ namespace Belfry
             if (response.Content.Headers.ContentType?.MediaType == "application/json")
             {
                 JsonValue error = JsonValue.Parse(
-                    await response.Content.ReadAsStringAsync().Unless(cancel)
+                    await response.Content.ReadAsStringAsync().OrCancel(cancel)
                         .ConfigureAwait(false));
                 if (error["code"].Text != "") return new ShardException(error);
             }
-            // It is a proxy that has answered.
+            // Not a Connect error, so it comes from a proxy.
             int status = (int)response.StatusCode;
             return status is 429 or 502 or 503 or 504
                 ? NoAnswer($"HTTP status {status}", null)

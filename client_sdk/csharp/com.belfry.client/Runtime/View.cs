@@ -40,7 +40,7 @@ namespace Belfry
         readonly ViewFeed feed;
         readonly Dictionary<string, Npc> npcs = new Dictionary<string, Npc>();
         readonly SmoothClock clock = new SmoothClock();
-        Standing standing;
+        StreamStatus status;
 
         internal View(Connection connection, Area area)
         {
@@ -60,25 +60,27 @@ namespace Belfry
         /// <summary>The game time to draw.</summary>
         public long NowMs => Clock.TimeMs;
 
-        /// <summary>Whether the view is whole and in touch with the shard.</summary>
-        public bool Live => standing.Live;
+        /// <summary>Whether the view is connected and has a complete snapshot.</summary>
+        public bool Live => status.Live;
 
         /// <summary>Whether its NPCs are still those of an area before the last move.</summary>
-        public bool Moving => standing.Moves < feed.MovesAsked;
+        public bool Moving => status.Moves < feed.MovesAsked;
 
         /// <summary>Why it is not live, or why the last move was refused.</summary>
-        public ShardException? Error => standing.Error;
+        public ShardException? Error => status.Error;
 
         public Npc? Find(string id) => npcs.TryGetValue(id, out Npc? npc) ? npc : null;
 
         /// <summary>Watches another area. The latest is sent, up to ten a second.</summary>
         public void Move(Area area) => feed.Move(area);
 
-        /// <summary>Takes in what has come, and moves the clock on. Call it once a frame.</summary>
+        /// <summary>
+        /// Applies pending updates, and advances the clock. Call it once a frame.
+        /// </summary>
         public Changes Poll()
         {
             Inbox? inbox;
-            (inbox, standing) = feed.TakeInbox();
+            (inbox, status) = feed.TakeInbox();
             double now = SmoothClock.RealNow;
             Changes changes = inbox == null ? Changes.None : Apply(inbox, now);
             Clock = clock.At(now);
@@ -106,7 +108,7 @@ namespace Belfry
                 }
                 npcs[id] = after;
                 if (before == null) entered.Add(after);
-                else if (!before.IsLike(after)) changed.Add((before, after));
+                else if (!before.LooksSame(after)) changed.Add((before, after));
             }
             return changes;
         }

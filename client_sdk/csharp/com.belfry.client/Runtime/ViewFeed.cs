@@ -6,7 +6,7 @@ using System.Linq;
 
 namespace Belfry
 {
-    // What has come for a view since its last poll. An NPC that has left is null.
+    // The updates for a view since its last poll. An NPC that has left is null.
     sealed class Inbox
     {
         public SortedDictionary<string, Npc?> Npcs { get; } =
@@ -17,8 +17,8 @@ namespace Belfry
         public bool MapChanged { get; set; }
     }
 
-    // Reads Watch streams. A snapshot or a jump may take several messages, and is held back until
-    // it is whole.
+    // The subscription to Watch. A snapshot or a jump may span several messages, and is buffered
+    // until it is complete.
     sealed class ViewFeed : Feed<Area>
     {
         const int MostHeldNpcs = 10_000;
@@ -29,21 +29,21 @@ namespace Belfry
 
         // Of the open stream.
         readonly Dictionary<long, Npc> handles = new Dictionary<long, Npc>();
-        readonly Dictionary<string, Npc?> held = new Dictionary<string, Npc?>();
-        (Clock Clock, double Received)? heldReading;
+        readonly Dictionary<string, Npc?> buffered = new Dictionary<string, Npc?>();
+        (Clock Clock, double Received)? bufferedReading;
         long sequence;
-        bool whole;
+        bool complete;
 
         public ViewFeed(Connection connection, Area area)
             : base(connection, "Watch", "MoveWatch", "area", area) { }
 
-        public (Inbox? Inbox, Standing Standing) TakeInbox()
+        public (Inbox? Inbox, StreamStatus Status) TakeInbox()
         {
-            lock (Gate)
+            lock (SyncRoot)
             {
                 Inbox? taken = inbox;
                 inbox = null;
-                return (taken, Standing);
+                return (taken, Status);
             }
         }
 
@@ -52,10 +52,11 @@ namespace Belfry
         protected override JsonValue Open(JsonValue target)
         {
             mapChanged |= sequence > 0;  // A change may have been missed between two streams.
-            (heldReading, sequence, whole) = (null, 0, false);
+            (bufferedReading, sequence, complete) = (null, 0, false);
             handles.Clear();
-            held.Clear();
-            foreach (string id in delivered) held[id] = null;  // Gone, unless the snapshot has it.
+            buffered.Clear();
+            // Gone, unless the snapshot has it.
+            foreach (string id in delivered) buffered[id] = null;
             bool hasEdge = target["circle"].Exists || target["box"].Exists;
             JsonValue ids = delivered.Take(hasEdge ? MostHeldNpcs : 0).ToJson();
             return new JsonValue { ["area"] = target, ["heldNpcIds"] = ids };
@@ -64,45 +65,46 @@ namespace Belfry
         protected override long? Take(JsonValue message, bool wasLive)
         {
             if (message["clock"].Exists)
-                heldReading = (Clock.FromJson(message["clock"]), SmoothClock.RealNow);
+                bufferedReading = (Clock.FromJson(message["clock"]), SmoothClock.RealNow);
             foreach (JsonValue handle in message["left"].Items)
             {
-                if (handles.Remove(handle.Whole, out Npc? gone)) held[gone.Id] = null;
+                if (handles.Remove(handle.Whole, out Npc? gone)) buffered[gone.Id] = null;
             }
             foreach (JsonValue item in message["entered"].Items.Concat(message["changed"].Items))
             {
                 long handle = item["handle"].Whole;
                 Npc npc = item["npc"].Exists
                     ? Npc.FromJson(item["npc"])
-                    : handles[handle].Doing(item["activity"]);
-                held[npc.Id] = handles[handle] = npc;
+                    : handles[handle].WithActivity(item["activity"]);
+                buffered[npc.Id] = handles[handle] = npc;
             }
             mapChanged |= message["mapChanged"].IsTrue;
             sequence = Math.Max(Math.Max(sequence, 1), message["areaSequence"].Whole);
-            whole = message["synced"].IsTrue || (whole && !message["jumped"].IsTrue);
-            if (!whole) return null;
+            complete = message["synced"].IsTrue || (complete && !message["jumped"].IsTrue);
+            if (!complete) return null;
             Deliver(inbox ??= new Inbox(), wasLive);
             return sequence;
         }
 
-        protected override void Lose() => (inbox ??= new Inbox()).LostAt = SmoothClock.RealNow;
+        protected override void OnDisconnected() =>
+            (inbox ??= new Inbox()).LostAt = SmoothClock.RealNow;
 
         void Deliver(Inbox to, bool wasLive)
         {
-            foreach ((string id, Npc? npc) in held)
+            foreach ((string id, Npc? npc) in buffered)
             {
                 to.Npcs[id] = npc;
                 if (npc == null) delivered.Remove(id);
                 else delivered.Add(id);
             }
-            if (heldReading is var (clock, received))
+            if (bufferedReading is var (clock, received))
             {
                 to.Reading = (clock, received, !wasLive || to.Reading?.Reconnected == true);
                 to.LostAt = null;
             }
             to.MapChanged |= mapChanged;
-            (heldReading, mapChanged) = (null, false);
-            held.Clear();
+            (bufferedReading, mapChanged) = (null, false);
+            buffered.Clear();
         }
     }
 }

@@ -15,7 +15,8 @@ namespace Belfry
         public long TimeMs { get; }
     }
 
-    // The operations are those that Walk in npc.proto prescribes.
+    // Decodes and interpolates walks, with exactly the arithmetic that Walk in npc.proto
+    // prescribes.
     static class Walks
     {
         public static Waypoint[] Read(JsonValue walk)
@@ -51,7 +52,7 @@ namespace Belfry
             return new Point(Between(a.X, b.X), Between(a.Y, b.Y), Between(a.Z, b.Z), a.Space);
         }
 
-        // That of the last leg so far that is neither a door nor straight up or down, if any.
+        // The heading of the latest leg so far that is neither a door nor vertical, if any.
         public static int? HeadingAt(Waypoint[] walk, long timeMs)
         {
             int legEnd = Math.Min(Math.Max(FirstAfter(walk, timeMs), 1), walk.Length - 1);

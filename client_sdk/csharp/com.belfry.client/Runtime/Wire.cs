@@ -21,7 +21,7 @@ namespace Belfry
         public static long? WholeOrNull(this JsonValue number) =>
             number.Exists ? number.Whole : (long?)null;
 
-        // Makes AtPlace of "NPC_STATE_AT_PLACE", and Unknown of a name that is newer than we are.
+        // Converts "NPC_STATE_AT_PLACE" to AtPlace, and a name newer than this client to Unknown.
         public static T Named<T>(this JsonValue name, string prefix) where T : struct, Enum
         {
             string word = name.Text.Replace(prefix, "").Replace("_", "");

@@ -31,7 +31,7 @@ app.kubernetes.io/name: belfry
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end -}}
 
-{{/* Those of one shard's. It takes a list of the chart and the shard. */}}
+{{/* The labels of one shard's pod. It takes a list of the chart and the shard. */}}
 {{- define "belfry.shardLabels" -}}
 {{ include "belfry.labels" (first .) }}
 app.kubernetes.io/component: {{ (last .).name }}

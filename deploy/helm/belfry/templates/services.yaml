@@ -1,6 +1,6 @@
 {{- range include "belfry.shards" . | fromJsonArray }}
 ---
-# The port for monitors needs no token, and so is in no Service.
+# The metrics port needs no token, so no Service exposes it.
 apiVersion: v1
 kind: Service
 metadata:

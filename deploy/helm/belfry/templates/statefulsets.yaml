@@ -9,7 +9,7 @@
 {{- end }}
 {{- range include "belfry.shards" . | fromJsonArray }}
 ---
-# One for each shard, so that a zone keeps its volume when others are added or taken away.
+# One for each shard, so that a zone keeps its volume when others are added or removed.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -17,7 +17,7 @@ metadata:
   labels: {{- include "belfry.shardLabels" (list $ .) | nindent 4 }}
 spec:
   replicas: 1
-  # Or an upgrade would wait for ever for a pod that cannot start to become ready.
+  # Otherwise a pod that never becomes ready would block an upgrade for ever.
   podManagementPolicy: Parallel
   serviceName: {{ .name }}
   selector:
@@ -40,7 +40,7 @@ spec:
       annotations: {{ mergeOverwrite $scraped $.Values.podAnnotations | toJson }}
     spec:
       automountServiceAccountToken: false
-      # A Service named belfry would otherwise set variables that begin as the shard's own do.
+      # A Service named belfry would otherwise inject BELFRY_* variables, which the shard reads.
       enableServiceLinks: false
       terminationGracePeriodSeconds: {{ add $.Values.drainSeconds $.Values.saveSeconds }}
       imagePullSecrets: {{ toJson $.Values.image.pullSecrets }}
@@ -67,7 +67,7 @@ spec:
             - {name: grpc, containerPort: 7420}
             - {name: http, containerPort: 7421}
             - {name: metrics, containerPort: 7422}
-          # The port for monitors answers while the world loads, so no probe need wait for that.
+          # The metrics port answers while the world loads, so the probes need no initial delay.
           readinessProbe:
             httpGet: {path: /readyz, port: metrics}
             periodSeconds: 2
@@ -75,7 +75,7 @@ spec:
           {{- if has .name $.Values.maintenance }}
           command: [sh, -c, "trap exit TERM; sleep infinity & wait"]
           {{- else }}
-          # A reload of millions of NPCs holds the loop for many seconds.
+          # A reload of millions of NPCs blocks the event loop for many seconds.
           livenessProbe:
             httpGet: {path: /livez, port: metrics}
             periodSeconds: 10

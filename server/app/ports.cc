@@ -1,0 +1,180 @@
+#include "app/ports.h"
+
+#include <spdlog/spdlog.h>
+
+#include <filesystem>
+#include <optional>
+#include <utility>
+
+namespace belfry::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Unset if `text` is.
+absl::StatusOr<std::optional<rpc::Address>> ReadAddress(const std::optional<std::string>& text,
+                                                        const AccessFlags& flags) {
+  if (!text) return std::nullopt;
+  const absl::StatusOr<rpc::Address> address = rpc::ParseAddress(*text);
+  if (!address.ok()) return address.status();
+  if (address->IsLoopback() || !flags.keys.empty() || flags.insecure) return *address;
+  return absl::InvalidArgumentError(
+      "a shard with no keys serves loopback only, and " + *text +
+      " is open to others. Give --keys FOLDER (`belfry key FOLDER` makes one), or --insecure to "
+      "let in anyone who can reach it");
+}
+
+bool IsMissingOrEmpty(const fs::path& path) {
+  std::error_code error;
+  return (!fs::exists(path, error) ||
+          (fs::is_directory(path, error) && fs::is_empty(path, error))) &&
+         !error;
+}
+
+absl::Status CheckRoomFor(const access::CertificateFiles& certificate,
+                          const std::optional<fs::path>& keys) {
+  if (!IsMissingOrEmpty(certificate.chain)) return absl::OkStatus();
+  if (!IsMissingOrEmpty(certificate.key)) {
+    return absl::InvalidArgumentError(certificate.chain.string() +
+                                      " is missing but its key is not; put it back, or delete " +
+                                      certificate.key.string() + " to have both made");
+  }
+  const auto whole = [](const fs::path& path) { return fs::absolute(path).lexically_normal(); };
+  if (keys && whole(*keys / certificate.chain.filename()) == whole(certificate.chain))
+    return absl::InvalidArgumentError(
+        "put --tls-cert outside --keys, where a .pem file is a public key for tokens");
+  return absl::OkStatus();
+}
+
+absl::Status MakeMissing(const access::Secrets::Files& files, const ServeFlags& flags) {
+  if (!files.keys && !files.certificate)
+    return absl::InvalidArgumentError(
+        "--make-secrets needs --keys or --tls-cert, to know where they go");
+  if (files.certificate) {
+    if (absl::Status fit = CheckRoomFor(*files.certificate, files.keys); !fit.ok()) return fit;
+  }
+  if (files.keys && IsMissingOrEmpty(*files.keys)) {
+    const absl::StatusOr<fs::path> key = access::AddKey(*files.keys);
+    if (!key.ok()) return key.status();
+    spdlog::info("made the key {}", key->string());
+  }
+  if (!files.certificate || !IsMissingOrEmpty(files.certificate->chain)) return absl::OkStatus();
+  absl::Status made = access::MakeCertificate(*files.certificate, flags.allowed_hosts);
+  if (made.ok())
+    spdlog::info("made the self-signed certificate {}", files.certificate->chain.string());
+  return made;
+}
+
+absl::StatusOr<std::shared_ptr<access::Secrets>> LoadSecrets(const ServeFlags& serve) {
+  const AccessFlags& flags = serve.access;
+  if (flags.tls_cert.empty() && !flags.tls_key.empty())
+    return absl::InvalidArgumentError("--tls-key needs --tls-cert");
+  access::Secrets::Files files{.audience = flags.audience};
+  if (!flags.keys.empty()) files.keys = flags.keys;
+  if (!flags.tls_cert.empty())
+    files.certificate = {flags.tls_cert, flags.tls_key.empty() ? flags.tls_cert : flags.tls_key};
+  if (absl::Status made = flags.make_secrets ? MakeMissing(files, serve) : absl::OkStatus();
+      !made.ok())
+    return made;
+  return access::Secrets::Load(std::move(files));
+}
+
+}  // namespace
+
+absl::StatusOr<Ports> Ports::Open(const ServeFlags& flags) {
+  const AccessFlags& access = flags.access;
+  const auto grpc = ReadAddress(flags.listen, access);
+  const auto http = ReadAddress(flags.http, access);
+  const auto metrics = ReadAddress(flags.metrics, access);
+  for (const auto* address : {&grpc, &http, &metrics}) {
+    if (!address->ok()) return address->status();
+  }
+  const auto secrets = LoadSecrets(flags);
+  if (!secrets.ok()) return secrets.status();
+
+  Ports ports;
+  ports.options_ = {.address = grpc->value_or(rpc::Address()),
+                    .policy = {.secrets = *secrets,
+                               .limits = {access.player_calls_per_second, access.player_watches,
+                                          access.player_talks, access.player_radius_mm}},
+                    .bridged = http->has_value(),
+                    .advertised = flags.etcd.advertise,
+                    .advertised_http = flags.etcd.advertise_http};
+  if (access.keys.empty()) {
+    spdlog::log(flags.allowed_hosts.empty() ? spdlog::level::info : spdlog::level::warn,
+                "there are no keys, so every caller is an admin");
+  }
+  ports.WarnIfExposed(ports.options_.address);
+  absl::Status status;
+  if (const std::optional<rpc::Address>& address = *http)
+    status.Update(ports.OpenHttp(flags, *address));
+  if (const std::optional<rpc::Address>& address = *metrics)
+    status.Update(ports.OpenMetrics(*address));
+  if (!status.ok()) return status;
+  if (ports.options_.bridged && ports.options_.advertised_http.empty())
+    ports.options_.advertised_http = ports.Scheme() + ports.http_.address.ForOthers();
+  ports.Refresh();
+  return ports;
+}
+
+void Ports::Bridge(const std::string& bridge_address) {
+  if (http_.server == nullptr) return;
+  http_.server->Start(bridge_address);
+  spdlog::info("the inspector and calls by HTTP on {}{}/", Scheme(), http_.address.ToString());
+}
+
+std::string Ports::Scheme() const {
+  return options_.policy.secrets->certificate() == nullptr ? "http://" : "https://";
+}
+
+void Ports::Refresh() const {
+  options_.policy.telemetry->metrics.SetSecretsCurrent(options_.policy.secrets->Refresh());
+  if (const auto certificate = options_.policy.secrets->certificate()) {
+    options_.policy.telemetry->metrics.SetCertificateExpiry(
+        certificate->expires.time_since_epoch());
+  }
+}
+
+absl::Status Ports::Listen(const rpc::Address& address, http::Settings settings,
+                           Listener& listener) {
+  auto server = http::Server::Listen(address.ip, address.port, std::move(settings));
+  if (!server.ok()) return server.status();
+  listener.server = *std::move(server);
+  listener.address = {address.ip, listener.server->port()};
+  return absl::OkStatus();
+}
+
+absl::Status Ports::OpenHttp(const ServeFlags& flags, const rpc::Address& address) {
+  const auto origin_policy =
+      http::OriginPolicy::Allowing(flags.allowed_hosts, flags.allowed_origins);
+  if (!origin_policy.ok()) return origin_policy.status();
+  WarnIfExposed(address);
+  const std::chrono::duration<double> request_timeout(flags.http_timeout_seconds);
+  return Listen(address,
+                {*origin_policy, options_.policy.secrets, options_.policy.telemetry,
+                 ceil<std::chrono::milliseconds>(request_timeout)},
+                http_);
+}
+
+absl::Status Ports::OpenMetrics(const rpc::Address& address) {
+  if (absl::Status listening = Listen(address, {.telemetry = options_.policy.telemetry}, metrics_);
+      !listening.ok())
+    return listening;
+  metrics_.server->StartMonitoringOnly();
+  spdlog::info("metrics and probes, with no token, on http://{}/", metrics_.address.ToString());
+  return absl::OkStatus();
+}
+
+void Ports::WarnIfExposed(const rpc::Address& address) const {
+  if (address.IsLoopback()) return;
+  if (!options_.policy.secrets->has_keys()) {
+    spdlog::warn("there is no authentication: anyone who can reach {} can make every call",
+                 address.ToString());
+  } else if (options_.policy.secrets->certificate() == nullptr) {
+    spdlog::warn(
+        "there is no TLS: unless a proxy adds it, tokens sent to {} can be read on the way",
+        address.ToString());
+  }
+}
+
+}  // namespace belfry::app

@@ -1,0 +1,159 @@
+#include "app/serve.h"
+
+#include <absl/strings/ascii.h>
+#include <malloc.h>
+#include <spdlog/spdlog.h>
+
+#include <csignal>
+#include <fstream>
+#include <sstream>
+
+#include "app/cluster_flags.h"
+#include "app/folder_watch.h"
+#include "app/ports.h"
+#include "app/server.h"
+#include "app/signals.h"
+#include "content/load.h"
+#include "content/model/person.h"
+#include "content/model/zones.h"
+#include "ops/log.h"
+#include "rpc/listening.h"
+
+namespace belfry::app {
+namespace {
+
+constexpr std::chrono::milliseconds kFilePoll{250};
+constexpr std::chrono::seconds kTrimPeriod{10};
+
+// glibc raises its mmap threshold as large blocks are freed. Later ones then fragment the heap, and
+// their memory cannot be returned to the system.
+void LimitHeapFragmentation() {
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
+}
+
+absl::StatusOr<std::string> KeyFrom(const ModelFlags& flags) {
+  if (flags.key_file.empty()) return flags.key;
+  if (!flags.key.empty())
+    return absl::InvalidArgumentError("give --model-key or --model-key-file, not both");
+  std::ostringstream text;
+  text << std::ifstream(flags.key_file).rdbuf();
+  std::string key(absl::StripAsciiWhitespace(text.str()));
+  if (!key.empty()) return key;
+  return absl::InvalidArgumentError(
+      "the file that --model-key-file names is empty, or cannot be read");
+}
+
+absl::StatusOr<std::optional<llm::Options>> ModelFrom(const ModelFlags& flags) {
+  if (flags.url.empty()) return std::nullopt;
+  const absl::StatusOr<std::string> key = KeyFrom(flags);
+  if (!key.ok()) return key.status();
+  const std::chrono::duration<double> timeout(flags.timeout_seconds);
+  llm::Options options{.url = flags.url,
+                       .name = flags.name,
+                       .key = *key,
+                       .extra_json = flags.extra,
+                       .timeout = ceil<std::chrono::milliseconds>(timeout),
+                       .most_queued = flags.queue,
+                       .parallel = flags.parallel};
+  if (absl::Status right = llm::Check(options); !right.ok()) return right;
+  return options;
+}
+
+engine::Options OptionsFrom(const ServeFlags& flags, const std::optional<llm::Options>& model,
+                            const std::shared_ptr<etcd::EtcdCluster>& member) {
+  const std::chrono::duration<double> lease(flags.talk_lease_seconds);
+  engine::Options options{
+      .database = flags.db,
+      .downtime = flags.downtime == "run" ? engine::Downtime::kRun : engine::Downtime::kWait,
+      .start_paused = flags.paused,
+      .talk_lease = duration_cast<base::RealDuration>(lease),
+  };
+  options.event_history = flags.event_history;
+  options.model = model;
+  options.cluster = member;
+  options.read_content = [&flags](const std::vector<std::string>& spaces) {
+    return content::LoadWorld(flags.world, spaces, flags.zone);
+  };
+  return options;
+}
+
+// Polls for new secrets, SIGHUP and edited content, and now and then returns freed memory to the
+// system. Fails if another shard has taken the zone.
+absl::Status RunUntilStopped(Server& server, const Ports& ports, StopRequest& stop,
+                             std::optional<FolderWatch>& folder, const etcd::EtcdCluster* member) {
+  for (base::RealTime trim_due; !stop.WaitFor(kFilePoll);) {
+    if (member != nullptr && !member->eviction().ok()) return member->eviction();
+    ports.Refresh();
+    const bool edited = folder && folder->Poll();
+    if (stop.TakeHangup() || edited) server.Reload(edited ? "--reload-on-change" : "SIGHUP");
+    if (const base::RealTime now = std::chrono::steady_clock::now(); now >= trim_due) {
+      malloc_trim(0);
+      trim_due = now + kTrimPeriod;
+    }
+  }
+  return absl::OkStatus();
+}
+
+// Gives load balancers time to notice. A second signal cuts it short.
+void Drain(Server& server, const Ports& ports, StopRequest& stop, double seconds) {
+  server.Drain();
+  if (seconds == 0) return;
+  spdlog::info("no longer ready; serving on for {} s", seconds);
+  stop.SetTimeLimit(seconds);
+  while (!stop.WaitFor(kFilePoll)) ports.Refresh();
+}
+
+}  // namespace
+
+ServeOutcome Serve(const ServeFlags& flags) {
+  StopRequest stop;
+  stop.CatchHangups();
+  // A closed log pipe or a file size limit is an error to report, not a reason to die.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  ops::StartLog(flags.log_format == "json" ? ops::LogFormat::kJson : ops::LogFormat::kText,
+                flags.log_level);
+  rpc::CaptureGrpcLog();
+  LimitHeapFragmentation();
+  rpc::AllowMostConnections();
+
+  if (flags.db.empty()) return {absl::InvalidArgumentError("--db must name a file")};
+  const auto model = ModelFrom(flags.model);
+  if (!model.ok()) return {model.status()};
+  const auto member = MemberFrom(flags);
+  if (!member.ok()) return {member.status()};
+  absl::StatusOr<Ports> ports = Ports::Open(flags);
+  if (!ports.ok()) return {ports.status()};
+  std::optional<FolderWatch> folder;
+  if (flags.reload_on_change) folder.emplace(flags.world);
+  engine::Options options = OptionsFrom(flags, *model, *member);
+  content::LoadResult content = options.read_content({""});
+  if (content.world == nullptr) return {.content_errors = content.errors};
+  for (const content::Diagnostic& warning : content.warnings)
+    spdlog::warn("{}", warning.ToString());
+
+  const auto started = Server::Start(content.world, std::move(options), ports->server_options());
+  if (!started.ok()) return {started.status()};
+  Server& server = **started;
+
+  ports->Bridge(server.bridge_address());
+  if (!flags.model.url.empty()) {
+    spdlog::info("asking the model at {} for demeanours", llm::ParseUrl(flags.model.url)->shown);
+  }
+  const size_t population = PopulationOf(*content.world);
+  spdlog::info("serving {}{} ({} NPC{}, saved in {}) on {}",
+               flags.zone.empty() ? "" : content::ZoneInWords(flags.zone) + " of ",
+               content.world->id, population, population == 1 ? "" : "s", flags.db,
+               server.address().ToString());
+  content = {};  // Or it would outlast a reload.
+
+  const absl::Status ran = RunUntilStopped(server, *ports, stop, folder, member->get());
+  Drain(server, *ports, stop, ran.ok() ? flags.drain_seconds : 0);
+  spdlog::info("stopping");
+  if (const absl::Status saved = server.Stop(); !saved.ok()) return {saved};
+  spdlog::info("saved and stopped");
+  return {ran};
+}
+
+}  // namespace belfry::app

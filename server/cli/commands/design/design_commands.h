@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/commands/commands.h"
+
+// The commands for content designers.
+namespace belfry::cli {
+
+Exit Demo(const app::ServeFlags& flags);
+
+struct CheckFlags {
+  std::string world;
+  std::vector<std::string> ignored;
+  bool strict = false;
+  bool zones = false;
+  bool json = false;
+};
+Exit Check(const CheckFlags& flags);
+
+Exit Init(const std::string& folder);
+Exit PrintSchema();
+
+struct SimulateFlags {
+  std::vector<std::string> files;
+  ConnectionFlags server{.address = ""};  // If empty, each file runs on a local shard.
+  bool json = false;
+};
+Exit Simulate(const SimulateFlags& flags);
+
+Exit Explain(const ClientFlags& client, const std::string& id);
+
+struct ForecastFlags {
+  std::vector<std::string> npcs;
+  std::string marker;
+  bool next = false;
+  std::vector<std::string> at;  // These three are lists: "d2 06:00" may be two arguments.
+  std::vector<std::string> from;
+  std::vector<std::string> until;
+  bool jump = false;
+  std::vector<std::string> flags;  // As NAME=VALUE.
+};
+Exit ShowForecast(const ClientFlags& client, const ForecastFlags& flags);
+
+}  // namespace belfry::cli

@@ -1,0 +1,169 @@
+#include <absl/strings/str_join.h>
+
+#include <iostream>
+#include <map>
+
+#include "cli/client/remote.h"
+#include "cli/commands/design/design_commands.h"
+#include "cli/format/json.h"
+#include "cli/format/output.h"
+#include "cli/format/text.h"
+#include "cli/parse/values.h"
+
+namespace belfry::cli {
+namespace {
+
+// A time without a day means its next occurrence, at or after `earliest`.
+std::optional<GameTime> ReadUpcoming(const std::vector<std::string>& words, GameTime earliest) {
+  if (words.empty()) return std::nullopt;
+  const base::WrittenTime written = ReadTime(absl::StrJoin(words, " "));
+  const GameTime time = written.On(earliest);
+  return written.midnight || time >= earliest ? time : time + base::kDay;
+}
+
+ForecastRequest ReadForecastRequest(const ForecastFlags& flags, GameTime now) {
+  ForecastRequest request{.npc_ids = flags.npcs,
+                          .marker = flags.marker,
+                          .next_meeting = flags.next,
+                          .jump = flags.jump};
+  request.from = ReadUpcoming(flags.at.empty() ? flags.from : flags.at, now);
+  request.until = flags.at.empty()
+                      ? ReadUpcoming(flags.until, request.from.value_or(now) + GameDuration(1))
+                      : request.from;
+  request.jump = request.jump || request.from.value_or(now) < now;
+  return request;
+}
+
+std::vector<Flag> ReadFlags(const std::vector<std::string>& words) {
+  std::vector<Flag> flags;
+  for (const std::string& word : words) {
+    const size_t mark = word.find('=');
+    flags.push_back(
+        {word.substr(0, mark), mark == std::string::npos || ReadSwitch(word.substr(mark + 1))});
+  }
+  return flags;
+}
+
+std::string ForecastActivityToText(const Npc& npc) {
+  const std::string mode(NameOf(npc.mode));
+  const std::string where =
+      npc.walk.empty() ? "at " + npc.place : std::string(NameOf(npc.state)) + " to " + npc.to;
+  const std::string driver =
+      npc.driver_id.empty() ? "" : ", by " + DriverToText(npc.driver, npc.driver_id);
+  return where + " (" + mode + driver + ")";
+}
+
+std::string UncertaintyNote(const Stretch& stretch) {
+  if (stretch.certainty == Certainty::kSure) return "";
+  return stretch.certainty == Certainty::kSeatAssumed
+             ? "unsure: takes a seat at " + stretch.seat_marker + " as free"
+             : "unsure: others want the seats at " + stretch.seat_marker;
+}
+
+std::vector<std::string> AssumedSeatsOf(const Forecast& forecast) {
+  return {forecast.assumed_seats.begin(), forecast.assumed_seats.end()};
+}
+
+std::string SpanOf(const Forecast& forecast) {
+  if (forecast.from == forecast.until) return "at " + FormatWithSeconds(forecast.from);
+  return "from " + FormatWithSeconds(forecast.from) + " until " + FormatWithSeconds(forecast.until);
+}
+
+// By NPC id, who else is at the marker when its next meeting begins.
+using OthersByNpc = std::map<std::string, std::vector<std::string>>;
+
+// A request for everyone at the marker at `time`. It jumps or runs the clock as `meeting` did,
+// whose forecast started at `began`.
+ForecastRequest RequestForEveryoneAt(GameTime time, const ForecastRequest& meeting,
+                                     GameTime began) {
+  if (meeting.jump) return {.marker = meeting.marker, .from = began, .until = time, .jump = true};
+  if (!meeting.from && time == began) return {.marker = meeting.marker};  // `time` is now past.
+  return {.marker = meeting.marker, .from = time, .until = time};
+}
+
+std::vector<std::string> OthersAt(GameTime time, const std::string& npc_id, const Forecast& all) {
+  std::vector<std::string> ids;
+  for (const Itinerary& other : all.itineraries) {
+    const Stretch* stay = other.At(time);
+    if (other.npc_id != npc_id && stay != nullptr && (stay->end > time || time == all.until))
+      ids.push_back(other.npc_id);
+  }
+  return ids;
+}
+
+Json::Value ForecastToJson(const Forecast& forecast, const OthersByNpc& others_by_npc) {
+  Json::Value itineraries(Json::arrayValue);
+  for (const Itinerary& itinerary : forecast.itineraries) {
+    Json::Value stretches(Json::arrayValue);
+    for (const Stretch& stretch : itinerary.stretches) {
+      stretches.append(Object({{"start_ms", ToJson(stretch.start)},
+                               {"end_ms", ToJson(stretch.end)},
+                               {"npc", ToJson(stretch.npc)},
+                               {"certainty", ToJson(NameOf(stretch.certainty))},
+                               {"seat_marker", OrNull(stretch.seat_marker)}}));
+    }
+    Json::Value& json = itineraries.append(
+        Object({{"npc_id", itinerary.npc_id}, {"held", itinerary.held}, {"stretches", stretches}}));
+    if (others_by_npc.contains(itinerary.npc_id))
+      json["company"] = ToJson(others_by_npc.at(itinerary.npc_id));
+  }
+  return Object({{"from_ms", ToJson(forecast.from)},
+                 {"until_ms", ToJson(forecast.until)},
+                 {"itineraries", itineraries},
+                 {"assumed_seats", ToJson(AssumedSeatsOf(forecast))}});
+}
+
+void PrintForecast(const Forecast& forecast, const OthersByNpc& others_by_npc) {
+  Table table = {{"NPC", "FROM", "UNTIL", "DOING", "POSITION (mm)"}};
+  std::string notes;
+  for (const auto& [id, stretches, held] : forecast.itineraries) {
+    for (const Stretch& stretch : stretches) {
+      table.push_back({id, FormatWithSeconds(stretch.start), FormatWithSeconds(stretch.end),
+                       ForecastActivityToText(stretch.npc), ToText(stretch.npc.last_position),
+                       UncertaintyNote(stretch)});
+    }
+    if (held) notes += id + " is held by a talk or the game, and is taken as let go now\n";
+    if (const auto others = others_by_npc.find(id); others != others_by_npc.end()) {
+      notes += "there with " + id +
+               " then: " + (others->second.empty() ? "nobody" : ToShortText(others->second)) + "\n";
+    }
+  }
+  if (!forecast.assumed_seats.empty()) {
+    notes += "unsure: seats are taken as free at " + ToShortText(AssumedSeatsOf(forecast)) +
+             "; whoever finds none goes to a fallback instead\n";
+  }
+  if (!forecast.itineraries.empty()) PrintTable(table);
+  std::cout << notes << (forecast.itineraries.empty() ? "nobody, " : "") << SpanOf(forecast)
+            << "\n";
+}
+
+}  // namespace
+
+Exit ShowForecast(const ClientFlags& client, const ForecastFlags& flags) {
+  const std::vector<Flag> what_if = ReadFlags(flags.flags);
+  const Result<Clock> clock = Connect(client.server)->GetClock().Wait();
+  if (!clock.ok()) return Fail(client, clock.error());
+  Admin admin(client.server);
+  const ForecastRequest request = ReadForecastRequest(flags, clock->time);
+  const Result<Forecast> forecast = admin.Preview(request, what_if);
+  if (!forecast.ok()) return Fail(client, forecast.error());
+
+  OthersByNpc others_by_npc;
+  if (flags.next && !flags.npcs.empty()) {
+    for (const auto& [id, stretches, held] : forecast->itineraries) {
+      const GameTime start = stretches.front().start;
+      const Result<Forecast> all =
+          admin.Preview(RequestForEveryoneAt(start, request, forecast->from), what_if);
+      if (!all.ok()) return Fail(client, all.error());
+      others_by_npc[id] = OthersAt(std::max(start, all->from), id, *all);
+    }
+  }
+  if (client.json) {
+    PrintJson(ForecastToJson(*forecast, others_by_npc));
+  } else {
+    PrintForecast(*forecast, others_by_npc);
+  }
+  return Exit::kOk;
+}
+
+}  // namespace belfry::cli

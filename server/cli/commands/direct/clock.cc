@@ -1,0 +1,50 @@
+#include <absl/strings/str_join.h>
+
+#include "cli/client/remote.h"
+#include "cli/commands/direct/direct_commands.h"
+#include "cli/format/json.h"
+#include "cli/format/output.h"
+#include "cli/format/text.h"
+#include "cli/parse/values.h"
+
+namespace belfry::cli {
+namespace {
+
+Exit PrintClock(const ClientFlags& client, const Calendar& calendar, const Clock& clock,
+                std::optional<bool> jumped) {
+  const Date date = calendar.DateOf(clock.time);
+  Json::Value json = ToJson(clock);
+  json["date"] = ToJson(date);
+  if (jumped) json["jumped"] = *jumped;
+  return PrintResult(
+      client, json,
+      (jumped == true ? "jumped to " : "") + ToText(clock) + " (" + ToText(date) + ")");
+}
+
+}  // namespace
+
+Exit ShowOrSetClock(const ClientFlags& client, const ClockFlags& flags) {
+  std::optional<base::WrittenTime> time;
+  if (!flags.time.empty()) time = ReadTime(absl::StrJoin(flags.time, " "));
+  if (time && !time->midnight && !client.request_id.empty()) {
+    return Fail(Exit::kBadInput, "with --request-id, name the day: today may differ on a retry");
+  }
+
+  const std::unique_ptr<Client> shard = Connect(client.server);
+  const Result<Calendar> calendar = shard->GetCalendar().Wait();
+  if (!calendar.ok()) return Fail(client, calendar.error());
+  const Result<Clock> clock = shard->GetClock().Wait();
+  if (!clock.ok()) return Fail(client, clock.error());
+  if (!time && !flags.hour && !flags.rate && !flags.paused) {
+    return PrintClock(client, *calendar, *clock, {});
+  }
+
+  ClockChange change{.rate = flags.rate, .paused = flags.paused, .request_id = client.request_id};
+  if (time) change.time = time->On(clock->time);
+  if (flags.hour) change.time = Hour{*flags.hour};
+  const Result<ClockSet> set = shard->director().SetClock(change).Wait();
+  return set.ok() ? PrintClock(client, *calendar, set->clock, set->jumped)
+                  : Fail(client, set.error());
+}
+
+}  // namespace belfry::cli

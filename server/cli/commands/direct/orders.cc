@@ -1,0 +1,58 @@
+#include <absl/strings/str_join.h>
+
+#include "base/time.h"
+#include "cli/client/remote.h"
+#include "cli/commands/direct/direct_commands.h"
+#include "cli/format/json.h"
+#include "cli/format/output.h"
+#include "cli/format/text.h"
+#include "cli/parse/directions.h"
+
+namespace belfry::cli {
+namespace {
+
+// As `order give` takes them, without their keys.
+std::string PlansToText(const Order& order) {
+  return absl::StrJoin(order.plans, " else ", [](std::string* words, const Plan& plan) {
+    *words += NameOf(plan.mode);
+    for (const Place& place : plan.places) *words += " " + place.marker;
+  });
+}
+
+}  // namespace
+
+Exit ListOrders(const ClientFlags& client, const std::string& npc) {
+  const std::unique_ptr<Client> shard = Connect(client.server);
+  const Result<std::vector<Order>> orders = shard->director().ListOrders(npc).Wait();
+  if (!orders.ok()) return Fail(client, orders.error());
+
+  Table table = {{"ID", "NPCS", "PLANS", "START", "UNTIL", "PRIORITY", "PACE"}};
+  for (const Order& order : *orders) {
+    table.push_back({order.id, ToShortText(order.npc_ids), PlansToText(order),
+                     order.start ? base::FormatTime(*order.start) : "-", ToText(order.expiry),
+                     std::to_string(order.priority), order.hurry ? "hurry" : "walk"});
+  }
+  return PrintResult(client, Object({{"orders", ToJson(*orders)}}), table);
+}
+
+Exit GiveOrder(const ClientFlags& client, const std::vector<std::string>& words) {
+  const Undated<Order> written = ReadOrder(words);
+  const std::unique_ptr<Client> shard = Connect(client.server);
+  const Result<Clock> clock = shard->GetClock().Wait();
+  if (!clock.ok()) return Fail(client, clock.error());
+  const Result<Order> order =
+      shard->director().GiveOrder(written(clock->time), client.request_id).Wait();
+  if (!order.ok()) return Fail(client, order.error());
+  return PrintResult(client, Object({{"order", ToJson(*order)}}),
+                     "gave order " + order->id + " to " + ToShortText(order->npc_ids) + ": " +
+                         PlansToText(*order) + ", until " + ToText(order->expiry));
+}
+
+Exit CancelOrder(const ClientFlags& client, const std::string& id) {
+  const std::unique_ptr<Client> shard = Connect(client.server);
+  const Result<Done> done = shard->director().CancelOrder(id, client.request_id).Wait();
+  if (!done.ok()) return Fail(client, done.error());
+  return PrintResult(client, Object({{"cancelled", id}}), "cancelled order " + id);
+}
+
+}  // namespace belfry::cli

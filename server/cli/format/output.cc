@@ -1,0 +1,83 @@
+#include "cli/format/output.h"
+
+#include <algorithm>
+#include <iostream>
+
+#include "base/utf8.h"
+#include "cli/format/json.h"
+
+namespace belfry::cli {
+namespace {
+
+// gRPC's error message for a TLS mismatch does not name the cause, so this adds a hint.
+std::string HintFor(const ConnectionFlags& connection, const Error& error) {
+  if (error.reason == "ACCESS_TOKEN_MISSING") return "\nGive --token, --token-file or --keys.";
+  const bool got_through = error.message.find("Connection refused") == std::string::npos;
+  if (error.code != ErrorCode::kUnavailable || !error.reason.empty() || !got_through) return "";
+  return connection.has_tls()
+             ? "\nSee that the shard has TLS, and that --ca and --server-name fit its certificate."
+             : "\nIf the shard has TLS, give --tls or --ca.";
+}
+
+}  // namespace
+
+void PrintTable(const Table& rows) {
+  std::vector<size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i < row.size(); ++i) {
+      widths[i] = std::max(widths[i], base::DisplayWidth(row[i]));
+    }
+  }
+  for (const auto& row : rows) {
+    std::string line;
+    for (size_t i = 0; i < row.size(); ++i) {
+      line += row[i] + std::string(widths[i] - base::DisplayWidth(row[i]) + 2, ' ');
+    }
+    std::cout << line.substr(0, line.find_last_not_of(' ') + 1) << "\n";
+  }
+  std::cout << std::flush;
+}
+
+Exit PrintResult(const ClientFlags& client, const Json::Value& json, const std::string& line) {
+  return PrintResult(client, json, Table{{line}});
+}
+
+Exit PrintResult(const ClientFlags& client, const Json::Value& json, const Table& table) {
+  if (client.json) {
+    PrintJson(json);
+  } else {
+    PrintTable(table);
+  }
+  return Exit::kOk;
+}
+
+Exit Fail(const ClientFlags& client, const Error& error) {
+  const bool bad_input = error.code == ErrorCode::kInvalid || error.reason == "BAD_CONTENT";
+  const Exit status = bad_input ? Exit::kBadInput : Exit::kFailed;
+  if (!client.json) return Fail(status, error.message + HintFor(client.server, error));
+  PrintJson(Object({{"error", ToJson(error)}}));
+  return status;
+}
+
+Exit Fail(const absl::Status& status) {
+  return Fail(absl::IsInvalidArgument(status) ? Exit::kBadInput : Exit::kFailed,
+              std::string(status.message()));
+}
+
+Exit Fail(Exit status, const std::string& message) {
+  std::cerr << "error: " << message << "\n";
+  return status;
+}
+
+Exit Fail(const std::vector<content::Diagnostic>& errors) {
+  for (const content::Diagnostic& error : errors) std::cerr << error.ToString() + "\n";
+  std::cerr << Count(errors.size(), "error") << "\n";
+  return Exit::kBadInput;
+}
+
+std::string Count(size_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+}  // namespace belfry::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <absl/status/status.h>
+#include <json/forwards.h>
+
+#include <string>
+#include <vector>
+
+#include "belfry/result.h"
+#include "cli/commands/commands.h"
+#include "content/model/diagnostic.h"
+
+namespace belfry::cli {
+
+using Table = std::vector<std::vector<std::string>>;
+
+// Prints the rows with their columns lined up.
+void PrintTable(const Table& rows);
+
+// These print `json` with --json, and otherwise the text. They return kOk.
+Exit PrintResult(const ClientFlags& client, const Json::Value& json, const std::string& line);
+Exit PrintResult(const ClientFlags& client, const Json::Value& json, const Table& table);
+
+// These tell the user what went wrong, and return the exit status for it. With --json, an error
+// from a shard goes to the standard output, as JSON.
+Exit Fail(const ClientFlags& client, const Error& error);
+Exit Fail(const absl::Status& status);
+Exit Fail(Exit status, const std::string& message);
+Exit Fail(const std::vector<content::Diagnostic>& errors);
+
+// "1 marker", "2 markers".
+std::string Count(size_t count, const std::string& noun);
+
+}  // namespace belfry::cli

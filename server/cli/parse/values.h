@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "base/time.h"
+#include "belfry/types.h"
+
+// Parsers for single values, on the command line and in scenario files. They throw UsageError.
+namespace belfry::cli {
+
+using Words = std::span<const std::string>;
+
+// A usage error. The message says what is wrong with the input, and how to fix it.
+struct UsageError : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+// Throws, suggesting the nearest of the `valid` names or else listing them.
+[[noreturn]] void NoSuch(const std::string& what, const std::string& word,
+                         const std::vector<std::string>& valid);
+
+// The names of one of the SDK's enumerations, in order from value 1.
+template <typename Enum>
+std::vector<std::string> NamesOf() {
+  std::vector<std::string> names;
+  for (int i = 1; NameOf(Enum{i}) != NameOf(Enum::kUnknown); ++i) {
+    names.emplace_back(NameOf(Enum{i}));
+  }
+  return names;
+}
+
+// The index of `word` in `names`.
+int ReadChoice(const std::string& what, const std::string& word,
+               const std::vector<std::string>& names);
+
+template <typename Enum>
+Enum ReadName(const std::string& what, const std::string& word) {
+  return Enum{ReadChoice(what, word, NamesOf<Enum>()) + 1};
+}
+
+std::vector<std::string> SplitIntoWords(const std::string& line);
+
+bool ReadSwitch(const std::string& word);                    // "on" or "off"
+int32_t ReadInteger(const std::string& word);                // "-12"
+std::vector<std::string> ReadList(const std::string& word);  // "a,b,c", or "" for none
+base::WrittenTime ReadTime(const std::string& text);         // "d2 06:40"
+GameDuration ReadDuration(const std::string& word);          // "1h30m"
+
+// Whole millimetres with commas between. `form`, such as "X,Y[,Z]", says how many, and those that
+// are left out are 0.
+std::vector<int32_t> ReadLengths(const std::string& what, const std::string& word,
+                                 const std::string& form);
+
+// "X,Y[,Z]", optionally followed by the name of a space.
+Point ReadPoint(Words words);
+
+}  // namespace belfry::cli

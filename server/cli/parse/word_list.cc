@@ -1,0 +1,62 @@
+#include "cli/parse/word_list.h"
+
+#include <algorithm>
+
+#include "base/spelling.h"
+
+namespace belfry::cli {
+
+WordList::WordList(Words words) {
+  const auto ends_a_time = [&](const std::string& word) {
+    const size_t equals = words_.empty() ? std::string::npos : words_.back().find('=');
+    return equals != std::string::npos &&
+           base::ParseTime(words_.back().substr(equals + 1) + " " + word).has_value();
+  };
+  for (const std::string& word : words) {
+    if (ends_a_time(word)) {
+      words_.back() += " " + word;
+    } else {
+      words_.push_back(word);
+    }
+  }
+}
+
+std::optional<std::string> WordList::Take(const std::string& key) {
+  keys_.push_back(key);
+  const std::string prefix = key + "=";
+  const auto has_key = [&](const std::string& word) { return word.starts_with(prefix); };
+  const auto found = std::ranges::find_if(words_, has_key);
+  if (found == words_.end()) return std::nullopt;
+  std::string value = found->substr(prefix.size());
+  if (std::erase_if(words_, has_key) > 1) throw UsageError(key + " is given twice");
+  return value;
+}
+
+std::vector<WordList> WordList::SplitAt(const std::string& separator) const {
+  WordList empty = *this;
+  empty.words_.clear();
+  std::vector<WordList> parts = {empty};
+  for (const std::string& word : words_) {
+    if (word == separator) {
+      parts.push_back(empty);
+    } else {
+      parts.back().words_.push_back(word);
+    }
+  }
+  return parts;
+}
+
+std::vector<std::string> WordList::Rest() const {
+  for (const std::string& word : words_) {
+    const size_t equals = word.find('=');
+    if (equals != std::string::npos) NoSuch("key", word.substr(0, equals), keys_);
+  }
+  return words_;
+}
+
+void WordList::Finish() const {
+  const std::vector<std::string> rest = Rest();
+  if (!rest.empty()) throw UsageError(base::Quoted(rest[0]) + " is not KEY=VALUE");
+}
+
+}  // namespace belfry::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <json/value.h>
+
+#include <optional>
+#include <string>
+
+#include "content/load.h"
+#include "content/report.h"
+
+namespace belfry::content {
+
+// A parsed source file: JSON that may have comments and trailing commas (JSONC).
+struct JsonFile {
+  const SourceFile* source = nullptr;
+  std::string text;  // The source text, with comments and line ends replaced by spaces.
+  Json::Value root;  // Its values' offsets are valid in both texts.
+};
+
+// Reports only the first syntax error, since what follows one cannot be trusted.
+std::optional<JsonFile> ParseJson(const SourceFile& source, Report& report);
+
+}  // namespace belfry::content

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "content/json/value.h"
+#include "content/link/draft.h"
+
+namespace belfry::content {
+
+// Reads a `when`, which may be absent.
+ConditionDraft ReadCondition(const Value& when);
+
+}  // namespace belfry::content

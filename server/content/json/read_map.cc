@@ -1,0 +1,114 @@
+#include "content/json/read_map.h"
+
+#include <absl/strings/str_format.h>
+
+#include "content/json/fields.h"
+#include "content/json/ids.h"
+#include "content/json/read_condition.h"
+#include "content/model/limits.h"
+
+namespace belfry::content {
+namespace {
+
+std::optional<std::string> ReadSpace(const Fields& fields) {
+  const Value space = fields["space"];
+  if (fields.LeftOut("space") || (space.is_text() && space.AsText() == "")) return "";
+  Name name = ReadId(space, PlaceIdProblem);
+  if (name.text.empty()) return std::nullopt;
+  return std::move(name.text);
+}
+
+Seat ReadSeat(const Value& seat, const MarkerDraft& marker) {
+  const Fields fields(seat, "seat", {"offset_mm", "facing_deg"});
+  const auto [x, y, z, space] = fields["offset_mm"].AsPoint().value_or(Point());
+  if (const int64_t furthest = MaxCoordinateOf(marker.at, {.offset = {x, y, z}});
+      furthest > base::kMaxCoordinate) {
+    seat.Error(absl::StrFormat("this seat is %d mm from the origin, and the limit is %d", furthest,
+                               base::kMaxCoordinate));
+  }
+  return {.at = {marker.at.x + x, marker.at.y + y, marker.at.z + z},
+          .facing = fields["facing_deg"].AsFacing().value_or(marker.facing)};
+}
+
+std::vector<Corner> ReadOutline(const Value& list) {
+  std::vector<Corner> outline;
+  for (const Value& item : list.AsList(3, kMaxCorners)) {
+    const Point corner = item.AsPoint().value_or(Point());
+    if (corner.z != 0) item.Error(R"(a corner is [x, y]; give the room's storey as "height_mm")");
+    outline.push_back({corner.x, corner.y});
+  }
+  if (outline.empty() || list.HasErrors()) return {};
+  if (std::string problem = OutlineProblem(outline); !problem.empty()) {
+    list.Error(std::move(problem));
+  }
+  if (outline.back() == outline.front()) outline.pop_back();
+  return outline;
+}
+
+std::optional<Storey> ReadHeight(const Value& list) {
+  const auto ends = list.AsRange(-base::kMaxCoordinate, base::kMaxCoordinate + 1);
+  if (!ends) return std::nullopt;
+  if (ends->first == ends->second) list.Error("this room has no height: its high end is not in it");
+  return Storey{ends->first, ends->second};
+}
+
+}  // namespace
+
+MarkerDraft ReadMarker(const Value& document) {
+  const Fields fields(
+      document, "marker",
+      {"kind", "id", "at_mm", "space", "zone", "facing_deg", "seats", "animals", "when", "data"});
+  MarkerDraft marker{
+      .id = ReadId(fields.Required("id"), PlaceIdProblem),
+      .at = fields.Required("at_mm").AsPoint().value_or(Point()),
+      .space = ReadSpace(fields),
+      .facing = fields["facing_deg"].AsFacing().value_or(0),
+      .zone = ReadId(fields["zone"], NameProblem).text,
+      .animals = ReadAnimals(fields["animals"]),
+      .when = ReadCondition(fields["when"]),
+      .data = fields["data"].AsData(),
+  };
+  for (const Value& seat : fields["seats"].AsList(0, kMaxSeats)) {
+    marker.seats.push_back(ReadSeat(seat, marker));
+  }
+  return marker;
+}
+
+RoadDraft ReadRoad(const Value& document) {
+  const Fields fields(document, "road",
+                      {"kind", "from", "to", "via_mm", "one_way", "door", "data"});
+  Road road{
+      .one_way = fields["one_way"].AsBool().value_or(false),
+      .door = fields["door"].AsBool().value_or(false),
+      .data = fields["data"].AsData(),
+  };
+  const Value via = fields["via_mm"];
+  for (const Value& point : via.AsList()) road.via.push_back(point.AsPoint().value_or(Point()));
+  if (road.door && !road.via.empty()) {
+    via.ErrorAtName(R"(a door is crossed in no time, so it takes no "via_mm")");
+  }
+  const bool may_join_spaces = road.door || !fields.Understood({"door"});
+  return {.where = document.location(),
+          .from = ReadReference(fields.Required("from")),
+          .to = ReadReference(fields.Required("to")),
+          .road = std::move(road),
+          .may_join_spaces = may_join_spaces};
+}
+
+RoomDraft ReadRoom(const Value& document) {
+  const Fields fields(document, "room",
+                      {"kind", "id", "name", "space", "outline_mm", "height_mm", "data"});
+  RoomDraft draft{
+      .id = ReadId(fields.Required("id"), PlaceIdProblem),
+      .space = {ReadSpace(fields).value_or(""),
+                (fields["space"].present() ? fields["space"] : document).location()},
+      .room = {.name = ReadId(fields["name"], DisplayNameProblem).text,
+               .outline = ReadOutline(fields.Required("outline_mm")),
+               .height = ReadHeight(fields["height_mm"]),
+               .data = fields["data"].AsData()},
+  };
+  if (!fields.Understood({"space", "outline_mm", "height_mm"})) draft.room.outline.clear();
+  return draft;
+}
+
+}  // namespace belfry::content

@@ -1,0 +1,92 @@
+#include "content/json/read_world.h"
+
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "content/json/ids.h"
+#include "content/model/limits.h"
+
+namespace belfry::content {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::optional<GameTime> ReadWorldStart(const Value& value) {
+  if (!value.present()) return std::nullopt;
+  const auto time = value.is_text() ? base::ParseTime(value.AsText().value_or("")) : std::nullopt;
+  if (!time)
+    return value.MustBe(absl::StrFormat(R"(a time like "d1 06:00" (%s))", base::kTimeSyntax));
+  return time->On(GameTime());
+}
+
+Tuning ReadTuning(const Fields& fields) {
+  Tuning tuning;
+  if (const auto factor = fields["hurry_factor"].AsNumber(1, 100)) {
+    tuning.hurry_permille = std::llround(*factor * 1000);
+  }
+  tuning.skip = fields["skip_hours"].AsDuration(0.001, 720h).value_or(tuning.skip);
+  tuning.late_after = fields["late_minutes"].AsDuration(0, 1440min).value_or(tuning.late_after);
+  tuning.earshot_mm = static_cast<int32_t>(
+      fields["earshot_mm"].AsInteger(0, kMaxEarshotMm).value_or(tuning.earshot_mm));
+  tuning.mood = fields["mood_hours"].AsDuration(0, 1'000'000h).value_or(tuning.mood);
+  return tuning;
+}
+
+// The seasons or the weekdays.
+std::vector<Name> ReadCycle(const Value& list, size_t max, Pattern pattern,
+                            const std::vector<std::string>& usual) {
+  if (list.present()) return ReadIds(list.AsList(1, max), pattern);
+  std::vector<Name> names;
+  names.reserve(usual.size());
+  for (const std::string& name : usual) names.push_back({.text = name});
+  return names;
+}
+
+VocabularyDraft ReadVocabulary(const Fields& fields) {
+  const Calendar usual;
+  const auto days = fields["days_per_season"].AsInteger(1, kMaxDaysPerSeason);
+  VocabularyDraft vocabulary{
+      .seasons = ReadCycle(fields["seasons"], kMaxSeasons, ContentIdProblem, usual.seasons),
+      .weekdays = ReadCycle(fields["weekdays"], kMaxWeekdays, NameProblem, usual.weekdays),
+      .flags = ReadIds(fields["flags"].AsList(0, kMaxFlags), NameProblem),
+      .days_per_season = static_cast<int>(days.value_or(usual.days_per_season)),
+  };
+  std::ranges::stable_sort(vocabulary.flags, std::less<>(), &Name::text);
+  vocabulary.understood = fields.Understood({"seasons", "days_per_season", "weekdays", "flags"});
+  return vocabulary;
+}
+
+}  // namespace
+
+WorldDraft ReadWorld(const Value& document) {
+  const Fields fields(document, "world",
+                      {"kind", "id", "start", "rate", "travel_hours", "hurry_factor", "skip_hours",
+                       "late_minutes", "walk_mm_per_minute", "max_talk_seconds", "earshot_mm",
+                       "mood_hours", "seasons", "days_per_season", "weekdays", "flags", "data"});
+  VocabularyDraft vocabulary = ReadVocabulary(fields);
+  World world;
+  world.id = ReadId(fields.Required("id"), ContentIdProblem).text;
+  world.start = ReadWorldStart(fields["start"]).value_or(world.start);
+  world.rate = fields["rate"].AsNumber(base::kMinRate, base::kMaxRate).value_or(world.rate);
+  world.tuning = ReadTuning(fields);
+  world.default_traits = ReadTraits(fields).Over(Traits());
+  world.calendar = {.seasons = TextsOf(vocabulary.seasons),
+                    .days_per_season = vocabulary.days_per_season,
+                    .weekdays = TextsOf(vocabulary.weekdays)};
+  world.flags = TextsOf(vocabulary.flags);
+  world.data = fields["data"].AsData();
+  return {document.location(), std::move(world), std::move(vocabulary)};
+}
+
+TraitsDraft ReadTraits(const Fields& fields) {
+  return {
+      .travel = fields["travel_hours"].AsDuration(0, kMaxTravel),
+      .walk_mm_per_minute =
+          fields["walk_mm_per_minute"].AsInteger(kMinWalkMmPerMinute, kMaxWalkMmPerMinute),
+      .max_talk = fields["max_talk_seconds"].AsDuration(0.001, kMaxTalk),
+  };
+}
+
+}  // namespace belfry::content

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "content/json/json_file.h"
+#include "content/model/world.h"
+#include "content/report.h"
+
+namespace belfry::content {
+
+// A JSON value that knows where it was written. Each As function gives it as one of the content's
+// types, or reports why it is not one and gives nothing.
+//
+// A Value may be absent, like a field that was left out. Then it gives nothing and reports nothing,
+// so `fields["rate"].AsNumber(1, 100).value_or(60)` reads a field that has a default.
+class Value {
+ public:
+  Value() = default;
+  Value(const JsonFile& file, Report& report) : json_(&file.root), file_(&file), report_(&report) {}
+
+  bool present() const { return json_ != nullptr; }
+  bool is_list() const { return present() && json_->isArray(); }
+  bool is_object() const { return present() && json_->isObject(); }
+  bool is_text() const { return present() && json_->isString(); }
+
+  std::optional<bool> AsBool() const;
+  std::optional<std::string> AsText() const;
+  std::optional<double> AsNumber(double min, double max) const;
+  std::optional<int64_t> AsInteger(int64_t min, int64_t max) const;
+  std::optional<Point> AsPoint() const;
+  std::optional<Facing> AsFacing() const;
+  // [low, high], in that order. An empty list is the same as none.
+  std::optional<std::pair<int32_t, int32_t>> AsRange(int32_t min, int32_t max) const;
+  std::vector<Value> AsList() const;
+  // Reports a list of another length, and gives no more than `max` of its items.
+  std::vector<Value> AsList(size_t min, size_t max) const;
+  // Any value but null, as compact JSON.
+  std::string AsData() const;
+
+  // A decimal number of `Unit`s, to the nearest millisecond.
+  template <typename Unit>
+  std::optional<GameDuration> AsDuration(double min, Unit max) const {
+    const auto count = AsNumber(min, static_cast<double>(max.count()));
+    if (!count) return std::nullopt;
+    return GameDuration(std::llround(*count * GameDuration(Unit(1)).count()));
+  }
+
+  // Whether an error has been reported in this value or any part of it.
+  bool HasErrors() const;
+
+  // The field `name` of an object. Absent if there is none.
+  Value Field(std::string_view name) const;
+
+  // The rest need a value that is present.
+
+  // All the fields of an object.
+  std::vector<Value> AllFields() const;
+  // An empty list, false or zero: the values that mean the same as leaving a field out.
+  bool IsNothing() const;
+
+  std::string_view name() const { return name_; }
+  std::string_view source() const;
+  Location location() const;
+  Location name_location() const;  // Of the field that holds it.
+
+  void Error(std::string message) const;
+  void ErrorAtName(std::string message) const;
+  // Reports `"rate" must be <expected>, not <this>`.
+  std::nullopt_t MustBe(std::string_view expected) const;
+  // The same for a `problem` that starts with "must be", as those of limits.h do.
+  std::nullopt_t Refuse(std::string_view problem) const;
+
+ private:
+  Value Child(const Json::Value* json, std::string_view name, bool in_list) const;
+  std::string Describe() const;
+
+  const Json::Value* json_ = nullptr;
+  const JsonFile* file_ = nullptr;
+  Report* report_ = nullptr;
+  std::string_view name_;  // Of the field that holds it. Empty for a document.
+  bool in_list_ = false;
+};
+
+}  // namespace belfry::content

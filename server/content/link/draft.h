@@ -1,0 +1,191 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "content/link/names.h"
+#include "content/model/world.h"
+#include "content/report.h"
+
+// Documents as they were written: each checked alone, with ids where a World has indices. A
+// document with errors is kept, so that those which refer to it are not blamed as well.
+
+namespace belfry::content {
+
+struct DayDraft {
+  int day = 1;
+  Location where;
+};
+
+struct ConditionDraft {
+  std::vector<Name> seasons;
+  std::vector<Name> weekdays;
+  std::vector<DayDraft> days;
+  std::vector<Name> flags;
+  std::vector<Name> not_flags;
+
+  bool empty() const {
+    return seasons.empty() && weekdays.empty() && days.empty() && flags.empty() &&
+           not_flags.empty();
+  }
+};
+
+// The names and days that a `when` may use.
+struct VocabularyDraft {
+  std::vector<Name> seasons;
+  std::vector<Name> weekdays;
+  std::vector<Name> flags;  // Sorted.
+  int days_per_season = kMaxDaysPerSeason;
+  bool understood = false;  // If not, any name may be one that the world was meant to have.
+};
+
+// The settings that both the world and an NPC may give.
+struct TraitsDraft {
+  std::optional<GameDuration> travel;
+  std::optional<int64_t> walk_mm_per_minute;
+  std::optional<std::chrono::milliseconds> max_talk;
+
+  Traits Over(Traits inherited) const {
+    // A speed decides walking times where there is one, so an inherited one has to give way.
+    if (travel || walk_mm_per_minute) inherited.walk_mm_per_minute = walk_mm_per_minute;
+    inherited.travel = travel.value_or(inherited.travel);
+    inherited.max_talk = max_talk.value_or(inherited.max_talk);
+    return inherited;
+  }
+};
+
+struct WorldDraft {
+  Location where;
+  World settings;  // With no markers, roads, routines or NPCs yet.
+  VocabularyDraft vocabulary;
+};
+
+struct MarkerDraft {
+  Name id;
+  Point at;
+  std::optional<std::string> space;  // Unset if it could not be read.
+  Facing facing = 0;
+  std::string zone;
+  std::vector<Seat> seats;  // Like `at`, with no space yet.
+  std::vector<std::string> animals;
+  ConditionDraft when;
+  std::string data;
+};
+
+struct RoadDraft {
+  Location where;
+  std::optional<Name> from;
+  std::optional<Name> to;
+  Road road;                     // With no ends yet.
+  bool may_join_spaces = false;  // It is a door, or may have been meant as one.
+};
+
+struct RoomDraft {
+  Name id;
+  Name space;
+  Room room;  // With no id or space yet, and no outline unless it is known where the room is.
+};
+
+struct InteractionDraft {
+  Name id;
+  Feelings adds;
+  std::string data;
+};
+
+struct DemeanourDraft {
+  Name id;
+  int64_t priority = 0;
+  std::vector<Name> last_interactions;
+  std::vector<Name> npcs;
+  DemeanourRule rule;  // Without those two yet.
+};
+
+struct PlaceDraft {
+  std::optional<Name> marker;
+  Place place;
+};
+
+struct PlanDraft {
+  Location where;
+  Act act;
+  std::vector<Name> with;
+  std::vector<PlaceDraft> places;  // As many as were given.
+  Location places_where;           // `where`, if they were left out.
+  bool places_unreadable = false;  // The decoder has reported why.
+  GameDuration wait{};
+  std::optional<Location> wait_where;  // Unset if there is no wait.
+  ConditionDraft when;
+};
+
+struct EntryDraft {
+  Location where;
+  std::chrono::minutes start{};
+  std::vector<Name> seasons;
+  ConditionDraft when;
+  bool understood = false;  // Whether it is known when the entry applies.
+  std::vector<PlanDraft> plans;
+};
+
+struct ShiftDraft {
+  std::optional<Name> season;
+  std::chrono::minutes by{};
+};
+
+struct RoutineDraft {
+  Location where;
+  Name id;
+  std::optional<Name> home;
+  bool home_left_out = false;  // As opposed to given, even if badly.
+  std::vector<EntryDraft> entries;
+  std::vector<ShiftDraft> shifts;
+  bool defends = false;
+  std::vector<std::string> idle;
+  std::vector<std::string> topics;
+  std::string data;
+};
+
+struct VariantDraft {
+  Location where;
+  ConditionDraft when;
+  std::optional<Name> routine;
+};
+
+struct NpcDraft {
+  Location where;
+  Name id;
+  std::string name;
+  std::optional<Name> routine;
+  std::vector<VariantDraft> variants;
+  std::optional<Name> home;
+  bool home_left_out = false;
+  TraitsDraft traits;
+  uint32_t max_talkers = 1;
+  Feelings relationship;
+  std::string data;
+};
+
+struct CrowdDraft {
+  NpcDraft members;  // What they have in common, which is no routine and no home.
+  uint32_t count = 0;
+  Location count_where;
+  std::vector<Name> routines;
+  std::vector<Name> homes;
+  GameDuration spread{};
+};
+
+struct Draft {
+  std::vector<WorldDraft> worlds;
+  std::vector<MarkerDraft> markers;
+  std::vector<RoadDraft> roads;
+  std::vector<RoutineDraft> routines;
+  std::vector<NpcDraft> npcs;
+  std::vector<CrowdDraft> crowds;
+  std::vector<RoomDraft> rooms;
+  std::vector<InteractionDraft> interactions;
+  std::vector<DemeanourDraft> demeanours;
+  UnparsedContent unread;
+};
+
+}  // namespace belfry::content

@@ -1,0 +1,77 @@
+#include "content/link/link.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "content/link/link_feelings.h"
+#include "content/link/link_map.h"
+#include "content/link/link_npcs.h"
+#include "content/link/link_routines.h"
+#include "content/link/reachability.h"
+#include "content/link/regions.h"
+#include "content/link/scope.h"
+
+namespace belfry::content {
+namespace {
+
+const Name& IdOf(const auto& document) { return document.id; }
+const Name& IdOf(const CrowdDraft& crowd) { return crowd.members.id; }
+
+// Sorts documents by id and defines the ids. Duplicates stay in source order.
+template <typename Document>
+void SortAndDefine(std::vector<Document>& documents, SymbolTable& table) {
+  std::ranges::sort(documents, std::less<>(), [](const Document& document) {
+    const auto& [id, where] = IdOf(document);
+    const std::string_view file = where.file ? where.file->name : std::string_view();
+    return std::tuple(std::string_view(id), file, where.offset);
+  });
+  for (const Document& document : documents) table.Define(IdOf(document));
+}
+
+// The world document, or a blank one if there is none.
+WorldDraft OnlyWorld(const std::vector<WorldDraft>& worlds, Report& report) {
+  if (worlds.empty()) return {};
+  for (size_t i = 1; i < worlds.size(); ++i) {
+    report.Add(worlds[i].where, R"(there can be only one "world" document, and the first is at )" +
+                                    report.Describe(worlds.front().where));
+  }
+  return worlds.front();
+}
+
+}  // namespace
+
+World Link(Draft draft, const std::vector<std::string>& spaces, Report& report) {
+  WorldDraft document = OnlyWorld(draft.worlds, report);
+  Scope scope(document.vocabulary, draft.unread, report);
+  SortAndDefine(draft.markers, scope.markers);
+  SortAndDefine(draft.routines, scope.routines);
+  SortAndDefine(draft.npcs, scope.npcs);
+  SortAndDefine(draft.crowds, scope.crowds);
+  SortAndDefine(draft.interactions, scope.interactions);
+  // Nothing refers to rooms or demeanours, but their ids must still be unique.
+  SymbolTable rooms("room", draft.unread, report);
+  SymbolTable demeanours("demeanour", draft.unread, report);
+  SortAndDefine(draft.rooms, rooms);
+  SortAndDefine(draft.demeanours, demeanours);
+
+  World world = std::move(document.settings);
+  if (!spaces.empty()) world.spaces = spaces;
+  for (const Name& flag : document.vocabulary.flags) {
+    world.flag_sources.push_back(report.SourceOf(flag.where));
+  }
+  LinkMap(draft, scope, world);
+  LinkNpcs(draft, scope, world);
+  LinkRoutines(draft, scope, world);
+  LinkFeelings(draft, scope, world);
+
+  // Skip reachability after an error: one unresolved road would cut off every marker behind it.
+  if (report.has_errors()) return world;
+  const Regions regions(world);
+  for (MarkerIndex marker = 0; marker < world.markers.size(); ++marker) {
+    world.markers[marker].region = regions.Of(marker);
+  }
+  CheckReachability(draft, world, regions, report);
+  return world;
+}
+
+}  // namespace belfry::content

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "content/link/draft.h"
+#include "content/link/regions.h"
+#include "content/model/world.h"
+#include "content/report.h"
+
+namespace belfry::content {
+
+// Reports each routine and NPC that goes to markers of more than one region. `world` is `draft`,
+// linked without an error.
+void CheckReachability(const Draft& draft, const World& world, const Regions& regions,
+                       Report& report);
+
+}  // namespace belfry::content

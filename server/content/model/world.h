@@ -1,0 +1,239 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "content/model/calendar.h"
+#include "content/model/diagnostic.h"
+#include "content/model/feelings.h"
+#include "content/model/rooms.h"
+#include "content/model/types.h"
+
+namespace belfry::content {
+
+// Indices into the lists of a World. They are valid for that World only; saved data uses ids.
+using MarkerIndex = uint32_t;
+using RoutineIndex = uint32_t;
+
+// Whole degrees anticlockwise from +x, 0 to 359.
+using Facing = int16_t;
+
+// Only a raid gives kDefend.
+enum class Mode : uint8_t { kHome, kSleep, kWork, kVisit, kChat, kSit, kPet, kPatrol, kDefend };
+enum class TalkPolicy : uint8_t { kHold, kNone, kServe };
+enum class State : uint8_t { kAtPlace, kWalking, kHurrying, kTalking };
+
+// What decides where an NPC goes, weakest first.
+enum class Driver : uint8_t { kTimetable, kOrder, kRaid, kGame };
+
+// As content spells them, in order.
+inline constexpr std::string_view kModeNames[] = {"home", "sleep", "work",   "visit", "chat",
+                                                  "sit",  "pet",   "patrol", "defend"};
+inline constexpr std::string_view kStateNames[] = {"at_place", "walking", "hurrying", "talking"};
+inline constexpr std::string_view kDriverNames[] = {"timetable", "order", "raid", "game"};
+
+// Millimetres from a marker's point.
+struct Offset {
+  int32_t x = 0;
+  int32_t y = 0;
+  int32_t z = 0;
+};
+
+struct Seat {
+  Point at;
+  Facing facing = 0;
+};
+
+struct Marker {
+  std::string id;
+  Point at;
+  Facing facing = 0;
+  std::string data;  // The game's own, as JSON. Empty if there is none.
+  std::string zone;  // May be empty.
+  std::vector<Seat> seats;
+  std::vector<std::string> animals;  // Until the game sets others.
+  Condition when;
+
+  // Markers have the same region if there is a way from each to the other. In a world without
+  // roads, that is if they are in the same space.
+  uint32_t region = 0;
+  Source source;
+};
+
+struct Road {
+  MarkerIndex from = 0;
+  MarkerIndex to = 0;      // Another marker, in the same space unless this is a door.
+  std::vector<Point> via;  // None for a door.
+  bool one_way = false;
+  bool door = false;
+  std::string data;
+};
+
+struct Place {
+  std::optional<MarkerIndex> marker;  // Unset: the NPC's home.
+  Offset offset;
+  int32_t radius = 0;
+  std::optional<Facing> facing;  // Unset: the marker's.
+};
+
+// The part of a plan that clients see. It holds no index, so an NPC can keep it over a reload.
+struct Act {
+  Mode mode = Mode::kHome;
+  TalkPolicy talk = TalkPolicy::kHold;
+  std::vector<std::string> animations;
+  std::vector<std::string> topics;
+  std::vector<std::string> animals;
+  std::vector<std::string> with;  // Ids of NPCs, which need not exist.
+  std::string data;
+
+  bool operator==(const Act&) const = default;
+  auto operator<=>(const Act&) const = default;
+};
+
+// What to do, and where.
+struct Plan {
+  std::shared_ptr<const Act> act;  // Never null.
+  std::vector<Place> places;       // One, or the stops of a patrol.
+  GameDuration wait{};             // At each stop.
+  Condition when;
+  Source source;
+};
+
+struct Entry {
+  GameDuration start{};  // After its day's midnight and before any shift. It may exceed a day.
+  Choices seasons = 0;
+  Condition when;
+  std::vector<Plan> plans;  // At least one.
+  Source source;
+};
+
+struct Routine {
+  std::string id;
+  // In order of start, and where they start together, the one that wins first. Each season has one
+  // with no `when`. The markers that they name are all in one region.
+  std::vector<Entry> entries;
+  std::array<GameDuration, kMaxSeasons> shifts{};
+  std::optional<MarkerIndex> home;
+  bool defends = false;
+  std::vector<std::string> idle;
+  std::vector<std::string> topics;
+  std::string data;
+  Source source;
+};
+
+struct Variant {
+  Condition when;
+  RoutineIndex routine = 0;
+
+  auto operator<=>(const Variant&) const = default;
+};
+
+// The settings that an NPC may have of its own. NPCs with equal settings share one record.
+struct Traits {
+  GameDuration travel = std::chrono::minutes(15);
+  std::optional<int64_t> walk_mm_per_minute;  // Where set, it decides walking times.
+  std::chrono::milliseconds max_talk = std::chrono::seconds(120);  // Real time.
+  uint32_t max_talkers = 1;
+  Feelings relationship;  // With a player who has had no turn yet.
+  std::vector<Variant> variants;
+  std::string data;
+
+  auto operator<=>(const Traits&) const = default;
+};
+
+// Many NPCs in one document. Person says who gets which routine, home and delay.
+struct Crowd {
+  uint32_t count = 0;
+  std::vector<RoutineIndex> routines;  // At least one.
+  std::vector<MarkerIndex> homes;      // If there are none, each routine has one.
+};
+
+// An NPC as written. Its home on a day is its own, else that of the day's routine, else that of
+// `routine`, which then has one. Those homes and all that its routines name are in one region.
+struct Character {
+  std::string id;
+  std::string name;  // If it is empty, the id is used.
+  RoutineIndex routine = 0;
+  std::optional<MarkerIndex> home;
+  std::shared_ptr<const Traits> traits;  // Never null.
+  GameDuration spread{};                 // Of a crowd.
+  std::shared_ptr<const Crowd> crowd;    // Set for a crowd; gives the routines and homes.
+  Source source;
+  std::vector<Source> variant_sources;  // Kept outside Traits, which NPCs may share.
+};
+
+// The settings that hold for every NPC.
+struct Tuning {
+  int64_t hurry_permille = 2000;  // `hurry_factor`, in thousandths.
+  GameDuration skip = std::chrono::hours(2);
+  GameDuration late_after = std::chrono::minutes(5);
+  int32_t earshot_mm = 15'000;
+  GameDuration mood = std::chrono::hours(12);  // How long a turn affects a demeanour.
+};
+
+// An NPC or a crowd that another shard runs.
+struct RemoteNpc {
+  std::string id;
+  uint32_t members = 0;  // Of a crowd.
+  uint32_t zone = 0;     // An index into World::zones.
+};
+
+// Validated content: every index in it is in range. Never changed once loaded, so any thread may
+// read it.
+struct World {
+  std::string id;
+  uint64_t digest = 0;  // A hash of the files' bytes: it differs after any edit.
+  GameTime start{std::chrono::hours(6)};
+  double rate = 60;
+  Tuning tuning;
+  Traits default_traits;  // Of an NPC with no settings of its own.
+  Calendar calendar;
+  std::vector<std::string> flags;  // Sorted.
+  std::string data;
+
+  std::vector<std::string> spaces = {""};  // The first is the unnamed one.
+  std::vector<Marker> markers;             // In order of id.
+  std::vector<Road> roads;                 // In order of `from`.
+  std::vector<Routine> routines;           // In order of id.
+  std::vector<Character> npcs;             // In order of id, without the members of crowds.
+  std::vector<Character> crowds;           // In order of id.
+  Rooms rooms;
+  std::vector<Interaction> interactions;  // In order of id.
+  std::vector<DemeanourRule> demeanours;  // In the order in which they are tried.
+
+  // These are empty unless it is one zone of a world. It then has all the markers and routines, but
+  // only that zone's NPCs and crowds.
+  std::string zone;
+  std::vector<std::string> zones;        // Sorted: this one, and those in which anyone lives.
+  std::vector<RemoteNpc> remote_npcs;    // In order of id.
+  std::vector<RemoteNpc> remote_crowds;  // In order of id.
+
+  std::vector<std::string> files;  // Safe to print.
+  std::vector<Source> flag_sources;
+  std::vector<Diagnostic> warnings;  // The loader's.
+
+  std::optional<SpaceIndex> FindSpace(std::string_view name) const;
+  std::optional<FlagIndex> FindFlag(std::string_view name) const;
+  std::optional<MarkerIndex> FindMarker(std::string_view marker_id) const;
+  std::optional<RoutineIndex> FindRoutine(std::string_view routine_id) const;
+  std::optional<uint32_t> FindInteraction(std::string_view interaction_id) const;
+};
+
+// Null if none of `sorted` has the id.
+template <typename Item>
+const Item* FindById(const std::vector<Item>& sorted, std::string_view id) {
+  const auto found = std::ranges::lower_bound(sorted, id, std::less<>(), &Item::id);
+  return found == sorted.end() || found->id != id ? nullptr : &*found;
+}
+
+// How far from the origin, along any axis, a spot of `place` at `marker` can be.
+int64_t MaxCoordinateOf(const Point& marker, const Place& place);
+
+}  // namespace belfry::content

@@ -1,0 +1,187 @@
+#include "engine/clock/cluster_authority.h"
+
+#include <spdlog/spdlog.h>
+
+#include <set>
+#include <string>
+#include <utility>
+
+namespace belfry::engine {
+namespace {
+
+// A pause or a lower rate begins at the game time that is this far ahead, in real time, so that no
+// shard has passed that when it hears of it.
+constexpr std::chrono::milliseconds kSlowingLead{100};
+
+// In real time: how far a followed clock may drift from the record before that is written anew, and
+// the least time between two such writes.
+constexpr std::chrono::milliseconds kFollowedDrift{250};
+constexpr std::chrono::milliseconds kFollowWriteGap{250};
+
+std::set<std::string> NamesIn(const stored::v1::Flags& flags) {
+  return {flags.on().begin(), flags.on().end()};
+}
+
+}  // namespace
+
+ClusterAuthority::ClusterAuthority(Parts parts, ClusterState& cluster,
+                                   const DirectionTable& directions, Directory& directory,
+                                   base::Loop& loop)
+    : ClockAuthority(std::move(parts)),
+      cluster_(cluster),
+      directions_(directions),
+      directory_(directory),
+      loop_(loop),
+      committer_(cluster, this->parts().local, loop) {}
+
+absl::Status ClusterAuthority::Join(const v1::ShardInfo& self) {
+  state_.clock = parts().shard_clock.Offer();
+  for (const DirectionTable::Record& flag : directions_.From(DirectionTable::Kind::kFlag, "")) {
+    state_.flags.add_on(flag.key.id);
+  }
+  directory_.set_self(self);
+
+  const auto listener = [this](const ClusterState::Update& update) {
+    loop_.Post([this, update] {
+      if (!closed_) parts().shard_clock.CatchUp();
+      OnUpdate(update);
+    });
+  };
+  const bool has_joined_before = parts().shard_clock.has_shared();
+  const absl::StatusOr<ClusterState::Update> first =
+      cluster_.Join({parts().simulation.world().id, self, state_, has_joined_before}, listener);
+  if (!first.ok()) return first.status();
+  if (!has_joined_before) state_ = first->state.value_or(state_);
+  OnUpdate(*first);
+  return absl::OkStatus();
+}
+
+void ClusterAuthority::SetClock(const v1::SetClockRequest& request,
+                                codec::Reply<v1::SetClockResponse> reply) {
+  parts().commands.SubmitTo(committer_, request, std::move(reply),
+                            std::bind_front(&ClusterAuthority::PrepareClock, this));
+}
+
+void ClusterAuthority::SetFlags(const v1::SetFlagsRequest& request,
+                                codec::Reply<v1::SetFlagsResponse> reply) {
+  parts().commands.SubmitTo(committer_, request, std::move(reply),
+                            std::bind_front(&ClusterAuthority::PrepareFlags, this));
+}
+
+void ClusterAuthority::AddStatus(v1::GetStatusResponse& status) const {
+  status.mutable_etcd()->set_error(std::string(committer_.connection().message()));
+  status.mutable_etcd()->set_drift_ms(parts().shard_clock.Drift().count());
+}
+
+// Writes are throttled, since a game may report every frame. The shard's tick retries.
+bool ClusterAuthority::DeferReport() { return parts().clocks.monotonic() < next_follow_write_; }
+
+void ClusterAuthority::Step(const Report& report, const ClockReading& after) {
+  next_follow_write_ = base::RealTime::max();
+  committer_.Propose(Replacing(Anchored(after, report.received)),
+                     [this, report](const auto& outcome) {
+                       next_follow_write_ = parts().clocks.monotonic() + kFollowWriteGap;
+                       // After a conflict with a change of flags it is tried again. A setting of
+                       // the clock overrules it.
+                       const bool conflict = outcome.ok() && !outcome->accepted;
+                       if (conflict && !deferred() && state_.clock.following()) deferred() = report;
+                     });
+}
+
+// The record is written only if the game has drifted noticeably from it. Each shard then slews.
+void ClusterAuthority::CorrectDrift(const Report& report, const ClockReading& present) {
+  ClockReading after = Following(present, report.clock);
+  const bool has_drifted = !after.pace.paused &&
+                           abs(report.clock.time - present.time) > kFollowedDrift * after.pace.rate;
+  if (!has_drifted && present.following && !DiffersNoticeably(present.pace, after.pace)) return;
+  after.time = after.pace.paused ? ReadAt(report.received + kSlowingLead).time : report.clock.time;
+  Step(report, after);
+}
+
+ClusterState::Proposal ClusterAuthority::Replacing(SharedClock clock) const {
+  *clock.mutable_stamp() = NextStamp(state_.clock.stamp(), parts().clocks.wall());
+  return {.clock = std::move(clock), .revision = state_.revision};
+}
+
+absl::StatusOr<ClusterState::Proposal> ClusterAuthority::PrepareClock(
+    const v1::SetClockRequest& request, v1::SetClockResponse& response) const {
+  const WallTime now = parts().clocks.wall();
+  const bool slows =
+      request.time_case() == request.TIME_NOT_SET &&
+      (request.paused() || (request.has_rate() && request.rate() < state_.clock.rate()));
+  const absl::StatusOr<ClockReading> after = AfterSetting(
+      ReadAt(slows ? now + kSlowingLead : now), parts().simulation.world(), request, response);
+  if (!after.ok()) return after.status();
+  return Replacing(Anchored(*after, now));
+}
+
+absl::StatusOr<ClusterState::Proposal> ClusterAuthority::PrepareFlags(
+    const v1::SetFlagsRequest& request, v1::SetFlagsResponse& response) const {
+  if (absl::Status valid = parts().director.Prepare(request, response).status(); !valid.ok())
+    return valid;
+  std::set<std::string> on = NamesIn(state_.flags);
+  bool changed = false;
+  for (const v1::Flag& flag : request.flags()) {
+    changed |= flag.on() ? on.insert(flag.name()).second : on.erase(flag.name()) > 0;
+  }
+  response.set_changed(changed);
+  Proposal proposal = Replacing(state_.clock);
+  proposal.flags.emplace().mutable_on()->Assign(on.begin(), on.end());
+  return proposal;
+}
+
+void ClusterAuthority::OnUpdate(const ClusterState::Update& update) {
+  const absl::Status& connection = update.connection;
+  if (!closed_ && connection.ok() != committer_.connection().ok()) {
+    connection.ok()
+        ? spdlog::info("etcd answers again")
+        : spdlog::error("the world runs on, but its clock and flags cannot be changed: {}",
+                        std::string(connection.message()));
+  }
+  committer_.set_connection(connection);
+  directory_.set_stale(!connection.ok());
+  if (update.live_shards) directory_.set_live(*update.live_shards);
+  if (!update.state) return;
+  Reconcile(*update.state);
+  parts().local.BetweenCommits([this] { ApplyState(); });
+}
+
+// An etcd that has lost its data may have been filled again from a backup, or by a shard that was
+// behind. The world does not go back with it.
+void ClusterAuthority::Reconcile(const ClusterState::State& in_etcd) {
+  if (!Supersedes(state_.clock.stamp(), in_etcd.clock.stamp())) {
+    if (in_etcd.clock.stamp().founded_unix_us() != state_.clock.stamp().founded_unix_us()) {
+      spdlog::warn("etcd has a clock and flags with another history, which replace this shard's");
+    }
+    state_ = in_etcd;
+  } else if (!closed_) {
+    spdlog::warn("etcd has an older clock and flags than this shard, which puts back its own");
+    state_.revision = in_etcd.revision;
+    committer_.Propose({state_.clock, state_.flags, state_.revision},
+                       [](const auto& /*outcome*/) {});
+  }
+}
+
+// The clock comes first, so that no NPC acts on a flag at a time that the world has left behind.
+void ClusterAuthority::ApplyState() {
+  if (closed_) return;
+  const std::optional<SharedClock> before = std::exchange(applied_clock_, state_.clock);
+  const bool has_new_clock = !before || !TellTheSameTime(*before, state_.clock);
+  if (has_new_clock) {
+    if (before && !state_.clock.following()) {
+      NoteSet();
+      deferred().reset();
+    }
+    parts().local.ApplyCommitted(parts().shard_clock.Adopt(state_.clock));
+  }
+  parts().shard_clock.Restamp(state_.clock.stamp());
+
+  const Change flags = parts().director.AdoptFlags(NamesIn(state_.flags));
+  const bool has_new_flags = !flags.edits.put.empty() || !flags.edits.erase.empty();
+  if (has_new_flags) parts().local.ApplyCommitted(flags);
+  if (!has_new_flags && !has_new_clock) return;
+  parts().refresh_scenes();
+  parts().flush();
+}
+
+}  // namespace belfry::engine

@@ -1,0 +1,311 @@
+#include "engine/commands/director.h"
+
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/str_cat.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/spelling.h"
+#include "codec/decode_directions.h"
+#include "codec/encode.h"
+#include "codec/errors.h"
+#include "content/model/limits.h"
+
+namespace belfry::engine {
+namespace {
+
+using Kind = DirectionTable::Kind;
+
+constexpr size_t kMaxSpawnedAtOnce = 1000;
+
+// Converts an order's or raid's duration to an absolute `until_ms`, which must be after `start`.
+// Returns it, or kNever if there is no end.
+template <typename Message>
+base::GameTime ResolveEndTime(codec::RequestReader& read, const std::string& field,
+                              base::GameTime start, Message& message) {
+  if (message.has_duration_ms()) {
+    const int64_t max_duration = base::kTimeLimit.count() - base::ToMillis(start);
+    const int64_t duration =
+        read.Between(field + ".duration_ms", message.duration_ms(), 1, max_duration);
+    message.set_until_ms(base::ToMillis(start) + duration);
+  }
+  if (!message.has_until_ms()) return base::kNever;
+  const base::GameTime until =
+      base::FromMillis(read.Millis(field + ".until_ms", message.until_ms()));
+  read.Require(until > start, field + ".until_ms", "must be after " + base::FormatTime(start));
+  return until;
+}
+
+// Only a warning, since the game may be about to spawn them.
+void WarnOfUnknownPartners(const sim::Order& order, const sim::Roster& roster) {
+  for (const sim::Plan& plan : order.plans) {
+    for (const std::string& id : plan.act->with) {
+      if (roster.Find(id)) continue;
+      spdlog::warn("the order {} names the partner {}, but there is no such NPC",
+                   base::Quoted(order.id), base::Quoted(id));
+    }
+  }
+}
+
+bool HasOnlyId(const v1::Newcomer& newcomer) {
+  v1::Newcomer bare;
+  bare.set_id(newcomer.id());
+  return bare.ByteSizeLong() == newcomer.ByteSizeLong();
+}
+
+}  // namespace
+
+Director::Outcome Director::Prepare(const v1::SetFlagsRequest& request,
+                                    v1::SetFlagsResponse& response) {
+  codec::RequestReader read(simulation_.world());
+  read.Count("flags", request.flags_size(), 1, codec::kMaxListed);
+  Change change;
+  std::vector<sim::FlagIndex> toggled;
+  absl::flat_hash_set<sim::FlagIndex> seen;
+  for (int i = 0; read.ok() && i < request.flags_size(); ++i) {
+    const v1::Flag& flag = request.flags(i);
+    if (!flag.on() && direction_table_.Find(Kind::kFlag, flag.name()) != nullptr &&
+        !simulation_.world().FindFlag(flag.name())) {
+      change.edits.erase.push_back({Kind::kFlag, flag.name()});  // It lay dormant.
+      continue;
+    }
+    const sim::FlagIndex index = read.Flag(codec::Item("flags", i) + ".name", flag.name());
+    read.Require(seen.insert(index).second, codec::Item("flags", i), "is there twice");
+    if (!read.ok() || simulation_.context().IsOn(index) == flag.on()) continue;
+    toggled.push_back(index);
+    if (flag.on()) {
+      change.edits.put.push_back(RecordOf(Kind::kFlag, flag.name()));
+    } else {
+      change.edits.erase.push_back({Kind::kFlag, flag.name()});
+    }
+  }
+  if (!read.ok()) return read.status();
+  response.set_changed(!toggled.empty());
+  return WithFlagToggles(toggled, std::move(change));
+}
+
+Change Director::AdoptFlags(const std::set<std::string>& on) {
+  Change change;
+  std::vector<sim::FlagIndex> toggled;
+  const auto toggle = [&](const std::string& name) {
+    if (const auto flag = simulation_.world().FindFlag(name)) toggled.push_back(*flag);
+  };
+  for (const DirectionTable::Record& was_on : direction_table_.From(Kind::kFlag, "")) {
+    if (on.contains(was_on.key.id)) continue;
+    change.edits.erase.push_back(was_on.key);
+    toggle(was_on.key.id);
+  }
+  for (const std::string& name : on) {
+    if (direction_table_.Find(Kind::kFlag, name) != nullptr) continue;
+    change.edits.put.push_back(RecordOf(Kind::kFlag, name));
+    toggle(name);
+  }
+  return WithFlagToggles(toggled, std::move(change));
+}
+
+Change Director::WithFlagToggles(const std::vector<sim::FlagIndex>& toggled, Change change) {
+  if (toggled.empty()) return change;
+  change.replans = true;
+  change.apply = [this, toggled] {
+    for (const sim::FlagIndex flag : toggled) {
+      const bool on = !simulation_.context().IsOn(flag);
+      const std::string& name = simulation_.world().flags[flag];
+      spdlog::info("flag {} {}", name, on ? "on" : "off");
+      events_.Add(on ? v1::EVENT_KIND_FLAG_ON : v1::EVENT_KIND_FLAG_OFF, name);
+    }
+    simulation_.ToggleFlags(toggled);
+  };
+  return change;
+}
+
+Director::Outcome Director::Prepare(const v1::SetAnimalsRequest& request,
+                                    v1::SetAnimalsResponse& response) {
+  const bool is_dormant = !simulation_.world().FindMarker(request.marker()) &&
+                          direction_table_.Find(Kind::kAnimals, request.marker()) != nullptr;
+  if (request.reset() && is_dormant)
+    return Change{.edits = {.erase = {{Kind::kAnimals, request.marker()}}}};
+
+  codec::RequestReader read(simulation_.world());
+  const sim::MarkerIndex marker = read.Marker("marker", request.marker());
+  std::optional<std::vector<std::string>> animals =
+      read.Names("animals", request.animals(), content::kMaxAnimals, content::ContentIdProblem);
+  read.Require(!request.reset() || request.animals().empty(), "animals",
+               "must be empty for a reset");
+  if (!read.ok()) return read.status();
+
+  if (request.reset()) animals.reset();
+  const std::vector<std::string> after =
+      animals.value_or(simulation_.world().markers[marker].animals);
+  codec::Fill(response.mutable_animals(), after);
+  Change change{.replans = after != simulation_.context().AnimalsAt(marker)};
+  if (animals) {
+    change.edits.put = {
+        RecordOf(Kind::kAnimals, request.marker(), 0, response.SerializeAsString())};
+  } else {
+    change.edits.erase = {{Kind::kAnimals, request.marker()}};
+  }
+  // If the animals are the same, only the stored record changes. A reload will use it.
+  if (!change.replans) return change;
+  change.apply = [this, marker, animals] {
+    ++map_revision_;
+    events_.Add(v1::EVENT_KIND_ANIMALS_SET, simulation_.world().markers[marker].id);
+    simulation_.SetAnimals(marker, animals);
+  };
+  return change;
+}
+
+Director::Outcome Director::Prepare(const v1::GiveOrderRequest& request,
+                                    v1::GiveOrderResponse& response) {
+  v1::Order& given = *response.mutable_order() = request.order();
+  if (given.id().empty()) given.set_id(NewId(Kind::kOrder));
+  codec::RequestReader read(simulation_.world());
+  sim::Order order = codec::ReadOrder(read, given);
+  order.given = simulation_.now();
+  order.until = ResolveEndTime(read, "order", order.start.value_or(order.given), given);
+  read.Require(order.until > order.given, "order.until_ms",
+               "must be after the present time, " + base::FormatTime(order.given));
+  for (const std::string& id : order.npc_ids) {
+    const sim::NpcIndex npc = read.Npc("order.npc_ids", id, simulation_.roster());
+    if (read.ok()) codec::CheckWay(read, order, simulation_.roster()[npc]);
+  }
+  if (!read.ok()) return read.status();
+
+  order.serial = NewSerial();
+  std::optional<sim::Serial> replaced;
+  if (const DirectionTable::Record* earlier = direction_table_.Find(Kind::kOrder, order.id))
+    replaced = earlier->serial;
+  return Change{
+      .edits = {.put = {RecordOf(Kind::kOrder, order.id, order.serial, given.SerializeAsString())}},
+      .apply = [this, order, replaced] {
+        WarnOfUnknownPartners(order, simulation_.roster());
+        events_.Add(v1::EVENT_KIND_ORDER_GIVEN, order.id);
+        simulation_.GiveOrder(order, replaced);
+      }};
+}
+
+Director::Outcome Director::Prepare(const v1::CancelOrderRequest& request,
+                                    v1::CancelOrderResponse& /*response*/) {
+  return Cancel(Kind::kOrder, request.order_id());
+}
+
+Director::Outcome Director::Prepare(const v1::StartRaidRequest& request,
+                                    v1::StartRaidResponse& response) {
+  v1::Raid& started = *response.mutable_raid() = request.raid();
+  if (started.id().empty()) started.set_id(NewId(Kind::kRaid));
+  codec::RequestReader read(simulation_.world());
+  sim::Raid raid{.id = read.OptionalText("raid.id", started.id()),
+                 .area = codec::ReadRaidArea(read, started),
+                 .defence = codec::ReadDefence(read, started),
+                 .until = ResolveEndTime(read, "raid", simulation_.now(), started)};
+  read.Require(raid.until != base::kNever, "raid.end", "is required, as until_ms or duration_ms");
+  for (const std::string& id : started.area().npcs().ids())
+    read.Npc("raid.area.npcs.ids", id, simulation_.roster());
+  if (!read.ok()) return read.status();
+
+  const DirectionTable::Record* earlier = direction_table_.Find(Kind::kRaid, raid.id);
+  raid.serial = earlier != nullptr ? earlier->serial : NewSerial();
+  return Change{
+      .edits = {.put = {RecordOf(Kind::kRaid, raid.id, raid.serial, started.SerializeAsString())}},
+      .apply = [this, raid] {
+        spdlog::info("raid {} until {}", raid.id, base::FormatTime(raid.until));
+        events_.Add(v1::EVENT_KIND_RAID_STARTED, raid.id);
+        simulation_.StartRaid(raid);
+      }};
+}
+
+Director::Outcome Director::Prepare(const v1::EndRaidRequest& request,
+                                    v1::EndRaidResponse& /*response*/) {
+  return Cancel(Kind::kRaid, request.raid_id());
+}
+
+Director::Outcome Director::Prepare(const v1::SpawnNpcsRequest& request,
+                                    v1::SpawnNpcsResponse& /*response*/) {
+  const sim::World& world = simulation_.world();
+  codec::RequestReader read(world);
+  read.Count("npcs", request.npcs_size(), 1, kMaxSpawnedAtOnce);
+  Change change;
+  std::vector<sim::RosterEntry> entries;
+  absl::flat_hash_set<std::string> seen;
+  for (int i = 0; read.ok() && i < request.npcs_size(); ++i) {
+    const v1::Newcomer& npc = request.npcs(i);
+    if (simulation_.roster().Find(npc.id())) {
+      return codec::Refusal(v1::ERROR_REASON_NPC_EXISTS,
+                            "there is already an NPC " + base::Quoted(npc.id()));
+    }
+    read.Require(seen.insert(npc.id()).second, codec::Item("npcs", i) + ".id", "is there twice");
+    if (const std::optional<sim::Person> from_content = FindPerson(world, npc.id())) {
+      read.Require(HasOnlyId(npc), codec::Item("npcs", i),
+                   "has the id of a removed NPC of the content; give only the id to bring it back");
+      entries.emplace_back(*from_content);
+    } else {
+      entries.emplace_back(std::make_shared<const sim::Newcomer>(
+          codec::ReadNewcomer(read, codec::Item("npcs", i), npc)));
+      change.edits.put.push_back(RecordOf(Kind::kSpawned, npc.id(), 0, npc.SerializeAsString()));
+    }
+    change.edits.erase.push_back({Kind::kRemoved, npc.id()});
+    change.edits.forget_places.push_back(npc.id());
+  }
+  if (!read.ok()) return read.status();
+  change.replans = simulation_.AnyIsPartner(change.edits.forget_places);
+  change.apply = [this, entries] { simulation_.Spawn(entries); };
+  return change;
+}
+
+Director::Outcome Director::Prepare(const v1::RemoveNpcsRequest& request,
+                                    v1::RemoveNpcsResponse& /*response*/) {
+  codec::RequestReader read(simulation_.world());
+  read.Count("npc_ids", request.npc_ids_size(), 1, kMaxSpawnedAtOnce);
+  Change change;
+  std::vector<sim::NpcIndex> npcs;
+  for (const std::string& id : read.NpcIds("npc_ids", request.npc_ids())) {
+    const bool is_dormant =
+        !simulation_.roster().Find(id) && direction_table_.Find(Kind::kSpawned, id) != nullptr;
+    if (!is_dormant) npcs.push_back(read.Npc("npc_ids", id, simulation_.roster()));
+    if (FindPerson(simulation_.world(), id))
+      change.edits.put.push_back(RecordOf(Kind::kRemoved, id));
+    change.edits.erase.push_back({Kind::kSpawned, id});
+    change.edits.forget_places.push_back(id);
+  }
+  if (!read.ok()) return read.status();
+  change.replans = simulation_.AnyIsPartner(change.edits.forget_places);
+  change.apply = [this, npcs] { simulation_.Remove(npcs); };
+  return change;
+}
+
+Director::Outcome Director::Cancel(Kind kind, const std::string& id) {
+  const bool is_order = kind == Kind::kOrder;
+  codec::RequestReader read(simulation_.world());
+  read.Text(is_order ? "order_id" : "raid_id", id);
+  if (!read.ok()) return read.status();
+  const DirectionTable::Record* record = direction_table_.Find(kind, id);
+  if (record == nullptr) {
+    return codec::Refusal(is_order ? v1::ERROR_REASON_UNKNOWN_ORDER : v1::ERROR_REASON_UNKNOWN_RAID,
+                          absl::StrCat("no ", is_order ? "order " : "raid ", base::Quoted(id),
+                                       ": it is over, or never was"));
+  }
+  return Change{
+      .edits = {.erase = {record->key}}, .apply = [this, is_order, id, serial = record->serial] {
+        events_.Add(is_order ? v1::EVENT_KIND_ORDER_CANCELLED : v1::EVENT_KIND_RAID_CALLED_OFF, id);
+        simulation_.Cancel(serial);
+      }};
+}
+
+DirectionTable::Record Director::RecordOf(Kind kind, const std::string& id, sim::Serial serial,
+                                          std::string body) const {
+  return {{kind, id}, serial, base::ToMillis(simulation_.now()), std::move(body)};
+}
+
+// The epoch is in the high bits, so serials keep growing across restarts.
+sim::Serial Director::NewSerial() { return epoch_ << 32 | ++serials_; }
+
+std::string Director::NewId(Kind kind) {
+  while (true) {
+    std::string id =
+        absl::StrCat(kind == Kind::kOrder ? "order-" : "raid-", epoch_, "-", ++serials_);
+    if (direction_table_.Find(kind, id) == nullptr) return id;
+  }
+}
+
+}  // namespace belfry::engine

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "belfry/v1/conditions.pb.h"
+#include "belfry/v1/order.pb.h"
+#include "belfry/v1/raid.pb.h"
+#include "belfry/v1/spawn.pb.h"
+#include "engine/commands/change.h"
+#include "engine/commands/direction_table.h"
+#include "sim/simulation.h"
+#include "watch/event_log.h"
+
+namespace belfry::engine {
+
+// Validates the game's commands (flags, animals, orders, raids, spawns and removals) and turns each
+// into a Change, which the command queue commits and then applies.
+// Not thread-safe: the shard's loop owns it.
+class Director {
+ public:
+  using Outcome = absl::StatusOr<Change>;
+
+  Director(sim::Simulation& simulation, const DirectionTable& direction_table,
+           watch::EventLog& events, int64_t epoch)
+      : simulation_(simulation),
+        direction_table_(direction_table),
+        events_(events),
+        epoch_(epoch) {}
+
+  Outcome Prepare(const v1::SetFlagsRequest& request, v1::SetFlagsResponse& response);
+  Outcome Prepare(const v1::SetAnimalsRequest& request, v1::SetAnimalsResponse& response);
+  Outcome Prepare(const v1::GiveOrderRequest& request, v1::GiveOrderResponse& response);
+  Outcome Prepare(const v1::CancelOrderRequest& request, v1::CancelOrderResponse& response);
+  Outcome Prepare(const v1::StartRaidRequest& request, v1::StartRaidResponse& response);
+  Outcome Prepare(const v1::EndRaidRequest& request, v1::EndRaidResponse& response);
+  Outcome Prepare(const v1::SpawnNpcsRequest& request, v1::SpawnNpcsResponse& response);
+  Outcome Prepare(const v1::RemoveNpcsRequest& request, v1::RemoveNpcsResponse& response);
+
+  // Turns exactly these flags on, and all others off. One that the content lacks lies dormant.
+  Change AdoptFlags(const std::set<std::string>& on);
+
+  // How many times animals have been set.
+  uint64_t map_revision() const { return map_revision_; }
+
+ private:
+  Change WithFlagToggles(const std::vector<sim::FlagIndex>& toggled, Change change);
+  Outcome Cancel(DirectionTable::Kind kind, const std::string& id);
+  DirectionTable::Record RecordOf(DirectionTable::Kind kind, const std::string& id,
+                                  sim::Serial serial = 0, std::string body = "") const;
+  sim::Serial NewSerial();
+  std::string NewId(DirectionTable::Kind kind);
+
+  sim::Simulation& simulation_;
+  const DirectionTable& direction_table_;
+  watch::EventLog& events_;
+  int64_t epoch_;
+  uint32_t serials_ = 0;
+  uint64_t map_revision_ = 0;
+};
+
+}  // namespace belfry::engine

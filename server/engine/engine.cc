@@ -1,0 +1,202 @@
+#include "engine/engine.h"
+
+#include "codec/encode.h"
+#include "engine/clock/cluster_authority.h"
+#include "engine/clock/local_authority.h"
+#include "engine/leases/encode_leases.h"
+
+namespace belfry::engine {
+namespace {
+
+// The count of starts alone would repeat with a new database, or with one from a backup.
+uint64_t EpochOfEvents(const Loaded& loaded) {
+  return loaded.clock.saved_at_unix_ms + loaded.epoch;
+}
+
+}  // namespace
+
+Engine::Engine(Options options, Loaded loaded, Loops loops)
+    : options_(std::move(options)),
+      loop_(loops.shard),
+      loaded_(std::move(loaded)),
+      simulation_(*loaded_.simulation),
+      events_(simulation_, EpochOfEvents(loaded_), options_.event_history),
+      event_readers_(events_),
+      watchers_(simulation_),
+      lease_clock_(options_.clocks),
+      talk_locks_(simulation_, options_.talk_lease, std::bind_front(&Engine::OnTalk, this)),
+      control_leases_(simulation_),
+      saver_(simulation_, *loaded_.database, options_.clocks, loops),
+      clock_(simulation_, options_.clocks, loaded_.clock),
+      committer_(clock_, saver_, loaded_.direction_table),
+      commands_(committer_),
+      director_(simulation_, loaded_.direction_table, events_, loaded_.epoch),
+      reloader_({simulation_, loaded_.direction_table, commands_, events_, options_, loops,
+                 std::bind_front(&Engine::OnReloaded, this)}),
+      directory_(simulation_),
+      authority_(NewAuthority()),
+      player_store_(*loaded_.database, loops),
+      scenes_(simulation_, watchers_, player_store_),
+      scene_watchers_(simulation_, watchers_, scenes_, options_.clocks),
+      started_(options_.clocks.monotonic()) {
+  ListenToSimulation();
+  for (DirectionTable::Record& record : std::exchange(loaded_.expired, {})) {
+    saver_.OnExpired(std::move(record));
+  }
+  if (loaded_.places_outdated) saver_.MarkAllDirty();
+}
+
+absl::Status Engine::Join(v1::ShardInfo self) {
+  self.set_zone(simulation_.world().zone);
+  return authority_->Join(self);
+}
+
+absl::Status Engine::Admit() {
+  if (serving_.ok()) clock_.CatchUp();
+  return serving_;
+}
+
+void Engine::Tick() {
+  if (!Admit().ok()) return;
+  const base::RealTime now = lease_clock_.Now();
+  talk_locks_.Expire(now);
+  control_leases_.Expire(now);
+  authority_->RetryReport();
+  FlushAll();
+  // A save of the present world must not follow that of a change which is still to be applied.
+  if (!clock_.held()) saver_.Tick(clock_.Record());
+}
+
+absl::Status Engine::Close() {
+  clock_.CatchUp();
+  serving_ = codec::Refusal(v1::ERROR_REASON_NOT_SERVING, "the shard is stopping");
+  authority_->Close();
+  reloader_.RefuseWaiting(serving_);
+  commands_.Close(serving_);
+  player_store_.Close(serving_);
+  watchers_.CloseAll(serving_);
+  scene_watchers_.CloseAll(serving_);
+  event_readers_.CloseAll(serving_, options_.clocks.monotonic());
+  return serving_;
+}
+
+void Engine::SaveAll(Saver::Done done) {
+  saver_.AfterWrites([this, done = std::move(done)] { saver_.SaveAll(clock_.Record(), done); });
+}
+
+void Engine::Flush(const watch::Stream& stream) {
+  if (!Admit().ok()) return;
+  watchers_.Flush(stream, NextUpdate(), options_.clocks.monotonic());
+}
+
+v1::GetStatusResponse Engine::Status() const {
+  const sim::World& world = simulation_.world();
+  v1::GetStatusResponse status;
+  status.set_version(BELFRY_VERSION);
+  status.set_world_id(world.id);
+  status.set_zone(world.zone);
+  *status.mutable_clock() = clock_.Encode();
+  codec::Encode(world.calendar, simulation_.now(), *status.mutable_date());
+  status.set_epoch(loaded_.epoch);
+  status.set_uptime_ms((options_.clocks.monotonic() - started_) / std::chrono::milliseconds(1));
+
+  status.set_npc_count(simulation_.roster().by_id().size());
+  status.set_at_place_count(simulation_.CountIn(sim::State::kAtPlace));
+  status.set_walking_count(simulation_.CountIn(sim::State::kWalking));
+  status.set_hurrying_count(simulation_.CountIn(sim::State::kHurrying));
+  status.set_talking_count(simulation_.CountIn(sim::State::kTalking));
+  status.set_talk_count(talk_locks_.live_count());
+  status.set_order_count(directions().Count(DirectionTable::Kind::kOrder));
+  status.set_raid_count(directions().Count(DirectionTable::Kind::kRaid));
+  status.set_control_count(control_leases_.live().size());
+  status.set_watcher_count(watchers_.size());
+  status.set_event_watcher_count(event_readers_.size());
+  status.set_scene_watcher_count(scene_watchers_.size());
+  status.set_event_count(events_.latest());
+
+  status.set_save_error(std::string(loaded_.database->write_status().message()));
+  status.set_reload_error(reloader_.error());
+  authority_->AddStatus(status);
+  return status;
+}
+
+std::unique_ptr<ClockAuthority> Engine::NewAuthority() {
+  ClockAuthority::Parts parts{.simulation = simulation_,
+                              .clocks = options_.clocks,
+                              .shard_clock = clock_,
+                              .director = director_,
+                              .commands = commands_,
+                              .local = committer_,
+                              .flush = [this] { FlushAll(); },
+                              .refresh_scenes = [this] { scene_watchers_.OnBulkChange(); }};
+  if (options_.cluster == nullptr) return std::make_unique<LocalAuthority>(std::move(parts));
+  return std::make_unique<ClusterAuthority>(std::move(parts), *options_.cluster, directions(),
+                                            directory_, loop_);
+}
+
+void Engine::ListenToSimulation() {
+  sim::Listeners listeners;
+  listeners.transition = [this](const sim::Transition& transition) {
+    talk_locks_.OnTransition(transition);
+    control_leases_.OnTransition(transition);
+    events_.Add(transition);
+    watchers_.OnTransition(transition);
+    saver_.OnTransition(transition);
+  };
+  listeners.notice = [this](sim::NpcIndex npc, sim::Notice notice) {
+    watchers_.OnNotice(npc, notice);
+    saver_.OnNotice(npc, notice);
+  };
+  listeners.jump = [this](base::GameTime to) {
+    events_.AddJump(to);
+    watchers_.OnJump();
+    scene_watchers_.OnBulkChange();
+  };
+  listeners.expiry = [this](sim::Serial serial) { OnExpiry(serial); };
+  simulation_.set_listeners(std::move(listeners));
+}
+
+void Engine::OnTalk(const Talk& talk) {
+  events_.AddTalk(talk.npc, talk.player,
+                  talk.end ? std::optional(Encode(*talk.end)) : std::nullopt);
+}
+
+void Engine::OnExpiry(sim::Serial serial) {
+  DirectionTable::Record record =
+      loaded_.direction_table.TakeExpired(simulation_.drivers().IdOf(serial), serial);
+  const bool is_order = record.key.kind == DirectionTable::Kind::kOrder;
+  events_.Add(is_order ? v1::EVENT_KIND_ORDER_EXPIRED : v1::EVENT_KIND_RAID_EXPIRED, record.key.id);
+  saver_.OnExpired(std::move(record));
+}
+
+void Engine::OnReloaded(const sim::World& before) {
+  ++reloads_;
+  watchers_.OnReload(before);
+  scene_watchers_.OnBulkChange();
+  clock_.OnReload();
+}
+
+watch::WorldUpdate Engine::NextUpdate() {
+  watch::WorldUpdate update = clock_.NextUpdate();
+  update.map_revision = reloads_ + director_.map_revision();
+  return update;
+}
+
+// Begins a round in which each stream is sent at most one message.
+void Engine::FlushAll() {
+  event_readers_.Flush(options_.clocks.monotonic());
+  watchers_.BeginRound();
+  scene_watchers_.BeginRound();
+  if (!flushing_) FlushSome();
+}
+
+// The rest of the round is queued behind the calls that have come meanwhile.
+void Engine::FlushSome() {
+  flushing_ = Admit().ok();
+  if (!flushing_) return;
+  const bool watchers_left = watchers_.FlushSome(NextUpdate(), options_.clocks.monotonic());
+  flushing_ = scene_watchers_.FlushSome() || watchers_left;
+  if (flushing_) loop_.Post([this] { FlushSome(); });
+}
+
+}  // namespace belfry::engine

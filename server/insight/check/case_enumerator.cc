@@ -1,0 +1,178 @@
+#include "insight/check/case_enumerator.h"
+
+#include <absl/container/flat_hash_set.h>
+
+#include <array>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+#include "insight/forecast/seat_contention.h"
+
+namespace belfry::insight {
+namespace {
+
+// Limits the one-flag variations tried when there are too many flags for every combination.
+constexpr size_t kMaxOneFlagVariations = 1024;
+
+FlagSet With(FlagSet flags, const std::vector<sim::FlagIndex>& more) {
+  flags.insert(more.begin(), more.end());
+  return flags;
+}
+
+ScheduleInputs InputsOfRoutine(const sim::World& world, const content::Routine& routine) {
+  ScheduleInputs inputs;
+  for (const content::Entry& entry : routine.entries) {
+    inputs.Add(entry.when);
+    for (const sim::Plan& plan : entry.plans) {
+      inputs.Add(plan.when);
+      const FlagSet wanted = With(With({}, entry.when.flags), plan.when.flags);
+      for (const content::Place& place : plan.places) {
+        const content::Condition open =
+            place.marker ? world.markers[*place.marker].when : content::Condition();
+        inputs.Add(open);
+        inputs.wanted.insert(With(wanted, open.flags));
+      }
+    }
+  }
+  return inputs;
+}
+
+std::set<sim::NpcIndex> PartnersIn(const content::Routine& routine, const sim::Roster& roster) {
+  std::set<sim::NpcIndex> partners;
+  for (const content::Entry& entry : routine.entries) {
+    for (const sim::Plan& plan : entry.plans) {
+      for (const std::string& id : plan.act->with) {
+        if (const std::optional<sim::NpcIndex> npc = roster.Find(id)) partners.insert(*npc);
+      }
+    }
+  }
+  return partners;
+}
+
+// Every combination of the flags or, if there are too many, each wanted set and its one-flag
+// variations.
+std::set<FlagSet> FlagSetsFor(const ScheduleInputs& inputs) {
+  std::set<FlagSet> sets = {{}};
+  if (inputs.is_exhaustive()) {
+    for (const sim::FlagIndex flag : inputs.flags) {
+      for (const FlagSet& without : std::vector(sets.begin(), sets.end()))
+        sets.insert(With(without, {flag}));
+    }
+    return sets;
+  }
+  sets.insert(inputs.wanted.begin(), inputs.wanted.end());
+  const size_t most = sets.size() + inputs.flags.size() + kMaxOneFlagVariations;
+  for (const FlagSet& wanted : std::vector(sets.begin(), sets.end())) {
+    if (sets.size() >= most) break;
+    for (const sim::FlagIndex flag : inputs.flags) {
+      FlagSet changed = wanted;
+      if (changed.erase(flag) == 0) changed.insert(flag);
+      sets.insert(std::move(changed));
+    }
+  }
+  return sets;
+}
+
+// One day from each class of equivalent days. An entry can extend into the days beside its own, so
+// those are part of the class.
+std::vector<base::GameTime> DaysFor(const content::Calendar& calendar,
+                                    const ScheduleInputs& inputs) {
+  const int64_t year = std::ssize(calendar.seasons) * calendar.days_per_season;
+  const int64_t cycle = inputs.weekdays ? std::lcm(year, std::ssize(calendar.weekdays)) : year;
+  const auto kind_of = [&](base::GameTime midnight) {
+    const auto [season, day, weekday] = calendar.DateOf(midnight);
+    return std::tuple(season, inputs.days.contains(day) ? day : 0, inputs.weekdays ? weekday : 0);
+  };
+  absl::flat_hash_set<std::array<std::tuple<int, int, int>, 3>> seen;
+  std::vector<base::GameTime> days;
+  for (base::GameTime day; day < base::GameTime(cycle * base::kDay); day += base::kDay) {
+    if (seen.insert({kind_of(day - base::kDay), kind_of(day), kind_of(day + base::kDay)}).second) {
+      days.push_back(day);
+    }
+  }
+  return days;
+}
+
+}  // namespace
+
+void ScheduleInputs::Add(const content::Condition& when) {
+  flags.insert(when.flags.begin(), when.flags.end());
+  flags.insert(when.not_flags.begin(), when.not_flags.end());
+  days.insert(when.days.begin(), when.days.end());
+  weekdays = weekdays || when.weekdays != 0;
+}
+
+void ScheduleInputs::Add(const ScheduleInputs& other) {
+  flags.insert(other.flags.begin(), other.flags.end());
+  wanted.insert(other.wanted.begin(), other.wanted.end());
+  days.insert(other.days.begin(), other.days.end());
+  weekdays = weekdays || other.weekdays;
+}
+
+bool ScheduleInputs::operator<(const ScheduleInputs& other) const {
+  return std::tie(flags, wanted, days, weekdays) <
+         std::tie(other.flags, other.wanted, other.days, other.weekdays);
+}
+
+CaseEnumerator::CaseEnumerator(sim::ScheduleContext& context, std::stop_token stop)
+    : context_(context), stop_(std::move(stop)) {
+  for (const content::Routine& routine : context.world().routines) {
+    of_routines_.push_back(InputsOfRoutine(context.world(), routine));
+    partners_of_routines_.push_back(PartnersIn(routine, context.roster()));
+  }
+}
+
+ScheduleInputs CaseEnumerator::InputsOf(sim::NpcIndex npc) const {
+  const sim::Roster& roster = context_.roster();
+  ScheduleInputs inputs = OwnInputsOf(roster[npc]);
+  ForEachRoutineOf(roster[npc], [&](sim::RoutineIndex routine) {
+    for (const sim::NpcIndex partner : partners_of_routines_[routine]) {
+      inputs.Add(OwnInputsOf(roster[partner]));
+    }
+  });
+  return inputs;
+}
+
+void CaseEnumerator::Run(const IndicesByInputs& indices,
+                         absl::FunctionRef<void(uint32_t, base::GameTime)> visit) {
+  // Changing a flag clears the schedule cache, so the cases are grouped by flag set.
+  std::map<std::pair<size_t, FlagSet>, std::vector<const IndicesByInputs::value_type*>> rounds;
+  std::map<const ScheduleInputs*, std::vector<base::GameTime>> days;
+  for (const IndicesByInputs::value_type& group : indices) {
+    for (const FlagSet& flags : FlagSetsFor(group.first))
+      rounds[{flags.size(), flags}].push_back(&group);
+    days[&group.first] = DaysFor(context_.world().calendar, group.first);
+  }
+  for (const auto& [flags, groups] : rounds) {
+    SetFlags(flags.second);
+    for (const IndicesByInputs::value_type* group : groups) {
+      for (const base::GameTime midnight : days[&group->first]) {
+        for (const uint32_t index : group->second) {
+          if (stop_.stop_requested()) return SetFlags({});
+          visit(index, midnight);
+        }
+      }
+    }
+  }
+  SetFlags({});
+}
+
+ScheduleInputs CaseEnumerator::OwnInputsOf(const sim::Person& npc) const {
+  ScheduleInputs inputs = of_routines_[npc.routine()];
+  for (const content::Variant& variant : npc.traits().variants) {
+    inputs.Add(variant.when);
+    inputs.Add(of_routines_[variant.routine]);
+    for (const FlagSet& wanted : of_routines_[variant.routine].wanted) {
+      inputs.wanted.insert(With(wanted, variant.when.flags));
+    }
+  }
+  return inputs;
+}
+
+void CaseEnumerator::SetFlags(const FlagSet& on) {
+  for (const sim::FlagIndex flag : std::exchange(flags_on_, on)) context_.SetFlag(flag, false);
+  for (const sim::FlagIndex flag : on) context_.SetFlag(flag, true);
+}
+
+}  // namespace belfry::insight

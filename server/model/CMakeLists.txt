@@ -1,5 +1,0 @@
-belfry_part(
-  SOURCES chat.cc endpoint.cc options.cc worker.cc
-  PUBLIC absl::statusor
-  PRIVATE belfry::content absl::random_random absl::strings CURL::libcurl JsonCpp::JsonCpp
-          spdlog::spdlog Threads::Threads)

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "api/dispatch/dispatcher.h"
+#include "rpc/raw_service.h"
+#include "rpc/stream_sender.h"
+
+// gRPC's calls as api::Call and api::Stream.
+namespace belfry::rpc {
+
+// All that serving one method takes. It must last until the queue has stopped.
+struct Binding {
+  const api::Method& method;
+  RawService& service;
+  api::Dispatcher& dispatcher;
+  CompletionQueue& queue;  // For a stream, one with a single thread.
+  StreamSender& sender;
+};
+
+// Serves every call of the method, until the server is shut down.
+void Serve(const Binding& binding);
+
+}  // namespace belfry::rpc

@@ -1,0 +1,48 @@
+#include "sim/behaviour/driver_changes.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "sim/behaviour/movement.h"
+
+namespace belfry::sim {
+
+bool ReviewDriver(SimState& state, NpcIndex index, const std::optional<NextFree>& next_free) {
+  Drivers& drivers = state.drivers;
+  const Driver driver = state.npcs[index].driver;
+  if (driver == Driver::kGame || (driver == Driver::kTimetable && drivers.empty())) return false;
+  const NpcView view = state.ViewOf(index);
+  if (drivers.Catch(view)) state.Notify(index, Notice::kDiverted);
+  const Assignment strongest = drivers.Strongest(view, next_free.value_or(NextFreeOf(view)));
+  if (strongest.IsSameAs(drivers.AssignmentOf(index))) return false;
+  ChangeDriver(state, index, strongest);
+  return true;
+}
+
+void ChangeDriver(SimState& state, NpcIndex index, Assignment assignment) {
+  Npc& npc = state.npcs[index];
+  Halt(state, index);
+  DropWalk(state, index);
+  // A talk makes it late for an order with a start, as it would for an entry.
+  npc.excused = npc.state != State::kTalking || !state.drivers.HasStart(assignment);
+  npc.wants_seat = false;
+  state.seats.ForgetRefusals(index);
+  assignment.start = state.drivers.StartOf(assignment, state.ViewOf(index));
+  state.Assign(index, assignment);
+  const bool talks_on = npc.state == State::kTalking && assignment.driver < Driver::kRaid;
+  state.EnterState(index, talks_on ? State::kTalking : State::kAtPlace, Cause::kDriver);
+  state.Notify(index, Notice::kDiverted);
+}
+
+std::vector<NpcIndex> RemoveExpired(SimState& state) {
+  std::vector<NpcIndex> npcs;
+  while (const auto expiry = state.drivers.FirstExpiry()) {
+    const auto [time, serial] = *expiry;
+    if (time > state.now) break;
+    if (state.listeners.expiry) state.listeners.expiry(serial);
+    std::ranges::copy(state.drivers.Remove(serial, state.roster()), std::back_inserter(npcs));
+  }
+  return npcs;
+}
+
+}  // namespace belfry::sim

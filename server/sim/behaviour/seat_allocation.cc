@@ -1,0 +1,50 @@
+#include "sim/behaviour/seat_allocation.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace belfry::sim {
+namespace {
+
+bool MaySitAt(const Task& task, MarkerIndex marker) {
+  return std::ranges::any_of(task.plans, [&](const Plan& plan) {
+    return plan.act->mode == Mode::kSit && plan.places.front().marker == marker;
+  });
+}
+
+}  // namespace
+
+void RequestSeat(SimState& state, NpcIndex index) {
+  const std::optional<HeldSeat> seat = state.seats.SeatOf(index);
+  if (seat && !MaySitAt(SlotAt(state, index, state.now, EntryLookup::kDue).task, seat->marker)) {
+    state.seats.Hold(index, std::nullopt);
+  }
+  state.npcs[index].next_event = kNever;
+  state.npcs[index].wants_seat = true;
+  state.seat_requests.push_back(index);
+}
+
+std::vector<NpcIndex> TakeSeatRequests(SimState& state) {
+  std::vector<NpcIndex> npcs = std::exchange(state.seat_requests, {});
+  std::ranges::sort(npcs, state.roster().InOrderOfId());
+  npcs.erase(std::ranges::unique(npcs).begin(), npcs.end());
+  return npcs;
+}
+
+bool TakeUpSeat(SimState& state, NpcIndex index, const Decision& decision) {
+  Npc& npc = state.npcs[index];
+  if (!npc.has_seat_record && !decision.contested) return false;
+  const Stop& stop = decision.appointment.stop;
+  std::optional<HeldSeat> seat;
+  if (stop.seat) seat = HeldSeat{stop.spot.marker, *stop.seat};
+  const bool changed = state.seats.Hold(index, seat);
+  state.seats.ForgetRefusalsBesides(index, decision.task_start);
+  for (const MarkerIndex marker : decision.refused_at) {
+    state.seats.Refuse(index, marker, decision.task_start);
+  }
+  npc.has_seat_record = state.seats.HasRecord(index);
+  if (changed || decision.contested) state.Notify(index, Notice::kDiverted);
+  return changed;
+}
+
+}  // namespace belfry::sim

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "sim/simulation.h"
+
+// What one NPC will do next if nothing interferes, read from its timetable without running it.
+namespace belfry::sim {
+
+// Where the NPC is due at `time` under its present driver, with the seats as they are now.
+Appointment DueAt(const Simulation& simulation, NpcIndex index, GameTime time);
+
+// Whether a talking NPC has somewhere else to be.
+bool IsKept(const Simulation& simulation, NpcIndex index);
+
+// When the NPC should next be on its way: now if it is walking or kept from it. Unset if that is
+// more than a week off, or up to the game.
+std::optional<GameTime> SetOffTime(const Simulation& simulation, NpcIndex index);
+
+// When an NPC whose plan says `talk: none` can next be talked to, if that is within a week.
+std::optional<GameTime> NextTalkTime(const Simulation& simulation, NpcIndex index);
+
+}  // namespace belfry::sim

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "sim/schedule/schedule_context.h"
+
+namespace belfry::sim {
+
+// One entry on one day. It points into the ScheduleCache, so do not store it.
+struct Occurrence {
+  const ScheduleCache::Day* day = nullptr;  // Its own day. It may start on another.
+  const ScheduleCache::Entry* entry = nullptr;
+  RoutineIndex routine = 0;
+  GameTime start;
+};
+
+const content::Entry& EntryOf(const World& world, const Occurrence& occurrence);
+
+// Which entries an NPC has, and when they start, across all days. It costs little to make.
+class Agenda {
+ public:
+  Agenda(const ScheduleContext& context, NpcIndex npc);
+
+  // An NPC's routine for a day is its first variant whose `when` holds, or else its `routine`.
+  // VariantOn returns that variant's index, or the number of variants if none holds.
+  size_t VariantOn(const content::Date& date) const;
+  RoutineIndex RoutineOn(const content::Date& date) const;
+
+  // The entry in force: the last that has started. Before a day's first entry, that is the last of
+  // the night before.
+  Occurrence InForceAt(GameTime time) const;
+
+  // The first to start after `time`.
+  Occurrence After(GameTime time) const;
+
+ private:
+  // One day's entries, and how many of them have started at some time.
+  struct SplitDay {
+    const ScheduleCache::Day& cached;
+    RoutineIndex routine;
+    size_t started;
+  };
+
+  SplitDay DayAt(GameTime midnight, GameTime time) const;
+  Occurrence OccurrenceOf(const SplitDay& day, size_t entry) const;
+  void FillCache(RoutineIndex routine, GameTime midnight, ScheduleCache::Day& cached) const;
+
+  const ScheduleContext& context_;
+  NpcIndex npc_;
+  RoutineIndex usual_routine_;
+  std::span<const content::Variant> variants_;
+  GameDuration delay_;
+};
+
+}  // namespace belfry::sim

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/schedule/agenda.h"
+
+namespace belfry::sim {
+
+// Plans in order of preference, for a span of time: an entry on one day, an order or a raid.
+struct Task {
+  std::span<const Plan> plans;
+  RoutineIndex routine = 0;
+  content::Date date;
+  GameTime start;
+  GameTime end = kNever;                    // The start of the next entry.
+  std::span<const std::string> same_order;  // Sorted ids of the NPCs with the same order.
+};
+
+inline Task TaskOf(const Occurrence& occurrence, const Occurrence& next) {
+  return {occurrence.entry->plans, occurrence.routine, occurrence.day->date, occurrence.start,
+          next.start};
+}
+
+// Where a plan puts an NPC.
+struct Stop {
+  Spot spot;
+  Facing facing = 0;
+  std::optional<SeatIndex> seat;
+};
+
+struct Choice {
+  const Plan* plan = nullptr;
+  Stop stop;  // Of a patrol, the first.
+  bool is_patrol = false;
+};
+
+// What keeps a plan from being carried out, seats aside.
+enum class Obstacle : uint8_t { kNone, kWhen, kClosed, kNoWay, kNoAnimal, kNoPartner };
+
+// The seat that the NPC can have at a marker with seats, if any.
+using SeatFinder = absl::FunctionRef<std::optional<SeatIndex>(MarkerIndex)>;
+
+// How long a walk takes at normal speed, and which way it goes.
+struct Trip {
+  GameDuration time{};
+  Way way;
+};
+
+// Chooses one NPC's plan and spot for a task, and times its walks. Stateless and cheap to
+// construct.
+class Planner {
+ public:
+  Planner(const ScheduleContext& context, NpcIndex npc) : context_(context), npc_(npc) {}
+
+  // The first plan that can be carried out is used. If none can, the NPC goes home.
+  Choice Choose(const Task& task, SeatFinder find_seat) const;
+  Choice ChooseWithSeatsFree(const Task& task) const;
+
+  // What every NPC with this routine picks when all seats are free, for the cache. Its plan is null
+  // if that depends on the NPC.
+  Pick CommonPick(const Task& task) const;
+  Choice Take(const Pick& pick, RoutineIndex routine, SeatIndex seat = 0) const;
+
+  Obstacle ObstacleTo(const Plan& plan, const Task& task) const;
+
+  // Whether this one of a plan's `with` is timetabled at `marker` at some time during the task.
+  bool Meets(const std::string& partner_id, MarkerIndex marker, const Task& task) const;
+
+  // The stops of a patrol that are open.
+  std::vector<Stop> StopsOf(const Plan& patrol, const Task& task) const;
+
+  // The walk from `here`, having last stood at `place`, and its time at normal speed. With no route
+  // at all it takes no time.
+  Trip TripTo(const Spot& goal, const Spot& place, const Origin& here) const;
+  GameDuration WalkingTime(const Spot& from, const Spot& to) const {
+    return TripTo(to, from, OriginFrom(from)).time;
+  }
+
+  // Prefetches the markers and routes of three consecutive entries, since cache misses dominate the
+  // cost of a lookup.
+  void Prefetch(const Occurrence& first, const Occurrence& second, const Occurrence& third) const;
+
+  MarkerIndex HomeUnder(RoutineIndex routine) const;
+  MarkerIndex MarkerOf(const content::Place& place, RoutineIndex routine) const {
+    return place.marker ? *place.marker : HomeUnder(routine);
+  }
+
+ private:
+  Pick PickFor(const Task& task, absl::FunctionRef<bool(MarkerIndex)> has_seat) const;
+  bool DependsOnNpc(const Plan& plan) const;
+  const content::Place* FirstOpenPlace(const Plan& plan, const Task& task) const;
+  bool IsOpen(const content::Place& place, Mode mode, const Task& task) const;
+  bool HasAnimalFor(const Act& act, MarkerIndex marker) const;
+  bool HasPartnerFor(const Act& act, MarkerIndex marker, const Task& task) const;
+  bool IsTimetabledAt(MarkerIndex marker, GameTime from, GameTime until) const;
+  bool LeadsTo(MarkerIndex marker, const Task& task) const;
+  Stop StopAt(const content::Place& place, RoutineIndex routine) const;
+
+  const ScheduleContext& context_;
+  NpcIndex npc_;
+};
+
+}  // namespace belfry::sim

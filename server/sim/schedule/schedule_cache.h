@@ -1,0 +1,67 @@
+#pragma once
+
+#include <absl/container/inlined_vector.h>
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "sim/types.h"
+
+namespace belfry::sim {
+
+// The plan that is used, and the place that it leads to first.
+struct Pick {
+  const Plan* plan = nullptr;
+  content::Place place;
+  Mode mode = Mode::kHome;
+  bool takes_seat = false;
+};
+
+// A cache of each routine's entries on the days around the present, shared by all NPCs with that
+// routine. Call Clear to invalidate it whenever a flag, a marker's animals or the content changes.
+class ScheduleCache {
+ public:
+  struct alignas(64) Entry {
+    std::span<const Plan> plans;
+    Pick common;  // With every seat free. Its plan is null if that depends on the NPC.
+  };
+
+  using Offset = std::chrono::duration<int32_t, std::milli>;  // From midnight.
+
+  // The entries of one routine that apply on one day, in order of start.
+  struct alignas(64) Day {
+    GameTime midnight = kNever;
+    absl::InlinedVector<Offset, 12> starts;
+    content::Date date;
+    std::vector<Entry> entries;
+  };
+
+  // That day's slot. The cache is direct-mapped: if the slot's `midnight` is another day's, the
+  // caller must refill it.
+  Day& DayFor(const World& world, RoutineIndex routine, GameTime midnight) {
+    std::vector<Day>& days = days_[SlotOf(midnight)];
+    if (days.empty()) days.resize(world.routines.size());
+    return days[routine];
+  }
+
+  void Clear() { days_ = {}; }
+
+  // Frees all but yesterday, today and tomorrow.
+  void KeepOnlyAround(GameTime now) {
+    for (size_t later = 2; later < kDays - 1; ++later) {
+      days_[(SlotOf(base::MidnightBefore(now)) + later) % kDays] = std::vector<Day>();
+    }
+  }
+
+ private:
+  static constexpr size_t kDays = 16;
+
+  static size_t SlotOf(GameTime midnight) {
+    return static_cast<uint64_t>(midnight.time_since_epoch() / base::kDay) % kDays;
+  }
+
+  std::array<std::vector<Day>, kDays> days_;
+};
+
+}  // namespace belfry::sim

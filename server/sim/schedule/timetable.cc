@@ -1,0 +1,63 @@
+#include "sim/schedule/timetable.h"
+
+#include <algorithm>
+
+#include "sim/schedule/patrol.h"
+
+namespace belfry::sim {
+
+Slot Timetable::SlotAt(GameTime time, EntryLookup lookup) const {
+  const Occurrence first = agenda_.InForceAt(time);
+  const Occurrence second = agenda_.After(time);
+  const Occurrence third = lookup == EntryLookup::kDue ? agenda_.After(second.start) : second;
+  planner_.Prefetch(first, second, third);
+
+  Slot slot{TaskOf(first, second), FirstChoiceOf(first)};
+  const Choice next = FirstChoiceOf(second);
+  SetNextSetOff(slot, next.stop.spot);
+  if (lookup == EntryLookup::kInForce || time < slot.next_set_off) return slot;
+  slot.task = TaskOf(second, third);
+  slot.first_choice = next;
+  SetNextSetOff(slot, FirstChoiceOf(third).stop.spot);
+  return slot;
+}
+
+Appointment Timetable::Resolve(const Slot& slot, GameTime time, EntryLookup lookup,
+                               SeatFinder find_seat) const {
+  const Task& task = slot.task;
+  const Choice choice =
+      slot.first_choice.stop.seat ? planner_.Choose(task, find_seat) : slot.first_choice;
+  Appointment appointment{choice.plan, task.routine,      choice.stop,
+                          task.start,  slot.next_set_off, slot.hurry_after};
+  if (!choice.is_patrol) return appointment;
+
+  const Patrol patrol(planner_, *choice.plan, task, slot.next_spot);
+  const int64_t number = lookup == EntryLookup::kDue ? patrol.DueAt(time) : patrol.InForceAt(time);
+  appointment.stop = patrol.StopOf(number);
+  appointment.start = patrol.StartOf(number);
+  appointment.next_set_off = std::min(slot.next_set_off, patrol.SetOffFrom(number));
+  if (number > 0) appointment.hurry_after = kNever;
+  return appointment;
+}
+
+Choice Timetable::FirstChoiceOf(const Occurrence& occurrence) const {
+  if (const Pick& common = occurrence.entry->common; common.plan)
+    return planner_.Take(common, occurrence.routine);
+  return planner_.ChooseWithSeatsFree(TaskOf(occurrence, agenda_.After(occurrence.start)));
+}
+
+// An entry's set-off time is its start minus the time to walk from the previous entry's spot, and
+// is never before that previous entry (or its last patrol stop) starts.
+void Timetable::SetNextSetOff(Slot& slot, const Spot& next) const {
+  slot.next_spot = next;
+  Spot from = slot.first_choice.stop.spot;
+  GameTime there = slot.task.start;
+  if (slot.first_choice.is_patrol) {
+    const Patrol patrol(planner_, *slot.first_choice.plan, slot.task, next);
+    from = patrol.StopOf(patrol.last()).spot;
+    there = patrol.StartOf(patrol.last());
+  }
+  slot.next_set_off = std::max(slot.task.end - planner_.WalkingTime(from, next), there);
+}
+
+}  // namespace belfry::sim

@@ -1,0 +1,136 @@
+#include "sim/snapshot.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/behaviour/jump.h"
+#include "sim/behaviour/movement.h"
+#include "sim/behaviour/state_machine.h"
+
+namespace belfry::sim {
+namespace {
+
+// A route that is rebuilt right beside a junction may differ by this much.
+constexpr int64_t kSameLengthMm = 10;
+
+GameTime EarliestOf(const Snapshot& snapshot, GameTime now) {
+  for (const auto& saved : snapshot.places)
+    now = std::min(now, saved ? saved->as_of : snapshot.last_jump);
+  return now;
+}
+
+void RestoreExtras(SimState& state, const Snapshot& snapshot) {
+  std::vector<std::pair<GameTime, NpcIndex>> sitters;
+  for (const auto& [index, extras] : snapshot.extras) {
+    for (const Serial raid : extras.raids) state.drivers.MarkCaught(index, raid);
+    const std::optional<SavedPlace>& saved = snapshot.places[index];
+    if (!saved) continue;
+    state.npcs[index].has_seat_record = true;
+    if (extras.seat) sitters.emplace_back(saved->as_of, index);
+    for (const MarkerIndex marker : extras.refusals.markers) {
+      state.seats.Refuse(index, marker, extras.refusals.task_start);
+    }
+    if (state.drivers.Drives(extras.assignment, state.roster().IdOf(index))) {
+      state.Assign(index, extras.assignment);
+    } else if (extras.assignment.driver != Driver::kTimetable) {
+      state.npcs[index].excused = true;
+    }
+  }
+  // Where two places claim a seat, the later is right.
+  std::ranges::stable_sort(sitters, std::greater(), &std::pair<GameTime, NpcIndex>::first);
+  for (const auto& [as_of, index] : sitters)
+    state.seats.Hold(index, snapshot.extras.at(index).seat);
+}
+
+// Resumes a walk with its saved arrival time, and returns false if it is no longer the one to make.
+bool ResumeWalk(SimState& state, NpcIndex index, const OnTime& walk, GameTime load_time) {
+  Npc& npc = state.npcs[index];
+  const Decision decision = Decide(state, index, state.now, EntryLookup::kDue);
+  const Spot& spot = decision.appointment.stop.spot;
+  Trip trip = TripTo(state, index, spot);
+  // Where roads overlap, the rebuilt route may be shorter. After an edit, it may lead elsewhere.
+  const int64_t shorter_by = walk.length_left - trip.way.length;
+  const bool fits = shorter_by >= -kSameLengthMm && (shorter_by <= kSameLengthMm || !npc.excused);
+  const bool has_way = trip.time > GameDuration(0) || state.ViewOf(index).position() == spot.point;
+  const bool is_same = fits && has_way && walk.arrival > state.now;
+  // A walk that was on time only because it was excused loses the excuse at the restart, unless the
+  // place was saved before the time of the load.
+  const bool on_time = walk.arrival <= decision.appointment.start ||
+                       npc.driver != Driver::kTimetable || state.now < load_time;
+  if (!is_same || !on_time) return false;
+  trip.time = walk.arrival - state.now;
+  npc.excused = true;
+  ActOn(state, index, decision, std::move(trip));
+  return true;
+}
+
+// An NPC that was saved at the time of the load gets no event: Restore has it decide at the end.
+void Resume(SimState& state, NpcIndex index, const SavedPlace& saved, GameTime load_time) {
+  state.now = saved.as_of;
+  Npc& npc = state.npcs[index];
+  state.overrides.SetPlace(index, npc, saved.place, saved.at);
+  npc.excused = npc.excused || saved.excused;
+  if (saved.on_time && ResumeWalk(state, index, *saved.on_time, load_time)) return;
+  if (state.now < load_time) state.Schedule(index, state.now);
+}
+
+}  // namespace
+
+SavedPlace PlaceToSave(const SimState& state, NpcIndex index) {
+  const Npc& npc = state.npcs[index];
+  const NpcView view = state.ViewOf(index);
+  SavedPlace saved{state.now, npc.place, view.origin(), {}, npc.excused};
+  if (!npc.moving()) return saved;
+  const Walk walk = view.walk();
+  if (const Origin here = walk.OriginAt(state.now); here.point != saved.at.point) saved.at = here;
+  if (npc.state == State::kWalking && npc.arrival <= npc.deadline &&
+      DueSpot(state, index) == npc.goal) {
+    const int64_t left =
+        nav::LengthOf(saved.at.point, walk.RouteAfter(state.now).get(), npc.goal.point);
+    saved.on_time = {npc.arrival, left};
+    saved.excused = false;  // Whatever has changed, it is going the right way.
+  }
+  return saved;
+}
+
+SavedExtras ExtrasToSave(const SimState& state, NpcIndex index) {
+  return {state.seats.SeatOf(index), state.seats.RefusalsOf(index),
+          state.drivers.AssignmentOf(index), state.drivers.RaidsOf(index)};
+}
+
+// An NPC's place is saved again whenever its driver changes. So it kept its saved driver from then
+// until now, and the replay runs with each NPC pinned to that driver.
+Simulation Restore(ScheduleContext context, const Directions& directions, const Snapshot& snapshot,
+                   GameTime now) {
+  SimState state(std::move(context), EarliestOf(snapshot, now));
+  state.now = snapshot.last_jump;
+  state.absences = snapshot.absences;
+  state.drivers.Replace(directions);
+  RestoreExtras(state, snapshot);
+
+  std::vector<NpcIndex> unsaved;
+  for (const NpcIndex index : state.roster().by_id()) {
+    if (!snapshot.places[index]) unsaved.push_back(index);
+  }
+  const bool has_just_jumped = snapshot.last_jump == now;
+  if (has_just_jumped) Land(state, unsaved, Cause::kJump);
+
+  Drivers all_drivers = std::exchange(state.drivers, state.drivers.Pinned(state.roster()));
+  if (!has_just_jumped) Land(state, unsaved, Cause::kJump);
+  for (const NpcIndex index : state.roster().by_id()) {
+    if (const std::optional<SavedPlace>& saved = snapshot.places[index])
+      Resume(state, index, *saved, now);
+  }
+  RunTo(state, now);
+  state.drivers = std::move(all_drivers);
+
+  for (const NpcIndex index : state.roster().by_id()) {
+    const bool undecided =
+        !state.npcs[index].exists() || (!snapshot.places[index] && has_just_jumped);
+    if (undecided || !state.drivers.empty()) Reconsider(state, index);
+  }
+  FinishInstant(state);
+  return Simulation(std::move(state));
+}
+
+}  // namespace belfry::sim

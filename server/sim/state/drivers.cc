@@ -1,0 +1,265 @@
+#include "sim/state/drivers.h"
+
+#include <algorithm>
+
+namespace belfry::sim {
+namespace {
+
+std::pair<int32_t, Serial> StrengthOf(const std::shared_ptr<const Order>& order) {
+  return {order->priority, order->serial};
+}
+
+}  // namespace
+
+NextFree NextFreeOf(const NpcView& view) {
+  const Npc& npc = view.npc;
+  if (!npc.has_walk()) return {{}, npc.place, view.origin()};
+  return {npc.moving() ? npc.arrival - view.now : npc.walk_left, npc.goal, npc.OriginAtGoal()};
+}
+
+void Drivers::Add(Order order) {
+  const auto added = std::make_shared<const Order>(std::move(order));
+  orders_[added->serial] = added;
+  if (added->until != kNever) expiries_.emplace(added->until, added->serial);
+  for (const std::string& id : added->npc_ids) {
+    OrderList& list = orders_of_[id];
+    list.insert(std::ranges::upper_bound(list, StrengthOf(added), std::greater(), StrengthOf),
+                added);
+  }
+}
+
+void Drivers::Add(Raid raid) {
+  const Serial serial = raid.serial;
+  if (Has(serial)) expiries_.erase({EndOf(serial), serial});
+  expiries_.emplace(raid.until, serial);
+  raids_[serial] = std::move(raid);
+}
+
+std::vector<NpcIndex> Drivers::Remove(Serial serial, const Roster& roster) {
+  expiries_.erase({EndOf(serial), serial});
+  std::vector<NpcIndex> npcs;
+  if (raids_.erase(serial) > 0) {
+    const auto first = caught_.lower_bound({serial, 0});
+    const auto end = caught_.lower_bound({serial + 1, 0});
+    std::for_each(first, end, [&](const auto& caught) { npcs.push_back(caught.second); });
+    caught_.erase(first, end);
+    return npcs;
+  }
+  const std::shared_ptr<const Order> order = orders_.extract(serial).mapped();
+  for (const std::string& id : order->npc_ids) {
+    std::erase(orders_of_[id], order);
+    if (orders_of_[id].empty()) orders_of_.erase(id);
+    if (const std::optional<NpcIndex> npc = roster.Find(id)) npcs.push_back(*npc);
+  }
+  std::ranges::sort(npcs);
+  return npcs;
+}
+
+void Drivers::Replace(const Directions& directions) {
+  orders_of_.clear();
+  for (const Order& order : directions.orders) Add(order);
+  for (const Raid& raid : directions.raids) Add(raid);
+}
+
+Drivers Drivers::Subset(const Roster& roster, std::span<const NpcIndex> npcs) const {
+  Drivers excerpt;
+  for (const auto& [serial, raid] : raids_) excerpt.Add(raid);
+  for (NpcIndex index = 0; index < npcs.size(); ++index) {
+    const Person& person = roster[npcs[index]];
+    for (const auto& order : OrdersOf(person)) {
+      excerpt.orders_[order->serial] = order;
+      excerpt.orders_of_[person.id()].push_back(order);
+      if (order->until != kNever) excerpt.expiries_.emplace(order->until, order->serial);
+    }
+    for (const Serial raid : RaidsOf(npcs[index])) excerpt.MarkCaught(index, raid);
+    excerpt.Assign(index, AssignmentOf(npcs[index]));
+  }
+  return excerpt;
+}
+
+Drivers Drivers::Pinned(const Roster& roster) const {
+  Drivers pinned;
+  pinned.assignments_ = assignments_;
+  for (const auto& [npc, assignment] : assignments_) {
+    const Serial serial = assignment.serial;
+    if (assignment.driver == Driver::kOrder) {
+      pinned.orders_of_[roster.IdOf(npc)] = {pinned.orders_[serial] = orders_.at(serial)};
+    } else if (assignment.driver == Driver::kRaid) {
+      const auto [raid, is_new] = pinned.raids_.try_emplace(serial, raids_.at(serial));
+      if (is_new) raid->second.area = nav::NamedNpcs();
+      pinned.caught_.emplace(serial, npc);
+    }
+  }
+  return pinned;
+}
+
+const std::string& Drivers::IdOf(Serial serial) const {
+  return orders_.contains(serial) ? orders_.at(serial)->id : raids_.at(serial).id;
+}
+
+GameTime Drivers::EndOf(Serial serial) const {
+  return orders_.contains(serial) ? orders_.at(serial)->until : raids_.at(serial).until;
+}
+
+std::optional<std::pair<GameTime, Serial>> Drivers::FirstExpiry() const {
+  if (expiries_.empty()) return std::nullopt;
+  return *expiries_.begin();
+}
+
+bool Drivers::Drives(const Assignment& assignment, const std::string& npc_id) const {
+  if (assignment.driver == Driver::kRaid) return raids_.contains(assignment.serial);
+  const auto order = orders_.find(assignment.serial);
+  return assignment.driver == Driver::kOrder && order != orders_.end() &&
+         std::ranges::binary_search(order->second->npc_ids, npc_id);
+}
+
+absl::flat_hash_set<std::string> Drivers::Partners() const {
+  absl::flat_hash_set<std::string> ids;
+  for (const auto& [serial, order] : orders_) {
+    for (const Plan& plan : order->plans) ids.insert(plan.act->with.begin(), plan.act->with.end());
+  }
+  return ids;
+}
+
+Assignment Drivers::AssignmentOf(NpcIndex npc) const {
+  const auto found = assignments_.find(npc);
+  return found == assignments_.end() ? Assignment() : found->second;
+}
+
+void Drivers::Assign(NpcIndex npc, const Assignment& assignment) {
+  if (assignment.driver == Driver::kTimetable) {
+    assignments_.erase(npc);
+  } else {
+    assignments_[npc] = assignment;
+  }
+}
+
+std::vector<Serial> Drivers::RaidsOf(NpcIndex npc) const {
+  std::vector<Serial> raids;
+  for (const auto& [serial, raid] : raids_) {
+    if (caught_.contains({serial, npc})) raids.push_back(serial);
+  }
+  return raids;
+}
+
+void Drivers::MarkCaught(NpcIndex npc, Serial raid) {
+  if (raids_.contains(raid)) caught_.emplace(raid, npc);
+}
+
+void Drivers::Forget(NpcIndex npc) {
+  assignments_.erase(npc);
+  for (const auto& [serial, raid] : raids_) caught_.erase({serial, npc});
+}
+
+bool Drivers::Catch(const NpcView& view) {
+  const size_t before = caught_.size();
+  for (const auto& [serial, raid] : raids_) {
+    if (CatchTime(raid, view) == view.now) caught_.emplace(serial, view.index);
+  }
+  return caught_.size() > before;
+}
+
+Assignment Drivers::Strongest(const NpcView& view, const NextFree& next_free) const {
+  if (const std::optional<Assignment> raid = RaidAssignment(view)) return *raid;
+  const Serial present = AssignmentOf(view.index).serial;
+  for (const auto& order : OrdersOf(view.person())) {
+    if (order->serial == present || LatestSetOff(*order, view, next_free) <= view.now) {
+      return {Driver::kOrder, order->serial};
+    }
+  }
+  return {};
+}
+
+Assignment Drivers::InForce(const NpcView& view) const {
+  if (const std::optional<Assignment> raid = RaidAssignment(view)) return *raid;
+  for (const auto& order : OrdersOf(view.person())) {
+    const GameTime start = order->start.value_or(view.now);
+    if (start <= view.now) return {Driver::kOrder, order->serial, start};
+  }
+  return {};
+}
+
+GameTime Drivers::StartOf(const Assignment& assignment, const NpcView& view) const {
+  if (assignment.driver != Driver::kOrder) return view.now;
+  const Order& order = *orders_.at(assignment.serial);
+  const GameTime start = order.start.value_or(view.now);
+  GameDuration walk = WalkTo({assignment.driver, assignment.serial, start}, view, NextFreeOf(view));
+  if (order.hurry)
+    walk = nav::ShareRoundedUp(walk, 1000, view.context.world().tuning.hurry_permille);
+  return std::max(start, view.now + walk);
+}
+
+GameTime Drivers::NextChange(const NpcView& view) const {
+  const Assignment assignment = AssignmentOf(view.index);
+  GameTime next = kNever;
+  for (const auto& [serial, raid] : raids_) next = std::min(next, CatchTime(raid, view));
+  if (assignment.driver == Driver::kGame || assignment.driver == Driver::kRaid ||
+      view.npc.moving()) {
+    return next;
+  }
+  for (const auto& order : OrdersOf(view.person())) {
+    if (order->serial == assignment.serial) break;
+    next = std::min(next, LatestSetOff(*order, view, NextFreeOf(view)));
+  }
+  return next;
+}
+
+Slot Drivers::SlotOf(const Assignment& assignment, const NpcView& view) const {
+  const World& world = view.context.world();
+  const Timetable timetable(view.context, view.index);
+  const Order* order =
+      assignment.driver == Driver::kOrder ? orders_.at(assignment.serial).get() : nullptr;
+  Slot slot;
+  Task& task = slot.task;
+  task.start = assignment.start;
+  task.date = world.calendar.DateOf(order ? order->start.value_or(order->given) : assignment.start);
+  task.routine = timetable.agenda().RoutineOn(task.date);
+  if (order != nullptr) {
+    task.plans = order->plans;
+    task.same_order = order->npc_ids;
+    if (order->hurry) slot.hurry_after = order->start.value_or(kLongAgo);
+  } else {
+    if (world.routines[task.routine].defends) task.plans = raids_.at(assignment.serial).defence;
+    slot.hurry_after = kLongAgo;
+  }
+  slot.first_choice = timetable.planner().ChooseWithSeatsFree(task);
+  return slot;
+}
+
+std::span<const std::shared_ptr<const Order>> Drivers::OrdersOf(const Person& npc) const {
+  if (orders_of_.empty()) return {};
+  const auto found = orders_of_.find(npc.id());
+  if (found == orders_of_.end()) return {};
+  return found->second;
+}
+
+std::optional<Assignment> Drivers::RaidAssignment(const NpcView& view) const {
+  const std::vector<Serial> raids = RaidsOf(view.index);
+  if (raids.empty()) return std::nullopt;
+  return Assignment{Driver::kRaid, raids.back(), view.now};
+}
+
+GameTime Drivers::CatchTime(const Raid& raid, const NpcView& view) const {
+  const Npc& npc = view.npc;
+  if (npc.driver == Driver::kGame || caught_.contains({raid.serial, view.index})) return kNever;
+  if (nav::Includes(raid.area, view.person(), view.position())) return view.now;
+  return npc.moving() ? view.walk().FirstTimeIn(raid.area, view.now) : kNever;
+}
+
+GameDuration Drivers::WalkTo(const Assignment& assignment, const NpcView& view,
+                             const NextFree& next_free) const {
+  const Spot spot = SlotOf(assignment, view).first_choice.stop.spot;
+  return Planner(view.context, view.index).TripTo(spot, next_free.place, next_free.origin).time;
+}
+
+// The last moment at which the NPC could still be on time for an order. It keeps a walk that leaves
+// it just enough time.
+GameTime Drivers::LatestSetOff(const Order& order, const NpcView& view,
+                               const NextFree& next_free) const {
+  if (!order.start) return kLongAgo;
+  const Assignment assignment{Driver::kOrder, order.serial, *order.start};
+  const GameTime set_off = *order.start - WalkTo(assignment, view, next_free);
+  return next_free.busy == GameDuration(0) ? set_off : set_off - next_free.busy + GameDuration(1);
+}
+
+}  // namespace belfry::sim

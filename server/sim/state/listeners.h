@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+
+#include "sim/state/directions.h"
+#include "sim/state/npc.h"
+
+// The events that a simulation emits, and the callbacks that observe them.
+namespace belfry::sim {
+
+enum class Cause : uint8_t {
+  kSetOff,
+  kArrived,
+  kStayed,   // With another plan, or after a talk.
+  kCrossed,  // A door.
+  kStopped,  // By a talk.
+  kDriver,   // The only one that need not be a step of the state machine.
+  kJump,
+  kSpawned,
+  kRemoved,  // Emitted while the roster still has it.
+};
+
+// A state transition of an NPC, emitted after its record is updated.
+struct Transition {
+  GameTime time;
+  NpcIndex npc;
+  State from;
+  State to;
+  Cause cause;
+};
+
+// A change to an NPC that is not a transition.
+enum class Notice : uint8_t {
+  kAppearance,  // Its facing, its partners, its markers' ids, or the position that the game
+                // reports.
+  kProfile,     // Its name, data or habits.
+  kDiverted,    // It can no longer be simulated forward from its saved place.
+};
+
+// Each is optional, and none may change the simulation. They are called in the middle of a change,
+// when only the NPC of a transition is sure to be up to date.
+struct Listeners {
+  std::function<void(const Transition&)> transition;
+  std::function<void(NpcIndex, Notice)> notice;
+  std::function<void(GameTime to)> jump;  // Before anyone has moved.
+  std::function<void(Serial)> expiry;     // Of an order or a raid, before its NPCs react.
+};
+
+}  // namespace belfry::sim

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <absl/container/btree_set.h>
+#include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/state/npc.h"
+#include "sim/state/roster.h"
+
+namespace belfry::sim {
+
+struct Partner {
+  NpcIndex npc;
+  Point at;
+
+  bool operator==(const Partner&) const = default;
+};
+
+// An NPC at its spot has as partners those of its plan's `with` who are at their own spots at the
+// same marker.
+std::vector<Partner> PartnersOf(const Roster& roster, std::span<const Npc> npcs, NpcIndex npc);
+
+// Detects changes to an NPC's partners, which are caused by other NPCs' transitions. It keeps a
+// reverse index from each id in a `with` to the NPCs that name it.
+class PartnerTracker {
+ public:
+  // Must be called for every transition. Calls `changed` for each other NPC whose partners changed.
+  void OnTransition(const Roster& roster, std::span<const Npc> npcs, NpcIndex npc,
+                    absl::FunctionRef<void(NpcIndex)> changed);
+
+ private:
+  struct Waiter {
+    std::vector<std::string> with;
+    std::vector<Partner> partners;
+  };
+
+  void StopWaiting(NpcIndex npc);
+
+  absl::flat_hash_map<NpcIndex, Waiter> waiters_;
+  absl::flat_hash_map<std::string, absl::btree_set<NpcIndex>> waiting_for_;
+};
+
+}  // namespace belfry::sim

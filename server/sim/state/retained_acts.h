@@ -1,0 +1,28 @@
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+
+#include <memory>
+#include <span>
+
+#include "sim/state/npc.h"
+
+namespace belfry::sim {
+
+// Keeps alive the acts that NPCs may point to and that the current world does not own: those of
+// orders, raids and earlier worlds.
+class RetainedActs {
+ public:
+  void Keep(const std::shared_ptr<const Act>& act) { acts_.insert(act); }
+  void KeepAllOf(const World& world);
+
+  // Garbage collection: drops the acts that no NPC points to. Amortised: it scans only once their
+  // number has doubled.
+  void Prune(std::span<const Npc> npcs);
+
+ private:
+  absl::flat_hash_set<std::shared_ptr<const Act>> acts_;
+  size_t after_pruning_ = 0;
+};
+
+}  // namespace belfry::sim

@@ -1,0 +1,137 @@
+#include "sim/state/seats.h"
+
+#include <absl/container/btree_map.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/compact_containers.h"
+
+namespace belfry::sim {
+
+std::optional<HeldSeat> Seats::SeatOf(NpcIndex npc) const {
+  const auto found = held_.find(npc);
+  if (found == held_.end()) return std::nullopt;
+  return found->second;
+}
+
+std::optional<SeatIndex> Seats::NumberOf(NpcIndex npc) const {
+  const std::optional<HeldSeat> held = SeatOf(npc);
+  return held ? std::optional(held->seat) : std::nullopt;
+}
+
+Refusals Seats::RefusalsOf(NpcIndex npc) const {
+  const auto found = refusals_.find(npc);
+  return found == refusals_.end() ? Refusals() : found->second;
+}
+
+std::vector<NpcIndex> Seats::HoldersAt(MarkerIndex marker) const {
+  const auto found = holders_.find(marker);
+  if (found == holders_.end()) return {};
+  std::vector<NpcIndex> holders = found->second;
+  std::erase(holders, kNobody);
+  return holders;
+}
+
+bool Seats::IsDecided(NpcIndex npc, MarkerIndex marker, GameTime task_start) const {
+  const std::optional<HeldSeat> own = SeatOf(npc);
+  return (own && own->marker == marker) || WasRefused(npc, marker, task_start);
+}
+
+std::optional<SeatIndex> Seats::Offer(NpcIndex npc, MarkerIndex marker, size_t count,
+                                      GameTime task_start) const {
+  const std::optional<HeldSeat> own = SeatOf(npc);
+  if (own && own->marker == marker) return own->seat;
+  if (WasRefused(npc, marker, task_start)) return std::nullopt;
+  const auto found = holders_.find(marker);
+  if (found == holders_.end()) return 0;
+  const size_t first_free = std::ranges::find(found->second, kNobody) - found->second.begin();
+  if (first_free == count) return std::nullopt;
+  return first_free;
+}
+
+bool Seats::Hold(NpcIndex npc, const std::optional<HeldSeat>& seat) {
+  if (const auto cleared = cleared_.extract(npc)) {
+    Hold(npc, seat);
+    return SeatOf(npc) != cleared.mapped();
+  }
+  const std::optional<HeldSeat> own = SeatOf(npc);
+  if (own == seat) return false;
+  if (own) holders_.at(own->marker)[own->seat] = kNobody;
+  held_.erase(npc);
+  if (!seat) return true;
+  std::vector<NpcIndex>& holders = holders_[seat->marker];
+  if (holders.size() <= seat->seat) holders.resize(seat->seat + 1, kNobody);
+  if (holders[seat->seat] != kNobody) return true;
+  held_[npc] = *seat;
+  if (!never_full_.contains(seat->marker)) holders[seat->seat] = npc;
+  return true;
+}
+
+void Seats::Refuse(NpcIndex npc, MarkerIndex marker, GameTime task_start) {
+  if (WasRefused(npc, marker, task_start)) return;
+  ForgetRefusalsBesides(npc, task_start);
+  Refusals& refusals = refusals_[npc];
+  refusals.task_start = task_start;
+  refusals.markers.push_back(marker);
+}
+
+void Seats::ForgetRefusals(NpcIndex npc) { base::EraseAndShrink(refusals_, npc); }
+
+void Seats::ForgetRefusalsBesides(NpcIndex npc, GameTime task_start) {
+  const auto found = refusals_.find(npc);
+  if (found != refusals_.end() && found->second.task_start != task_start) ForgetRefusals(npc);
+}
+
+void Seats::Clear(absl::FunctionRef<bool(NpcIndex)> stays) {
+  const Seats before = std::exchange(*this, {});
+  never_full_ = before.never_full_;
+  for (const auto& [npc, seat] : before.held_) {
+    if (stays(npc)) {
+      Hold(npc, seat);
+    } else {
+      cleared_[npc] = seat;
+    }
+  }
+}
+
+Seats Seats::MigratedTo(const World& before, const World& after,
+                        absl::FunctionRef<MarkerIndex(MarkerIndex)> counterpart) const {
+  Seats moved;
+  // In a fixed order, since two seats may have become one.
+  for (const auto& [npc, held] : absl::btree_map<NpcIndex, HeldSeat>(held_.begin(), held_.end())) {
+    const MarkerIndex marker = counterpart(held.marker);
+    const Point& point = before.markers[held.marker].seats[held.seat].at;
+    const std::vector<content::Seat>& seats = after.markers[marker].seats;
+    for (SeatIndex seat = 0; seat < seats.size() && !moved.SeatOf(npc); ++seat) {
+      if (seats[seat].at == point) moved.Hold(npc, HeldSeat{marker, seat});
+    }
+  }
+  for (const auto& [npc, refusals] : refusals_) {
+    for (const MarkerIndex marker : refusals.markers) {
+      // Where seats have been added, those who found none may ask again.
+      const size_t seats_now = after.markers[counterpart(marker)].seats.size();
+      if (seats_now > before.markers[marker].seats.size()) continue;
+      moved.Refuse(npc, counterpart(marker), refusals.task_start);
+    }
+  }
+  return moved;
+}
+
+Seats Seats::Subset(std::span<const NpcIndex> npcs, MarkerSet never_full) const {
+  Seats subset;
+  subset.never_full_ = std::move(never_full);
+  for (NpcIndex index = 0; index < npcs.size(); ++index) {
+    subset.Hold(index, SeatOf(npcs[index]));
+    if (refusals_.contains(npcs[index])) subset.refusals_[index] = RefusalsOf(npcs[index]);
+  }
+  return subset;
+}
+
+bool Seats::WasRefused(NpcIndex npc, MarkerIndex marker, GameTime task_start) const {
+  const auto found = refusals_.find(npc);
+  return found != refusals_.end() && found->second.task_start == task_start &&
+         std::ranges::count(found->second.markers, marker) > 0;
+}
+
+}  // namespace belfry::sim

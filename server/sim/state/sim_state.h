@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "sim/state/drivers.h"
+#include "sim/state/listeners.h"
+#include "sim/state/partner_tracker.h"
+#include "sim/state/retained_acts.h"
+#include "sim/state/saved_place.h"
+#include "sim/state/seats.h"
+#include "sim/state/timing_wheel.h"
+
+namespace belfry::sim {
+
+// All the data of a simulation. The rules are the free functions of behaviour/, and the methods
+// here only keep the parts consistent with each other.
+struct SimState {
+  // Has an empty record for each NPC of the roster. No event may be scheduled before `time`.
+  SimState(ScheduleContext schedules, GameTime time);
+
+  const World& world() const { return context.world(); }
+  const Roster& roster() const { return context.roster(); }
+  NpcView ViewOf(NpcIndex index) const { return {context, overrides, index, npcs[index], now}; }
+  size_t& CountIn(State state) { return state_counts[static_cast<size_t>(state)]; }
+
+  // Makes a transition of the state machine, and tells the listeners.
+  void EnterState(NpcIndex index, State state, Cause cause);
+
+  // Tells the listeners of a change that is no transition.
+  void Notify(NpcIndex index, Notice notice) const;
+
+  // Notifies each NPC that has gained or lost this one as a partner.
+  void UpdatePartners(NpcIndex index);
+
+  void Assign(NpcIndex index, const Assignment& assignment);
+
+  // Replaces the NPC's one pending event. With kNever it has none.
+  void Schedule(NpcIndex index, GameTime time);
+
+  // The same, but sooner if an order or a raid may take the NPC over before `time`.
+  void ScheduleBy(NpcIndex index, GameTime time);
+
+  ScheduleContext context;
+  GameTime now;
+  std::vector<Npc> npcs;
+  WalkOverrides overrides;
+  RetainedActs retained_acts;
+  std::array<size_t, 4> state_counts{};
+  TimingWheel wheel;
+  Drivers drivers;
+  Seats seats;
+  std::vector<NpcIndex> seat_requests;  // Answered after all other events of this millisecond.
+  PartnerTracker partners;
+  Absences absences;
+  Listeners listeners;
+};
+
+}  // namespace belfry::sim

@@ -1,0 +1,28 @@
+#include "sim/state/walk_overrides.h"
+
+#include <utility>
+
+#include "base/compact_containers.h"
+
+namespace belfry::sim {
+
+void WalkOverrides::SetPlace(NpcIndex index, Npc& npc, Spot place, Origin origin) {
+  if (npc.displaced) base::EraseAndShrink(origins_, index);
+  npc.place = place;
+  npc.off_spot = origin.point != place.point;
+  npc.displaced = npc.off_spot || origin.marker != place.marker;
+  if (npc.displaced) origins_[index] = origin;
+}
+
+void WalkOverrides::SetCourse(NpcIndex index, Npc& npc, Way way) {
+  if (npc.course == Course::kOwn) base::EraseAndShrink(routes_, index);
+  npc.course = way.course;
+  if (npc.course == Course::kOwn) routes_[index] = std::move(way.own_route);
+}
+
+void WalkOverrides::Copy(const WalkOverrides& whole, NpcIndex original, NpcIndex index) {
+  if (whole.origins_.contains(original)) origins_[index] = whole.origins_.at(original);
+  if (whole.routes_.contains(original)) routes_[index] = whole.routes_.at(original);
+}
+
+}  // namespace belfry::sim

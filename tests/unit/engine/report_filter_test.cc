@@ -1,0 +1,78 @@
+#include "engine/clock/report_filter.h"
+
+#include <gtest/gtest.h>
+
+#include "unit/engine/clock_constants.h"
+
+namespace belfry::sim {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Whether a report of `time` is a step, when ours is noon and the report before it said `last`.
+bool IsStep(GameTime last, GameTime time, engine::Pace our_pace = kRunning,
+            engine::Pace pace = kRunning) {
+  engine::ReportFilter filter;
+  filter.IsStep(last, our_pace, last, our_pace);
+  return filter.IsStep(kNoon, our_pace, time, pace);
+}
+
+TEST(Follower, TakesOnlyReportsWithAHigherSequenceNumber) {
+  engine::ReportFilter filter;
+  EXPECT_FALSE(filter.IsStale("game", 5));
+  EXPECT_TRUE(filter.IsStale("game", 3));
+  EXPECT_TRUE(filter.IsStale("game", 4));
+  EXPECT_TRUE(filter.IsStale("game", 5));
+  EXPECT_FALSE(filter.IsStale("game", 6));
+}
+
+TEST(Follower, LetsANewSourceCountFromTheStart) {
+  engine::ReportFilter filter;
+  EXPECT_FALSE(filter.IsStale("first run", 900));
+  EXPECT_FALSE(filter.IsStale("second run", 1));
+  EXPECT_TRUE(filter.IsStale("second run", 1));
+}
+
+TEST(Follower, IgnoresAnOldReportThatArrivesAfterOneFromAnotherSource) {
+  engine::ReportFilter filter;
+  EXPECT_FALSE(filter.IsStale("first run", 900));
+  EXPECT_FALSE(filter.IsStale("second run", 1));
+  EXPECT_TRUE(filter.IsStale("first run", 899));
+}
+
+TEST(Follower, TakesUpToTwoRealSecondsAheadAsDrift) {
+  EXPECT_FALSE(IsStep(kNoon, kNoon + 2min));
+  EXPECT_TRUE(IsStep(kNoon, kNoon + 2min + 1ms));
+}
+
+TEST(Follower, TakesUpToTwoRealSecondsBackAsDrift) {
+  EXPECT_FALSE(IsStep(kNoon, kNoon - 2min));
+  EXPECT_TRUE(IsStep(kNoon, kNoon - 2min - 1ms));
+}
+
+TEST(Follower, ForgivesTwentyRealSecondsOfDelayIfTheGamesClockHasNotGoneBack) {
+  EXPECT_FALSE(IsStep(kNoon - 21min, kNoon - 20min));
+  EXPECT_TRUE(IsStep(kNoon - 21min, kNoon - 20min - 1ms));
+}
+
+TEST(Follower, GivesAFirstReportNoAllowanceForDelay) {
+  EXPECT_TRUE(engine::ReportFilter().IsStep(kNoon, kRunning, kNoon - 3min, kRunning));
+}
+
+TEST(Follower, JudgesByTheFasterOfTheTwoRates) {
+  EXPECT_FALSE(IsStep(kNoon, kNoon + 15min, kRunning, {.rate = 600}));
+  EXPECT_FALSE(IsStep(kNoon, kNoon + 15min, {.rate = 600}, kRunning));
+}
+
+TEST(Follower, DoesNotJumpBackWhenNewsOfAPauseComesLate) {
+  EXPECT_FALSE(IsStep(kNoon - 10s, kNoon - 5s, kRunning, kPaused));
+  EXPECT_FALSE(IsStep(kNoon - 5s, kNoon - 5s, kPaused, kPaused));
+}
+
+TEST(Follower, TakesAnyMoveOfAPausedClockAsAStep) {
+  EXPECT_TRUE(IsStep(kNoon, kNoon + 1ms, kPaused, kPaused));
+  EXPECT_TRUE(IsStep(kNoon, kNoon - 1ms, kPaused, kPaused));
+}
+
+}  // namespace
+}  // namespace belfry::sim

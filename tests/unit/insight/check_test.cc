@@ -1,0 +1,218 @@
+#include "insight/check/check_world.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <stdexcept>
+
+#include "content/load.h"
+#include "unit/sim/support/bakery.h"
+
+namespace belfry::insight {
+namespace {
+
+using sim::Entry;
+using sim::EntryOf;
+using sim::PlanAt;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+using Lines = std::vector<std::string>;
+
+const std::string kInRain = R"("when": {"flags": ["rain"]})";
+
+// Walks take a quarter of an hour. t:ann's entries are on the lines from 2 on, and she sleeps at
+// 22:00.
+struct Street {
+  Lines entries;
+  std::string ann;  // More fields for her, and for her routine. Each starts with a comma.
+  std::string routine;
+  std::string others;  // More documents, likewise.
+  std::string flags = R"("rain", "fair")";
+
+  // "LINE CODE: MESSAGE", of those with this code or else of all but the unused.
+  Lines Warnings(const std::string& code = "") const {
+    const std::string text = absl::StrCat(
+        R"([{"kind": "routine", "id": "t:day", "home": "home")", routine, R"(, "entries": [)", "\n",
+        absl::StrJoin(entries, ",\n"), entries.empty() ? "" : ",", Entry("22:00", "sleep", "home"),
+        "]},\n", R"({"kind": "npc", "id": "t:ann", "routine": "t:day")", ann, "},\n",
+        R"({"kind": "world", "id": "t:street", "flags": [)", flags, R"(]},
+        {"kind": "marker", "id": "home", "at_mm": [0, 0]},
+        {"kind": "marker", "id": "shop", "at_mm": [9000, 0]},
+        {"kind": "marker", "id": "bench", "at_mm": [0, 9000], "seats": [{}]},
+        {"kind": "marker", "id": "stall", "at_mm": [9000, 9000], "when": {"weekdays": ["sat"]}})",
+        others, "]");
+    const content::LoadResult loaded = content::ParseWorld({{"a.json", text}});
+    if (loaded.world == nullptr) throw std::runtime_error(loaded.errors[0].ToString());
+    Lines lines;
+    for (const v1::Warning& each : CheckWorld(loaded.world)) {
+      if (code.empty() ? each.code() == kUnused : each.code() != code) continue;
+      lines.push_back(absl::StrCat(each.source().line(), " ", each.code(), ": ", each.message()));
+    }
+    return lines;
+  }
+};
+
+std::string Bo(const Lines& entries) {
+  return "," + sim::Routine("t:bos", entries) + "," + sim::Resident("t:bo", "t:bos");
+}
+
+TEST(Audit, WarnsOfAnEntryCloserThanItsWalkButNotOfOneThatJustFits) {
+  EXPECT_THAT(
+      (Street{{Entry("08:00", "work", "shop"), Entry("08:15", "visit", "bench")}}.Warnings()),
+      IsEmpty());
+  EXPECT_THAT(
+      (Street{{Entry("08:00", "work", "shop"), Entry("08:14", "visit", "bench")}}.Warnings()),
+      ElementsAre(
+          R"(3 tight-entry: this entry starts 14 min after the one at a.json:2, but the walk from "shop" )"
+          R"(to "bench" takes 15 min; for example t:ann at d1 08:14 (mon, day 1 of core:spring))"));
+}
+
+TEST(Audit, FindsTheOneDayAndTheFlagsThatMakeAnEntryTight) {
+  const Street street{
+      {Entry("08:00", "work", "shop"),
+       EntryOf(
+           "08:05", {PlanAt("visit", "bench")},
+           R"("when": {"seasons": ["core:autumn"], "days": [13], "flags": ["rain", "fair"]})")}};
+  EXPECT_THAT(
+      street.Warnings(),
+      ElementsAre(HasSubstr("at d69 08:05 (sat, day 13 of core:autumn) with fair and rain on")));
+}
+
+TEST(Audit, FindsAWalkThatIsTightOnlyOnTheNightBetweenTwoSeasons) {
+  const Street street{.entries = {Entry("04:00", "work", "shop")},
+                      .routine = R"(, "shifts": [{"season": "core:summer", "minutes": -350}])"};
+  EXPECT_THAT(street.Warnings(),
+              ElementsAre(AllOf(HasSubstr("starts 10 min after"), HasSubstr("at d28 22:10"))));
+}
+
+TEST(Audit, WarnsOfAPlanBehindOneThatAlwaysWins) {
+  EXPECT_THAT(
+      (Street{{EntryOf("08:00", {PlanAt("work", "shop"), PlanAt("visit", "bench", kInRain)})}}
+           .Warnings()),
+      ElementsAre(AllOf(
+          StartsWith("2 never-wins: this plan never wins: whenever it could, another comes first"),
+          HasSubstr("with rain on"))));
+  EXPECT_THAT(
+      (Street{{EntryOf("08:00", {PlanAt("visit", "bench", kInRain), PlanAt("work", "shop")})}}
+           .Warnings()),
+      IsEmpty());
+}
+
+TEST(Audit, WarnsOfAFallbackForPlansThatBetweenThemCoverEveryCase) {
+  const Street street{
+      {EntryOf("08:00", {PlanAt("visit", "bench", kInRain),
+                         PlanAt("work", "shop", R"("when": {"not_flags": ["rain"]})"),
+                         PlanAt("home", "home")})}};
+  EXPECT_THAT(street.Warnings(), ElementsAre(StartsWith("2 never-wins")));
+}
+
+TEST(Audit, WarnsOfAPlanWhoseMarkerIsClosedWheneverItIsTried) {
+  const Street street{
+      {EntryOf("08:00", {PlanAt("work", "stall")}, R"("when": {"weekdays": ["tue"]})")}};
+  EXPECT_THAT(street.Warnings(),
+              ElementsAre(HasSubstr("stall is closed since it is tue, not sat")));
+}
+
+TEST(Audit, LeavesAloneWhatRestsOnSeatsOrAnimals) {
+  const Street street{
+      {EntryOf("08:00", {PlanAt("sit", "bench"), PlanAt("pet", "shop"), PlanAt("work", "shop")})}};
+  EXPECT_THAT(street.Warnings(), IsEmpty());
+}
+
+TEST(Audit, WarnsOfAnEntryOrAVariantThatNeverWinsButNotOfItsParts) {
+  const Street entries{
+      {EntryOf("08:00", {PlanAt("work", "shop")}, kInRain),
+       EntryOf("08:00", {PlanAt("visit", "bench")}, R"("when": {"flags": ["rain", "fair"]})"),
+       EntryOf("12:00", {PlanAt("visit", "bench")},
+               R"("when": {"days": [1], "weekdays": ["sun"]})")}};
+  EXPECT_THAT(entries.Warnings(), ElementsAre(StartsWith("3 never-wins: this entry"),
+                                              StartsWith("4 never-wins: this entry")));
+
+  const Street variants{.ann = R"(, "variants": [{"routine": "t:day"}, {"routine": "t:day", )" +
+                               kInRain + "}]"};
+  EXPECT_THAT(variants.Warnings(),
+              ElementsAre(StartsWith("3 never-wins: this variant never wins")));
+}
+
+TEST(Audit, WithTooManyFlagsToCombineTriesThoseThatEachPartWantsAndSaysSo) {
+  Street street;
+  for (int i = 0; i < 20; ++i) {
+    absl::StrAppend(&street.flags, R"(, "a)", i, R"(", "b)", i, R"(")");
+    street.entries.push_back(
+        EntryOf("08:00", {PlanAt("work", "shop")},
+                absl::StrCat(R"("when": {"flags": ["a)", i, R"(", "b)", i, R"("]})")));
+  }
+  EXPECT_THAT(street.Warnings(), IsEmpty());
+  street.entries.push_back(street.entries.back());
+  EXPECT_THAT(
+      street.Warnings(),
+      ElementsAre(StartsWith("22 never-wins: this entry wins with none of the flags tried")));
+}
+
+TEST(Audit, WarnsOfSeatsThatAreWantedAtOnceCountingTheWalkThere) {
+  Street street{{Entry("08:00", "sit", "bench"), Entry("10:00", "work", "shop")}};
+  street.others = Bo({Entry("10:00", "sit", "bench"), Entry("12:00", "home", "home")});
+  EXPECT_THAT(street.Warnings(), IsEmpty());
+  street.others =
+      Bo({EntryOf("09:59", {PlanAt("sit", "bench")}, kInRain), Entry("12:00", "home", "home")});
+  EXPECT_THAT(
+      street.Warnings(),
+      ElementsAre(HasSubstr(
+          R"(overbooked: marker "bench" seats 1, but 2 NPCs want to sit there at once (t:ann, t:bo); )"
+          "for example t:bo at d1 09:44 (mon, day 1 of core:spring) with rain on")));
+}
+
+TEST(Audit, WarnsOfAFallbackThatIsTooFarOnlyIfTheSeatIsOverbooked) {
+  Street street{{EntryOf("08:00", {PlanAt("sit", "bench"), PlanAt("work", "shop")}),
+                 Entry("08:10", "visit", "bench")}};
+  EXPECT_THAT(street.Warnings(), IsEmpty());
+  street.others = "," + sim::Resident("t:bo", "t:day");
+  EXPECT_THAT(
+      street.Warnings(kTightEntry),
+      ElementsAre(HasSubstr(R"(for one who finds no seat the walk from "shop" to "bench")")));
+}
+
+TEST(Audit, CountsTheMembersOfACrowdForSeats) {
+  const Street street{
+      .entries = {Entry("08:00", "sit", "bench")},
+      .others = R"(, {"kind": "crowd", "id": "t:folk", "count": 30, "routines": ["t:day"]})"};
+  EXPECT_THAT(street.Warnings(), ElementsAre(HasSubstr("but 31 NPCs want")));
+}
+
+TEST(Audit, WarnsOfAPartnerWhoIsNeverThereButNotOfOneWhoSometimesIs) {
+  Street street{{Entry("08:00", "chat", "shop", R"("with": ["t:ann", "t:bo"])"),
+                 Entry("10:00", "home", "home")}};
+  street.others = Bo({Entry("10:00", "work", "shop"), Entry("12:00", "home", "home")});
+  EXPECT_THAT(street.Warnings(),
+              ElementsAre(StartsWith(R"(2 absent-partner: partner "t:bo" is never there)")));
+  street.others = Bo({EntryOf("09:00", {PlanAt("work", "shop")},
+                              R"("when": {"flags": ["fair"], "weekdays": ["sun"]})"),
+                      Entry("12:00", "home", "home")});
+  EXPECT_THAT(street.Warnings(), IsEmpty());
+}
+
+TEST(Audit, WarnsOfUnusedContentButNotOfAMarkerThatIsPassed) {
+  const Street street{.entries = {Entry("08:00", "work", "shop", kInRain)},
+                      .others = "," + sim::Routine("t:spare", {Entry("08:00", "home", "home")}) +
+                                "," + sim::Road("home", "bench") + "," +
+                                sim::Road("bench", "shop")};
+  EXPECT_THAT(street.Warnings(kUnused),
+              ElementsAre(HasSubstr(R"(flag "fair")"), HasSubstr(R"(marker "stall")"),
+                          HasSubstr(R"(routine "t:spare")")));
+}
+
+TEST(Audit, GivesUpWhenAskedTo) {
+  const auto world = sim::Load(sim::Bakery().Documents());
+  const std::stop_source source;
+  EXPECT_THAT(CheckWorld(world, source.get_token()), testing::Not(IsEmpty()));
+  source.request_stop();
+  EXPECT_THAT(CheckWorld(world, source.get_token()), IsEmpty());
+}
+
+}  // namespace
+}  // namespace belfry::insight

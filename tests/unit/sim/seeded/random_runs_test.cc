@@ -1,0 +1,201 @@
+// Every command, at random, on random worlds. BELFRY_SEEDS=N asks for the first N seeds, and
+// BELFRY_SEEDS=M-N for those from M up to N.
+
+#include <absl/strings/str_cat.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <functional>
+
+#include "sim/lookahead.h"
+#include "sim/snapshot.h"
+#include "unit/sim/support/invariant_checker.h"
+
+namespace belfry::sim {
+namespace {
+
+using namespace std::chrono_literals;
+using base::kDay;
+
+constexpr int kDeeds = 200;
+
+void ForEachSeed(uint64_t usual_count, const std::function<void(uint64_t)>& play) {
+  const char* variable = std::getenv("BELFRY_SEEDS");
+  const std::string wanted = variable != nullptr ? variable : std::to_string(usual_count);
+  const size_t dash = wanted.find('-');
+  const uint64_t first = dash == std::string::npos ? 0 : std::stoull(wanted);
+  const uint64_t end = std::stoull(dash == std::string::npos ? wanted : wanted.substr(dash + 1));
+  int failures = 0;
+  for (uint64_t seed = first; seed < end && failures < 10; ++seed) {
+    try {
+      play(seed);
+    } catch (const std::exception& breach) {
+      ++failures;
+      ADD_FAILURE() << "seed " << seed << ": " << breach.what();
+    }
+  }
+}
+
+// With each walk cut down to where the NPC is now and when it arrives, however it was built.
+std::map<std::string, Observation> ComparableObservations(const Simulation& simulation) {
+  std::map<std::string, Observation> observations = ObserveAll(simulation);
+  for (const NpcIndex index : simulation.roster().by_id()) {
+    Observation::Look& look = observations.at(simulation.roster().IdOf(index)).look;
+    look.point = simulation.PositionOf(index);
+    if (!look.walk.empty()) look.walk = {look.walk.back()};
+  }
+  return observations;
+}
+
+void RequireAlike(const Simulation& a, const Simulation& b, const std::string& when) {
+  const std::map<std::string, Observation> of_a = ComparableObservations(a);
+  const std::map<std::string, Observation> of_b = ComparableObservations(b);
+  if (of_a.size() != of_b.size()) throw std::logic_error("the cast differs " + when);
+  for (const auto& [id, observation] : of_a) {
+    if (observation == of_b.at(id)) continue;
+    throw std::logic_error(absl::StrCat(id, " differs ", when, " at ", base::FormatTime(a.now()),
+                                        "\n", Describe(observation), "\n", Describe(of_b.at(id))));
+  }
+}
+
+void Play(RandomGame& game, InvariantChecker& checker) {
+  for (int i = 0; i < kDeeds; ++i) {
+    checker.RunTo(game.NextTime());
+    const Action action = game.Play();
+    try {
+      checker.Review(action);
+    } catch (const std::logic_error& breach) {
+      throw std::logic_error(std::string(NameOf(action)) + ": " + breach.what());
+    }
+  }
+}
+
+// The cases that the runs must cover, so that they do not pass vacuously.
+std::vector<std::string> EverythingOfNote() {
+  std::vector<std::string> names = {"expiry",
+                                    "leap through a door",
+                                    "leap with no walking time",
+                                    "leap with no way out",
+                                    "straight walk",
+                                    "walk back to the roads",
+                                    "walk kept over a restart",
+                                    "walk taken up again"};
+  const auto add_up_to = [&](const std::string& name, auto last) {
+    for (int i = 0; i <= static_cast<int>(last); ++i) names.push_back(name + std::to_string(i));
+  };
+  add_up_to("cause ", Cause::kRemoved);
+  add_up_to("driver ", Driver::kGame);
+  add_up_to("mode ", Mode::kDefend);
+  add_up_to("notice ", Notice::kDiverted);
+  for (int i = 0; i < kKindsOfAction; ++i) {
+    names.push_back("deed " + std::string(NameOf(static_cast<Action>(i))));
+  }
+  return names;
+}
+
+TEST(RandomRuns, HoldTheInvariantsAfterEveryEventAndCommand) {
+  Tally tally;
+  ForEachSeed(400, [&](uint64_t seed) {
+    RandomGame game(seed);
+    InvariantChecker checker(game.town(), seed, tally);
+    Play(game, checker);
+  });
+  for (const std::string& name : EverythingOfNote()) EXPECT_GE(tally[name], 20) << name;
+}
+
+// Whoever is late may stay so all night, so the comparison begins once everyone has rested.
+TEST(RandomRuns, LeaveEveryoneBackWithTheTimetableAfterTheLastInterruption) {
+  Tally tally;
+  ForEachSeed(100, [&](uint64_t seed) {
+    RandomGame game(~seed);
+    Town& town = game.town();
+    InvariantChecker checker(town, seed, tally);
+    Play(game, checker);
+    while (const std::optional<Action> action = game.EndAnInterruption()) {
+      checker.Review(*action);
+      checker.RunTo(game.NextTime());
+    }
+
+    const Directions directions = town.directions();
+    Snapshot nothing{.last_jump = town.now() - 2 * kDay};
+    nothing.places.resize(town.simulation().roster().by_id().size());
+    Simulation undisturbed =
+        Restore(ScheduleContext(town.simulation().context().shared_world(), directions), directions,
+                nothing, nothing.last_jump);
+    const GameTime rested = base::MidnightBefore(town.now() + 16h) + 16h;
+    for (GameTime time = rested; time < rested + kDay; time += 20min) {
+      checker.RunTo(time);
+      undisturbed.RunTo(time);
+      RequireAlike(town.simulation(), undisturbed, "from its undisturbed self");
+    }
+  });
+}
+
+void AskEverything(const Simulation& simulation) {
+  for (const NpcIndex index : simulation.roster().by_id()) {
+    DueAt(simulation, index, simulation.now() + 3h);
+    SetOffTime(simulation, index);
+    PlaceToSave(simulation.state(), index);
+  }
+}
+
+TEST(RandomRuns, GiveTheSameWorldWhateverTheStepSizeAndWhoeverWatches) {
+  Tally tally;
+  ForEachSeed(100, [&](uint64_t seed) {
+    RandomGame watched(seed + 1'000'000'000);
+    RandomGame alone(seed + 1'000'000'000);
+    InvariantChecker checker(watched.town(), seed, tally);
+    for (int i = 0; i < kDeeds; ++i) {
+      alone.town().simulation().set_listeners({});
+      alone.town().simulation().RunTo(alone.NextTime());
+      alone.Play();
+
+      checker.RunTo(watched.NextTime());
+      AskEverything(watched.town().simulation());
+      if (i % 20 == 0) watched.town().simulation().Copy().RunTo(watched.town().now() + 1h);
+      checker.Review(watched.Play());
+      RequireAlike(watched.town().simulation(), alone.town().simulation(), "when watched");
+    }
+  });
+}
+
+// A walk is rebuilt to the millimetre only from where it began, so a run ends if a place is saved
+// from anywhere else.
+TEST(RandomRuns, AreBroughtForwardExactlyFromPlacesThatAreSavedOnlyOnBeingDiverted) {
+  int crashes = 0;
+  ForEachSeed(200, [&](uint64_t seed) {
+    RandomGame game(seed);
+    Town& town = game.town();
+    for (int i = 0; i < 40; ++i) game.Play();
+    town.TakeNoticed(Notice::kDiverted);
+    town.Restart();
+
+    Simulation& live = town.simulation();
+    Snapshot snapshot{.last_jump = kLongAgo};
+    snapshot.places.resize(live.roster().index_limit());
+    bool is_exact = true;
+    const auto save = [&](NpcIndex index) {
+      const SavedPlace saved = PlaceToSave(live.state(), index);
+      is_exact = is_exact && saved.at.point == live.ViewOf(index).origin().point;
+      snapshot.places[index] = saved;
+      snapshot.extras[index] = ExtrasToSave(live.state(), index);
+    };
+    std::ranges::for_each(live.roster().by_id(), save);
+    const GameTime end = town.now() + 8h;
+    for (GameTime crash = town.now() + 1ms; is_exact && town.now() < end;) {
+      live.RunTo(std::min(crash, NextEventOf(live)));
+      const std::vector<NpcIndex> diverted = town.TakeNoticed(Notice::kDiverted);
+      std::ranges::for_each(diverted, save);
+      if (town.now() < crash) continue;
+      crash += 23min;
+      if (!diverted.empty()) continue;  // For them it would be a clean restart.
+      RequireAlike(live, Restore(live.context(), town.directions(), snapshot, town.now()),
+                   "after a crash");
+      ++crashes;
+    }
+  });
+  EXPECT_GT(crashes, 1000);
+}
+
+}  // namespace
+}  // namespace belfry::sim

@@ -1,0 +1,418 @@
+#include "unit/sim/support/invariant_checker.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <stdexcept>
+#include <tuple>
+#include <utility>
+
+#include "sim/lookahead.h"
+#include "unit/sim/support/walk_geometry.h"
+
+namespace belfry::sim {
+namespace {
+
+using namespace std::chrono_literals;
+using enum State;
+
+// An arrival, a door, a closing, and a change of driver and a walk for each order and raid.
+constexpr size_t kMostTransitionsAtOnce = 12;
+
+// What rounding to millimetres and milliseconds may add up to over a few talks.
+constexpr double kSlackMm = 20;
+constexpr double kSlackMs = 5;
+
+// No route of a WorldGenerator is longer.
+constexpr double kLongestRouteMm = 1'200'000;
+
+bool IsInTheDiagram(State from, State to) {
+  return std::pair(from, to) != std::pair(kWalking, kHurrying) &&
+         std::pair(from, to) != std::pair(kHurrying, kWalking);
+}
+
+bool Explains(Cause cause, State from, State to) {
+  switch (cause) {
+    case Cause::kSetOff:
+      return !IsMoving(from) && IsMoving(to);
+    case Cause::kCrossed:
+      return IsMoving(from) && from == to;
+    case Cause::kStopped:
+      return from != kTalking && to == kTalking;
+    case Cause::kStayed:
+      return !IsMoving(from) && (to == kAtPlace || to == from);
+    case Cause::kDriver:
+      return to == kAtPlace || (from == kTalking && to == kTalking);
+    case Cause::kJump:
+      return to == (from == kTalking ? kTalking : kAtPlace);
+    case Cause::kArrived:
+    case Cause::kSpawned:
+    case Cause::kRemoved:
+      return to == kAtPlace;
+  }
+  return false;
+}
+
+// Whether it walks to the entry that is due, and will be there by its start.
+bool IsOnTime(const Simulation& simulation, NpcIndex index) {
+  const Npc& npc = simulation.npc(index);
+  if (npc.state != kWalking) return false;
+  const Appointment due = DueAt(simulation, index, simulation.now());
+  return due.stop.spot == npc.goal && npc.arrival <= std::min(due.start, npc.deadline);
+}
+
+// Rounding may put a walker over an edge a moment before it crosses.
+bool IsSurelyIn(const Area& area, const NpcView& view) {
+  const Person& who = view.person();
+  const Point position = view.position();
+  return nav::Includes(area, who, position) &&
+         (!view.npc.moving() || nav::Includes(area, who, position, /*margin_mm=*/-2));
+}
+
+template <typename Enum>
+std::string Numbered(std::string_view name, Enum value) {
+  return std::string(name) + " " + std::to_string(static_cast<int>(value));
+}
+
+}  // namespace
+
+GameTime NextEventOf(const Simulation& simulation) {
+  const auto expiry = simulation.drivers().FirstExpiry();
+  GameTime next = expiry ? expiry->first : kNever;
+  for (const NpcIndex index : simulation.roster().by_id()) {
+    next = std::min(next, simulation.npc(index).next_event);
+  }
+  return next;
+}
+
+InvariantChecker::InvariantChecker(Town& town, uint64_t seed, Tally& tally)
+    : town_(town), simulation_(town.simulation()), rng_(seed), tally_(tally) {
+  for (const auto& [id, observation] : ObserveAll(simulation_)) {
+    const NpcIndex index = town_.Find(id);
+    tracked_[id] = {index, town_.npc(index), observation};
+    Record(tracked_[id]);
+    tracked_[id].placed = town_.now();
+  }
+  town_.listeners.transition = [this](const Transition& each) { OnTransition(each); };
+  town_.listeners.notice = [this](NpcIndex index, Notice notice) {
+    ++tally_[Numbered("notice", notice)];
+    TrackedNpc& tracked = tracked_[simulation_.roster().IdOf(index)];
+    tracked.looks += notice == Notice::kAppearance ? 1 : 0;
+    tracked.profiles += notice == Notice::kProfile ? 1 : 0;
+  };
+  town_.listeners.expiry = [this](Serial) { ++tally_["expiry"]; };
+}
+
+void InvariantChecker::RunTo(GameTime time) {
+  while (town_.now() < time) {
+    GameTime next = std::min(time, NextEventOf(simulation_));
+    if (next <= town_.now()) throw std::logic_error("something that is due has not happened");
+    if (rng_.OneIn(4)) next -= rng_.Uniform(0, (next - town_.now()).count() - 1) * 1ms;
+    town_.simulation().RunTo(next);
+    Review(Action::kWait);
+  }
+}
+
+void InvariantChecker::Review(Action action) {
+  ++tally_["deed " + std::string(NameOf(action))];
+  const Roster& roster = simulation_.roster();
+  const auto is_in_roster = [&](const auto& tracked) {
+    return roster.Find(tracked.first).has_value();
+  };
+  if (tracked_.size() != roster.by_id().size() || !std::ranges::all_of(tracked_, is_in_roster)) {
+    throw std::logic_error("an NPC came or went unannounced");
+  }
+  const Directions directions = town_.directions();
+  for (auto& [id, tracked] : tracked_) {
+    tracked.index = town_.Find(id);
+    ReviewNpc(tracked, action);
+    CheckDriver(tracked, directions);
+  }
+  CheckSeats();
+  CheckCensus();
+}
+
+void InvariantChecker::OnTransition(const Transition& transition) {
+  const std::string& id = simulation_.roster().IdOf(transition.npc);
+  const Npc& npc = town_.npc(transition.npc);
+  TrackedNpc& tracked = tracked_[id];
+  tracked.index = transition.npc;
+  tracked.causes.push_back(transition.cause);
+  ++tally_[Numbered("cause", transition.cause)];
+  ++tally_[Numbered("driver", npc.driver)];
+  ++tally_[Numbered("mode", npc.act->mode)];
+
+  CheckStep(tracked, transition);
+  if (transition.cause == Cause::kRemoved) {
+    tracked_.erase(id);
+    return;
+  }
+  if (transition.cause == Cause::kSpawned) tracked.placed = town_.now();
+  const bool is_put = transition.cause == Cause::kSpawned || transition.cause == Cause::kJump;
+  if (!is_put || npc.state == kTalking) CheckNoLeap(tracked);
+
+  if (transition.cause == Cause::kStopped && tracked.record.moving()) {
+    tracked.frozen_length = LengthAfter(tracked.observation.look.walk, town_.now());
+  }
+  if (transition.cause == Cause::kSetOff) {
+    tracked.goes_on = tracked.record.has_walk();
+    Require(!tracked.goes_on || npc.goal.point == tracked.record.goal.point, tracked,
+            "gave up its walk after a talk");
+  }
+  tracked.walk_is_old = tracked.walk_is_old && npc.has_walk();
+  Record(tracked);
+}
+
+void InvariantChecker::CheckStep(const TrackedNpc& tracked, const Transition& transition) const {
+  const auto& [time, index, from, to, cause] = transition;
+  const Npc& npc = town_.npc(index);
+  Require(time == town_.now() && to == npc.state, tracked, "is not as its transition says");
+  Require(from == tracked.record.state, tracked, "left a state that it was not in");
+  Require(cause == Cause::kDriver || IsInTheDiagram(from, to), tracked, "left the diagram");
+  const bool walked_in_vain = cause == Cause::kStayed && to == kAtPlace && npc.goal_marker_moved;
+  Require(Explains(cause, from, to) || walked_in_vain, tracked,
+          "took a step that its cause does not explain");
+  const bool may_change_driver =
+      cause == Cause::kDriver || cause == Cause::kJump || cause == Cause::kSpawned;
+  Require(may_change_driver || npc.driver == tracked.record.driver, tracked,
+          "changed driver unannounced");
+  Require(tracked.causes.size() <= kMostTransitionsAtOnce, tracked, "goes round in no time");
+}
+
+void InvariantChecker::Record(TrackedNpc& tracked) const {
+  const NpcView view = simulation_.ViewOf(tracked.index);
+  tracked.record = view.npc;
+  tracked.origin = view.origin();
+  tracked.route = view.route();
+}
+
+// The NPC is where its last record has it, unless something may have moved it.
+void InvariantChecker::CheckNoLeap(const TrackedNpc& tracked) const {
+  const Point from =
+      tracked.record.moving()
+          ? Walk(tracked.record, tracked.origin, tracked.route).PositionAt(town_.now())
+          : tracked.origin.point;
+  const Point to = simulation_.PositionOf(tracked.index);
+  if (from == to) return;
+  const World& world = town_.world();
+  const content::Traits& traits = simulation_.roster().TraitsOf(tracked.index);
+  const auto leads_home = [&](const content::Marker& marker) {
+    return marker.at.space == from.space &&
+           marker.region == world.markers[town_.MarkerNamed("home")].region;
+  };
+  if (!traits.walk_mm_per_minute && traits.travel == 0ms) {
+    ++tally_["leap with no walking time"];
+  } else if (AreJoinedByDoors(world, from, to)) {
+    ++tally_["leap through a door"];
+  } else {
+    Require(std::ranges::none_of(world.markers, leads_home), tracked, "moved in no time");
+    ++tally_["leap with no way out"];
+  }
+}
+
+void InvariantChecker::ReviewNpc(TrackedNpc& tracked, Action action) {
+  const Npc& npc = town_.npc(tracked.index);
+  const Observation observation = Observe(simulation_, tracked.index);
+  if (action == Action::kJump) tracked.placed = town_.now();
+  if (action == Action::kReload) {
+    tracked.off_road = true;
+    const bool is_new = std::ranges::count(tracked.causes, Cause::kSetOff) > 0;
+    tracked.walk_is_old = npc.has_walk() && !is_new;
+  }
+  if (npc.driver == Driver::kGame) tracked.off_road = true;
+
+  if (action == Action::kRestart) {
+    CheckRestart(tracked, observation);
+  } else {
+    CheckAnnouncements(tracked, observation);
+  }
+  if (action != Action::kMove || npc.driver != Driver::kGame) CheckNoLeap(tracked);
+  if (npc.moving() &&
+      (observation.look.walk != tracked.observation.look.walk || action == Action::kRestart)) {
+    CheckSpeed(tracked, observation);
+    CheckRoads(tracked, observation);
+  }
+
+  if (npc.state == kAtPlace && npc.at_goal()) tracked.off_road = false;
+  tracked.on_time = IsOnTime(simulation_, tracked.index);
+  Record(tracked);
+  tracked.observation = observation;
+  tracked.causes.clear();
+  tracked.looks = tracked.profiles = 0;
+}
+
+void InvariantChecker::CheckAnnouncements(const TrackedNpc& tracked,
+                                          const Observation& observation) const {
+  const auto had = [&](Cause cause) { return std::ranges::count(tracked.causes, cause) > 0; };
+  if (had(Cause::kSpawned)) return;
+  const Observation& before = tracked.observation;
+  const bool announced = !tracked.causes.empty() || tracked.looks > 0;
+  Require(announced || observation.look == before.look, tracked, "changed unannounced");
+  Require(observation.look.state == tracked.record.state, tracked,
+          "changed state with no transition");
+  Require(tracked.profiles > 0 || observation.profile == before.profile, tracked,
+          "changed its profile unannounced");
+  Require(tracked.profiles != 1 || observation.profile != before.profile, tracked,
+          "announced the profile that it had");
+
+  // A partner may go and come back at once, and a driver too.
+  const bool there_and_back =
+      tracked.looks > 1 || std::ranges::count(tracked.causes, Cause::kDriver) > 1;
+  const bool changed = observation.look != before.look || observation.aim != before.aim;
+  Require(!announced || changed || had(Cause::kCrossed) || there_and_back, tracked,
+          "announced that nothing changed");
+}
+
+// That nobody has moved is checked as after any command.
+void InvariantChecker::CheckRestart(TrackedNpc& tracked, const Observation& observation) const {
+  const Npc& before = tracked.record;
+  const Npc& npc = town_.npc(tracked.index);
+  const bool is_walk_old = std::exchange(tracked.walk_is_old, false);
+  tracked.goes_on = false;
+  Require(npc.state != kTalking && npc.driver != Driver::kGame, tracked, "is held over a restart");
+  if (before.state == kTalking || before.driver == Driver::kGame || tracked.placed == town_.now()) {
+    return;
+  }
+  if (before.state == kAtPlace) {
+    const Observation::Look& look = tracked.observation.look;
+    Require(npc.state == kAtPlace && npc.place == before.place &&
+                observation.look.act == look.act && observation.look.seat == look.seat &&
+                observation.look.serial == look.serial,
+            tracked, "was disturbed by a restart");
+  } else if (tracked.on_time && !is_walk_old) {
+    Require(npc.state == kWalking && npc.arrival == before.arrival, tracked,
+            "was on time, and arrives at another time after a restart");
+    ++tally_["walk kept over a restart"];
+  }
+  // A walk that is kept has the speed that it had.
+  tracked.frozen_length = LengthAfter(tracked.observation.look.walk, town_.now());
+  tracked.goes_on =
+      before.state == kWalking && npc.arrival == before.arrival &&
+      LengthAfter(observation.look.walk, kLongAgo) <= tracked.frozen_length + kSlackMm;
+}
+
+void InvariantChecker::CheckSpeed(TrackedNpc& tracked, const Observation& observation) const {
+  const std::vector<Waypoint>& walk = observation.look.walk;
+  const double length = LengthAfter(walk, kLongAgo);
+  if (tracked.goes_on) {
+    Require(length <= tracked.frozen_length + kSlackMm, tracked, "has further to go after a talk");
+    ++tally_["walk taken up again"];
+  } else {
+    tracked.normal_speed = NormalSpeedOf(tracked, length);
+  }
+  const int64_t permille =
+      observation.look.state == kHurrying ? town_.world().tuning.hurry_permille : 1000;
+  const double speed = tracked.normal_speed * static_cast<double>(permille) / 1000;
+  for (size_t i = 1; i < walk.size(); ++i) {
+    const auto time = static_cast<double>((walk[i].time - walk[i - 1].time).count());
+    const double leg = LengthAfter(std::span(walk).subspan(i - 1, 2), kLongAgo);
+    Require(time >= 0 && leg <= speed * (time + kSlackMs) + kSlackMm, tracked, "walks too fast");
+  }
+}
+
+// Of a new walk, at most.
+double InvariantChecker::NormalSpeedOf(const TrackedNpc& tracked, double length) const {
+  const Npc& npc = town_.npc(tracked.index);
+  const content::Traits& traits = simulation_.roster().TraitsOf(tracked.index);
+  if (traits.walk_mm_per_minute) return static_cast<double>(*traits.walk_mm_per_minute) / 60'000;
+  const auto travel = static_cast<double>(traits.travel.count());
+  if (npc.off_spot) return (length + kLongestRouteMm) / travel;
+  return length / (npc.place.marker == npc.goal.marker ? std::min(travel, 60'000.0) : travel);
+}
+
+// An NPC that is off the roads may take one leg to get back.
+void InvariantChecker::CheckRoads(const TrackedNpc& tracked, const Observation& observation) const {
+  if (tracked.walk_is_old) return;
+  const World& world = town_.world();
+  const std::vector<Waypoint>& walk = observation.look.walk;
+  if (world.roads.empty()) {
+    Require(walk.size() == 2 && walk[0].point.space == walk[1].point.space, tracked,
+            "does not walk straight");
+    ++tally_["straight walk"];
+    return;
+  }
+  for (size_t i = 1; i < walk.size(); ++i) {
+    const auto& [begun, from] = walk[i - 1];
+    const auto& [ended, to] = walk[i];
+    if (from.space != to.space) {
+      Require(begun == ended && AreJoinedByDoors(world, from, to), tracked, "walks between spaces");
+    } else if (!IsOnTheRoads(world, from, to, WorldGenerator::kYardMm)) {
+      Require(i == 1 && tracked.off_road, tracked, "leaves the roads");
+      ++tally_["walk back to the roads"];
+    }
+  }
+}
+
+// Nothing stronger than its driver applies to it, and it stands nowhere but where it is due. One
+// that has just been placed has a millisecond in which to set off.
+void InvariantChecker::CheckDriver(const TrackedNpc& tracked, const Directions& directions) const {
+  const Npc& npc = tracked.record;
+  const std::string& id = simulation_.roster().IdOf(tracked.index);
+  const Assignment assignment = simulation_.drivers().AssignmentOf(tracked.index);
+  Require(assignment.driver == npc.driver, tracked, "has two drivers");
+  if (npc.driver == Driver::kGame) return;
+  Require(npc.driver == Driver::kTimetable || simulation_.drivers().Drives(assignment, id), tracked,
+          "follows what is over");
+  Require(npc.driver != Driver::kRaid || npc.state == kAtPlace || npc.state == kHurrying, tracked,
+          "takes its time in a raid");
+
+  const auto present = std::ranges::find(directions.orders, assignment.serial, &Order::serial);
+  for (const Order& order : directions.orders) {
+    if (order.start > town_.now() || std::ranges::count(order.npc_ids, id) == 0) continue;
+    const bool is_outranked =
+        present != directions.orders.end() &&
+        std::tie(present->priority, present->serial) >= std::tie(order.priority, order.serial);
+    Require(npc.driver == Driver::kRaid || is_outranked, tracked, "ignores an order");
+  }
+  for (const Raid& raid : directions.raids) {
+    if (!IsSurelyIn(raid.area, simulation_.ViewOf(tracked.index))) continue;
+    Require(npc.driver == Driver::kRaid && assignment.serial >= raid.serial, tracked,
+            "ignores a raid");
+  }
+  if (npc.state != kAtPlace || tracked.placed == town_.now()) return;
+  const Appointment due = DueAt(simulation_, tracked.index, town_.now());
+  Require(due.stop.spot == npc.place && npc.at_goal() && *due.plan->act == *npc.act, tracked,
+          "stands about");
+}
+
+void InvariantChecker::CheckSeats() const {
+  std::set<std::pair<MarkerIndex, SeatIndex>> taken;
+  for (const auto& [id, tracked] : tracked_) {
+    const Npc& npc = tracked.record;
+    const std::vector<content::Seat>& seats = town_.world().markers[npc.goal.marker].seats;
+    const std::optional<HeldSeat> held = simulation_.seats().SeatOf(tracked.index);
+    if (!held) {
+      Require(npc.act->mode != Mode::kSit || seats.empty() || tracked.off_road, tracked,
+              "sits on nothing");
+      continue;
+    }
+    Require(taken.emplace(held->marker, held->seat).second, tracked, "shares a seat");
+    Require(npc.driver != Driver::kGame && held->marker == npc.goal.marker &&
+                seats.at(held->seat).at == npc.goal.point,
+            tracked, "holds a seat that it is not bound for");
+  }
+}
+
+void InvariantChecker::CheckCensus() const {
+  for (const State state : {kAtPlace, kWalking, kHurrying, kTalking}) {
+    const size_t count = std::ranges::count_if(
+        tracked_, [&](const auto& tracked) { return tracked.second.record.state == state; });
+    if (simulation_.CountIn(state) != count) throw std::logic_error("the census is wrong");
+  }
+}
+
+void InvariantChecker::Require(bool holds, const TrackedNpc& tracked, std::string_view what) const {
+  if (holds) return;
+  std::string sequence = simulation_.roster().IdOf(tracked.index) + " " + std::string(what) +
+                         " at " + base::FormatTime(town_.now()) + ", after:";
+  const std::vector<std::string> activity_log = town_.TakeLog(tracked.index);
+  for (const std::string& line :
+       std::span(activity_log).last(std::min<size_t>(activity_log.size(), 6))) {
+    sequence += "\n  " + line;
+  }
+  sequence += "\nwas: " + Describe(tracked.observation);
+  sequence += "\nis:  " + Describe(Observe(simulation_, tracked.index));
+  throw std::logic_error(sequence);
+}
+
+}  // namespace belfry::sim

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "unit/sim/support/observation.h"
+#include "unit/sim/support/random_game.h"
+
+namespace belfry::sim {
+
+// How often each case of interest has occurred, by name.
+using Tally = std::map<std::string, int64_t>;
+
+// Of any NPC, order or raid.
+GameTime NextEventOf(const Simulation& simulation);
+
+// Checks the invariants of a town made by a WorldGenerator, and throws at the first violation. It
+// knows what a client could, from transitions and notices, and compares that with the town after
+// every event and command.
+class InvariantChecker {
+ public:
+  InvariantChecker(Town& town, uint64_t seed, Tally& tally);
+
+  // Passes time in steps that end at each event, and at random times between.
+  void RunTo(GameTime time);
+
+  // Must follow every command.
+  void Review(Action action);
+
+ private:
+  // What is known of one NPC.
+  struct TrackedNpc {
+    NpcIndex index = 0;
+    Npc record;               // As of its last transition or review.
+    Observation observation;  // As of the last review.
+
+    Origin origin;  // These two go with `record`.
+    std::shared_ptr<const Route> route;
+
+    std::vector<Cause> causes;  // These three since the last review.
+    int looks = 0;
+    int profiles = 0;
+
+    GameTime placed = kLongAgo;  // By a jump, or on being spawned.
+    double normal_speed = 0;     // Of its walk, in millimetres a millisecond.
+    double frozen_length = 0;
+    bool on_time = false;
+    bool goes_on = false;      // Its walk is the rest of one that a talk froze.
+    bool off_road = false;     // The game or an edit may have left it off the roads, or on a seat.
+    bool walk_is_old = false;  // It dates from before an edit.
+  };
+
+  void OnTransition(const Transition& transition);
+  void CheckStep(const TrackedNpc& tracked, const Transition& transition) const;
+  void CheckNoLeap(const TrackedNpc& tracked) const;
+  void Record(TrackedNpc& tracked) const;
+
+  void ReviewNpc(TrackedNpc& tracked, Action action);
+  void CheckAnnouncements(const TrackedNpc& tracked, const Observation& observation) const;
+  void CheckRestart(TrackedNpc& tracked, const Observation& observation) const;
+  void CheckSpeed(TrackedNpc& tracked, const Observation& observation) const;
+  void CheckRoads(const TrackedNpc& tracked, const Observation& observation) const;
+  void CheckDriver(const TrackedNpc& tracked, const Directions& directions) const;
+  void CheckSeats() const;
+  void CheckCensus() const;
+
+  double NormalSpeedOf(const TrackedNpc& tracked, double length) const;
+  void Require(bool holds, const TrackedNpc& tracked, std::string_view what) const;
+
+  Town& town_;
+  const Simulation& simulation_;
+  test::SeededRandom rng_;
+  Tally& tally_;
+  std::map<std::string, TrackedNpc> tracked_;
+};
+
+}  // namespace belfry::sim

@@ -1,0 +1,135 @@
+#include "unit/sim/support/random_town.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "support/seeded_random.h"
+
+namespace belfry::sim {
+namespace {
+
+using namespace std::chrono_literals;
+using base::kDay;
+
+constexpr int kMarkers = 4;
+constexpr int kNpcs = 3;
+constexpr int kCommands = 150;
+constexpr int kSpan = 1500;  // Beats on either side of midnight.
+
+// A multiple of fifty beats as often as not, so that things often fall due together.
+GameDuration Beats(test::SeededRandom& rng, int64_t low, int64_t high, GameDuration beat) {
+  const GameDuration time(rng.Uniform(low * beat.count(), high * beat.count()));
+  return rng.OneIn(2) ? time : time - time % (50 * beat);
+}
+
+Plan RandomPlan(test::SeededRandom& rng) {
+  using enum TalkPolicy;
+  const Act act{.mode = rng.Uniform<Mode>(0, 5), .talk = rng.Pick({kHold, kNone, kServe})};
+  content::Place place;
+  if (!rng.OneIn(5)) place.marker = rng.Uniform<MarkerIndex>(0, kMarkers - 1);
+  if (rng.OneIn(3)) {
+    place.offset = {rng.Pick({-1500, 0, 700}), rng.Pick({0, 2100}), rng.Pick({0, 0, 300})};
+  }
+  return {.act = std::make_shared<const Act>(act), .places = {place}};
+}
+
+content::Routine RandomRoutine(test::SeededRandom& rng, GameDuration beat) {
+  const int span = rng.Pick({kSpan, kSpan, 200});  // The short one is crowded.
+  std::set<GameDuration> starts;
+  for (int64_t i = rng.Uniform(1, 7); i > 0; --i) {
+    starts.insert((kDay + Beats(rng, -span, span, beat)) % kDay);
+  }
+  content::Routine routine;
+  for (const GameDuration start : starts) {
+    routine.entries.push_back({.start = start, .plans = {RandomPlan(rng)}});
+  }
+  return routine;
+}
+
+content::Traits RandomTraits(test::SeededRandom& rng, GameDuration beat) {
+  content::Traits traits{.travel = rng.OneIn(6) ? 0ms : Beats(rng, 1, 600, beat)};
+  if (rng.OneIn(3)) traits.walk_mm_per_minute = rng.Uniform(3'000'000, 30'000'000) / beat.count();
+  return traits;
+}
+
+std::shared_ptr<const World> RandomWorld(test::SeededRandom& rng, GameDuration beat) {
+  World world;
+  world.tuning = {.hurry_permille = rng.Pick<int64_t>({1000, 1001, 1337, 2000, 2000, 7919}),
+                  .skip = beat + Beats(rng, 50, 500, beat),
+                  .late_after = rng.OneIn(4) ? 0ms : Beats(rng, 0, 150, beat)};
+  for (int i = 0; i < kMarkers; ++i) {
+    const Point at{rng.Uniform<int32_t>(-30'000, 30'000), rng.Uniform<int32_t>(-30'000, 30'000),
+                   rng.Pick({0, 0, 4000})};
+    const bool twin = i > 0 && rng.OneIn(8);  // Two markers on one point.
+    world.markers.push_back({"marker" + std::to_string(i), twin ? world.markers[0].at : at});
+  }
+  for (NpcIndex i = 0; i < kNpcs; ++i) {
+    world.routines.push_back(RandomRoutine(rng, beat));
+    const auto traits = std::make_shared<const content::Traits>(RandomTraits(rng, beat));
+    world.npcs.push_back({.id = "t:npc" + std::to_string(i),
+                          .routine = i,
+                          .home = rng.Uniform<MarkerIndex>(0, kMarkers - 1),
+                          .traits = traits});
+  }
+  return std::make_shared<const World>(std::move(world));
+}
+
+GameTime NearAMidnight(test::SeededRandom& rng, GameDuration beat) {
+  const GameTime midnight(rng.Uniform(-2, 2) * kDay);
+  return midnight + Beats(rng, -kSpan - 600, kSpan / 2, beat);
+}
+
+Command RandomCommand(test::SeededRandom& rng, GameTime now, GameDuration skip, GameDuration beat) {
+  const auto npc = rng.Uniform<NpcIndex>(0, kNpcs - 1);
+  const GameDuration after_midnight = now - base::MidnightBefore(now + kDay / 2);
+  const bool nothing_to_come = after_midnight > (kSpan + 600) * beat;
+  const int64_t roll = rng.Uniform(0, 99);
+  if (nothing_to_come || roll < 2) return {Command::Kind::kSet, npc, NearAMidnight(rng, beat)};
+  if (roll < 5) return {Command::Kind::kSet, npc, now - rng.Pick({1ms, 100 * beat})};
+  if (roll < 10)
+    return {Command::Kind::kSet, npc, now + rng.Pick({beat, skip / 2, skip, skip + 1ms})};
+  if (roll < 15) return {Command::Kind::kRestart, npc, now};
+  if (roll < 27) return {Command::Kind::kTalk, npc, now};
+  if (roll < 52) return {Command::Kind::kEndTalk, npc, now};
+  if (roll < 60) return {Command::Kind::kRun, npc, now + 1ms};
+  if (roll < 70)
+    return {Command::Kind::kRun, npc, now + 50 * beat - (after_midnight + kDay) % (50 * beat)};
+  return {Command::Kind::kRun, npc, now + Beats(rng, 0, roll < 97 ? 150 : 1000, beat)};
+}
+
+}  // namespace
+
+CommandSequence RandomSequence(uint64_t seed, GameDuration beat) {
+  test::SeededRandom rng(seed);
+  CommandSequence sequence{.world = RandomWorld(rng, beat), .start = NearAMidnight(rng, beat)};
+  GameTime now = sequence.start;
+  for (int i = 0; i < kCommands; ++i) {
+    sequence.commands.push_back(RandomCommand(rng, now, sequence.world->tuning.skip, beat));
+    now = sequence.commands.back().time;
+  }
+  return sequence;
+}
+
+void Apply(const Command& command, Town& town) {
+  switch (command.kind) {
+    case Command::Kind::kRun:
+      return town.simulation().RunTo(command.time);
+    case Command::Kind::kSet:
+      return town.Set(command.time);
+    case Command::Kind::kTalk:
+      return town.Talk(command.npc);
+    case Command::Kind::kEndTalk:
+      if (town.npc(command.npc).state == State::kTalking) town.EndTalk(command.npc);
+      return;
+    case Command::Kind::kRestart:
+      return town.Restart();
+  }
+}
+
+std::string Describe(const Command& command) {
+  constexpr std::array kNames = {"run to", "set to", "talk at", "end talk at", "restart at"};
+  return kNames.at(static_cast<size_t>(command.kind)) + (" " + base::FormatTime(command.time));
+}
+
+}  // namespace belfry::sim

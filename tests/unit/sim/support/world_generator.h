@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "support/seeded_random.h"
+
+namespace belfry::sim {
+
+// A random world with every feature of the content. Each part is drawn from a seed of its own, so
+// that an edit changes a few parts and leaves the rest.
+//
+// Its people are busy from evening to dawn, and all go home to rest at about eight in the morning.
+class WorldGenerator {
+ public:
+  static constexpr int kPeople = 7;  // "t:p0" and so on, of whom some are absent.
+  static constexpr int kRoutines = 4;
+  static constexpr int32_t kHalfWidthMm = 30'000;
+  static constexpr int32_t kYardMm = 3'500;  // No spot is further from its marker.
+
+  explicit WorldGenerator(test::SeededRandom& rng);
+
+  void Edit(test::SeededRandom& rng);
+  std::vector<std::string> Documents() const;
+
+ private:
+  struct Site {
+    std::string id;
+    uint64_t position = 0;
+    uint64_t fittings = 0;
+    bool present = true;
+  };
+  static constexpr size_t kOutdoors = 6;  // The first is "home". The sites after these are indoors.
+
+  bool Has(size_t site) const { return sites_[site].present && (site < kOutdoors || has_roads_); }
+  const std::string& IdOf(size_t site) const { return sites_[Has(site) ? site : 0].id; }
+
+  std::string WorldDocument() const;
+  std::string MarkerDocument(size_t site) const;
+  std::vector<std::string> RoadDocuments() const;
+  std::string RoutineDocument(int routine) const;
+  std::string PersonDocument(int person) const;
+  std::string CrowdDocument() const;
+  std::string RandomPlan(test::SeededRandom& rng) const;
+  std::string RandomPlace(test::SeededRandom& rng) const;
+
+  bool has_roads_;
+  bool on_a_grid_;  // Where roads overlap, ways tie and markers share points.
+  uint64_t tuning_;
+  uint64_t roads_;
+  std::array<Site, kOutdoors + 2> sites_;
+  std::array<uint64_t, kRoutines> routines_{};
+  std::array<uint64_t, kPeople> people_{};
+};
+
+}  // namespace belfry::sim

@@ -1,0 +1,74 @@
+// The fixture and page helpers that the inspector-*.test.js files share.
+
+import assert from "node:assert/strict";
+import { after, before, describe, it } from "node:test";
+import { readNpc } from "../../../web/belfry.js";
+import { findColour, launchChromium, openInspector } from "./browser.js";
+import { eventually, MILLER, serveHamlet } from "./hamlet.js";
+
+let browser;
+
+// Defines a suite whose `inspectorTest`s share one browser.
+export function inspectorSuite(name, defineTests) {
+  describe(name, () => {
+    before(async () => (browser = await launchChromium()));
+    after(() => browser.close());
+    defineTests();
+  });
+}
+
+// Defines a test with its own shard and page. It fails on any console error, uncaught exception or
+// request to another origin, except for failed loads that `failing` matches.
+export function inspectorTest(name, { documents, failing, viewport }, body) {
+  it(name, { timeout: 120_000 }, async (t) => {
+    const fixture = await serveHamlet(t, { documents });
+    const { page, problems } = await openInspector(browser, fixture.url, viewport && { viewport });
+    try {
+      await body({ ...fixture, page });
+      const expected = (text) => text.startsWith("Failed to load resource") && failing?.test(text);
+      assert.deepEqual(
+        problems.filter((text) => !expected(text)),
+        [],
+      );
+    } finally {
+      await page.close();
+    }
+  });
+}
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const waitForText = (page, selector, hasText) =>
+  page.locator(selector, { hasText }).first().waitFor();
+export const near = (a, b) => Math.hypot(a.x - b.x, a.y - b.y) < 2;
+export const clockOf = async (shard) => (await shard.call("WorldService/GetClock")).clock;
+
+// Waits until the map shows a colour, with a centroid and pixel count that satisfy `passes`.
+export function waitForColour(page, colour, passes = () => true, canvas) {
+  return eventually(`the map shows ${colour} where ${passes}`, async () => {
+    const found = await findColour(page, colour, canvas);
+    return found && passes(found) && found;
+  });
+}
+
+export const readMiller = async (shard) =>
+  readNpc((await shard.call("WorldService/GetNpc", { npcId: MILLER })).npc).activity;
+export const scrubTo = (page, timeMs) => page.getByRole("slider").fill(String(timeMs / 60_000));
+export const countOf = async (page, state) =>
+  Number((await page.locator(`#legend .${state} b`).textContent()).replace(",", ""));
+
+// Waits until the miller's row has a stretch whose tooltip contains `words`.
+export const waitForStretch = (page, words) =>
+  page
+    .locator(`.row:has([name="${MILLER}"]) .track > [title*="${words}"]`)
+    .waitFor({ state: "attached" });
+
+// Waits until the map shows the forecast for a time.
+export async function waitForForecast(page, time) {
+  await waitForText(page, "#preview", time);
+  await page.locator("#map[aria-busy=false]").waitFor();
+}
+
+export async function jumpTo(page, time) {
+  await page.getByLabel("Time to jump to").fill(time);
+  await press(page, "Jump");
+}

@@ -1,0 +1,149 @@
+// Draws the NPCs and their routes.
+
+import { facingAt, positionAt } from "../../belfry.js";
+import { palette, stateColours } from "./palette.js";
+
+/** @import { Point } from "../../belfry.js" */
+/** @import { Snapshot, SnapshotNpc } from "../forecast/forecast-cache.js" */
+/** @import { Context2D } from "./background.js" */
+/** @import { Camera } from "./camera.js" */
+/** @typedef {{npc: SnapshotNpc, position: Point}} Sprite */
+
+// With more walkers than this in view, their routes are not drawn.
+const MAX_ROUTES = 120;
+
+/** @type {Record<string, string | undefined>} */
+const DRIVER_COLOURS = { order: palette.accent, raid: palette.danger, game: palette.text };
+
+/** Computes every NPC's position, grouped by space. @param {Snapshot} snapshot */
+export function spritesBySpace({ npcs, timeMs }) {
+  /** @type {Map<string, Sprite[]>} */
+  const spaces = new Map();
+  for (const npc of npcs.values()) {
+    const position = positionAt(npc.activity, timeMs);
+    const sprites = spaces.get(position.space);
+    if (sprites) sprites.push({ npc, position });
+    else spaces.set(position.space, [{ npc, position }]);
+  }
+  return spaces;
+}
+
+/** @param {Camera} camera */
+export const spriteRadius = (camera) => camera.size(320, camera.width < 200 ? 3 : 4.75, 10);
+
+/**
+ * @param {Context2D} ctx
+ * @param {Camera} camera
+ * @param {Sprite[]} sprites
+ * @param {number} timeMs
+ */
+export function drawSprites(ctx, camera, sprites, timeMs) {
+  const walkers = sprites.filter(({ npc }) => npc.activity.walk.length > 0);
+  for (const { npc, position } of walkers.length <= MAX_ROUTES ? walkers : []) {
+    drawRoute(ctx, camera, npc, position.space, timeMs, false);
+  }
+  for (const state of Object.keys(stateColours)) {
+    for (const sprite of sprites) {
+      if (sprite.npc.activity.state === state) drawSprite(ctx, camera, sprite, timeMs);
+    }
+  }
+}
+
+/**
+ * Draws a selected or hovered NPC, with a halo.
+ * @param {Context2D} ctx
+ * @param {Camera} camera
+ * @param {Sprite} sprite
+ * @param {number} timeMs
+ */
+export function drawHighlight(ctx, camera, sprite, timeMs) {
+  ctx.beginPath();
+  ctx.arc(
+    camera.x(sprite.position),
+    camera.y(sprite.position),
+    spriteRadius(camera) + 6,
+    0,
+    2 * Math.PI,
+  );
+  ctx.globalAlpha = 0.25;
+  ctx.fillStyle = stateColours[sprite.npc.activity.state];
+  ctx.fill();
+  ctx.globalAlpha = 1;
+  ctx.strokeStyle = palette.text;
+  ctx.lineWidth = 1.5;
+  ctx.stroke();
+  drawSprite(ctx, camera, sprite, timeMs);
+}
+
+/**
+ * Draws what is left of a walk in one space, and a ring where it ends.
+ * @param {Context2D} ctx @param {Camera} camera @param {SnapshotNpc} npc @param {string} space
+ * @param {number} timeMs @param {boolean} bold
+ */
+export function drawRoute(ctx, camera, { activity }, space, timeMs, bold) {
+  let last = positionAt(activity, timeMs);
+  const ahead = activity.walk.filter((waypoint) => waypoint.timeMs > timeMs);
+  if (ahead.length === 0) return;
+  ctx.beginPath();
+  ctx.moveTo(camera.x(last), camera.y(last));
+  for (const [index, { position, timeMs: reachedMs }] of ahead.entries()) {
+    const throughDoor = reachedMs === ahead[index - 1]?.timeMs;
+    if (position.space === space && last.space === space && !throughDoor) {
+      ctx.lineTo(camera.x(position), camera.y(position));
+    } else {
+      ctx.moveTo(camera.x(position), camera.y(position));
+    }
+    last = position;
+  }
+  if (last.space === space) {
+    const radius = bold ? 4 : 2;
+    ctx.moveTo(camera.x(last) + radius, camera.y(last));
+    ctx.arc(camera.x(last), camera.y(last), radius, 0, 2 * Math.PI);
+  }
+  ctx.lineCap = ctx.lineJoin = "round";
+  ctx.strokeStyle = stateColours[activity.state];
+  ctx.lineWidth = bold ? 2.5 : 1.5;
+  ctx.globalAlpha = bold ? 0.85 : 0.45;
+  ctx.stroke();
+  ctx.globalAlpha = 1;
+}
+
+/** @param {Context2D} ctx @param {Camera} camera @param {Sprite} sprite @param {number} timeMs */
+function drawSprite(ctx, camera, { npc: { activity }, position }, timeMs) {
+  const [x, y, radius] = [camera.x(position), camera.y(position), spriteRadius(camera)];
+  ctx.beginPath();
+  if (activity.walk.length > 0 || radius > 6) {
+    // A teardrop that points in the facing direction.
+    const facing = (-facingAt(activity, timeMs) * Math.PI) / 180;
+    ctx.arc(x, y, radius, facing + 0.9, facing - 0.9);
+    ctx.lineTo(x + Math.cos(facing) * radius * 1.65, y + Math.sin(facing) * radius * 1.65);
+    ctx.closePath();
+  } else {
+    ctx.arc(x, y, radius, 0, 2 * Math.PI);
+  }
+  ctx.strokeStyle = palette.background;
+  ctx.lineWidth = 2.5;
+  ctx.stroke();
+  ctx.fillStyle = stateColours[activity.state];
+  ctx.fill();
+
+  const ring = DRIVER_COLOURS[activity.driver];
+  if (!ring) return;
+  ctx.beginPath();
+  ctx.arc(x, y, radius + 3, 0, 2 * Math.PI);
+  ctx.strokeStyle = ring;
+  ctx.lineWidth = 1.25;
+  ctx.stroke();
+}
+
+/** @param {Context2D} ctx @param {Camera} camera @param {Sprite[]} sprites */
+export function drawDots(ctx, camera, sprites) {
+  const size = camera.size(600, 2, 6);
+  for (const [state, colour] of Object.entries(stateColours)) {
+    ctx.fillStyle = colour;
+    for (const { npc, position } of sprites) {
+      if (npc.activity.state !== state) continue;
+      ctx.fillRect(camera.x(position) - size / 2, camera.y(position) - size / 2, size, size);
+    }
+  }
+}

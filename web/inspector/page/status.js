@@ -1,0 +1,45 @@
+// Shows the world's id, the connection status, the empty-world hint and error messages.
+
+import { byId, make, setText } from "../util/dom.js";
+
+/** @import { StatusError, Store } from "../state/store.js" */
+
+/** @param {Store} store */
+export function initStatus(store) {
+  const { view } = store;
+
+  store.on(["worldMap"], () => {
+    setText(byId("world"), store.worldMap.worldId);
+    document.title = `${store.worldMap.worldId} · Belfry`;
+  });
+
+  store.on(["connection"], () => {
+    document.body.classList.toggle("live", view.live);
+    document.body.classList.toggle("disconnected", !view.live);
+    setText(byId("connection"), view.live ? "Connected" : "Reconnecting");
+    byId("disconnected").hidden = view.live;
+    byId("empty").hidden = !view.live || view.npcs.size > 0;
+    setText(byId("disconnected-reason"), view.error?.message ?? "");
+  });
+
+  store.on(["statusErrors"], () => {
+    byId("status-errors").hidden = store.statusErrors.length === 0;
+    byId("status-errors").replaceChildren(...store.statusErrors.flatMap(makeStatusError));
+  });
+
+  store.on(["actionError"], () => {
+    byId("action-error").hidden = store.actionError === "";
+    setText(byId("action-error-message"), store.actionError);
+  });
+  byId("action-error-close").onclick = () => store.setActionError("");
+}
+
+/** @param {StatusError} fault */
+function makeStatusError({ title, message }) {
+  const [cause, ...errors] = message.split("\n");
+  return [
+    make("b", {}, title),
+    make("p", {}, cause.charAt(0).toUpperCase() + cause.slice(1)),
+    ...errors.map((error) => make("code", {}, error)),
+  ];
+}

@@ -1,0 +1,135 @@
+// The selected NPC's panel: its activity, its demeanour, and the shard's explanation of its plan.
+
+import { wordOf } from "../../belfry.js";
+import { byId, make, replaceChildrenKeepingFocus, setText } from "../util/dom.js";
+import { describeActivity, formatSource, humanize } from "../util/format.js";
+import { formatTime } from "../util/game-time.js";
+import { poll } from "../util/poll.js";
+
+/** @import { Npc } from "../../belfry.js" */
+/** @import { ForecastCache } from "../forecast/forecast-cache.js" */
+/** @import { MapView } from "../map/map-view.js" */
+/** @import { Store } from "../state/store.js" */
+/**
+ * @typedef {{subject: string, outcome: string, reason?: string,
+ *   source?: {file: string, line: number}}} Verdict
+ * @typedef {{summary?: string[], driverPlans?: Verdict[], plans?: Verdict[], variants?: Verdict[],
+ *   entries?: Verdict[]}} Explanation
+ */
+
+const POLL_MS = 1000;
+
+/** @param {Store} store @param {ForecastCache} forecasts @param {MapView} map */
+export function initNpcPanel(store, forecasts, map) {
+  const follow = byId("follow");
+  /** @type {Npc | undefined} */
+  let shown;
+  let explanationJson = "";
+
+  const refreshExplanation = poll(async () => {
+    const npcId = store.selectedId;
+    if (!npcId || !store.view.live) return;
+    /** @type {Explanation} */
+    const reply = await store.shard.call("AdminService/ExplainNpc", { npcId });
+    const { summary, driverPlans, plans, variants, entries } = reply;
+    const text = JSON.stringify([summary, driverPlans, plans, variants, entries]);
+    if (npcId !== store.selectedId || text === explanationJson) return;
+    explanationJson = text;
+    byId("explanation").replaceChildren(...makeExplanation(reply));
+  }, POLL_MS);
+
+  store.on(["selection", "npcs"], () => {
+    const npc = store.view.npcs.get(store.selectedId);
+    if (npc === shown) return;
+    if (npc?.id !== shown?.id) {
+      explanationJson = "";
+      byId("explanation").replaceChildren();
+    }
+    shown = npc;
+    byId("npc").hidden = !npc;
+    byId("no-selection").hidden = Boolean(npc);
+    if (!npc) return;
+    setText(byId("npc-name"), npc.name);
+    setText(byId("npc-id"), npc.id);
+    setText(byId("npc-activity"), describeActivity(npc.activity));
+    byId("npc-state").className = npc.activity.state;
+    replaceChildrenKeepingFocus(byId("npc-facts"), listFacts(npc, store, map));
+    refreshExplanation();
+  });
+
+  store.on(["selection", "preview", "forecast"], () => {
+    const { npcs, timeMs } = forecasts.snapshot();
+    const forecastNpc = store.preview && !forecasts.stale && npcs.get(store.selectedId);
+    byId("npc-forecast").hidden = !store.preview;
+    const text = forecastNpc
+      ? `${formatTime(timeMs)}: ${describeActivity(forecastNpc.activity)}`
+      : "…";
+    setText(byId("npc-forecast-activity"), text);
+  });
+
+  byId("npc-close").onclick = () => store.select("");
+  follow.onclick = () => (map.following = !map.following);
+  store.on(["frame"], () => {
+    if (follow.ariaPressed !== String(map.following)) follow.ariaPressed = String(map.following);
+  });
+}
+
+/** @param {Npc} npc @param {Store} store @param {MapView} map */
+function listFacts({ activity, habits, dataJson }, store, map) {
+  const { rooms } = store.worldMap.space(activity.position.space);
+  const partners = activity.partners.map((id) =>
+    make(
+      "button",
+      { className: "link", name: id, onclick: () => map.showNpc(id) },
+      store.nameOf(id),
+    ),
+  );
+  /** @type {Record<string, Node | string | false | undefined>} */
+  const facts = {
+    Demeanour: activity.demeanour && make("em", {}, activity.demeanour),
+    "Driven by": activity.driver !== "timetable" && `${activity.driver} ${activity.driverId}`,
+    Room: activity.walk.length === 0 && rooms.find(({ id }) => id === activity.room)?.name,
+    Seat: activity.seat !== undefined && `number ${activity.seat}`,
+    With: partners.length > 0 && make("span", { className: "names" }, ...partners),
+    Animations: activity.animations.join(", "),
+    Animals: activity.animals.map(humanize).join(", "),
+    Topics: [...new Set([...activity.topics, ...habits.topics])].join(", "),
+    Data: dataJson && make("code", {}, dataJson),
+  };
+  return Object.entries(facts).flatMap(([term, fact]) =>
+    fact ? [make("dt", {}, term), make("dd", {}, fact)] : [],
+  );
+}
+
+/** @param {Explanation} explanation */
+function makeExplanation({ summary = [], driverPlans, plans, variants, entries }) {
+  const lists = {
+    "Plans of the order or raid": driverPlans,
+    "Plans of this entry": plans,
+    "Routine of the day": variants,
+    "Entries of the day": entries,
+  };
+  return [
+    make("p", { className: "summary" }, summary.join(" ")),
+    ...Object.entries(lists).flatMap(([title, verdicts]) =>
+      verdicts
+        ? [
+            make("h4", {}, title),
+            make("ol", { className: "verdicts" }, ...verdicts.map(makeVerdict)),
+          ]
+        : [],
+    ),
+  ];
+}
+
+/** @param {Verdict} verdict */
+function makeVerdict({ subject, outcome, reason, source }) {
+  const word = wordOf(outcome, "OUTCOME_");
+  return make(
+    "li",
+    { className: word },
+    make("i", { role: "img", ariaLabel: humanize(word), title: humanize(word) }),
+    make("span", {}, make("b", {}, subject), reason && make("small", {}, ` ${reason}`)),
+    source && make("cite", { title: `${source.file}:${source.line}` }, formatSource(source)),
+  );
+}

@@ -1,0 +1,216 @@
+// The page's shared state and event bus: the latest data from the shard, and the user's selection
+// and preview.
+
+import { ShardError } from "../../belfry.js";
+import { poll } from "../util/poll.js";
+import { WorldMap } from "./world-map.js";
+
+/** @import { Changes, Method, Point, Shard } from "../../belfry.js" */
+/**
+ * @typedef {{marker: string}} Place
+ * @typedef {{id: string, npcIds: string[], plans: {mode: string, places?: Place[]}[],
+ *   startMs?: string, untilMs?: string, hurry?: boolean}} Order
+ * @typedef {{circle?: {center?: Point, radiusMm: number}, box?: {min?: Point, max?: Point},
+ *   npcs?: {ids: string[]}}} RaidArea
+ * @typedef {{id: string, area: RaidArea, rally?: Place, untilMs?: string}} Raid
+ * @typedef {{flags: {name: string, on?: boolean}[], orders: Order[], raids: Raid[]}} DirectorState
+ * @typedef {{timeMs: number, flags: Map<string, boolean>, past: boolean}} Preview The time to show
+ *   instead of the present, the flag overrides, and whether the clock had passed that time when the
+ *   preview was last set.
+ * @typedef {{title: string, message: string}} StatusError
+ * @typedef {"connection" | "reconnection" | "npcs" | "roster" | "jump" | "world" | "worldMap"
+ *   | "directorState" | "statusErrors" | "selection" | "preview" | "forecast" | "actionError"
+ *   | "frame"} StoreEvent "world" is emitted when the shard runs a different world after a
+ *   reconnection.
+ */
+
+const POLL_MS = 1000;
+// The assumed latency of a request to the shard, in real time.
+const REQUEST_LATENCY_MS = 1000;
+
+export class Store {
+  worldMap = new WorldMap();
+  /** @type {DirectorState} */
+  directorState = { flags: [], orders: [], raids: [] };
+  /** @type {Changes} The payload of the latest "npcs" event. */
+  changes = { entered: [], changed: [], left: [], jumped: false, mapChanged: false };
+  /** @type {StatusError[]} The reload and save errors that the shard reports. */
+  statusErrors = [];
+  /** Why the user's last action failed, or empty. */
+  actionError = "";
+  selectedId = "";
+  /** @type {Preview | null} */
+  preview = null;
+
+  #events = new EventTarget();
+  #disconnected = false;
+  /** A count of map changes, and its value when `worldMap` was requested. */
+  #mapVersion = 0;
+  #fetchedMapVersion = -1;
+  #refresh = poll(() => this.#fetchPolledState(), POLL_MS);
+
+  /** @param {Shard} shard */
+  constructor(shard) {
+    this.shard = shard;
+    this.view = shard.watch(
+      { everything: {} },
+      { onChange: (changes) => this.#onChanges(changes), onError: () => this.#onDisconnect() },
+    );
+  }
+
+  /** Whether `worldMap` and the flags match the content that the shard now runs. */
+  get upToDate() {
+    return this.view.live && this.#fetchedMapVersion === this.#mapVersion;
+  }
+
+  /** @param {StoreEvent[]} events @param {() => void} listener */
+  on(events, listener) {
+    for (const event of events) this.#events.addEventListener(event, listener);
+  }
+
+  /** @param {StoreEvent} event */
+  emit(event) {
+    this.#events.dispatchEvent(new Event(event));
+  }
+
+  /** The game time that the map and the timeline show. */
+  shownTime() {
+    return this.preview?.timeMs ?? this.view.now();
+  }
+
+  /** The earliest game time that will not have passed when a request reaches the shard. */
+  earliestFutureTime() {
+    const { clock } = this.view;
+    return (
+      this.view.now() + (clock && !clock.paused ? Math.ceil(clock.rate * REQUEST_LATENCY_MS) : 0)
+    );
+  }
+
+  /** @param {string} id */
+  nameOf(id) {
+    return this.view.npcs.get(id)?.name ?? id;
+  }
+
+  /** @param {string} id Empty to clear the selection. */
+  select(id) {
+    this.selectedId = id;
+    this.emit("selection");
+  }
+
+  /** Shows a forecast, or changes the one that is shown. @param {Partial<Preview>} change */
+  showPreview(change) {
+    const { timeMs = this.earliestFutureTime(), flags = new Map() } = {
+      ...this.preview,
+      ...change,
+    };
+    this.preview = { timeMs, flags, past: timeMs < this.view.now() };
+    this.emit("preview");
+  }
+
+  showLive() {
+    this.preview = null;
+    this.emit("preview");
+  }
+
+  /**
+   * Sends a command to the shard and returns whether it succeeded. A failure sets `actionError`.
+   * @param {Method} method
+   * @param {object} request
+   */
+  async sendCommand(method, request) {
+    this.setActionError("");
+    try {
+      await this.shard.call(method, request);
+      this.#refresh();
+      return true;
+    } catch (error) {
+      if (!(error instanceof ShardError)) throw error;
+      this.setActionError(error.message);
+      return false;
+    }
+  }
+
+  /** @param {string} message Empty to clear the error. */
+  setActionError(message) {
+    this.actionError = message;
+    this.emit("actionError");
+  }
+
+  #onDisconnect() {
+    this.#disconnected = true;
+    this.emit("connection");
+  }
+
+  /** @param {Changes} changes */
+  #onChanges(changes) {
+    const { entered, left, jumped, mapChanged } = (this.changes = changes);
+    if (mapChanged) this.#mapVersion++;
+    if (!this.upToDate || jumped) this.#refresh();
+    if (this.#disconnected) {
+      this.#disconnected = false;
+      this.setActionError("");
+      this.emit("reconnection");
+    }
+    if (entered.length > 0 || left.length > 0 || mapChanged) this.emit("roster");
+    if (this.selectedId && !this.view.npcs.has(this.selectedId)) this.select("");
+    if (jumped) {
+      this.#revalidatePreview();
+      this.emit("jump");
+    }
+    this.emit("connection");
+    this.emit("npcs");
+  }
+
+  // These are polled, not streamed, because a browser allows few connections per host.
+  async #fetchPolledState() {
+    if (!this.view.live) return;
+    const version = this.#mapVersion;
+    const worldMap = this.upToDate ? this.worldMap : await WorldMap.fetch(this.shard);
+    const [flags, orders, raids] = await Promise.all([
+      this.shard.list("DirectorService/ListFlags", "flags"),
+      this.shard.list("DirectorService/ListOrders", "orders"),
+      this.shard.list("DirectorService/ListRaids", "raids"),
+    ]);
+    this.#fetchedMapVersion = version;
+    this.#setWorldMap(worldMap);
+    this.#setDirectorState({ flags, orders, raids });
+
+    const { reloadError, saveError } = await this.shard.call("AdminService/GetStatus");
+    const statusErrors = [
+      { title: "The last reload failed", message: reloadError },
+      { title: "The shard cannot save", message: saveError },
+    ].filter(({ message }) => message);
+    if (JSON.stringify(statusErrors) === JSON.stringify(this.statusErrors)) return;
+    this.statusErrors = statusErrors;
+    this.emit("statusErrors");
+  }
+
+  /** @param {WorldMap} worldMap */
+  #setWorldMap(worldMap) {
+    const before = this.worldMap;
+    if (worldMap === before) return;
+    this.worldMap = worldMap;
+    if (before.worldId && before.worldId !== worldMap.worldId) {
+      this.showLive();
+      this.select("");
+      this.emit("world");
+    }
+    this.emit("worldMap");
+  }
+
+  /** @param {DirectorState} directorState */
+  #setDirectorState(directorState) {
+    if (JSON.stringify(directorState) === JSON.stringify(this.directorState)) return;
+    this.directorState = directorState;
+    this.#revalidatePreview();
+    this.emit("directorState");
+  }
+
+  // An overridden flag may no longer exist, and the previewed time may now be in the past.
+  #revalidatePreview() {
+    if (!this.preview) return;
+    const names = new Set(this.directorState.flags.map(({ name }) => name));
+    const kept = [...this.preview.flags].filter(([name]) => names.has(name));
+    this.showPreview({ flags: new Map(kept) });
+  }
+}
