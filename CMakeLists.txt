@@ -6,6 +6,7 @@ option(BELFRY_TESTS "Build the tests and benchmarks" ${BELFRY_SERVER})
 option(BELFRY_INSTALL "Install what is built" ${PROJECT_IS_TOP_LEVEL})
 option(BELFRY_UNITY "Compile the sources of each target together, which is several times as fast" ON)
 option(BELFRY_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(BELFRY_FUZZ "Build the libFuzzer programs, which needs Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -24,8 +25,11 @@ endif()
 if(BELFRY_SERVER)
   # Designated initializers leave fields at their defaults on purpose.
   add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+  add_compile_options(-pthread)  # Some libraries add it, and a precompiled header needs it of all.
   # In a unity build GCC takes each source for a header, and warns of its file-local types.
   add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  # GCC otherwise spends a tenth of its time collecting its own garbage.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=700000>)
 endif()
 
 if(BELFRY_SANITIZE)

@@ -4,7 +4,7 @@ set(dependencies belfry_api_stubs belfry_refusal absl::strings Threads::Threads)
 
 add_library(belfry_client_objects OBJECT)
 belfry_sources(belfry_client_objects FROM src)
-target_include_directories(belfry_client_objects PRIVATE include)
+target_include_directories(belfry_client_objects PRIVATE include src)
 target_link_libraries(belfry_client_objects PRIVATE ${dependencies})
 set_target_properties(
   belfry_client_objects PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden

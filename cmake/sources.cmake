@@ -21,3 +21,28 @@ function(belfry_sources target)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()
+
+# Defines a precompiled header of the libraries that nearly every target uses, and of any other
+# HEADERS, with the flags of the calling folder and of what it LINKs.
+function(belfry_precompile name)
+  cmake_parse_arguments(ARG "" "" "HEADERS;LINK" ${ARGN})
+  if(NOT BELFRY_UNITY OR BELFRY_FUZZ)  # The fuzzers' flags differ from target to target.
+    return()
+  endif()
+  file(CONFIGURE OUTPUT ${name}.cc CONTENT "")
+  add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cc)
+  target_link_libraries(${name} PRIVATE absl::strings protobuf::libprotobuf ${ARG_LINK})
+  target_precompile_headers(
+    ${name} PRIVATE <algorithm> <chrono> <deque> <filesystem> <fstream> <functional> <map> <memory>
+    <mutex> <optional> <ranges> <set> <span> <thread> <variant> <absl/container/btree_map.h>
+    <absl/container/btree_set.h> <absl/container/flat_hash_map.h> <absl/container/flat_hash_set.h>
+    <absl/status/statusor.h> <absl/strings/str_cat.h> <absl/strings/str_format.h>
+    <absl/strings/str_join.h> <google/protobuf/extension_set.h> <google/protobuf/message.h>
+    <google/protobuf/unknown_field_set.h> ${ARG_HEADERS})
+endfunction()
+
+function(belfry_use_precompiled target name)
+  if(TARGET ${name})
+    target_precompile_headers(${target} REUSE_FROM ${name})
+  endif()
+endfunction()

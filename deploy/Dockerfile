@@ -7,8 +7,10 @@ WORKDIR /src
 COPY scripts/packages.sh scripts/
 RUN bash -ec 'source scripts/packages.sh; need_packages build'
 COPY . .
-RUN cmake -S . -B build -G Ninja -DBELFRY_TESTS=OFF -DBELFRY_INSTALL=OFF \
- && ninja -C build -j "$(nproc)" belfry \
+# A compiler job needs up to 2 GB.
+RUN jobs=$(awk -v cores="$(nproc)" '/MemTotal/ { fit = int($2 / 2097152) + 1; print (fit < cores ? fit : cores) }' /proc/meminfo) \
+ && cmake -S . -B build -G Ninja -DBELFRY_TESTS=OFF -DBELFRY_INSTALL=OFF \
+ && ninja -C build -j "$jobs" belfry \
  && strip build/belfry
 
 # For the Compose profile `zones`: Debian's etcd, and the script that makes the secrets.

@@ -12,6 +12,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -21,6 +22,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "belfry/tidy"
 TIDY = "clang-tidy-22"
+GCC_ONLY = ("--param", "-Wno-subobject-linkage")
 
 
 @dataclass
@@ -41,6 +43,7 @@ def read_targets(build: Path, files: set[Path]) -> list[Target]:
             continue
         left.remove(source)
         compiler, *flags, _, output, _, _ = shlex.split(entry["command"])  # -o O -c S
+        flags = [flag for flag in flags if not flag.startswith(GCC_ONLY)]
         name = output.split(".dir/")[0].replace("/CMakeFiles", "")
         targets.setdefault(name, Target(name, compiler, flags)).sources.append(source)
     if left:
@@ -60,11 +63,8 @@ def check(target: Target, build: Path) -> str:
     joined.write_text("".join(f"{line}\n" for text in texts.values() for line in text))
     places = [f"{path}:{n + 1}" for path in texts for n in range(len(texts[path]))]
 
-    # clang-tidy finds its settings by a file's folder, so the joined file gets a copy.
-    command = [TIDY, "--dump-config", str(target.sources[0]), "--"]
-    config = subprocess.check_output(command, text=True)
-    folders = sorted({source.parent for source in target.sources})
-    flags = target.flags + [f"-iquote{folder}" for folder in folders]
+    config = subprocess.check_output([TIDY, "--dump-config", joined, "--"], text=True)
+    flags = target.flags
 
     # With comments and macros, since checks read both.
     command = [target.compiler, *flags, "-E", "-P", "-C", "-dD", str(joined)]
@@ -75,7 +75,7 @@ def check(target: Target, build: Path) -> str:
     if passed.exists():
         return ""
 
-    command = [TIDY, "--quiet", f"--config={config}", str(joined), "--", *flags]
+    command = [TIDY, "--quiet", str(joined), "--", *flags]
     result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode == 0:
         CACHE.mkdir(parents=True, exist_ok=True)
@@ -89,6 +89,9 @@ def check(target: Target, build: Path) -> str:
 def main() -> None:
     build = Path(sys.argv[1]).resolve()
     targets = read_targets(build, {Path(file).resolve() for file in sys.argv[2:]})
+    for config in [".clang-tidy", "tests/.clang-tidy"]:  # Each applies to its folder.
+        (build / "tidy" / config).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / config, build / "tidy" / config)
     targets.sort(key=lambda target: -len(target.sources))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         findings = "".join(pool.map(lambda target: check(target, build), targets))

@@ -1,5 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake)
 
+belfry_precompile(server_headers)
+
 # Lets `target` include the calling folder's headers as "<folder>/x.h", through a directory that
 # holds that folder alone. Code that includes a layer which it does not link then fails to compile.
 function(belfry_include_folder target scope)
@@ -17,6 +19,7 @@ function(belfry_layer)
   add_library(belfry_${name} STATIC)
   add_library(belfry::${name} ALIAS belfry_${name})
   belfry_sources(belfry_${name} APART ${LAYER_APART})
+  belfry_use_precompiled(belfry_${name} server_headers)
   belfry_include_folder(belfry_${name} PUBLIC)
   target_link_libraries(belfry_${name} PUBLIC ${LAYER_PUBLIC} PRIVATE ${LAYER_PRIVATE})
 endfunction()

@@ -14,12 +14,15 @@ function(belfry_optimise level)
   endforeach()
 endfunction()
 
+belfry_precompile(test_headers HEADERS <gmock/gmock.h> <gtest/gtest.h> LINK GTest::gmock)
+
 # Defines a GoogleTest program. FROM, EXCEPT and APART are as in belfry_sources. Its tests find the
 # checkout at BELFRY_SOURCE_DIR.
 function(belfry_test name)
   cmake_parse_arguments(TEST "" "" "LINK" ${ARGN})
   add_executable(${name})
   belfry_sources(${name} ${TEST_UNPARSED_ARGUMENTS})
+  belfry_use_precompiled(${name} test_headers)
   target_link_libraries(${name} PRIVATE ${TEST_LINK} belfry_test_support GTest::gmock_main)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT ${test_seconds})

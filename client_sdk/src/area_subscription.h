@@ -8,10 +8,10 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "connection.h"
+#include "connection/connection.h"
+#include "connection/stream_call.h"
+#include "connection/stubs.h"
 #include "smooth_clock.h"
-#include "stream_call.h"
-#include "stubs.h"
 
 namespace belfry {
 

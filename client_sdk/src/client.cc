@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "connection.h"
-#include "stubs.h"
+#include "connection/connection.h"
+#include "connection/stubs.h"
 
 namespace belfry {
 namespace {

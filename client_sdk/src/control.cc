@@ -3,8 +3,8 @@
 #include <mutex>
 #include <utility>
 
-#include "lease.h"
-#include "stubs.h"
+#include "connection/lease.h"
+#include "connection/stubs.h"
 
 namespace belfry {
 

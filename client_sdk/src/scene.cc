@@ -5,8 +5,8 @@
 #include <mutex>
 #include <utility>
 
-#include "stream_call.h"
-#include "stubs.h"
+#include "connection/stream_call.h"
+#include "connection/stubs.h"
 
 namespace belfry {
 

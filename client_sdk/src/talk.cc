@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "lease.h"
-#include "stubs.h"
+#include "connection/lease.h"
+#include "connection/stubs.h"
 
 namespace belfry {
 

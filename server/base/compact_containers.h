@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-// For containers that, in a large world, have a good share of its memory.
+// Memory savers for the containers that hold much of a large world's data.
 namespace belfry::base {
 
 // Grows `items` by a quarter when it is full, and not to double.
@@ -13,7 +13,7 @@ void AppendWithSlowGrowth(std::vector<Item>& items, const Item& item) {
   items.push_back(item);
 }
 
-// Also gives back the room that `map` needed for a crowd which has left it.
+// Erases a key, and shrinks the table once it is mostly empty.
 template <typename HashMap>
 void EraseAndShrink(HashMap& map, const typename HashMap::key_type& key) {
   constexpr size_t kWorthKeeping = 1024;

@@ -48,7 +48,7 @@ bool IsShortFor(std::string_view part, std::string_view whole) {
          (whole.starts_with(part) && whole[part.size()] == '_');
 }
 
-// The most edits that still look like a slip: one in three characters, package aside.
+// The most edits that still look like a typo: one in three characters, after any package prefix.
 size_t Tolerance(std::string_view wrong) {
   const std::string_view own_part = wrong.substr(wrong.rfind(':') + 1);
   return std::clamp<size_t>((own_part.size() + 1) / 3, 1, 5);

@@ -12,6 +12,7 @@
 namespace belfry::codec {
 
 // The completion callback of an asynchronous request. It is called once, on the shard's loop.
+// The request may be freed as soon as it is called.
 template <typename Response>
 using Reply = std::function<void(absl::StatusOr<Response>)>;
 

@@ -213,7 +213,7 @@ double RequestReader::Rate(double rate) {
   return rate;
 }
 
-// A player may well look around an interior that no NPC ever enters.
+// Any space is allowed, since a player may be in an interior that the content does not have.
 base::Point RequestReader::PointInAnySpace(const std::string& field, const v1::Point& point) {
   for (const int64_t mm : {point.x_mm(), point.y_mm(), point.z_mm()}) {
     Require(std::abs(mm) <= base::kMaxCoordinate, field, "must be within 500 km of the origin");

@@ -60,7 +60,7 @@ void EventLog::Add(v1::EventKind kind, sim::NpcIndex npc, v1::Relationship relat
   Event& event = AppendAbout(npc, kind, relationship.player_id());
   event.position = simulation_.PositionOf(npc);
   relationship.mutable_last_turn()->clear_text();
-  // A copy, since the cleared text keeps its memory.
+  // Copied, since a cleared string keeps its buffer and so the player's words.
   event.names->relationship = std::make_shared<v1::Relationship>(relationship);
 }
 

@@ -229,7 +229,8 @@ void Watchers::UpdateBounds(sim::NpcIndex npc) {
   }
 }
 
-// Never postpones, since the watcher does not know of a WorldUpdate that it has yet to be given.
+// Only ever makes the slot due sooner: it may be due for a WorldUpdate that the watcher has not
+// seen.
 void Watchers::BringForward(Slot slot) {
   const Watcher::Due next = slots_[slot]->watcher.NextDue();
   due_[slot] = {std::min(due_[slot].game, next.game), std::min(due_[slot].real, next.real)};

@@ -23,11 +23,11 @@ constexpr Measurement kMeasurements[] = {
     {"bytes", MeasureBytes},
     {"load", MeasureLoad},
     {"rush", MeasureRush},
-    {"upheavals", MeasureBulkChanges},
+    {"bulk-changes", MeasureBulkChanges},
     {"pause", MeasurePause},
     {"square", MeasureSquare},
     {"relationships", MeasureRelationships},
-    {"foresight", MeasureForecasts},
+    {"forecasts", MeasureForecasts},
     {"zones", MeasureZones},
 };
 

@@ -3,7 +3,7 @@
 #include "belfry/v1/admin_service.grpc.pb.h"
 #include "belfry/v1/world_service.grpc.pb.h"
 #include "chaos/recorder.h"
-#include "connection.h"
+#include "connection/connection.h"
 
 namespace belfry::chaos {
 namespace {

@@ -66,7 +66,7 @@ INSTANTIATE_TEST_SUITE_P(Faults, OneFault, testing::ValuesIn(kFaults), [](const 
   return absl::StrReplaceAll(NameOf(test.param), {{" ", "_"}});
 });
 
-TEST(Trials, MeetEveryFaultAndMakeEveryCheck) {
+TEST(FaultRuns, MeetEveryFaultAndMakeEveryCheck) {
   std::map<std::string, int64_t> totals;
   for (uint32_t seed = 1; seed <= 10; ++seed) {
     for (const auto& [what, count] : RunWithFaults({.seed = seed}).counts) totals[what] += count;
@@ -78,7 +78,7 @@ TEST(Trials, MeetEveryFaultAndMakeEveryCheck) {
   }
 }
 
-TEST(Trials, GoTheSameWayForTheSameSeed) {
+TEST(FaultRuns, GoTheSameWayForTheSameSeed) {
   for (uint32_t seed = 1; seed <= 10; ++seed) {
     const RunResult result = RunWithFaults({.seed = seed});
     const RunResult again = RunWithFaults({.seed = seed});
@@ -88,7 +88,7 @@ TEST(Trials, GoTheSameWayForTheSameSeed) {
   }
 }
 
-TEST(Trials, FindOutADiskThatDoesNotSync) {
+TEST(FaultRuns, FindOutADiskThatDoesNotSync) {
   for (uint32_t seed = 1; seed <= 10; ++seed)
     EXPECT_NE(RunWithFaults({.seed = seed, .disk_drops_syncs = true}).violation, "")
         << "seed " << seed;

@@ -1,5 +1,3 @@
-option(BELFRY_FUZZ "Build the libFuzzer programs, which needs Clang" OFF)
-
 set(server ${PROJECT_SOURCE_DIR}/server)
 
 # The parsers whose own targets would bring gRPC, Beast and the shard with them.

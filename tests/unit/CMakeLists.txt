@@ -18,6 +18,7 @@ belfry_optimise(1 sim_support)
 
 add_library(shard_rig STATIC)
 belfry_sources(shard_rig FROM shard/support)
+belfry_use_precompiled(shard_rig test_headers)
 target_link_libraries(shard_rig PUBLIC belfry::api belfry_test_support GTest::gmock spdlog::spdlog)
 
 # It links no gRPC, which shows that a shard and its method table need none.

@@ -47,7 +47,7 @@ void Dispatcher::Conclude(const Call& call, const absl::Status& outcome,
   audit_log_.Record(call, outcome, response);
 }
 
-// The audit log needs it for a backup that has failed part way.
+// The failure is audited, so that a backup that broke off does not show as made.
 void Dispatcher::OnStreamFailed(const Call& call, const absl::Status& why) {
   if (!absl::IsCancelled(why)) CountIfError(why);
   audit_log_.Record(call, why, nullptr);

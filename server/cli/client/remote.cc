@@ -7,7 +7,7 @@
 #include "base/spelling.h"
 #include "belfry/v1/admin_service.grpc.pb.h"
 #include "cli/client/connect.h"
-#include "stream_call.h"
+#include "connection/stream_call.h"
 
 namespace belfry::cli {
 namespace {

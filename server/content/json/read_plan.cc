@@ -45,12 +45,11 @@ void ReadPlaces(const Fields& fields, PlanDraft& plan) {
   plan.places_unreadable = has_list || (!one.present() && !fields.LeftOut("place"));
 }
 
+// On a plan that takes no wait, the linker's error is the useful one, so the value is not read.
 void ReadWait(const Value& minutes, PlanDraft& plan) {
-  if (!minutes.present() || (minutes.IsNothing() && plan.act.mode != Mode::kPatrol)) return;
-  const std::optional<GameDuration> wait = minutes.AsDuration(0, kMaxWait);
-  if (!wait) return;
-  plan.wait = *wait;
-  plan.wait_where = minutes.name_location();
+  if (minutes.present() && !minutes.IsNothing()) plan.wait_where = minutes.name_location();
+  if (plan.act.mode == Mode::kPatrol)
+    plan.wait = minutes.AsDuration(0, kMaxWait).value_or(GameDuration(0));
 }
 
 }  // namespace

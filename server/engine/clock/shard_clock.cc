@@ -11,7 +11,7 @@ namespace belfry::engine {
 namespace {
 
 // How far, in real time, a followed clock may drift from what watchers expect before they are
-// target.
+// told.
 constexpr std::chrono::milliseconds kUnnoticedDrift{100};
 
 constexpr base::GameDuration kCatchUpSlice = std::chrono::minutes(1);

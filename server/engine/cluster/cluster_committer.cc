@@ -60,8 +60,8 @@ absl::Status ClusterCommitter::QueueFull() const {
   return NotTaken(absl::UnavailableError("too many changes are waiting for etcd"));
 }
 
-void ClusterCommitter::Propose(Proposal proposal, const std::function<void(const Outcome&)>& done) {
-  cluster_.Propose(std::move(proposal), [this, done](const Outcome& outcome) {
+void ClusterCommitter::Propose(Proposal proposal, std::function<void(const Outcome&)> done) {
+  cluster_.Propose(std::move(proposal), [this, done = std::move(done)](const Outcome& outcome) {
     loop_.Post([=, this] { local_.BetweenCommits([=] { done(outcome); }); });
   });
 }

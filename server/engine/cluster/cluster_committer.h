@@ -28,7 +28,7 @@ class ClusterCommitter : public Committer {
 
   // A change that is no request's. `done` is called once the update that came with the outcome has
   // been applied.
-  void Propose(Proposal proposal, const std::function<void(const Outcome&)>& done);
+  void Propose(Proposal proposal, std::function<void(const Outcome&)> done);
 
   // Why etcd cannot be reached, if it cannot.
   const absl::Status& connection() const { return connection_; }

@@ -73,7 +73,7 @@ void Saver::Tick(const store::ClockRecord& clock) {
 
 void Saver::SaveDiverted(const store::ClockRecord& clock, std::function<void()> then) {
   if (unsaved_.diverted.empty()) {
-    // A background save may have them.
+    // A background save may be writing those NPCs.
     saving_ ? AfterWrites(std::move(then)) : then();
     return;
   }

@@ -18,7 +18,8 @@
 namespace belfry::insight {
 namespace {
 
-// Per marker. Any more would be members of a crowd, like those already counted.
+// The most NPCs that are considered for one marker's seats. Only a crowd has more, and its members
+// are alike.
 constexpr size_t kMaxSeatCandidates = 5 * content::kMaxSeats;
 constexpr size_t kMostNamed = 5;
 

@@ -62,19 +62,19 @@ void Drivers::Replace(const Directions& directions) {
 }
 
 Drivers Drivers::Subset(const Roster& roster, std::span<const NpcIndex> npcs) const {
-  Drivers excerpt;
-  for (const auto& [serial, raid] : raids_) excerpt.Add(raid);
+  Drivers subset;
+  for (const auto& [serial, raid] : raids_) subset.Add(raid);
   for (NpcIndex index = 0; index < npcs.size(); ++index) {
     const Person& person = roster[npcs[index]];
     for (const auto& order : OrdersOf(person)) {
-      excerpt.orders_[order->serial] = order;
-      excerpt.orders_of_[person.id()].push_back(order);
-      if (order->until != kNever) excerpt.expiries_.emplace(order->until, order->serial);
+      subset.orders_[order->serial] = order;
+      subset.orders_of_[person.id()].push_back(order);
+      if (order->until != kNever) subset.expiries_.emplace(order->until, order->serial);
     }
-    for (const Serial raid : RaidsOf(npcs[index])) excerpt.MarkCaught(index, raid);
-    excerpt.Assign(index, AssignmentOf(npcs[index]));
+    for (const Serial raid : RaidsOf(npcs[index])) subset.MarkCaught(index, raid);
+    subset.Assign(index, AssignmentOf(npcs[index]));
   }
-  return excerpt;
+  return subset;
 }
 
 Drivers Drivers::Pinned(const Roster& roster) const {

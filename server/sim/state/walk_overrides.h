@@ -23,7 +23,7 @@ class WalkOverrides {
   // Sets its course and route. Nothing else may change them. The length of `way` is ignored.
   void SetCourse(NpcIndex index, Npc& npc, Way way);
 
-  // Gives `index` what `original` has in `whole`.
+  // Copies the overrides of the NPC `original` in `whole` to the NPC `index` here.
   void Copy(const WalkOverrides& whole, NpcIndex original, NpcIndex index);
 
  private:

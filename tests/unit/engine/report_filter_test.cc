@@ -17,7 +17,7 @@ bool IsStep(GameTime last, GameTime time, engine::Pace our_pace = kRunning,
   return filter.IsStep(kNoon, our_pace, time, pace);
 }
 
-TEST(Follower, TakesOnlyReportsWithAHigherSequenceNumber) {
+TEST(ReportFilter, TakesOnlyReportsWithAHigherSequenceNumber) {
   engine::ReportFilter filter;
   EXPECT_FALSE(filter.IsStale("game", 5));
   EXPECT_TRUE(filter.IsStale("game", 3));
@@ -26,50 +26,50 @@ TEST(Follower, TakesOnlyReportsWithAHigherSequenceNumber) {
   EXPECT_FALSE(filter.IsStale("game", 6));
 }
 
-TEST(Follower, LetsANewSourceCountFromTheStart) {
+TEST(ReportFilter, LetsANewSourceCountFromTheStart) {
   engine::ReportFilter filter;
   EXPECT_FALSE(filter.IsStale("first run", 900));
   EXPECT_FALSE(filter.IsStale("second run", 1));
   EXPECT_TRUE(filter.IsStale("second run", 1));
 }
 
-TEST(Follower, IgnoresAnOldReportThatArrivesAfterOneFromAnotherSource) {
+TEST(ReportFilter, IgnoresAnOldReportThatArrivesAfterOneFromAnotherSource) {
   engine::ReportFilter filter;
   EXPECT_FALSE(filter.IsStale("first run", 900));
   EXPECT_FALSE(filter.IsStale("second run", 1));
   EXPECT_TRUE(filter.IsStale("first run", 899));
 }
 
-TEST(Follower, TakesUpToTwoRealSecondsAheadAsDrift) {
+TEST(ReportFilter, TakesUpToTwoRealSecondsAheadAsDrift) {
   EXPECT_FALSE(IsStep(kNoon, kNoon + 2min));
   EXPECT_TRUE(IsStep(kNoon, kNoon + 2min + 1ms));
 }
 
-TEST(Follower, TakesUpToTwoRealSecondsBackAsDrift) {
+TEST(ReportFilter, TakesUpToTwoRealSecondsBackAsDrift) {
   EXPECT_FALSE(IsStep(kNoon, kNoon - 2min));
   EXPECT_TRUE(IsStep(kNoon, kNoon - 2min - 1ms));
 }
 
-TEST(Follower, ForgivesTwentyRealSecondsOfDelayIfTheGamesClockHasNotGoneBack) {
+TEST(ReportFilter, ForgivesTwentyRealSecondsOfDelayIfTheGamesClockHasNotGoneBack) {
   EXPECT_FALSE(IsStep(kNoon - 21min, kNoon - 20min));
   EXPECT_TRUE(IsStep(kNoon - 21min, kNoon - 20min - 1ms));
 }
 
-TEST(Follower, GivesAFirstReportNoAllowanceForDelay) {
+TEST(ReportFilter, GivesAFirstReportNoAllowanceForDelay) {
   EXPECT_TRUE(engine::ReportFilter().IsStep(kNoon, kRunning, kNoon - 3min, kRunning));
 }
 
-TEST(Follower, JudgesByTheFasterOfTheTwoRates) {
+TEST(ReportFilter, JudgesByTheFasterOfTheTwoRates) {
   EXPECT_FALSE(IsStep(kNoon, kNoon + 15min, kRunning, {.rate = 600}));
   EXPECT_FALSE(IsStep(kNoon, kNoon + 15min, {.rate = 600}, kRunning));
 }
 
-TEST(Follower, DoesNotJumpBackWhenNewsOfAPauseComesLate) {
+TEST(ReportFilter, DoesNotJumpBackWhenNewsOfAPauseComesLate) {
   EXPECT_FALSE(IsStep(kNoon - 10s, kNoon - 5s, kRunning, kPaused));
   EXPECT_FALSE(IsStep(kNoon - 5s, kNoon - 5s, kPaused, kPaused));
 }
 
-TEST(Follower, TakesAnyMoveOfAPausedClockAsAStep) {
+TEST(ReportFilter, TakesAnyMoveOfAPausedClockAsAStep) {
   EXPECT_TRUE(IsStep(kNoon, kNoon + 1ms, kPaused, kPaused));
   EXPECT_TRUE(IsStep(kNoon, kNoon - 1ms, kPaused, kPaused));
 }

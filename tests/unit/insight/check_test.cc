@@ -61,7 +61,7 @@ std::string Bo(const Lines& entries) {
   return "," + sim::Routine("t:bos", entries) + "," + sim::Resident("t:bo", "t:bos");
 }
 
-TEST(Audit, WarnsOfAnEntryCloserThanItsWalkButNotOfOneThatJustFits) {
+TEST(CheckWorld, WarnsOfAnEntryCloserThanItsWalkButNotOfOneThatJustFits) {
   EXPECT_THAT(
       (Street{{Entry("08:00", "work", "shop"), Entry("08:15", "visit", "bench")}}.Warnings()),
       IsEmpty());
@@ -72,7 +72,7 @@ TEST(Audit, WarnsOfAnEntryCloserThanItsWalkButNotOfOneThatJustFits) {
           R"(to "bench" takes 15 min; for example t:ann at d1 08:14 (mon, day 1 of core:spring))"));
 }
 
-TEST(Audit, FindsTheOneDayAndTheFlagsThatMakeAnEntryTight) {
+TEST(CheckWorld, FindsTheOneDayAndTheFlagsThatMakeAnEntryTight) {
   const Street street{
       {Entry("08:00", "work", "shop"),
        EntryOf(
@@ -83,14 +83,14 @@ TEST(Audit, FindsTheOneDayAndTheFlagsThatMakeAnEntryTight) {
       ElementsAre(HasSubstr("at d69 08:05 (sat, day 13 of core:autumn) with fair and rain on")));
 }
 
-TEST(Audit, FindsAWalkThatIsTightOnlyOnTheNightBetweenTwoSeasons) {
+TEST(CheckWorld, FindsAWalkThatIsTightOnlyOnTheNightBetweenTwoSeasons) {
   const Street street{.entries = {Entry("04:00", "work", "shop")},
                       .routine = R"(, "shifts": [{"season": "core:summer", "minutes": -350}])"};
   EXPECT_THAT(street.Warnings(),
               ElementsAre(AllOf(HasSubstr("starts 10 min after"), HasSubstr("at d28 22:10"))));
 }
 
-TEST(Audit, WarnsOfAPlanBehindOneThatAlwaysWins) {
+TEST(CheckWorld, WarnsOfAPlanBehindOneThatAlwaysWins) {
   EXPECT_THAT(
       (Street{{EntryOf("08:00", {PlanAt("work", "shop"), PlanAt("visit", "bench", kInRain)})}}
            .Warnings()),
@@ -103,7 +103,7 @@ TEST(Audit, WarnsOfAPlanBehindOneThatAlwaysWins) {
       IsEmpty());
 }
 
-TEST(Audit, WarnsOfAFallbackForPlansThatBetweenThemCoverEveryCase) {
+TEST(CheckWorld, WarnsOfAFallbackForPlansThatBetweenThemCoverEveryCase) {
   const Street street{
       {EntryOf("08:00", {PlanAt("visit", "bench", kInRain),
                          PlanAt("work", "shop", R"("when": {"not_flags": ["rain"]})"),
@@ -111,20 +111,20 @@ TEST(Audit, WarnsOfAFallbackForPlansThatBetweenThemCoverEveryCase) {
   EXPECT_THAT(street.Warnings(), ElementsAre(StartsWith("2 never-wins")));
 }
 
-TEST(Audit, WarnsOfAPlanWhoseMarkerIsClosedWheneverItIsTried) {
+TEST(CheckWorld, WarnsOfAPlanWhoseMarkerIsClosedWheneverItIsTried) {
   const Street street{
       {EntryOf("08:00", {PlanAt("work", "stall")}, R"("when": {"weekdays": ["tue"]})")}};
   EXPECT_THAT(street.Warnings(),
               ElementsAre(HasSubstr("stall is closed since it is tue, not sat")));
 }
 
-TEST(Audit, LeavesAloneWhatRestsOnSeatsOrAnimals) {
+TEST(CheckWorld, LeavesAloneWhatRestsOnSeatsOrAnimals) {
   const Street street{
       {EntryOf("08:00", {PlanAt("sit", "bench"), PlanAt("pet", "shop"), PlanAt("work", "shop")})}};
   EXPECT_THAT(street.Warnings(), IsEmpty());
 }
 
-TEST(Audit, WarnsOfAnEntryOrAVariantThatNeverWinsButNotOfItsParts) {
+TEST(CheckWorld, WarnsOfAnEntryOrAVariantThatNeverWinsButNotOfItsParts) {
   const Street entries{
       {EntryOf("08:00", {PlanAt("work", "shop")}, kInRain),
        EntryOf("08:00", {PlanAt("visit", "bench")}, R"("when": {"flags": ["rain", "fair"]})"),
@@ -139,7 +139,7 @@ TEST(Audit, WarnsOfAnEntryOrAVariantThatNeverWinsButNotOfItsParts) {
               ElementsAre(StartsWith("3 never-wins: this variant never wins")));
 }
 
-TEST(Audit, WithTooManyFlagsToCombineTriesThoseThatEachPartWantsAndSaysSo) {
+TEST(CheckWorld, WithTooManyFlagsToCombineTriesThoseThatEachPartWantsAndSaysSo) {
   Street street;
   for (int i = 0; i < 20; ++i) {
     absl::StrAppend(&street.flags, R"(, "a)", i, R"(", "b)", i, R"(")");
@@ -154,7 +154,7 @@ TEST(Audit, WithTooManyFlagsToCombineTriesThoseThatEachPartWantsAndSaysSo) {
       ElementsAre(StartsWith("22 never-wins: this entry wins with none of the flags tried")));
 }
 
-TEST(Audit, WarnsOfSeatsThatAreWantedAtOnceCountingTheWalkThere) {
+TEST(CheckWorld, WarnsOfSeatsThatAreWantedAtOnceCountingTheWalkThere) {
   Street street{{Entry("08:00", "sit", "bench"), Entry("10:00", "work", "shop")}};
   street.others = Bo({Entry("10:00", "sit", "bench"), Entry("12:00", "home", "home")});
   EXPECT_THAT(street.Warnings(), IsEmpty());
@@ -167,7 +167,7 @@ TEST(Audit, WarnsOfSeatsThatAreWantedAtOnceCountingTheWalkThere) {
           "for example t:bo at d1 09:44 (mon, day 1 of core:spring) with rain on")));
 }
 
-TEST(Audit, WarnsOfAFallbackThatIsTooFarOnlyIfTheSeatIsOverbooked) {
+TEST(CheckWorld, WarnsOfAFallbackThatIsTooFarOnlyIfTheSeatIsOverbooked) {
   Street street{{EntryOf("08:00", {PlanAt("sit", "bench"), PlanAt("work", "shop")}),
                  Entry("08:10", "visit", "bench")}};
   EXPECT_THAT(street.Warnings(), IsEmpty());
@@ -177,14 +177,14 @@ TEST(Audit, WarnsOfAFallbackThatIsTooFarOnlyIfTheSeatIsOverbooked) {
       ElementsAre(HasSubstr(R"(for one who finds no seat the walk from "shop" to "bench")")));
 }
 
-TEST(Audit, CountsTheMembersOfACrowdForSeats) {
+TEST(CheckWorld, CountsTheMembersOfACrowdForSeats) {
   const Street street{
       .entries = {Entry("08:00", "sit", "bench")},
       .others = R"(, {"kind": "crowd", "id": "t:folk", "count": 30, "routines": ["t:day"]})"};
   EXPECT_THAT(street.Warnings(), ElementsAre(HasSubstr("but 31 NPCs want")));
 }
 
-TEST(Audit, WarnsOfAPartnerWhoIsNeverThereButNotOfOneWhoSometimesIs) {
+TEST(CheckWorld, WarnsOfAPartnerWhoIsNeverThereButNotOfOneWhoSometimesIs) {
   Street street{{Entry("08:00", "chat", "shop", R"("with": ["t:ann", "t:bo"])"),
                  Entry("10:00", "home", "home")}};
   street.others = Bo({Entry("10:00", "work", "shop"), Entry("12:00", "home", "home")});
@@ -196,7 +196,7 @@ TEST(Audit, WarnsOfAPartnerWhoIsNeverThereButNotOfOneWhoSometimesIs) {
   EXPECT_THAT(street.Warnings(), IsEmpty());
 }
 
-TEST(Audit, WarnsOfUnusedContentButNotOfAMarkerThatIsPassed) {
+TEST(CheckWorld, WarnsOfUnusedContentButNotOfAMarkerThatIsPassed) {
   const Street street{.entries = {Entry("08:00", "work", "shop", kInRain)},
                       .others = "," + sim::Routine("t:spare", {Entry("08:00", "home", "home")}) +
                                 "," + sim::Road("home", "bench") + "," +
@@ -206,7 +206,7 @@ TEST(Audit, WarnsOfUnusedContentButNotOfAMarkerThatIsPassed) {
                           HasSubstr(R"(routine "t:spare")")));
 }
 
-TEST(Audit, GivesUpWhenAskedTo) {
+TEST(CheckWorld, GivesUpWhenAskedTo) {
   const auto world = sim::Load(sim::Bakery().Documents());
   const std::stop_source source;
   EXPECT_THAT(CheckWorld(world, source.get_token()), testing::Not(IsEmpty()));

@@ -9,7 +9,7 @@
 #include <string>
 #include <utility>
 
-#include "connection.h"
+#include "connection/connection.h"
 
 namespace belfry {
 

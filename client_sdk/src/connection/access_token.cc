@@ -1,4 +1,4 @@
-#include "access_token.h"
+#include "connection/access_token.h"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>

@@ -17,10 +17,10 @@
 #include <thread>
 #include <typeindex>
 
-#include "access_token.h"
 #include "belfry/client.h"
-#include "call_sequencer.h"
-#include "text_check.h"
+#include "connection/access_token.h"
+#include "connection/call_sequencer.h"
+#include "connection/text_check.h"
 #include "wire.h"
 
 namespace belfry {

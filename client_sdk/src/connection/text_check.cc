@@ -1,4 +1,4 @@
-#include "text_check.h"
+#include "connection/text_check.h"
 
 #include <bit>
 #include <string_view>

@@ -1,4 +1,4 @@
-#include "connection.h"
+#include "connection/connection.h"
 
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
