@@ -41,7 +41,7 @@ struct Metrics::State {
 
   prometheus::Registry registry;
   Gauges& info = Gauge("belfry_info", "Always 1, with the version, the world's id and the zone");
-  Gauges& live = Gauge("belfry_live", "1 while the shard's loop turns");
+  Gauges& live = Gauge("belfry_live", "1 while the shard's event loop is running");
   Gauges& ready = Gauge("belfry_ready", "1 while the shard should be sent clients");
   Gauges& saving = Gauge("belfry_saving", "1 while the disk answers and takes writes");
   Gauges& content = Gauge("belfry_content_current", "0 if the last reload was refused");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "content/model/world.h"
 #include "nav/geometry.h"
 
 namespace belfry::social {
@@ -10,7 +11,7 @@ enum class Proximity : uint8_t { kPresent, kThroughWall, kOutOfEarshot };
 // the same space and within earshot. The world must outlive it.
 class Presence {
  public:
-  Presence(const sim::World& world, const base::Point& player)
+  Presence(const content::World& world, const base::Point& player)
       : world_(world), player_(player), room_(world.rooms.At(player)) {}
 
   const content::Room* room() const { return room_; }  // Null outdoors.
@@ -24,7 +25,7 @@ class Presence {
   int64_t SquareOfDistanceTo(const base::Point& npc) const;
 
  private:
-  const sim::World& world_;
+  const content::World& world_;
   base::Point player_;
   const content::Room* room_;
 };

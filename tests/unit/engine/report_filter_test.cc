@@ -10,7 +10,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // Whether a report of `time` is a step, when ours is noon and the report before it said `last`.
-bool IsStep(GameTime last, GameTime time, engine::Pace our_pace = kRunning,
+bool IsStep(base::GameTime last, base::GameTime time, engine::Pace our_pace = kRunning,
             engine::Pace pace = kRunning) {
   engine::ReportFilter filter;
   filter.IsStep(last, our_pace, last, our_pace);
