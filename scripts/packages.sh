@@ -78,6 +78,8 @@ unpack_packages() {
   for file in /usr/include /usr/lib/gcc /usr/lib/*-linux-gnu; do
     [[ ! -d $file ]] || cp -rsn "$file" "$root${file%/*}/" 2>/dev/null || true
   done
+  # An installed CMake package finds its programs by its own path, so it must be read in place.
+  find "$root"/usr/lib/*-linux-gnu -path '*/cmake/*' -lname '/usr/*' -delete
   printf '%s\n' "$@" >>"$deps/unpacked"
 }
 
