@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cstdlib>
 #include <ranges>
+#include <utility>
 
+#include "base/sorted_set.h"
 #include "base/spelling.h"
 #include "base/utf8.h"
 #include "codec/errors.h"
@@ -163,10 +165,7 @@ std::vector<std::string> RequestReader::NpcIds(const std::string& field, const S
           "must name from 1 to 10,000 NPCs");
   for (const std::string& id : ids) AnyId(field, id);
   if (!ok()) return {};
-  std::vector<std::string> sorted(ids.begin(), ids.end());
-  std::ranges::sort(sorted);
-  sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
-  return sorted;
+  return base::SortedSet(std::vector<std::string>(ids.begin(), ids.end()));
 }
 
 base::Point RequestReader::Point(const std::string& field, const v1::Point& point) {

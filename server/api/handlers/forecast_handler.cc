@@ -6,6 +6,7 @@
 #include <ranges>
 #include <utility>
 
+#include "base/sorted_set.h"
 #include "codec/page.h"
 
 namespace belfry::api {
@@ -117,9 +118,7 @@ std::vector<sim::NpcIndex> ForecastHandler::ReadNpcs(codec::RequestReader& read,
     npcs.push_back(read.Npc(codec::Item("npc_ids", i), request.npc_ids(i), simulation_.roster()));
   }
   if (!read.ok()) return {};
-  std::ranges::sort(npcs, simulation_.roster().InOrderOfId());
-  npcs.erase(std::ranges::unique(npcs).begin(), npcs.end());
-  return npcs;
+  return base::SortedSet(std::move(npcs), simulation_.roster().InOrderOfId());
 }
 
 // Exactly one call of RunSlice is posted while there is any job.

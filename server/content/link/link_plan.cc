@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/sorted_set.h"
 #include "base/spelling.h"
 #include "content/model/limits.h"
 
@@ -14,19 +15,12 @@ namespace {
 
 using NameKind = LinkContext::Kind;
 
-template <typename Item>
-std::vector<Item> SortedSet(std::vector<Item> items) {
-  std::ranges::sort(items);
-  items.erase(std::ranges::unique(items).begin(), items.end());
-  return items;
-}
-
 std::vector<FlagIndex> LinkFlags(const std::vector<Name>& names, LinkContext& context) {
   std::vector<FlagIndex> flags;
   for (const Name& name : names) {
     if (const auto flag = context.Resolve(NameKind::kFlag, name)) flags.push_back(*flag);
   }
-  return SortedSet(std::move(flags));
+  return base::SortedSet(std::move(flags));
 }
 
 std::vector<int> LinkDays(const std::vector<DayDraft>& days, LinkContext& context) {
@@ -39,12 +33,12 @@ std::vector<int> LinkDays(const std::vector<DayDraft>& days, LinkContext& contex
         where, {absl::StrFormat(R"(there is no day %d, as "days_per_season" is %d)", day, *last),
                 absl::StrCat("must be from 1 to ", *last)});
   }
-  return SortedSet(std::move(numbers));
+  return base::SortedSet(std::move(numbers));
 }
 
 void CheckForContradictions(const ConditionDraft& when, LinkContext& context) {
   if (when.not_flags.empty()) return;
-  const std::vector<std::string> wanted = SortedSet(TextsOf(when.flags));
+  const std::vector<std::string> wanted = base::SortedSet(TextsOf(when.flags));
   for (const auto& [flag, where] : when.not_flags) {
     if (!std::ranges::binary_search(wanted, flag)) continue;
     context.Refuse(where,

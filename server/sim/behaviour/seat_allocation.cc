@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/sorted_set.h"
+
 namespace belfry::sim {
 namespace {
 
@@ -25,10 +27,7 @@ void RequestSeat(SimState& state, NpcIndex index) {
 }
 
 std::vector<NpcIndex> TakeSeatRequests(SimState& state) {
-  std::vector<NpcIndex> npcs = std::exchange(state.seat_requests, {});
-  std::ranges::sort(npcs, state.roster().InOrderOfId());
-  npcs.erase(std::ranges::unique(npcs).begin(), npcs.end());
-  return npcs;
+  return base::SortedSet(std::exchange(state.seat_requests, {}), state.roster().InOrderOfId());
 }
 
 bool TakeUpSeat(SimState& state, NpcIndex index, const Decision& decision) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/sorted_set.h"
 #include "sim/behaviour/driver_changes.h"
 #include "sim/behaviour/movement.h"
 #include "sim/behaviour/seat_allocation.h"
@@ -106,9 +107,7 @@ void Reconsider(SimState& state, NpcIndex index) {
 }
 
 void ReconsiderAll(SimState& state, std::vector<NpcIndex> npcs) {
-  std::ranges::sort(npcs);
-  npcs.erase(std::ranges::unique(npcs).begin(), npcs.end());
-  for (const NpcIndex index : npcs) Reconsider(state, index);
+  for (const NpcIndex index : base::SortedSet(std::move(npcs))) Reconsider(state, index);
 }
 
 void ActOn(SimState& state, NpcIndex index, const Decision& decision, Trip trip) {
