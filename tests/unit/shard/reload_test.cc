@@ -219,11 +219,11 @@ TEST(Reload, AWalkAndATalkGoOnAndOnlyWhatChangedIsSent) {
              R"("name": "Bo")", R"("name": "Bob")");
   ASSERT_OK(rig.Reload(Edited(edited, R"("walk_mm)", R"("rate": 30, "walk_mm)")));
   rig.Pass(50ms);
-  const v1::WatchResponse& news = viewer.messages.back();
-  EXPECT_TRUE(news.map_changed());
-  EXPECT_EQ(news.clock().rate(), 30);
-  ASSERT_EQ(news.changed_size(), 1);
-  EXPECT_EQ(news.changed(0).npc().name(), "Bob");
+  const v1::WatchResponse& update = viewer.messages.back();
+  EXPECT_TRUE(update.map_changed());
+  EXPECT_EQ(update.clock().rate(), 30);
+  ASSERT_EQ(update.changed_size(), 1);
+  EXPECT_EQ(update.changed(0).npc().name(), "Bob");
   EXPECT_EQ(ArrivalOf(rig.Npc("h:ann")), Ms("12:00"));
   EXPECT_EQ(rig.Renew(token).end(), v1::TALK_END_UNSPECIFIED);
 }
