@@ -25,7 +25,7 @@ function(belfry_layer)
 endfunction()
 
 # From the bottom up: each uses only those before it.
-foreach(layer base content nav sim social codec watch insight store llm engine access ops api etcd rpc
-              http app cli)
+foreach(layer base ground levels pathfinding content nav sim social codec watch insight store llm engine
+              access ops api etcd rpc http app cli)
   add_subdirectory(${layer})
 endforeach()

@@ -1,3 +1,3 @@
 belfry_layer(
-  PUBLIC belfry::base absl::strings
+  PUBLIC belfry::base belfry::ground belfry::levels belfry::pathfinding absl::strings
   PRIVATE absl::algorithm_container absl::str_format Boost::headers JsonCpp::JsonCpp)

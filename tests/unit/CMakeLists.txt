@@ -1,4 +1,8 @@
 belfry_test(base_test FROM base LINK belfry::base)
+belfry_test(ground_test FROM ground LINK belfry::ground)
+
+belfry_test(levels_test FROM levels LINK belfry::levels)
+
 belfry_test(content_test FROM content LINK belfry::content)
 belfry_test(nav_test FROM nav LINK belfry::nav)
 belfry_test(store_test FROM store LINK belfry::store)

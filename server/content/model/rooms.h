@@ -7,15 +7,11 @@
 #include <vector>
 
 #include "content/model/types.h"
+#include "ground/outline.h"
 
 namespace belfry::content {
 
-struct Corner {
-  int32_t x = 0;
-  int32_t y = 0;
-
-  bool operator==(const Corner&) const = default;
-};
+using ground::Corner;
 
 // From `low` up to, but not including, `high`.
 struct Storey {

@@ -15,6 +15,11 @@ std::optional<uint32_t> IndexOf(const std::vector<Record>& sorted, std::string_v
 
 }  // namespace
 
+const Level* World::LevelOf(SpaceIndex space) const {
+  const auto found = std::ranges::lower_bound(levels, space, {}, &Level::space);
+  return found == levels.end() || found->space != space ? nullptr : &*found;
+}
+
 std::optional<SpaceIndex> World::FindSpace(std::string_view name) const {
   const auto found = std::ranges::find(spaces, name);
   if (found == spaces.end()) return std::nullopt;

@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,12 +16,24 @@
 #include "content/model/feelings.h"
 #include "content/model/rooms.h"
 #include "content/model/types.h"
+#include "ground/mesh.h"
+
+namespace belfry::levels {
+struct TileMap;
+}
+
+namespace belfry::pathfinding {
+class Network;
+}
 
 namespace belfry::content {
 
 // Indices into the lists of a World. They are valid for that World only; saved data uses ids.
 using MarkerIndex = uint32_t;
 using RoutineIndex = uint32_t;
+using ClosableIndex = uint32_t;
+
+inline constexpr ClosableIndex kNeverCloses = std::numeric_limits<ClosableIndex>::max();
 
 // Whole degrees anticlockwise from +x, 0 to 359.
 using Facing = int16_t;
@@ -61,8 +74,11 @@ struct Marker {
   std::vector<std::string> animals;  // Until the game sets others.
   Condition when;
 
-  // Markers have the same region if there is a way from each to the other. In a world without
-  // roads, that is if they are in the same space.
+  // The triangle of its space's level that contains `at`. If it has one, its seats are on the same
+  // island of that level. If it has none, only roads and doors lead to it, or straight lines.
+  ground::TriangleIndex triangle = ground::kNoTriangle;
+
+  // Markers have the same region if there is a way from each to the other when every way is open.
   uint32_t region = 0;
   Source source;
 };
@@ -73,7 +89,43 @@ struct Road {
   std::vector<Point> via;  // None for a door.
   bool one_way = false;
   bool door = false;
+  ClosableIndex closable = kNeverCloses;
   std::string data;
+};
+
+// A gate, or a road or a door with a `when`.
+struct Closable {
+  Condition when;    // When it is open.
+  std::string name;  // For messages: `the gate "north"`, `the road from "west" to "east"`.
+  Source source;
+};
+
+// An area of a level that is walkable only while it is open.
+struct Gate {
+  std::string id;  // A gate in several pieces has a record for each.
+  SpaceIndex space = 0;
+  std::vector<Corner> outline;
+  std::optional<Storey> height;  // Unset: any height.
+  std::string data;
+};
+
+// A tile map as it lies in its level's space, for drawing.
+struct PlacedMap {
+  std::shared_ptr<const levels::TileMap> map;
+  Point origin;  // Of the top left corner of the tile in column 0 and row 0.
+  int32_t tile_width_mm = 0;
+  int32_t tile_height_mm = 0;
+};
+
+// The walkable ground of one space.
+struct Level {
+  std::string id;
+  SpaceIndex space = 0;
+  std::string file;                          // Safe to print.
+  std::shared_ptr<const ground::Mesh> mesh;  // Never null. Its gates index World::gates.
+  std::vector<PlacedMap> maps;               // None for a level that is a mesh.
+  std::string data;
+  Source source;
 };
 
 struct Place {
@@ -201,12 +253,18 @@ struct World {
   std::vector<std::string> spaces = {""};  // The first is the unnamed one.
   std::vector<Marker> markers;             // In order of id.
   std::vector<Road> roads;                 // In order of `from`.
+  std::vector<Level> levels;               // In order of space. A space has at most one.
+  std::vector<Gate> gates;                 // In order of id.
+  std::vector<Closable> closables;         // One for each gate, in order, and then those of roads.
   std::vector<Routine> routines;           // In order of id.
   std::vector<Character> npcs;             // In order of id, without the members of crowds.
   std::vector<Character> crowds;           // In order of id.
   Rooms rooms;
   std::vector<Interaction> interactions;  // In order of id.
   std::vector<DemeanourRule> demeanours;  // In the order in which they are tried.
+
+  // The roads and levels as one graph. Its first nodes are the markers.
+  std::shared_ptr<const pathfinding::Network> network;
 
   // These are empty unless it is one zone of a world. It then has all the markers and routines, but
   // only that zone's NPCs and crowds.
@@ -219,6 +277,7 @@ struct World {
   std::vector<Source> flag_sources;
   std::vector<Diagnostic> warnings;  // The loader's.
 
+  const Level* LevelOf(SpaceIndex space) const;  // Null if it has none.
   std::optional<SpaceIndex> FindSpace(std::string_view name) const;
   std::optional<FlagIndex> FindFlag(std::string_view name) const;
   std::optional<MarkerIndex> FindMarker(std::string_view marker_id) const;

@@ -54,11 +54,11 @@ TEST(Map, SortsRoadsByWhereTheyStartAndBendsThemInTheirOwnSpace) {
       RoadWith(R"("from": "home", "to": "well", "door": true, "via_mm": [], "data": {"key": 1})"),
   })));
   const auto at = [&](std::string_view id) { return world.FindMarker(id); };
-  EXPECT_THAT(
-      world.roads,
-      ElementsAre(FieldsAre(at("home"), at("well"), ElementsAre(), false, true, R"({"key":1})"),
-                  FieldsAre(at("well"), at("pool"),
-                            ElementsAre(Point{1, 2, 0, 1}, Point{3, 4, 5, 1}), true, false, "")));
+  EXPECT_THAT(world.roads, ElementsAre(FieldsAre(at("home"), at("well"), ElementsAre(), false, true,
+                                                 kNeverCloses, R"({"key":1})"),
+                                       FieldsAre(at("well"), at("pool"),
+                                                 ElementsAre(Point{1, 2, 0, 1}, Point{3, 4, 5, 1}),
+                                                 true, false, kNeverCloses, "")));
 }
 
 TEST(Map, RefusesBadRoads) {

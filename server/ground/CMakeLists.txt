@@ -1,0 +1,1 @@
+belfry_layer(PUBLIC belfry::base absl::function_ref absl::statusor)

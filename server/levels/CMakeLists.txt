@@ -1,0 +1,1 @@
+belfry_layer(PUBLIC belfry::ground)

@@ -1,0 +1,1 @@
+#include "ground/mesh.h"
