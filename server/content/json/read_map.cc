@@ -94,7 +94,7 @@ MarkerDraft ReadMarker(const Value& document) {
 
 RoadDraft ReadRoad(const Value& document) {
   const Fields fields(document, "road",
-                      {"kind", "from", "to", "via_mm", "one_way", "door", "data"});
+                      {"kind", "from", "to", "via_mm", "one_way", "door", "when", "data"});
   Road road{
       .one_way = fields["one_way"].AsBool().value_or(false),
       .door = fields["door"].AsBool().value_or(false),
@@ -111,6 +111,7 @@ RoadDraft ReadRoad(const Value& document) {
           .from = ReadReference(fields.Required("from")),
           .to = ReadReference(fields.Required("to")),
           .road = std::move(road),
+          .when = ReadCondition(fields["when"]),
           .written_via = WrittenPoints(via, bends),
           .may_join_spaces = may_join_spaces};
 }

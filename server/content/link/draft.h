@@ -87,6 +87,7 @@ struct RoadDraft {
   std::optional<Name> from;
   std::optional<Name> to;
   Road road;  // With no ends yet.
+  ConditionDraft when;
   PointsDraft written_via;
   bool may_join_spaces = false;  // It is a door, or may have been meant as one.
 };

@@ -60,10 +60,22 @@ std::string EndsProblem(const RoadDraft& road, const MarkerDraft& from, const Ma
                          base::Quoted(to.id.text), DescribeSpace(*to.space));
 }
 
+// Gives the road an entry in World::closables, which must already have those of the gates.
+void MakeClosable(Road& road, Condition when, const Source& source, World& world) {
+  road.closable = world.closables.size();
+  world.closables.push_back(
+      {.when = std::move(when),
+       .name = absl::StrFormat("the %s from %s to %s", road.door ? "door" : "road",
+                               base::Quoted(world.markers[road.from].id),
+                               base::Quoted(world.markers[road.to].id)),
+       .source = source});
+}
+
 void AddRoads(const Draft& draft, Scope& scope, World& world) {
   for (const RoadDraft& written : draft.roads) {
     const std::optional<MarkerIndex> from = scope.markers.Resolve(written.from);
     const std::optional<MarkerIndex> to = scope.markers.Resolve(written.to);
+    Condition when = LinkCondition(written.when, scope);
     if (!from || !to) continue;
     std::string problem = EndsProblem(written, draft.markers[*from], draft.markers[*to]);
     if (!problem.empty()) scope.report.Add(written.where, std::move(problem));
@@ -72,6 +84,9 @@ void AddRoads(const Draft& draft, Scope& scope, World& world) {
     road.from = *from;
     road.to = *to;
     for (Point& point : road.via) point.space = world.markers[*from].at.space;
+    if (!when.empty()) {
+      MakeClosable(road, std::move(when), scope.report.SourceOf(written.where), world);
+    }
   }
   std::ranges::stable_sort(world.roads, std::less<>(), &Road::from);
 }

@@ -13,6 +13,7 @@ struct Mentions {
   explicit Mentions(const sim::World& world)
       : flags(world.flags.size()), markers(world.markers.size()), routines(world.routines.size()) {
     for (const content::Marker& marker : world.markers) Add(marker.when);
+    for (const content::Closable& way : world.closables) Add(way.when);
     for (const content::Routine& routine : world.routines) Add(routine);
     for (const content::Character& npc : world.npcs) Add(npc);
     for (const content::Character& crowd : world.crowds) Add(crowd);

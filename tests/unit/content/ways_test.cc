@@ -119,5 +119,20 @@ TEST(Ways, MayRunThroughTensOfThousandsOfMarkers) {
   EXPECT_TRUE(SameRegion(Loaded(ParseTown(ListOf(documents))), id(0), id(kCount / 2)));
 }
 
+TEST(Ways, CloseOnlyIfTheyHaveAWhen) {
+  const World world = Loaded(ParseTown(
+      ListOf({kCave, Way("well", "home", R"("door": true, "when": {"weekdays": ["sun"]})"),
+              Way("home", "bakery", R"("when": {})")})));
+  ASSERT_EQ(world.closables.size(), 1);
+  EXPECT_EQ(world.closables[0].name, R"(the door from "well" to "home")");
+  EXPECT_EQ(world.closables[0].when, Condition{.weekdays = 1 << 6});
+  for (const Road& road : world.roads) EXPECT_EQ(road.closable, road.door ? 0 : kNeverCloses);
+}
+
+TEST(Ways, CannotAskAboutAnUnknownFlag) {
+  EXPECT_THAT(Errors(ParseTown(Way("home", "bakery", R"("when": {"flags": ["flood"]})"))),
+              OneError(R"(no flag "flood")"));
+}
+
 }  // namespace
 }  // namespace belfry::content
