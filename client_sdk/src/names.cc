@@ -46,11 +46,11 @@ std::string_view NameOf(ControlEnd end) {
 
 std::string_view NameOf(EventKind kind) {
   return NameFromList(
-      kind, {"set_off",         "arrived",       "stayed",       "crossed",         "stopped",
-             "driver_changed",  "spawned",       "removed",      "talk_began",      "talk_ended",
-             "jumped",          "flag_on",       "flag_off",     "animals_set",     "order_given",
-             "order_cancelled", "order_expired", "raid_started", "raid_called_off", "raid_expired",
-             "reloaded",        "interacted",    "demeanour_set"});
+      kind, {"set_off",         "arrived",       "stayed",        "crossed",         "stopped",
+             "driver_changed",  "spawned",       "removed",       "talk_began",      "talk_ended",
+             "jumped",          "flag_on",       "flag_off",      "animals_set",     "order_given",
+             "order_cancelled", "order_expired", "raid_started",  "raid_called_off", "raid_expired",
+             "reloaded",        "interacted",    "demeanour_set", "stranded"});
 }
 
 std::string_view NameOf(Certainty certainty) {

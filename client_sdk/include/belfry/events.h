@@ -59,6 +59,8 @@ enum class EventKind {
   // These have `npc`, `player_id` and `relationship`.
   kInteracted,    // The game has reported a turn.
   kDemeanourSet,  // The model has given its words for that turn.
+
+  kStranded,  // A transition: no open way leads to `npc.to`, so the NPC waits where it is.
 };
 
 struct Event {
