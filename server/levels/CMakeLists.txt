@@ -1,1 +1,1 @@
-belfry_layer(PUBLIC belfry::ground)
+belfry_layer(PUBLIC belfry::ground PRIVATE absl::strings)

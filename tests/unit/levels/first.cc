@@ -1,1 +1,0 @@
-#include "ground/mesh.h"
