@@ -73,6 +73,7 @@ struct Marker {
   std::vector<Seat> seats;
   std::vector<std::string> animals;  // Until the game sets others.
   Condition when;
+  bool generated = false;  // A level made it, as the end of a door, and nobody named it.
 
   // The triangle of its space's level that contains `at`. If it has one, its seats are on the same
   // island of that level. If it has none, only roads and doors lead to it, or straight lines.
