@@ -2,6 +2,7 @@
 
 #include <absl/status/statusor.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <vector>
@@ -10,8 +11,20 @@
 #include "ground/outline.h"
 
 // Makes a Mesh from the outlines of a flat map, or from the polygons of a navigation mesh. The same
-// input gives the same mesh on every machine. An error says which limit the input is past.
+// input gives the same mesh. An error says which limit the input is past.
 namespace belfry::ground {
+
+inline constexpr int32_t kMaxAgentRadiusMm = 10'000;
+inline constexpr size_t kMaxCorners = 4'000'000;      // Of all the input, with its crossings.
+inline constexpr size_t kMaxOutlineCorners = 20'000;  // Of one outline, polyline or face.
+inline constexpr size_t kMaxOverlap = 256;            // Cost and gate regions over one point.
+
+// Thin walls, slanted walls and gates are grown by at least this, so that they leave no cracks.
+inline constexpr int32_t kLeastGrowthMm = kToleranceMm + 1;
+
+// Faces are joined across at most this much.
+inline constexpr int32_t kMaxGapMm = 8;
+inline constexpr int32_t kMaxStepMm = 500;
 
 // A part of the map, seen from above, and the heights at which it applies.
 struct Region {
@@ -46,7 +59,8 @@ struct FlatMap {
   int32_t z = 0;
 };
 
-// The floor, less the walls grown by the agent's radius with square corners.
+// The floor, less the walls grown by the agent's radius with square corners. Corners sharper than
+// 60 degrees are cut off. The mesh may be empty.
 absl::StatusOr<Mesh> BuildMesh(const FlatMap& map, const Markings& markings);
 
 // One face of a navigation mesh, in either winding order.

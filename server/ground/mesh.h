@@ -16,6 +16,8 @@ namespace belfry::ground {
 
 using base::Point;
 
+class BoxTree;
+
 using VertexIndex = uint32_t;
 using TriangleIndex = uint32_t;
 using GateIndex = uint32_t;  // The caller's number for a gate.
@@ -77,7 +79,7 @@ class Mesh {
   uint32_t island_count() const { return island_count_; }
   bool is_flat() const { return is_flat_; }  // Every vertex has the same z.
 
-  // The ground at a point, if there is any within kToleranceMm sideways and 2 m up or down. Of
+  // The ground at a point, if there is any within kToleranceMm in x and y and 2 m in z. Of
   // several storeys it takes the nearest. Within the tolerance it prefers ground that is in fewer
   // gates, then cheaper ground, then the nearest point. The result keeps the point's space.
   std::optional<Position> Locate(const Point& point) const;
@@ -90,19 +92,18 @@ class Mesh {
   // Follows the ground in a line that is straight from above, to the x and y of `to`. Calls `enter`
   // for each further triangle, with the point at which the line enters it. Returns where it ends,
   // or nothing if the line leaves the ground or `enter` returns false. The line may touch a wall,
-  // run along one or pass through a vertex.
+  // run along one or pass through a vertex. At a vertex it enters each triangle on the way round
+  // that has fewer gates. Along a shared side it takes the triangle that Locate() would.
   std::optional<Position> Trace(const Position& from, const Point& to,
                                 absl::FunctionRef<bool(const Triangle&, const Point&)> enter) const;
 
  private:
-  struct Index;
-
   std::vector<Vertex> vertices_;
   std::vector<Triangle> triangles_;
   std::vector<std::vector<GateIndex>> gate_sets_;
   uint32_t island_count_ = 0;
   bool is_flat_ = true;
-  std::shared_ptr<const Index> index_;  // Spatial index of the triangles.
+  std::shared_ptr<const BoxTree> index_;  // Of the triangles.
 };
 
 }  // namespace belfry::ground
