@@ -12,7 +12,7 @@ namespace belfry::levels {
 Transform PictureToPlane(const Grid& grid);
 
 // From the pixels in which Tiled stores objects. They are the picture's, unless it is isometric.
-Transform ObjectsToPlane(const Grid& grid);
+Transform ObjectsToPicture(const Grid& grid);
 
 // A cell of the map's own grid: a square, a diamond or a hexagon.
 Shape CellShape(const Grid& grid, int32_t column, int32_t row);
@@ -25,12 +25,9 @@ Shape CellShape(const Grid& grid, const Layer& layer, int32_t column, int32_t ro
 Transform PlaceTile(const TileMap& map, const Layer& layer, const Cell& cell);
 
 // From the pixels of a tile to those of a box of `size` whose top left corner is (0, 0).
-Transform FitTile(const Tileset& tileset, TileRef tile, Vec size);
+Transform FitTile(const TileMap& map, TileRef tile, Vec size);
 
-// In pixels.
-Vec SizeOfTile(const Tileset& tileset, uint32_t id);
-
-// A turn about (0, 0), clockwise. It is exact for right angles.
-Transform Rotation(double degrees);
+// In pixels. It is a cell's, if the tileset does not say.
+Vec SizeOfTile(const TileMap& map, TileRef tile);
 
 }  // namespace belfry::levels

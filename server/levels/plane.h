@@ -46,6 +46,17 @@ struct Shape {
   bool is_closed() const { return kind != Kind::kPoint && kind != Kind::kPolyline; }
 };
 
+// A turn about (0, 0), clockwise.
+Transform Rotation(double degrees);
+
+// `point` to nine decimals, so that what should be on the edge of a cell is exactly there.
+Vec Snapped(Vec point);
+
+// A rectangle, an ellipse or a capsule from (0, 0) to `size`. Without a width or a height it is a
+// line, and without both a point.
+Shape BoxShape(Shape::Kind kind, Vec size);
+
+// The points of the result are Snapped.
 Shape Transformed(Shape shape, const Transform& transform);
 
 // The middle of the shape's bounding box.

@@ -1,7 +1,7 @@
 belfry_test(base_test FROM base LINK belfry::base)
 belfry_test(ground_test FROM ground LINK belfry::ground)
 
-belfry_test(levels_test FROM levels LINK belfry::levels)
+belfry_test(levels_test FROM levels LINK belfry::levels absl::strings PkgConfig::libzstd ZLIB::ZLIB)
 
 belfry_test(content_test FROM content LINK belfry::content)
 belfry_test(nav_test FROM nav LINK belfry::nav)
