@@ -1,8 +1,9 @@
 include(${PROJECT_SOURCE_DIR}/cmake/generate_protos.cmake)
 
 set(services admin_service director_service world_service)
-set(subjects clock conditions control directory errors events explanation forecast geometry map
-             npc operations order plan player player_access raid relationship scene spawn talk watch)
+set(subjects clock conditions control directory errors events explanation forecast geometry level
+             map npc operations order plan player player_access raid relationship route scene spawn
+             talk tile_map watch)
 list(TRANSFORM services PREPEND belfry/v1/)
 list(TRANSFORM subjects PREPEND belfry/v1/)
 

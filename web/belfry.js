@@ -20,6 +20,7 @@
  * @property {string} mode
  * @property {string} place
  * @property {string} to
+ * @property {string} cutOffFrom The marker that it is due at, while no open way leads there.
  * @property {Point} position At the last update. Use `positionAt`.
  * @property {number} facingDeg At the last update. Use `facingAt`.
  * @property {Waypoint[]} walk Empty unless it walks or hurries.
@@ -41,7 +42,8 @@
  * @property {Npc[]} changed After a reconnection, only those who really differ.
  * @property {Npc[]} left
  * @property {boolean} jumped Snap to the new positions instead of blending.
- * @property {boolean} mapChanged GetMap and ListRooms may now return different data.
+ * @property {boolean} mapChanged GetMap, ListRooms and ListLevels may now return different data.
+ * @property {boolean} waysChanged So may ListWays: a way may have opened or closed.
  *
  * @typedef {object} CallOptions
  * @property {AbortSignal} [signal]
@@ -60,6 +62,42 @@
  * @property {(scene: any) => void} [onChange] Called with each new Scene of scene.proto.
  * @property {(error: ShardError) => void} [onError] On a disconnection or a rejected position.
  * @property {number} [stallMs]
+ */
+
+/**
+ * Levels and routes, as in level.proto, route.proto and tile_map.proto, with defaults filled in.
+ *
+ * @typedef {{id: string, space: string, dataJson: string, vertexCount: number,
+ *   triangleCount: number, bounds: {min: Point, max: Point}, hasTiles: boolean, file: string,
+ *   editorTransform: number[]}} Level
+ *
+ * @typedef {object} Ground
+ * @property {string} version
+ * @property {Int32Array} vertices Three for each: x, y and z, in millimetres.
+ * @property {Uint32Array} triangles Three vertices for each, anticlockwise from above.
+ * @property {Uint16Array} costs One for each triangle, in percent.
+ * @property {Map<string, number[]>} gated The triangles of each gate, by its id.
+ *
+ * @typedef {{id: string, space: string, outline: {xMm: number, yMm: number}[],
+ *   height?: {lowMm: number, highMm: number}, dataJson: string}} Gate
+ * @typedef {{fromMarker: string, toMarker: string, via: Point[], oneWay: boolean, door: boolean,
+ *   dataJson: string}} Road
+ * @typedef {{open: boolean, gate?: Gate, road?: Road}} Way
+ * @typedef {{timeMs?: number, flags?: {name: string, on: boolean}[]}} WhatIf
+ *
+ * @typedef {object} Route
+ * @property {{position: Point, door: boolean, marker: string}[]} waypoints Empty if there is no
+ *   open way.
+ * @property {number} lengthMm
+ * @property {number} [durationMs]
+ * @property {Way[]} closed Those that cause a detour, or block the way.
+ *
+ * @typedef {{picture: number, file: string, left: number, top: number, width: number,
+ *   height: number, transform: number[], transparentRgb?: number, fillRgb?: number,
+ *   gateId?: string}} Sprite
+ * @typedef {{name: string, opacity: number, tint: string, sprites: Uint32Array, xMm: Int32Array,
+ *   yMm: Int32Array}} TileLayer A large layer comes as several.
+ * @typedef {{version: string, background: string, sprites: Sprite[], layers: TileLayer[]}} Tiles
  */
 
 const DAY_MS = 86_400_000;
@@ -194,9 +232,69 @@ export class Shard {
    * @returns {Promise<Item[]>}
    */
   async list(method, field, request = {}, options = {}) {
-    const items = [];
-    for await (const page of this.pages(method, request, options)) items.push(page[field] ?? []);
-    return items.flat();
+    return (await this.#allPages(method, request, options)).flatMap((page) => page[field] ?? []);
+  }
+
+  /**
+   * The levels, in order of space. While `version` is the same, so are their ground and tiles.
+   * @param {CallOptions} [options]
+   * @returns {Promise<{version: string, levels: Level[]}>}
+   */
+  async levels(options = {}) {
+    const pages = await this.#allPages("WorldService/ListLevels", {}, options);
+    const levels = pages.flatMap((page) => page.levels ?? []).map(readLevel);
+    return { version: pages[0].version, levels };
+  }
+
+  /**
+   * The walkable ground of a space's level.
+   * @param {string} [space] @param {CallOptions} [options]
+   */
+  async ground(space = "", options = {}) {
+    return readGround(await this.#allPages("WorldService/GetGround", { space }, options));
+  }
+
+  /**
+   * The gates, roads and doors that can close, and whether each is open.
+   * @param {WhatIf} [whatIf] @param {CallOptions} [options]
+   */
+  async ways(whatIf = {}, options = {}) {
+    const request = JSON.parse(roundedJson(whatIf));
+    return (await this.list("WorldService/ListWays", "ways", request, options)).map(readWay);
+  }
+
+  /**
+   * The best route by the ways that are open. An end is a marker's id or a point. For a director.
+   * @param {{from: string | Partial<Point>, to: string | Partial<Point>, npcId?: string} & WhatIf}
+   *   request
+   * @param {CallOptions} [options]
+   */
+  async route(request, options = {}) {
+    const [from, to] = [request.from, request.to].map((end) =>
+      typeof end === "string" ? { marker: end } : { point: end },
+    );
+    const json = JSON.parse(roundedJson({ ...request, from, to }));
+    return readRoute(await this.call("DirectorService/FindRoute", json, options));
+  }
+
+  /**
+   * What to draw for the tile maps of a space's level. For an admin.
+   * @param {string} [space] @param {CallOptions} [options]
+   */
+  async tiles(space = "", options = {}) {
+    return readTiles(await this.#allPages("AdminService/GetTiles", { space }, options));
+  }
+
+  /**
+   * A sprite's picture, or null if its file is missing or is no picture. For an admin.
+   * @param {number} picture @param {string} version That of the tiles.
+   * @param {CallOptions} [options]
+   */
+  async picture(picture, version, options = {}) {
+    const pages = await this.#allPages("AdminService/GetPicture", { picture, version }, options);
+    if (!pages[0].mediaType) return null;
+    const parts = pages.map(({ data }) => Uint8Array.from(atob(data), (c) => c.charCodeAt(0)));
+    return new Blob(parts, { type: pages[0].mediaType });
   }
 
   /**
@@ -284,6 +382,23 @@ export class Shard {
   async talk(request) {
     const { talk } = await this.call("WorldService/BeginTalk", JSON.parse(roundedJson(request)));
     return new Talk(this, talk);
+  }
+
+  /**
+   * Starts again if a reload outdates the pages so far.
+   * @param {Method} method @param {object} request @param {CallOptions} options
+   */
+  async #allPages(method, request, options) {
+    for (;;) {
+      const pages = [];
+      try {
+        for await (const page of this.pages(method, request, options)) pages.push(page);
+        return pages;
+      } catch (error) {
+        const outdated = error instanceof ShardError && error.reason === "MAP_CHANGED";
+        if (!outdated || pages.length === 0) throw error;
+      }
+    }
   }
 
   /**
@@ -462,6 +577,9 @@ export class View {
   #mapVersion = null;
   /** Since the last delivery. */
   #mapChanged = false;
+  /** @type {string | null} These two are like those of the map. */
+  #waysVersion = null;
+  #waysChanged = false;
   #subscription;
 
   /** @param {Shard} shard @param {Area} area @param {WatchOptions} options */
@@ -529,15 +647,20 @@ export class View {
       if (message.clock) reading = { clock: readClock(message.clock), at: performance.now() };
       gatherUpdates(message, handles, updates);
       this.#noteMap(message);
+      this.#noteWays(message);
       complete = Boolean(message.synced) || (complete && !message.jumped);
       if (!complete) return false;
 
       const jumped = reading ? this.#clock.take(reading.clock, reading.at, !this.live) : false;
-      const changes = { ...this.#apply(updates, isSnapshot), jumped, mapChanged: this.#mapChanged };
-      callLater(this.#options.onChange, changes);
+      callLater(this.#options.onChange, {
+        ...this.#apply(updates, isSnapshot),
+        jumped,
+        mapChanged: this.#mapChanged,
+        waysChanged: this.#waysChanged,
+      });
       updates.clear();
       reading = null;
-      this.#mapChanged = isSnapshot = false;
+      this.#mapChanged = this.#waysChanged = isSnapshot = false;
       return true;
     };
     return { request: { area, heldNpcIds }, take };
@@ -549,6 +672,13 @@ export class View {
     this.#mapChanged ||=
       Boolean(mapChanged) || (this.#mapVersion !== null && this.#mapVersion !== mapVersion);
     this.#mapVersion = mapVersion ?? "";
+  }
+
+  /** @param {any} message */
+  #noteWays({ watchId, waysChanged, waysVersion = "" }) {
+    if (!watchId && !waysChanged) return;
+    this.#waysChanged ||= this.#waysVersion !== null && this.#waysVersion !== waysVersion;
+    this.#waysVersion = waysVersion;
   }
 
   /**
@@ -844,6 +974,7 @@ export function readActivity(json) {
     mode: wordOf(json.mode, "MODE_"),
     place: json.place ?? "",
     to: json.to ?? "",
+    cutOffFrom: json.cutOffFrom ?? "",
     position: readPoint(json.position),
     facingDeg: json.facingDeg ?? 0,
     walk: json.walk ? readWalk(json.walk) : [],
@@ -876,6 +1007,84 @@ function readWalk({ startMs = 0, start, durationMs, dxMm, dyMm, dzMm = [], doors
     });
   }
   return walk;
+}
+
+/** @param {any} json @returns {Level} */
+function readLevel({ bounds = {}, ...json }) {
+  const defaults = { space: "", dataJson: "", vertexCount: 0, triangleCount: 0, hasTiles: false };
+  const [min, max] = [bounds.min, bounds.max].map(readPoint);
+  return { ...defaults, file: "", editorTransform: [], ...json, bounds: { min, max } };
+}
+
+/** @param {any[]} pages @returns {Ground} */
+function readGround(pages) {
+  const all = (/** @type {string} */ field) => [].concat(...pages.map((page) => page[field] ?? []));
+  const gated = new Map();
+  for (const { gateId, triangles } of all("gated")) {
+    gated.set(gateId, (gated.get(gateId) ?? []).concat(triangles));
+  }
+  return {
+    version: pages[0].version,
+    vertices: new Int32Array(all("verticesMm")),
+    triangles: new Uint32Array(all("triangles")),
+    costs: new Uint16Array(all("costPercent")),
+    gated,
+  };
+}
+
+/** @param {any} json @returns {Way} */
+function readWay({ open = false, gate, road }) {
+  /** @type {Way} */
+  const way = { open };
+  if (gate) {
+    const outline = gate.outline.map(({ xMm = 0, yMm = 0 }) => ({ xMm, yMm }));
+    const height = gate.height && { height: { lowMm: 0, highMm: 0, ...gate.height } };
+    way.gate = { space: "", dataJson: "", ...gate, outline, ...height };
+  }
+  if (road) {
+    const via = (road.via ?? []).map(readPoint);
+    way.road = { oneWay: false, door: false, dataJson: "", ...road, via };
+  }
+  return way;
+}
+
+/** @param {any} json @returns {Route} */
+function readRoute({ waypoints = [], lengthMm = 0, durationMs, closed = [] }) {
+  return {
+    waypoints: waypoints.map((/** @type {any} */ { position, door = false, marker = "" }) => ({
+      position: readPoint(position),
+      door,
+      marker,
+    })),
+    lengthMm: Number(lengthMm),
+    durationMs: durationMs === undefined ? undefined : Number(durationMs),
+    closed: closed.map(readWay),
+  };
+}
+
+/** Joins the pages' sprites into one list. @param {any[]} pages @returns {Tiles} */
+function readTiles(pages) {
+  const { version, background = "" } = pages[0];
+  /** @type {Tiles} */
+  const tiles = { version, background, sprites: [], layers: [] };
+  for (const { sprites = [], layers = [] } of pages) {
+    const first = tiles.sprites.length;
+    for (const sprite of sprites) {
+      tiles.sprites.push({ picture: 0, file: "", left: 0, top: 0, width: 0, height: 0, ...sprite });
+    }
+    for (const { name = "", opacity = 0, tint = "", sprites: indices, dxMm, dyMm } of layers) {
+      const joined = new Uint32Array(indices).map((index) => first + index);
+      const [xMm, yMm] = [dxMm, dyMm].map(runningSums);
+      tiles.layers.push({ name, opacity, tint, sprites: joined, xMm, yMm });
+    }
+  }
+  return tiles;
+}
+
+/** @param {number[]} steps */
+function runningSums(steps) {
+  let sum = 0;
+  return Int32Array.from(steps, (step) => (sum += step));
 }
 
 /**

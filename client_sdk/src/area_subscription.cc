@@ -78,13 +78,21 @@ void AreaSubscription::OnMessage(const v1::WatchResponse& message) {
     stream.buffered_npcs[found->second.id] = found->second;
   }
 
+  NoteVersions(message);
+  stream.area_number = std::max(stream.area_number, message.area_sequence());
+  stream.complete = message.synced() || (stream.complete && !message.jumped());
+  if (stream.complete) Deliver();
+}
+
+void AreaSubscription::NoteVersions(const v1::WatchResponse& message) {
   map_changed_ |= message.map_changed();
   if (!message.watch_id().empty() && map_version_)
     map_changed_ |= !message.has_map_version() || message.map_version() != map_version_;
   if (!message.watch_id().empty() || message.map_changed()) map_version_ = message.map_version();
-  stream.area_number = std::max(stream.area_number, message.area_sequence());
-  stream.complete = message.synced() || (stream.complete && !message.jumped());
-  if (stream.complete) Deliver();
+
+  if (message.watch_id().empty() && !message.ways_changed()) return;
+  ways_changed_ |= ways_version_ && message.ways_version() != ways_version_;
+  ways_version_ = message.ways_version();
 }
 
 void AreaSubscription::Deliver() {
@@ -100,6 +108,7 @@ void AreaSubscription::Deliver() {
   const std::lock_guard lock(mutex_);
   for (auto& [id, npc] : updates) inbox_.npcs[id] = std::move(npc);
   inbox_.map_changed |= std::exchange(map_changed_, false);
+  inbox_.ways_changed |= std::exchange(ways_changed_, false);
   Status& status = inbox_.status;
   if (std::optional<SmoothClock::Reading> clock = std::exchange(stream_->buffered_clock, {})) {
     clock->reconnected = !status.live || (inbox_.clock && inbox_.clock->reconnected);

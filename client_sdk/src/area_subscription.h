@@ -34,6 +34,7 @@ class AreaSubscription : public std::enable_shared_from_this<AreaSubscription> {
     std::optional<SmoothClock::Reading> clock;
     std::optional<SteadyClock::time_point> lost_at;  // Later than `clock`.
     bool map_changed = false;
+    bool ways_changed = false;
     Status status;
   };
 
@@ -67,6 +68,7 @@ class AreaSubscription : public std::enable_shared_from_this<AreaSubscription> {
 
   void Open();
   void OnMessage(const v1::WatchResponse& message);
+  void NoteVersions(const v1::WatchResponse& message);
   void Deliver();
   void OnEnd(const Error& error);
   void OnNewToken();
@@ -83,8 +85,10 @@ class AreaSubscription : public std::enable_shared_from_this<AreaSubscription> {
   bool moving_ = false;
   bool reopening_ = false;
   bool closed_ = false;
-  bool map_changed_ = false;                   // Possibly changed since the last delivery.
-  std::optional<uint64_t> map_version_;        // Unset until the first stream begins.
+  bool map_changed_ = false;             // Possibly changed since the last delivery.
+  std::optional<uint64_t> map_version_;  // Unset until the first stream begins.
+  bool ways_changed_ = false;            // These two are like those of the map.
+  std::optional<uint64_t> ways_version_;
   std::unordered_set<std::string> delivered_;  // The NPCs that the view has, or will have.
 
   std::mutex mutex_;

@@ -80,6 +80,27 @@ Pending<NpcReport> Client::GetNpc(const std::string& id) {
   return connection_->Ask(&WorldStub::AsyncGetNpc, request, connection_->patience(), ToReport);
 }
 
+Pending<LevelList> Client::ListLevels() {
+  const auto add = [](const v1::ListLevelsResponse& page, LevelList& list) {
+    AppendFromWire(page.levels(), list.levels);
+    list.version = page.version();
+  };
+  return connection_->AskPages<LevelList>(&WorldStub::AsyncListLevels, v1::ListLevelsRequest(),
+                                          add);
+}
+
+Pending<Ground> Client::GetGround(const std::string& space) {
+  v1::GetGroundRequest request;
+  request.set_space(space);
+  return connection_->AskPages<Ground>(&WorldStub::AsyncGetGround, request, AddToGround);
+}
+
+Pending<std::vector<Way>> Client::ListWays() {
+  return connection_->AskPages<std::vector<Way>>(
+      &WorldStub::AsyncListWays, v1::ListWaysRequest(),
+      [](const auto& page, auto& ways) { AppendFromWire(page.ways(), ways); });
+}
+
 Pending<Forecast> Client::GetForecast(const ForecastRequest& request) {
   return connection_->AskPages<Forecast>(&WorldStub::AsyncForecast, ToWire(request), AddToForecast);
 }

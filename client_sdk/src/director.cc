@@ -102,6 +102,11 @@ Pending<std::vector<std::string>> Director::ResetAnimals(const std::string& mark
   return SendSetAnimals(*connection_, request);
 }
 
+Pending<Route> Director::FindRoute(const RouteRequest& request) {
+  return connection_->Ask(&DirectorStub::AsyncFindRoute, ToWire(request), connection_->patience(),
+                          [](const auto& response) { return FromWire(response); });
+}
+
 Pending<Order> Director::GiveOrder(const Order& order, const std::string& request_id) {
   auto request = WithRequestId<v1::GiveOrderRequest>(request_id);
   *request.mutable_order() = ToWire(order);

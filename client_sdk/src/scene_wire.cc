@@ -2,16 +2,6 @@
 
 namespace belfry {
 
-Room FromWire(const v1::Room& room) {
-  Room out{
-      .id = room.id(), .name = room.name(), .space = room.space(), .data_json = room.data_json()};
-  for (const v1::Room::Corner& corner : room.outline()) {
-    out.outline.push_back({corner.x_mm(), corner.y_mm()});
-  }
-  if (room.has_height()) out.height = {room.height().low_mm(), room.height().high_mm()};
-  return out;
-}
-
 Feelings FromWire(const v1::Feelings& feelings) {
   return {feelings.trust(), feelings.fear(), feelings.intimacy()};
 }

@@ -59,7 +59,7 @@ View::~View() {
 Changes View::Poll() {
   AreaSubscription::Inbox inbox = parts_->subscription->TakeInbox();
   const SteadyClock::time_point now = SteadyClock::now();
-  Changes changes{.map_changed = inbox.map_changed};
+  Changes changes{.map_changed = inbox.map_changed, .ways_changed = inbox.ways_changed};
   changes.jumped = inbox.clock && parts_->clock.Take(*inbox.clock, now);
   if (inbox.lost_at) parts_->clock.Lose(*inbox.lost_at);
   parts_->clock.Advance(now);

@@ -83,7 +83,8 @@ Marker FromWire(const v1::Marker& marker) {
           .data_json = marker.data_json(),
           .seats = ListFromWire(marker.seats()),
           .animals = ListFromWire(marker.animals()),
-          .zone = marker.zone()};
+          .zone = marker.zone(),
+          .generated = marker.generated()};
 }
 
 Road FromWire(const v1::Road& road) {
@@ -140,6 +141,7 @@ void Update(Npc& npc, const v1::Activity& activity) {
   npc.driver_id = activity.driver_id();
   npc.place = activity.place();
   npc.to = activity.to();
+  npc.cut_off_from = activity.cut_off_from();
   npc.talk = Known<TalkPolicy>(activity.talk());
   npc.mode = Known<Mode>(activity.mode());
   npc.animations = ListFromWire(activity.animations());

@@ -8,6 +8,7 @@
 #include "belfry/client.h"
 #include "belfry/v1/director_service.pb.h"
 #include "belfry/v1/forecast.pb.h"
+#include "belfry/v1/level.pb.h"
 #include "belfry/v1/map.pb.h"
 #include "belfry/v1/scene.pb.h"
 #include "belfry/v1/watch.pb.h"
@@ -51,9 +52,18 @@ v1::Area ToWire(const Area& area);
 v1::ForecastRequest ToWire(const ForecastRequest& request);
 void AddToForecast(const v1::ForecastResponse& page, Forecast& forecast);
 
-// Rooms, scenes and relationships, in scene_wire.cc.
+// Rooms, levels and routes, in level_wire.cc.
 
 Room FromWire(const v1::Room& room);
+Level FromWire(const v1::Level& level);
+Way FromWire(const v1::Way& way);
+Route FromWire(const v1::FindRouteResponse& response);
+void AddToGround(const v1::GetGroundResponse& page, Ground& ground);
+
+v1::FindRouteRequest ToWire(const RouteRequest& request);
+
+// Scenes and relationships, in scene_wire.cc.
+
 Feelings FromWire(const v1::Feelings& feelings);
 Relationship FromWire(const v1::Relationship& relationship);
 Reaction FromWire(const v1::ReportInteractionResponse& response);

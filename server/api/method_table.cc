@@ -140,9 +140,26 @@ void HandleBeginTalk(Context context, const v1::BeginTalkRequest& request, const
                nullptr);
 }
 
+void HandleListLevels(Context context, const v1::ListLevelsRequest& request, const Call& call,
+                      const TypedAnswer& reply) {
+  reply(context.shard->levels().List(request, call.caller->role == access::Role::kAdmin));
+}
+
+// A player may not learn which flags there are, or which way depends on which.
+void HandleListWays(Context context, const v1::ListWaysRequest& request, const Call& call,
+                    const TypedAnswer& reply) {
+  if (request.flags().empty() || !call.is_by_player())
+    return reply(context.shard->ListWays(request));
+  reply.answer(RoleTooLow("ask under other flags", call.caller->role, access::Role::kDirector),
+               nullptr);
+}
+
 void AddWorldService(ServiceRows rows) {
   rows.Add(&Shard::queries, &QueryHandler::GetMap);
   rows.Add(&Shard::queries, &QueryHandler::ListRooms);
+  rows.AddWithCall<v1::ListLevelsRequest>(HandleListLevels);
+  rows.Add(&Shard::levels, &LevelHandler::GetGround);
+  rows.AddWithCall<v1::ListWaysRequest>(HandleListWays);
   rows.Add(&Shard::queries, &QueryHandler::GetNpc);
   rows.AddWithCall<v1::GetClockRequest>(
       [](Context context, auto&&, auto&&, const TypedAnswer& reply) {
@@ -186,6 +203,7 @@ void AddDirectorService(ServiceRows rows) {
   rows.Add(&Shard::queries, &QueryHandler::ListFlags);
   rows.Add(&Shard::queries, &QueryHandler::ListOrders);
   rows.Add(&Shard::queries, &QueryHandler::ListRaids);
+  rows.Add(&Shard::FindRoute);
 
   rows.Add(&Shard::controls, &ControlHandler::Take);
   rows.Add(&Shard::controls, &ControlHandler::Report);
@@ -220,6 +238,9 @@ void AddAdminService(ServiceRows rows) {
       [](Context context, const auto& request, const Call& call, const TypedAnswer& reply) {
         context.shard->forecasts().Preview(request, [&call] { return call.IsCancelled(); }, reply);
       });
+
+  rows.Add(&Shard::levels, &LevelHandler::GetTiles);
+  rows.Add(&Shard::GetPicture);
 
   rows.Add(&Shard::talks, &TalkHandler::List);
   rows.Add(&Shard::talks, &TalkHandler::Break);

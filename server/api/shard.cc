@@ -27,6 +27,8 @@ Shard::Shard(engine::Options options, engine::Loaded loaded, engine::Loops loops
                 engine_.lease_clock(), engine_.events(), engine_.options().clocks,
                 std::bind_front(&Shard::OnErased, this)}),
       forecasts_(engine_.simulation(), engine_.clock(), loops.shard),
+      levels_(engine_.simulation(), loops),
+      routes_(engine_.simulation().context()),
       warnings_(engine_.simulation(), loops),
       backups_(engine_.database(), engine_.options().clocks, loops) {}
 
@@ -38,6 +40,7 @@ void Shard::Tick() {
 void Shard::Stop(engine::Saver::Done done) {
   const absl::Status stopping = engine_.Close();
   forecasts_.RefuseWaiting(stopping);
+  levels_.RefuseWaiting(stopping);
   warnings_.RefuseWaiting(stopping);
   backups_.Close(stopping);
   if (engine::DemeanourGenerator* generator = relationships_.generator()) generator->Stop();
@@ -73,6 +76,13 @@ absl::StatusOr<v1::ExplainNpcResponse> Shard::Explain(const v1::ExplainNpcReques
 void Shard::Reload(const v1::ReloadRequest& request, codec::Reply<v1::ReloadResponse> reply) {
   warnings_.Preempt();
   engine_.reloader().Reload(request, std::move(reply));
+}
+
+// It would make a picture wait too.
+void Shard::GetPicture(const v1::GetPictureRequest& request,
+                       codec::Reply<v1::GetPictureResponse> reply) {
+  warnings_.Preempt();
+  levels_.GetPicture(request, std::move(reply));
 }
 
 absl::Status Shard::Watch(const v1::WatchRequest& request, watch::Stream& stream) {

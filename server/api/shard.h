@@ -6,6 +6,8 @@
 #include "api/handlers/backup_handler.h"
 #include "api/handlers/control_handler.h"
 #include "api/handlers/forecast_handler.h"
+#include "api/handlers/levels/level_handler.h"
+#include "api/handlers/levels/route_handler.h"
 #include "api/handlers/player_handler.h"
 #include "api/handlers/query_handler.h"
 #include "api/handlers/relationship_handler.h"
@@ -46,10 +48,18 @@ class Shard {
   RelationshipHandler& relationships() { return relationships_; }
   PlayerHandler& players() { return players_; }
   ForecastHandler& forecasts() { return forecasts_; }
+  LevelHandler& levels() { return levels_; }
   WarningsHandler& warnings() { return warnings_; }
 
   v1::GetStatusResponse GetStatus() const;
   absl::StatusOr<v1::ExplainNpcResponse> Explain(const v1::ExplainNpcRequest& request) const;
+  absl::StatusOr<v1::ListWaysResponse> ListWays(const v1::ListWaysRequest& request) {
+    return routes_.ListWays(request, engine_.simulation().now());
+  }
+  absl::StatusOr<v1::FindRouteResponse> FindRoute(const v1::FindRouteRequest& request) {
+    return routes_.Find(request, engine_.simulation().now());
+  }
+  void GetPicture(const v1::GetPictureRequest& request, codec::Reply<v1::GetPictureResponse> reply);
 
   void SetClock(const v1::SetClockRequest& request, codec::Reply<v1::SetClockResponse> reply) {
     engine_.authority().SetClock(request, std::move(reply));
@@ -106,6 +116,8 @@ class Shard {
   RelationshipHandler relationships_;
   PlayerHandler players_;
   ForecastHandler forecasts_;
+  LevelHandler levels_;
+  RouteHandler routes_;
   WarningsHandler warnings_;
   BackupHandler backups_;
 };

@@ -1,1 +1,3 @@
-belfry_layer(PUBLIC belfry::messages belfry::sim absl::statusor PRIVATE belfry::social absl::cord)
+belfry_layer(
+  PUBLIC belfry::messages belfry::sim absl::statusor
+  PRIVATE belfry::levels belfry::social absl::cord)

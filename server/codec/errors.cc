@@ -23,6 +23,7 @@ absl::StatusCode CodeOf(v1::ErrorReason reason) {
     case v1::ERROR_REASON_UNKNOWN_RAID:
     case v1::ERROR_REASON_UNKNOWN_CONTROL:
     case v1::ERROR_REASON_UNKNOWN_ZONE:
+    case v1::ERROR_REASON_UNKNOWN_LEVEL:
       return absl::StatusCode::kNotFound;
     case v1::ERROR_REASON_NPC_EXISTS:
       return absl::StatusCode::kAlreadyExists;
@@ -52,6 +53,7 @@ absl::StatusCode CodeOf(v1::ErrorReason reason) {
       return absl::StatusCode::kPermissionDenied;
     case v1::ERROR_REASON_WATCH_DROPPED:
     case v1::ERROR_REASON_BACKUP_FAILED:
+    case v1::ERROR_REASON_MAP_CHANGED:
       return absl::StatusCode::kAborted;
     case v1::ERROR_REASON_NOT_SAVED:
     case v1::ERROR_REASON_NOT_READ:

@@ -30,6 +30,7 @@ class RequestReader {
   bool ok() const { return status_.ok(); }
   const absl::Status& status() const { return status_; }
 
+  void Refuse(const absl::Status& why) { status_.Update(why); }
   void Require(bool condition, const std::string& field, const std::string& problem);
   int64_t Between(const std::string& field, int64_t value, int64_t least, int64_t most);
   void Count(const std::string& field, size_t count, size_t least, size_t most);

@@ -32,7 +32,8 @@ int ItemsIn(const v1::WatchResponse& message) {
 }
 
 bool HasContent(const v1::WatchResponse& message) {
-  return message.synced() || message.map_changed() || ItemsIn(message) > 0;
+  return message.synced() || message.map_changed() || message.ways_changed() ||
+         ItemsIn(message) > 0;
 }
 
 }  // namespace
@@ -137,10 +138,19 @@ bool Watcher::Compose(const WorldUpdate& update, base::RealTime now, v1::WatchRe
     message.set_area_sequence(area_sequence_);
   }
   if (!sent_clock_) message.set_watch_id(id_);
+  AddVersions(update, message);
+  return AddClock(update, now, message) || HasContent(message);
+}
+
+void Watcher::AddVersions(const WorldUpdate& update, v1::WatchResponse& message) {
   message.set_map_changed(sent_map_revision_.value_or(update.map_revision) != update.map_revision);
   if (sent_map_revision_ != update.map_revision) message.set_map_version(update.map_version);
   sent_map_revision_ = update.map_revision;
-  return AddClock(update, now, message) || HasContent(message);
+
+  if (sent_ways_version_ == update.ways_version) return;
+  message.set_ways_changed(sent_ways_version_.has_value());
+  message.set_ways_version(update.ways_version);
+  sent_ways_version_ = update.ways_version;
 }
 
 void Watcher::SetInterest(nav::Interest interest) {

@@ -23,7 +23,8 @@ struct WorldUpdate {
   v1::Clock clock;
   uint64_t revision = 0;  // Grows when the clock changes in a way that clients cannot extrapolate.
   uint64_t map_revision = 0;
-  uint64_t map_version = 0;  // See WatchResponse.
+  uint64_t map_version = 0;  // See WatchResponse for these two.
+  uint64_t ways_version = 0;
 };
 
 // Version counters, by which a watcher detects that its client's copy of an NPC is outdated.
@@ -112,6 +113,7 @@ class Watcher {
   size_t AppendDelta(sim::NpcIndex npc, Pending pending, v1::WatchResponse& message);
   size_t AppendChange(sim::NpcIndex npc, Pending pending, NpcVersion& sent_version,
                       v1::WatchResponse& message);
+  void AddVersions(const WorldUpdate& update, v1::WatchResponse& message);
   bool AddClock(const WorldUpdate& update, base::RealTime now, v1::WatchResponse& message);
 
   std::string id_;
@@ -142,6 +144,7 @@ class Watcher {
   };
   std::optional<SentClock> sent_clock_;
   std::optional<uint64_t> sent_map_revision_;
+  std::optional<uint64_t> sent_ways_version_;
 };
 
 }  // namespace belfry::watch

@@ -136,7 +136,7 @@ void Watchers::NoteChange(sim::NpcIndex npc) {
 
 bool Watchers::FlushSome(const WorldUpdate& update, base::RealTime now) {
   DistributeChanges();
-  const std::pair revisions(update.revision, update.map_revision);
+  const std::array revisions{update.revision, update.map_revision, update.ways_version};
   if (std::exchange(revisions_, revisions) != revisions) due_.assign(due_.size(), {});
   for (int sent = 0; left_in_round_ > 0 && sent < kMaxMessagesPerFlush; --left_in_round_) {
     if (next_in_round_ == slots_.size()) next_in_round_ = 0;

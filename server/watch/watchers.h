@@ -4,6 +4,7 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/status/status.h>
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <string>
@@ -100,7 +101,7 @@ class Watchers {
   nav::Grid areas_;                      // The watchers whose area has bounds,
   absl::flat_hash_set<Slot> unbounded_;  // and the others.
 
-  std::pair<uint64_t, uint64_t> revisions_;  // Of the last WorldUpdate.
+  std::array<uint64_t, 3> revisions_{};  // Of the last WorldUpdate.
   std::vector<char> arena_block_;
 };
 

@@ -10,6 +10,7 @@
 #include "belfry/director.h"
 #include "belfry/directory.h"
 #include "belfry/forecast.h"
+#include "belfry/level.h"
 #include "belfry/map.h"
 #include "belfry/relationship.h"
 #include "belfry/result.h"
@@ -81,6 +82,10 @@ class BELFRY_API Client {
   Pending<std::vector<Room>> ListRooms();  // In order of id.
   Pending<Clock> GetClock();
   Pending<NpcReport> GetNpc(const std::string& id);
+
+  Pending<LevelList> ListLevels();
+  Pending<Ground> GetGround(const std::string& space = "");  // Of the space's level.
+  Pending<std::vector<Way>> ListWays();                      // Those that can close.
 
   Pending<Forecast> GetForecast(const ForecastRequest& request);
   // The NPC's next stay at the marker in which it is awake and talks, if one is within 366 days.

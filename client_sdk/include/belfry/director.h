@@ -14,6 +14,7 @@
 #include "belfry/plan.h"
 #include "belfry/relationship.h"
 #include "belfry/result.h"
+#include "belfry/route.h"
 #include "belfry/types.h"
 
 namespace belfry {
@@ -52,14 +53,6 @@ struct TalkFilter {
   std::string player_id;
 };
 
-// Something that a `when` can ask about, such as the weather or a step of a quest.
-struct Flag {
-  std::string name;
-  bool on = false;
-
-  bool operator==(const Flag&) const = default;
-};
-
 // The calls of the game's own servers. Calls that are under way together may take effect in any
 // order; wait for one before making another that depends on it. Thread-safe.
 //
@@ -88,6 +81,9 @@ class BELFRY_API Director {
                                                const std::string& request_id = "");
   Pending<std::vector<std::string>> ResetAnimals(const std::string& marker,
                                                  const std::string& request_id = "");
+
+  // The best route by the ways that are open. That there is none is no error: see Route::found.
+  Pending<Route> FindRoute(const RouteRequest& request);
 
   // The result has the order's id, and its `problems`: an order that cannot be carried out is given
   // all the same. Without an NPC, the list is of everyone's.

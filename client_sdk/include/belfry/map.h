@@ -42,6 +42,7 @@ struct Marker {
   std::vector<Seat> seats;
   std::vector<std::string> animals;  // Those that the game has set, or else the content's.
   std::string zone;                  // The content's label, or empty.
+  bool generated = false;            // A level made it, as the end of a door, and nobody named it.
 };
 
 // A way from one marker to another.

@@ -119,11 +119,22 @@ struct BELFRY_API Npc {
   // sides of a door.
   std::vector<Waypoint> walk;
 
+  // The marker that it is due at, while no open way leads there and it waits. Otherwise empty.
+  std::string cut_off_from;
+
   // Where it is at `time`, to the same millimetre as on the shard and on every other client.
   Point PositionAt(GameTime time) const;
 
   // Degrees anticlockwise from +x, 0 to 359. On a walk it turns at each waypoint.
   int32_t FacingAt(GameTime time) const;
+};
+
+// Something that a `when` can ask about, such as the weather or a step of a quest.
+struct Flag {
+  std::string name;
+  bool on = false;
+
+  bool operator==(const Flag&) const = default;
 };
 
 struct Clock {

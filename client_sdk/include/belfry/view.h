@@ -28,9 +28,11 @@ struct Changes {
 
   // GetMap may now give another answer. That includes a change while the shard was out of reach.
   bool map_changed = false;
+  bool ways_changed = false;  // The same for ListWays: one may have opened or closed.
 
   bool empty() const {
-    return entered.empty() && changed.empty() && left.empty() && !jumped && !map_changed;
+    return entered.empty() && changed.empty() && left.empty() && !jumped && !map_changed &&
+           !ways_changed;
   }
 };
 

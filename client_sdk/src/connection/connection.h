@@ -96,7 +96,8 @@ class Connection {
     return pending;
   }
 
-  // The same, for a paginated list: `add(page, value)` accumulates each page.
+  // The same, for a paginated list: `add(page, value)` accumulates each page. It starts again if a
+  // reload outdates the pages so far.
   template <typename Value, typename Stub, typename Request, typename Response, typename Add>
   Pending<Value> AskPages(Method<Stub, Request, Response> method, const Request& request,
                           const Add& add) {
@@ -155,11 +156,17 @@ class Connection {
                const std::shared_ptr<PagedResult<Value>>& paged) {
     Call(method, request, patience(), [=, this](const Result<Response>& page) {
       auto& [value, promise] = *paged;
-      if (!page.ok()) return promise.set_value(page.error());
-      add(*page, value);
-      if (page->next_page_token().empty()) return promise.set_value(std::move(value));
       Request next = request;
-      next.set_page_token(page->next_page_token());
+      if (page.ok()) {
+        add(*page, value);
+        if (page->next_page_token().empty()) return promise.set_value(std::move(value));
+        next.set_page_token(page->next_page_token());
+      } else {
+        if (page.error().reason != "MAP_CHANGED" || request.page_token().empty())
+          return promise.set_value(page.error());
+        value = Value();
+        next.clear_page_token();
+      }
       GetPage(method, next, add, paged);
     });
   }

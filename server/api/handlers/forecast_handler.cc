@@ -1,11 +1,10 @@
 #include "api/handlers/forecast_handler.h"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
 #include <ranges>
 #include <utility>
 
+#include "api/handlers/decode_flags.h"
 #include "base/sorted_set.h"
 #include "codec/page.h"
 
@@ -32,16 +31,8 @@ void ForecastHandler::Forecast(const v1::ForecastRequest& request, IsCancelled i
 void ForecastHandler::Preview(const v1::PreviewRequest& request, IsCancelled is_cancelled,
                               codec::Reply<v1::PreviewResponse> reply) {
   codec::RequestReader read(simulation_.world());
-  read.Count("flags", request.flags_size(), 0, codec::kMaxListed);
-  insight::WhatIf what_if{.timetable_only = request.timetable_only()};
-  absl::flat_hash_set<sim::FlagIndex> seen;
-  for (int i = 0; read.ok() && i < request.flags_size(); ++i) {
-    const sim::FlagIndex flag =
-        read.Flag(codec::Item("flags", i) + ".name", request.flags(i).name());
-    read.Require(seen.insert(flag).second, codec::Item("flags", i), "is there twice");
-    if (read.ok() && simulation_.context().IsOn(flag) != request.flags(i).on())
-      what_if.toggled.push_back(flag);
-  }
+  insight::WhatIf what_if{.toggled = ReadToggledFlags(read, request.flags(), simulation_.context()),
+                          .timetable_only = request.timetable_only()};
   const auto wrap = [reply = std::move(reply)](absl::StatusOr<v1::ForecastResponse> forecast) {
     if (!forecast.ok()) return reply(forecast.status());
     v1::PreviewResponse response;

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "codec/encode.h"
+#include "codec/encode_map.h"
 #include "codec/page.h"
 #include "codec/problems/direction_problems.h"
 #include "sim/lookahead.h"
@@ -36,6 +37,7 @@ size_t AddMarker(const sim::ScheduleContext& context, sim::MarkerIndex index,
   out.set_facing_deg(marker.facing);
   out.set_data_json(marker.data);
   out.set_zone(marker.zone);
+  out.set_generated(marker.generated);
   for (const content::Seat& seat : marker.seats) {
     v1::Seat& described = *out.add_seats();
     codec::Encode(world, seat.at, *described.mutable_position());
@@ -50,12 +52,7 @@ size_t AddRoadsFrom(const sim::World& world, sim::MarkerIndex index, v1::GetMapR
   for (const content::Road& road :
        std::ranges::equal_range(world.roads, index, {}, &content::Road::from)) {
     v1::Road& out = *map.add_roads();
-    out.set_from_marker(world.markers[road.from].id);
-    out.set_to_marker(world.markers[road.to].id);
-    for (const base::Point& point : road.via) codec::Encode(world, point, *out.add_via());
-    out.set_one_way(road.one_way);
-    out.set_door(road.door);
-    out.set_data_json(road.data);
+    codec::Encode(world, road, out);
     bytes += out.ByteSizeLong();
   }
   return bytes;
@@ -63,19 +60,7 @@ size_t AddRoadsFrom(const sim::World& world, sim::MarkerIndex index, v1::GetMapR
 
 size_t AddRoom(const sim::World& world, const content::Room& room, v1::ListRoomsResponse& list) {
   v1::Room& out = *list.add_rooms();
-  out.set_id(room.id);
-  out.set_name(room.name);
-  out.set_space(world.spaces[room.space]);
-  for (const auto [x, y] : room.outline) {
-    v1::Room::Corner& corner = *out.add_outline();
-    corner.set_x_mm(x);
-    corner.set_y_mm(y);
-  }
-  if (room.height) {
-    out.mutable_height()->set_low_mm(room.height->low);
-    out.mutable_height()->set_high_mm(room.height->high);
-  }
-  out.set_data_json(room.data);
+  codec::Encode(world, room, out);
   return out.ByteSizeLong();
 }
 

@@ -106,6 +106,7 @@ Json::Value ToJson(const Npc& npc) {
                            {"topics", ToJson(npc.habits.topics)},
                            {"defends", npc.habits.defends},
                            {"data", ParseData(npc.habits.data_json)}});
+  json["cut_off_from"] = OrNull(npc.cut_off_from);
   json["talk"] = ToJson(NameOf(npc.talk));
   json["animations"] = ToJson(npc.animations);
   json["topics"] = ToJson(npc.topics);

@@ -17,6 +17,7 @@ std::string ActivityToText(const Npc& npc) {
     return npc.to.empty() ? "talking at " + npc.place : "talking on the way to " + npc.to;
   }
   if (npc.driver == Driver::kGame) return "off its timetable";
+  if (!npc.cut_off_from.empty()) return "waiting for an open way to " + npc.cut_off_from;
   std::string words = absl::StrCat("at ", npc.place, " (", std::string(NameOf(npc.mode)));
   if (npc.seat) absl::StrAppend(&words, ", seat ", *npc.seat);
   if (!npc.partners.empty()) absl::StrAppend(&words, ", with ", ToShortText(npc.partners));

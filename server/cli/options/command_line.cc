@@ -52,6 +52,7 @@ CommandLine::CommandLine() {
   AddNpcs();
   AddExplain();
   AddForecast();
+  AddRoute();
   AddWatch();
   AddEvents();
   AddTalks();

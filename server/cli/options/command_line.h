@@ -65,6 +65,7 @@ class CommandLine {
   void AddCheck();
   void AddExplain();
   void AddForecast();
+  void AddRoute();
 
   // In scene_options.cc.
   void AddScene();

@@ -3,6 +3,16 @@
 #include "cli/options/command_line.h"
 
 namespace belfry::cli {
+namespace {
+
+void AddWhatIfFlags(CLI::App& app, std::vector<std::string>& flags, const char* help) {
+  app.add_option("--flag", flags, help)
+      ->type_name("NAME=on|off")
+      ->allow_extra_args(false)
+      ->delimiter(',');
+}
+
+}  // namespace
 
 void CommandLine::AddInit() {
   const auto [app, folder] = Add("init", "Start a world from a small example", Init);
@@ -42,10 +52,22 @@ void CommandLine::AddForecast() {
   CLI::Option* until = add_time("--until", flags.until, "Its end; a day later if not given");
   add_time("--at", flags.at, "One moment, such as 18:40 or d3 6:40 PM")->excludes(from, until);
   app.add_flag("--jump", flags.jump, "As if the clock jumped to its start");
-  app.add_option("--flag", flags.flags, "For an admin: as if a flag were set now, such as rain=on")
-      ->type_name("NAME=on|off")
-      ->allow_extra_args(false)
-      ->delimiter(',');
+  AddWhatIfFlags(app, flags.flags, "For an admin: as if a flag were set now, such as rain=on");
+}
+
+void CommandLine::AddRoute() {
+  const auto [app, flags] =
+      AddClient("route", "Print the route between two markers or points", ShowRoute);
+  app.add_option("ends", flags.words,
+                 "The world's folder, or none for a running shard; then two markers or X,Y[,Z]")
+      ->type_name("[WORLD] FROM TO");
+  app.add_option("--space", flags.space, "The space of the points")->type_name("NAME");
+  app.add_option("--from-space", flags.from_space, "That of FROM alone")->type_name("NAME");
+  app.add_option("--to-space", flags.to_space, "That of TO alone")->type_name("NAME");
+  app.add_option("--npc", flags.npc, "Also say how long this NPC would take")->type_name("ID");
+  app.add_option("--at", flags.at, "Use the ways that are open then, such as d3 18:40")
+      ->type_name("TIME");
+  AddWhatIfFlags(app, flags.flags, "As if a flag were set, such as flood=on");
 }
 
 }  // namespace belfry::cli

@@ -63,6 +63,44 @@ namespace Belfry
         public async Task<Map> GetMapAsync(CancellationToken cancel = default) =>
             new Map(await PagesAsync("WorldService/GetMap", null, cancel).ConfigureAwait(false));
 
+        /// <summary>In order of space.</summary>
+        public async Task<IReadOnlyList<Level>> ListLevelsAsync(CancellationToken cancel = default)
+        {
+            IReadOnlyList<JsonValue> pages =
+                await PagesAsync("WorldService/ListLevels", null, cancel).ConfigureAwait(false);
+            string version = pages[0]["version"].Text;
+            return pages.SelectMany(p => p["levels"].ListOf(l => new Level(l, version))).ToArray();
+        }
+
+        /// <summary>The walkable ground of a space's level.</summary>
+        public async Task<Ground> GetGroundAsync(
+            string space = "", CancellationToken cancel = default)
+        {
+            var request = new JsonValue { ["space"] = space };
+            return new Ground(space,
+                await PagesAsync("WorldService/GetGround", request, cancel).ConfigureAwait(false));
+        }
+
+        /// <summary>The ways that can close, and whether each is open now.</summary>
+        public async Task<IReadOnlyList<Way>> ListWaysAsync(CancellationToken cancel = default)
+        {
+            IReadOnlyList<JsonValue> pages =
+                await PagesAsync("WorldService/ListWays", null, cancel).ConfigureAwait(false);
+            return pages.SelectMany(page => page["ways"].ListOf(way => new Way(way))).ToArray();
+        }
+
+        /// <summary>
+        /// The best route by the ways that are open now, and with an NPC's id its time. It needs a
+        /// director's token.
+        /// </summary>
+        public async Task<Route> FindRouteAsync(
+            RouteEnd from, RouteEnd to, string npcId = "", CancellationToken cancel = default)
+        {
+            var request = new JsonValue { ["from"] = from.Json, ["to"] = to.Json, ["npcId"] = npcId };
+            return new Route(
+                await CallAsync("DirectorService/FindRoute", request, cancel).ConfigureAwait(false));
+        }
+
         public Task<Clock> GetClockAsync(CancellationToken cancel = default) =>
             GetAsync("Clock", "clock", new JsonValue(), Clock.FromJson, cancel);
 
@@ -99,7 +137,9 @@ namespace Belfry
                 .ConfigureAwait(false);
         }
 
-        /// <summary>Fetches every page of a paginated call.</summary>
+        /// <summary>
+        /// Fetches every page of a paginated call. It starts again if a reload has outdated them.
+        /// </summary>
         public async Task<IReadOnlyList<JsonValue>> PagesAsync(
             string method, JsonValue? request = null, CancellationToken cancel = default)
         {
@@ -107,9 +147,17 @@ namespace Belfry
             JsonValue next = CopyOf(request);
             do
             {
-                pages.Add(await CallAsync(method, next, cancel).ConfigureAwait(false));
-                next["pageToken"] = pages[^1]["nextPageToken"];
-            } while (next["pageToken"].Text != "");
+                try
+                {
+                    pages.Add(await CallAsync(method, next, cancel).ConfigureAwait(false));
+                    next["pageToken"] = pages[^1]["nextPageToken"];
+                }
+                catch (ShardException error) when (error.Reason == "MAP_CHANGED" && pages.Count > 0)
+                {
+                    pages.Clear();
+                    next["pageToken"] = "";
+                }
+            } while (pages.Count == 0 || next["pageToken"].Text != "");
             return pages;
         }
 

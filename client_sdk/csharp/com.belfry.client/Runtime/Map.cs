@@ -16,6 +16,7 @@ namespace Belfry
             DataJson = json["dataJson"].Text;
             Animals = json["animals"].Texts();
             Zone = json["zone"].Text;
+            Generated = json["generated"].IsTrue;
         }
 
         public string Id { get; }
@@ -24,6 +25,9 @@ namespace Belfry
         public string DataJson { get; }
         public IReadOnlyList<string> Animals { get; }
         public string Zone { get; }
+
+        /// <summary>A level made it, as the end of a door, and nobody named it.</summary>
+        public bool Generated { get; }
     }
 
     /// <summary>A way from one marker to another.</summary>

@@ -44,6 +44,7 @@ namespace Belfry
             DriverId = activity["driverId"].Text;
             Place = activity["place"].Text;
             To = activity["to"].Text;
+            CutOffFrom = activity["cutOffFrom"].Text;
             Talk = activity["talk"].Named<TalkPolicy>("TALK_POLICY_");
             Demeanour = activity["demeanour"].Text;
             Mode = activity["mode"].Named<Mode>("MODE_");
@@ -76,6 +77,9 @@ namespace Belfry
 
         /// <summary>The marker that it is going to, also during a talk. Otherwise empty.</summary>
         public string To { get; }
+
+        /// <summary>The marker that it is due at, while no open way leads there.</summary>
+        public string CutOffFrom { get; }
 
         /// <summary>What a talk begun now would be like.</summary>
         public TalkPolicy Talk { get; }
@@ -134,7 +138,7 @@ namespace Belfry
             return lists.Select(list => string.Join("\n", list)).Concat(new[]
             {
                 Name, DataJson, Habits.Defends, Habits.DataJson, State, Driver, DriverId, Place, To,
-                Talk, Demeanour, Mode, PlanDataJson, Seat, where,
+                CutOffFrom, Talk, Demeanour, Mode, PlanDataJson, Seat, where,
             });
         }
     }

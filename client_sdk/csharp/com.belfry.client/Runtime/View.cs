@@ -27,6 +27,9 @@ namespace Belfry
 
         /// <summary>The map may have changed, perhaps while the shard was out of reach.</summary>
         public bool MapChanged { get; internal set; }
+
+        /// <summary>The same for the ways that can close: one may have opened or closed.</summary>
+        public bool WaysChanged { get; internal set; }
     }
 
     /// <summary>
@@ -93,7 +96,11 @@ namespace Belfry
         {
             var (entered, left) = (new List<Npc>(), new List<Npc>());
             var changed = new List<(Npc, Npc)>();
-            var changes = new Changes(entered, changed, left) { MapChanged = inbox.MapChanged };
+            var changes = new Changes(entered, changed, left)
+            {
+                MapChanged = inbox.MapChanged,
+                WaysChanged = inbox.WaysChanged,
+            };
             if (inbox.Reading is var (reading, received, reconnected))
                 changes.Jumped = clock.Take(reading, received, reconnected, now);
             if (inbox.LostAt is double lostAt) clock.Lose(lostAt);

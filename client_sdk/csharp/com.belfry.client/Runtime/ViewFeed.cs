@@ -15,6 +15,7 @@ namespace Belfry
         public (Clock Clock, double Received, bool Reconnected)? Reading { get; set; }
         public double? LostAt { get; set; }
         public bool MapChanged { get; set; }
+        public bool WaysChanged { get; set; }
     }
 
     // The subscription to Watch. A snapshot or a jump may span several messages, and is buffered
@@ -27,6 +28,8 @@ namespace Belfry
         Inbox? inbox;
         bool mapChanged;
         string? mapVersion;  // Null until the first stream begins.
+        bool waysChanged;
+        string? waysVersion;  // The same.
 
         // Of the open stream.
         readonly Dictionary<long, Npc> handles = new Dictionary<long, Npc>();
@@ -85,6 +88,12 @@ namespace Belfry
                 mapChanged |= mapVersion != null && (version == "" || version != mapVersion);
                 mapVersion = version;
             }
+            if (message["watchId"].Exists || message["waysChanged"].IsTrue)
+            {
+                string version = message["waysVersion"].Text;
+                waysChanged |= waysVersion != null && version != waysVersion;
+                waysVersion = version;
+            }
             sequence = Math.Max(Math.Max(sequence, 1), message["areaSequence"].Whole);
             complete = message["synced"].IsTrue || (complete && !message["jumped"].IsTrue);
             if (!complete) return null;
@@ -109,7 +118,8 @@ namespace Belfry
                 to.LostAt = null;
             }
             to.MapChanged |= mapChanged;
-            (bufferedReading, mapChanged) = (null, false);
+            to.WaysChanged |= waysChanged;
+            (bufferedReading, mapChanged, waysChanged) = (null, false, false);
             buffered.Clear();
         }
     }

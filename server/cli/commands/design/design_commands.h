@@ -44,4 +44,15 @@ struct ForecastFlags {
 };
 Exit ShowForecast(const ClientFlags& client, const ForecastFlags& flags);
 
+struct RouteFlags {
+  std::vector<std::string> words;  // [WORLD] FROM TO
+  std::string space;
+  std::optional<std::string> from_space;
+  std::optional<std::string> to_space;
+  std::string npc;
+  std::optional<std::string> at;
+  std::vector<std::string> flags;  // As NAME=VALUE.
+};
+Exit ShowRoute(const ClientFlags& client, const RouteFlags& flags);
+
 }  // namespace belfry::cli

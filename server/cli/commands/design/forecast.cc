@@ -11,17 +11,10 @@
 #include "cli/format/output.h"
 #include "cli/format/text.h"
 #include "cli/parse/values.h"
+#include "cli/parse/what_if.h"
 
 namespace belfry::cli {
 namespace {
-
-// A time without a day means its next occurrence, at or after `earliest`.
-std::optional<GameTime> ReadUpcoming(const std::optional<std::string>& text, GameTime earliest) {
-  if (!text) return std::nullopt;
-  const base::WrittenTime written = ReadTime(*text);
-  const GameTime time = written.On(earliest);
-  return written.midnight || time >= earliest ? time : time + base::kDay;
-}
 
 ForecastRequest ReadForecastRequest(const ForecastFlags& flags, GameTime now) {
   ForecastRequest request{.npc_ids = flags.npcs,
@@ -34,16 +27,6 @@ ForecastRequest ReadForecastRequest(const ForecastFlags& flags, GameTime now) {
                       : ReadUpcoming(flags.until, request.from.value_or(now) + GameDuration(1));
   request.jump = request.jump || request.from.value_or(now) < now;
   return request;
-}
-
-std::vector<Flag> ReadFlags(const std::vector<std::string>& words) {
-  std::vector<Flag> flags;
-  for (const std::string& word : words) {
-    const size_t mark = word.find('=');
-    flags.push_back(
-        {word.substr(0, mark), mark == std::string::npos || ReadSwitch(word.substr(mark + 1))});
-  }
-  return flags;
 }
 
 using Forecaster = std::function<Result<Forecast>(const ForecastRequest&)>;

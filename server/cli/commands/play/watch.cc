@@ -45,6 +45,8 @@ class ChangePrinter {
     if (changes.jumped) PrintLine("jumped", "the clock jumps");
     if (new_pace) PrintLine("clock", "the clock is at " + ToText(clock));
     if (changes.map_changed && stayed_live) PrintLine("map_changed", "the map has changed");
+    if (changes.ways_changed && !changes.map_changed)
+      PrintLine("ways_changed", "a way has opened or closed");
     clock_ = clock;
 
     for (const Npc& npc : changes.entered) {
