@@ -19,6 +19,10 @@ bool HasContentExtension(const std::string& name) {
   return MatchesAnyGlob(name, {"*.json", "*.jsonc"});
 }
 
+bool HasMapExtension(const std::string& name) {
+  return MatchesAnyGlob(name, {"*.tmx", "*.tmj", "*.ldtk", "*.json"});
+}
+
 bool LooksLikeContent(const std::string& name) {
   return MatchesAnyGlob(name, {"*.json*", "*.hjson", "*.ndjson", "*.jsn", "*.jsno", "*.josn",
                                "*.jason", "*,json"}) &&

@@ -8,6 +8,9 @@ namespace belfry::content {
 // A .json or .jsonc file.
 bool HasContentExtension(const std::string& name);
 
+// One that a tile map may have: .tmx, .tmj, .ldtk or .json.
+bool HasMapExtension(const std::string& name);
+
 // Whether a file without such an extension was probably meant as content, as smith.json.txt was.
 // Backups, and the files that game engines keep beside each asset, were not.
 bool LooksLikeContent(const std::string& name);

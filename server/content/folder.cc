@@ -119,6 +119,7 @@ void AddJsonFile(const ListedFile& listed, FolderContents& contents) {
     contents.errors.push_back({.file = file.name, .message = std::move(failure)});
     return;
   }
+  if (IsEditorJson(file)) return;  // It is read if a level names it.
   const Verdict verdict = listed.type == FileClass::kContent ? Verdict::kContent : Recognise(file);
   if (verdict == Verdict::kContent) {
     contents.files.push_back(std::move(file));

@@ -1,12 +1,15 @@
 #include "content/load.h"
 
-#include <absl/strings/str_cat.h>
-#include <sys/stat.h>
-
 #include <algorithm>
+#include <set>
 
+#include "content/file_names.h"
 #include "content/folder.h"
+#include "content/hash.h"
 #include "content/json/read_documents.h"
+#include "content/json/recognise.h"
+#include "content/level/import_levels.h"
+#include "content/level/level_files.h"
 #include "content/link/draft.h"
 #include "content/link/link.h"
 #include "content/model/zones.h"
@@ -24,40 +27,19 @@ std::vector<const SourceFile*> InOrderOfName(const std::vector<SourceFile>& file
   return sorted;
 }
 
-// FNV-1a over each text's length and bytes.
-class Hash {
- public:
-  void Add(std::string_view text) {
-    AddBytes(std::to_string(text.size()) + ":");
-    AddBytes(text);
-  }
-
-  uint64_t value() const { return value_; }
-
- private:
-  void AddBytes(std::string_view bytes) {
-    for (const unsigned char byte : bytes) value_ = (value_ ^ byte) * 0x100000001b3;
-  }
-
-  uint64_t value_ = 0xcbf29ce484222325;
-};
-
-// The content hash. It excludes file names, so that a world can be moved.
-uint64_t Digest(const std::vector<const SourceFile*>& files, const std::string& zone) {
+// The content hash. It excludes file names, so that a world can be moved, but for the names of
+// maps, which are those of spaces.
+uint64_t Digest(const std::vector<const SourceFile*>& files, const LevelFiles& level_files,
+                const World& world) {
   Hash hash;
-  if (!zone.empty()) hash.Add(zone);
+  if (!world.zone.empty()) hash.Add(world.zone);
   for (const SourceFile* file : files) hash.Add(file->text);
+  if (world.levels.empty()) return hash.value();
+  hash.Add(std::to_string(level_files.digest()));
+  std::set<std::string> spaces;
+  for (const Level& level : world.levels) spaces.insert(world.spaces[level.space]);
+  for (const std::string& space : spaces) hash.Add(space);
   return hash.value();
-}
-
-// Which file `path` leads to, and when that last changed. The inode tells a replacement from the
-// original, and the change time catches a write that puts the old modification time back.
-std::string Identity(const std::filesystem::path& path) {
-  struct stat file = {};
-  if (stat(path.c_str(), &file) != 0) return "";
-  return absl::StrCat(file.st_dev, " ", file.st_ino, " ", file.st_size, " ", file.st_mtim.tv_sec,
-                      " ", file.st_mtim.tv_nsec, " ", file.st_ctim.tv_sec, " ",
-                      file.st_ctim.tv_nsec);
 }
 
 // Beside other errors a skipped file is one too, since it may be their cause and is shown with
@@ -75,29 +57,29 @@ void ReportSkipped(const std::vector<Diagnostic>& skipped, LoadResult& result) {
 }
 
 // `origin` is the name under which faults of the content as a whole are reported.
-LoadResult Load(const std::string& origin, const std::vector<SourceFile>& files,
-                const std::vector<Diagnostic>& unreadable, const std::vector<Diagnostic>& skipped,
+LoadResult Load(const std::string& origin, const FolderContents& contents, LevelFiles level_files,
                 const std::vector<std::string>& spaces, const std::string& zone) {
   Report report;
   Draft draft;
-  for (const Diagnostic& error : unreadable) {
+  LevelsDraft levels;
+  for (const Diagnostic& error : contents.errors) {
     report.Add(error);
     draft.unread.AddUnknown();
   }
-  const std::vector<const SourceFile*> sorted = InOrderOfName(files);
-  for (const SourceFile* file : sorted) ReadDocuments(*file, draft, report);
+  const std::vector<const SourceFile*> sorted = InOrderOfName(contents.files);
+  for (const SourceFile* file : sorted) ReadDocuments(*file, draft, levels, report);
   if (draft.worlds.empty() && draft.unread.empty()) {
     report.Add({.file = origin,
                 .message = R"(no "world" document; add {"kind": "world", "id": "my:town"})"});
   }
 
-  World world = Link(std::move(draft), spaces, report);
-  world.files = report.files();
+  ImportLevels(levels, draft, level_files, report);
+  World world = Link(std::move(draft), std::move(levels), spaces, report);
   LoadResult result = std::move(report).ToResult();
   if (result.errors.empty() && !zone.empty()) result.errors = KeepToZone(zone, world);
-  if (!skipped.empty()) ReportSkipped(skipped, result);
+  if (!contents.skipped.empty()) ReportSkipped(contents.skipped, result);
   if (result.errors.empty()) {
-    world.digest = Digest(sorted, zone);
+    world.digest = Digest(sorted, level_files, world);
     world.warnings = result.warnings;
     result.world = std::make_shared<const World>(std::move(world));
   }
@@ -108,25 +90,16 @@ LoadResult Load(const std::string& origin, const std::vector<SourceFile>& files,
 
 LoadResult LoadWorld(const std::filesystem::path& folder, const std::vector<std::string>& spaces,
                      const std::string& zone) {
-  const FolderContents contents = ReadFolder(folder);
-  return Load(folder.string(), contents.files, contents.errors, contents.skipped, spaces, zone);
+  return Load(folder.string(), ReadFolder(folder), LevelFiles(), spaces, zone);
 }
 
 LoadResult ParseWorld(const std::vector<SourceFile>& files, const std::vector<std::string>& spaces,
                       const std::string& zone) {
-  return Load(files.empty() ? "" : files.front().name, files, {}, {}, spaces, zone);
-}
-
-uint64_t FingerprintOf(const std::filesystem::path& folder) {
-  const FolderListing listing = ListFolder(folder);
-  Hash hash;
-  for (const ListedFile& file : listing.files) {
-    // A log or a note that is being written must not cause reloads.
-    if (file.type != FileClass::kPlainText) hash.Add(file.path.native());
-    if (file.is_json()) hash.Add(Identity(file.path));
+  FolderContents contents;
+  for (const SourceFile& file : files) {
+    if (HasContentExtension(file.name) && !IsEditorJson(file)) contents.files.push_back(file);
   }
-  for (const Diagnostic& error : listing.errors) hash.Add(error.ToString());
-  return hash.value();
+  return Load(files.empty() ? "" : files.front().name, contents, LevelFiles(files), spaces, zone);
 }
 
 }  // namespace belfry::content

@@ -28,12 +28,8 @@ struct SourceFile {
 LoadResult LoadWorld(const std::filesystem::path& folder,
                      const std::vector<std::string>& spaces = {""}, const std::string& zone = "");
 
-// The same for files that are already in memory.
+// The same for files that are already in memory. Levels find their maps among them too.
 LoadResult ParseWorld(const std::vector<SourceFile>& files,
                       const std::vector<std::string>& spaces = {""}, const std::string& zone = "");
-
-// A fingerprint that changes when a file that LoadWorld would read is added, removed, replaced or
-// written to. It uses only file metadata.
-uint64_t FingerprintOf(const std::filesystem::path& folder);
 
 }  // namespace belfry::content

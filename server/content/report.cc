@@ -22,19 +22,24 @@ std::vector<Diagnostic> SortedByPosition(std::vector<Diagnostic> diagnostics) {
 }  // namespace
 
 void Report::Add(Location where, std::string message) {
-  const Position position = Find(where);
-  errors_.push_back({where.file->name, position.line, position.column, std::move(message)});
+  errors_.push_back(DiagnosticAt(where, std::move(message)));
   error_locations_.insert(where);
 }
 
 void Report::Warn(Location where, std::string message, const char* code) {
-  const auto [line, column] = Find(where);
-  warnings_.push_back(
-      {where.file->name, line, column, std::move(message), Severity::kWarning, code});
+  Diagnostic& warning = warnings_.emplace_back(DiagnosticAt(where, std::move(message)));
+  warning.severity = Severity::kWarning;
+  warning.code = code;
 }
 
 void Report::WarnOnceInFile(Location where, const char* code, const std::string& message) {
   if (warned_once_.emplace(where.file, message).second) Warn(where, message, code);
+}
+
+Location Report::Pin(const levels::Position& position, std::string text, std::string context) {
+  pinned_files_.push_back({position.file, std::move(text)});
+  pinned_[&pinned_files_.back()] = {{position.line, position.column}, std::move(context)};
+  return {&pinned_files_.back(), 0};
 }
 
 std::string Report::Describe(Location where) {
@@ -44,7 +49,7 @@ std::string Report::Describe(Location where) {
 
 Source Report::SourceOf(Location where) {
   if (where.file == nullptr) return {};
-  const auto [file, is_new] = file_numbers_.try_emplace(where.file, files_.size());
+  const auto [file, is_new] = file_numbers_.try_emplace(where.file->name, files_.size());
   if (is_new) files_.push_back(base::Printable(where.file->name));
   const auto [line, column] = Find(where);
   return {file->second, line, column};
@@ -72,7 +77,18 @@ void Report::Position::Advance(std::string_view text, size_t from, size_t to) {
   }
 }
 
+Diagnostic Report::DiagnosticAt(Location where, std::string message) {
+  if (const auto pinned = pinned_.find(where.file); pinned != pinned_.end()) {
+    message.insert(0, pinned->second.context);
+  }
+  const auto [line, column] = Find(where);
+  return {where.file->name, line, column, std::move(message)};
+}
+
 Report::Position Report::Find(Location where) {
+  if (const auto pinned = pinned_.find(where.file); pinned != pinned_.end()) {
+    return pinned->second.position;
+  }
   const std::string_view text = where.file->text;
   const size_t offset = std::min(where.offset, text.size());
   const size_t checkpoint = offset / kCheckpointBytes;

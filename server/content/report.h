@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <set>
 #include <string>
@@ -9,6 +10,7 @@
 #include "content/load.h"
 #include "content/model/diagnostic.h"
 #include "content/warning_codes.h"
+#include "levels/result.h"
 
 namespace belfry::content {
 
@@ -28,6 +30,10 @@ class Report {
   void Warn(Location where, std::string message, const char* code = kUnknownName);
   // Leaves it out if the file already has a warning with this message.
   void WarnOnceInFile(Location where, const char* code, const std::string& message);
+
+  // A location for a position in a level's file. Its file holds `text`, all of which counts as
+  // being at that position, and the messages about it begin with `context`.
+  Location Pin(const levels::Position& position, std::string text = "", std::string context = "");
 
   // "file:line:column", for a message that points to a second place.
   std::string Describe(Location where);
@@ -50,14 +56,22 @@ class Report {
     void Advance(std::string_view text, size_t from, size_t to);
   };
 
+  struct Pinned {
+    Position position;
+    std::string context;
+  };
+
   Position Find(Location where);
+  Diagnostic DiagnosticAt(Location where, std::string message);
 
   std::vector<Diagnostic> errors_;
   std::vector<Diagnostic> warnings_;
   std::set<Location> error_locations_;
   std::set<std::pair<const SourceFile*, std::string>> warned_once_;
   std::vector<std::string> files_;
-  std::map<const SourceFile*, uint32_t> file_numbers_;
+  std::map<std::string, uint32_t> file_numbers_;
+  std::deque<SourceFile> pinned_files_;
+  std::map<const SourceFile*, Pinned> pinned_;
   // The line and column at regular offsets, so that each error does not rescan a large file.
   std::map<const SourceFile*, std::vector<Position>> checkpoints_;
 };

@@ -28,8 +28,7 @@ std::string Advice(const base::NearestName& nearest, std::span<const std::string
 
 }  // namespace
 
-Fields::Fields(const Value& object, std::string_view owner,
-               std::initializer_list<std::string_view> known)
+Fields::Fields(const Value& object, std::string_view owner, std::span<const std::string_view> known)
     : object_(object), owner_(owner) {
   if (!object.is_object()) {
     object.MustBe("an object");
@@ -37,7 +36,7 @@ Fields::Fields(const Value& object, std::string_view owner,
   }
   for (const Value& field : object.AllFields()) {
     if (field.name().starts_with('$') || absl::c_linear_search(known, field.name())) continue;
-    const auto* length = std::ranges::find(known, field.name(), NameInMetres);
+    const auto length = std::ranges::find(known, field.name(), NameInMetres);
     if (length == known.end() || field.name().empty()) {
       Refuse(field, known);
     } else if (!field.is_null()) {

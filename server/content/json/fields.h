@@ -18,8 +18,9 @@ class Fields {
  public:
   // Reports an `object` that is none, and each of its fields that is not `known`. `owner` is what
   // messages call it.
-  Fields(const Value& object, std::string_view owner,
-         std::initializer_list<std::string_view> known);
+  Fields(const Value& object, std::string_view owner, std::span<const std::string_view> known);
+  Fields(const Value& object, std::string_view owner, std::initializer_list<std::string_view> known)
+      : Fields(object, owner, std::span(known.begin(), known.end())) {}
 
   Value operator[](std::string_view name) const;
 

@@ -13,13 +13,27 @@
 #include "content/json/read_npc.h"
 #include "content/json/read_routine.h"
 #include "content/json/read_world.h"
+#include "content/level/read_level.h"
 
 namespace belfry::content {
 namespace {
 
-enum class Kind { kWorld, kMarker, kRoad, kNpc, kCrowd, kRoutine, kRoom, kInteraction, kDemeanour };
-constexpr std::string_view kKinds[] = {"world",   "marker", "road",        "npc",      "crowd",
-                                       "routine", "room",   "interaction", "demeanour"};
+enum class Kind {
+  kWorld,
+  kMarker,
+  kRoad,
+  kNpc,
+  kCrowd,
+  kRoutine,
+  kRoom,
+  kInteraction,
+  kDemeanour,
+  kLevel,
+  kGate
+};
+constexpr std::string_view kKinds[] = {"world",     "marker",  "road", "npc",
+                                       "crowd",     "routine", "room", "interaction",
+                                       "demeanour", "level",   "gate"};
 
 std::optional<Kind> ReadKind(const Value& document) {
   if (!document.is_object()) return document.MustBe(R"(an object with a "kind")");
@@ -34,12 +48,12 @@ std::optional<Kind> ReadKind(const Value& document) {
     return std::nullopt;
   }
   document.Error(R"(this document needs "kind": world, marker, road, npc, crowd, routine, room, )"
-                 "interaction or demeanour. If the file is not content, move it to a folder whose "
-                 "name starts with a dot");
+                 "interaction, demeanour, level or gate. If the file is not content, move it to a "
+                 "folder whose name starts with a dot");
   return std::nullopt;
 }
 
-void ReadDocument(const Value& document, Draft& draft) {
+void ReadDocument(const Value& document, Draft& draft, LevelsDraft& levels) {
   const std::optional<Kind> kind = ReadKind(document);
   if (kind == Kind::kRoad) {
     draft.roads.push_back(ReadRoad(document));
@@ -53,6 +67,8 @@ void ReadDocument(const Value& document, Draft& draft) {
   if (kind == Kind::kRoom) draft.rooms.push_back(ReadRoom(document));
   if (kind == Kind::kInteraction) draft.interactions.push_back(ReadInteraction(document));
   if (kind == Kind::kDemeanour) draft.demeanours.push_back(ReadDemeanour(document));
+  if (kind == Kind::kLevel) levels.documents.push_back(ReadLevel(document));
+  if (kind == Kind::kGate) levels.gates.push_back(ReadGate(document));
 
   // Others may refer to this document by the id that it was meant to have.
   const Value id = document.Field("id");
@@ -69,7 +85,7 @@ bool IsKindOfDocument(std::string_view word) {
   return std::ranges::any_of(kKinds, [&](auto kind) { return base::IsKeyword(word, kind); });
 }
 
-void ReadDocuments(const SourceFile& source, Draft& draft, Report& report) {
+void ReadDocuments(const SourceFile& source, Draft& draft, LevelsDraft& levels, Report& report) {
   const std::optional<JsonFile> file = ParseJson(source, report);
   if (!file) {
     draft.unread.AddText(source.text);
@@ -77,7 +93,7 @@ void ReadDocuments(const SourceFile& source, Draft& draft, Report& report) {
   }
   const Value root(*file, report);
   for (const Value& document : root.is_list() ? root.AsList() : std::vector{root}) {
-    ReadDocument(document, draft);
+    ReadDocument(document, draft, levels);
   }
 }
 

@@ -12,6 +12,8 @@
 namespace belfry::content {
 namespace {
 
+constexpr double kMaxTileNumber = 50'000'000;
+
 PointsDraft WrittenPoints(const Value& field, const std::vector<Value>& points) {
   if (!field.present()) return {};
   PointsDraft draft{.where = field.location()};
@@ -28,7 +30,7 @@ std::optional<std::string> ReadSpace(const Fields& fields) {
   return std::move(name.text);
 }
 
-Seat ReadSeat(const Value& seat, const MarkerDraft& marker) {
+SeatDraft ReadSeat(const Value& seat, const MarkerDraft& marker) {
   const Fields fields(seat, "seat", {"offset_mm", "facing_deg"});
   const auto [x, y, z] = ReadOffset(fields["offset_mm"]);
   if (const int64_t furthest = MaxCoordinateOf(marker.at, {.offset = {x, y, z}});
@@ -37,17 +39,27 @@ Seat ReadSeat(const Value& seat, const MarkerDraft& marker) {
                                base::kMaxCoordinate));
   }
   return {.at = {marker.at.x + x, marker.at.y + y, marker.at.z + z},
-          .facing = fields["facing_deg"].AsFacing().value_or(marker.facing)};
+          .facing = fields["facing_deg"].AsFacing(),
+          .where = seat.location()};
 }
 
-std::vector<Corner> ReadOutline(const Value& list, const std::vector<Value>& corners) {
+MarkerOrigin OriginOfMarker(const Fields& fields) {
+  if (!fields.LeftOut("at_mm")) return MarkerOrigin::kPoint;
+  return fields.LeftOut("tile") ? MarkerOrigin::kAddition : MarkerOrigin::kTile;
+}
+
+}  // namespace
+
+std::vector<Corner> ReadOutline(const Value& list, const std::vector<Value>& corners,
+                                const char* owner) {
   std::vector<Corner> outline;
   Extent extent;
   for (const Value& item : corners) {
     extent.Add(item.AsWritten());
     const Point corner = item.AsPoint().value_or(Point());
     if (corner.z != 0) {
-      item.Error(R"(a corner is [x, y]; give the room's storey as "height_mm")");
+      item.Error(
+          absl::StrFormat(R"(a corner is [x, y]; give the %s's storey as "height_mm")", owner));
     }
     outline.push_back({corner.x, corner.y});
   }
@@ -60,27 +72,48 @@ std::vector<Corner> ReadOutline(const Value& list, const std::vector<Value>& cor
   return outline;
 }
 
-std::optional<Storey> ReadHeight(const Value& list) {
+std::optional<Storey> ReadHeight(const Value& list, const char* owner) {
   const auto ends = list.AsRange(&Value::AsLength, -base::kMaxCoordinate, base::kMaxCoordinate + 1);
   if (!ends) return std::nullopt;
-  if (ends->first == ends->second) list.Error("this room has no height: its high end is not in it");
+  if (ends->first == ends->second) {
+    list.Error(absl::StrFormat("this %s has no height: its high end is not in it", owner));
+  }
   const WrittenPoint written = list.AsWritten();
   list.AskIfMetres(Measure::kRoom, WrittenSize{written.mm[1] - written.mm[0], written.is_decimal});
   return Storey{ends->first, ends->second};
 }
 
-}  // namespace
+Name ReadSpaceName(const Value& document, const Fields& fields) {
+  return {ReadSpace(fields).value_or(""),
+          (fields["space"].present() ? fields["space"] : document).location()};
+}
+
+std::optional<TileDraft> ReadTile(const Value& value) {
+  if (!value.present()) return std::nullopt;
+  const std::vector<Value> axes = value.is_list() ? value.AsList() : std::vector<Value>();
+  if (axes.size() != 2) return value.MustBe("[column, row]");
+  const std::optional<double> column = axes[0].AsNumber(-kMaxTileNumber, kMaxTileNumber);
+  const std::optional<double> row = axes[1].AsNumber(-kMaxTileNumber, kMaxTileNumber);
+  if (!column || !row) return std::nullopt;
+  return TileDraft{*column, *row, value.location()};
+}
 
 MarkerDraft ReadMarker(const Value& document) {
-  const Fields fields(
-      document, "marker",
-      {"kind", "id", "at_mm", "space", "zone", "facing_deg", "seats", "animals", "when", "data"});
+  const Fields fields(document, "marker",
+                      {"kind", "id", "at_mm", "tile", "space", "zone", "facing_deg", "seats",
+                       "animals", "when", "data"});
+  if (fields["at_mm"].present() && fields["tile"].present()) {
+    fields["tile"].ErrorAtName(R"(this marker has both a point and a "tile"; keep one)");
+  }
   MarkerDraft marker{
+      .where = document.location(),
       .id = ReadId(fields.Required("id"), PlaceIdProblem),
-      .at = fields.Required("at_mm").AsPoint().value_or(Point()),
+      .origin = OriginOfMarker(fields),
+      .at = fields["at_mm"].AsPoint().value_or(Point()),
       .written_at = fields["at_mm"].AsWritten(),
+      .tile = ReadTile(fields["tile"]),
       .space = ReadSpace(fields),
-      .facing = fields["facing_deg"].AsFacing().value_or(0),
+      .facing = fields["facing_deg"].AsFacing(),
       .zone = ReadId(fields["zone"], NameProblem).text,
       .animals = ReadAnimals(fields["animals"]),
       .when = ReadCondition(fields["when"]),
@@ -123,11 +156,10 @@ RoomDraft ReadRoom(const Value& document) {
   const std::vector<Value> corners = outline.AsList(3, kMaxCorners);
   RoomDraft draft{
       .id = ReadId(fields.Required("id"), PlaceIdProblem),
-      .space = {ReadSpace(fields).value_or(""),
-                (fields["space"].present() ? fields["space"] : document).location()},
+      .space = ReadSpaceName(document, fields),
       .room = {.name = ReadId(fields["name"], DisplayNameProblem).text,
-               .outline = ReadOutline(outline, corners),
-               .height = ReadHeight(fields["height_mm"]),
+               .outline = ReadOutline(outline, corners, "room"),
+               .height = ReadHeight(fields["height_mm"], "room"),
                .data = fields["data"].AsData()},
       .written_outline = WrittenPoints(outline, corners),
   };

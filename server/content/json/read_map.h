@@ -1,5 +1,9 @@
 #pragma once
 
+#include <optional>
+#include <vector>
+
+#include "content/json/fields.h"
 #include "content/json/value.h"
 #include "content/link/draft.h"
 
@@ -9,5 +13,14 @@ namespace belfry::content {
 MarkerDraft ReadMarker(const Value& document);
 RoadDraft ReadRoad(const Value& document);
 RoomDraft ReadRoom(const Value& document);
+
+// The rest read fields that levels and gates have too. `owner` is what messages call the document.
+
+// `space`, at the document if it is left out.
+Name ReadSpaceName(const Value& document, const Fields& fields);
+std::vector<Corner> ReadOutline(const Value& list, const std::vector<Value>& corners,
+                                const char* owner);
+std::optional<Storey> ReadHeight(const Value& list, const char* owner);
+std::optional<TileDraft> ReadTile(const Value& value);
 
 }  // namespace belfry::content

@@ -1,6 +1,7 @@
 #include "content/json/recognise.h"
 
 #include <absl/strings/ascii.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <optional>
@@ -61,6 +62,24 @@ Verdict Recognise(const SourceFile& file) {
   if (json->root.isMember("$defs") || json->root.isMember("definitions")) return Verdict::kForeign;
   return words.names_a_kind || std::ranges::any_of(fields, IsDocumentField) ? Verdict::kDoubtful
                                                                             : Verdict::kForeign;
+}
+
+bool IsEditorJson(const SourceFile& file) {
+  static const RE2 editor_field(
+      R"re("(tilewidth|tiledversion|nextlayerid|compressionlevel|__header__|jsonVersion|layerInstances)"\s*:|"type"\s*:\s*"template")re",
+      RE2::Latin1);
+  const size_t first = file.text.find_first_of("[{");
+  if (first == std::string::npos || file.text[first] != '{') return false;
+  if (!RE2::PartialMatch(file.text, editor_field)) return false;
+  if (!ScanWords(file.text).names_a_kind) return true;
+  Report unused;
+  const std::optional<JsonFile> json = ParseJson(file, unused);
+  return json && json->root.isObject() && !json->root.isMember("kind");
+}
+
+bool MayHoldLevel(const SourceFile& file) {
+  static const RE2 level(R"((?i)level|\\u)", RE2::Latin1);
+  return RE2::PartialMatch(file.text, level);
 }
 
 bool StartsLikeContent(std::string text) {

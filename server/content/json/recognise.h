@@ -16,6 +16,12 @@ enum class Verdict : uint8_t {
 
 Verdict Recognise(const SourceFile& file);
 
+// Whether it is a map, a tileset or a template of Tiled, or a project or a level of LDtk.
+bool IsEditorJson(const SourceFile& file);
+
+// Whether it has the words that a "level" document must have.
+bool MayHoldLevel(const SourceFile& file);
+
 // Whether `text` starts with a list or an object, after any comments, and names a kind of document.
 bool StartsLikeContent(std::string text);
 

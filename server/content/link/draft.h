@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -69,17 +70,54 @@ struct PointsDraft {
   std::vector<WrittenPoint> points;
 };
 
+// A column and a row of a tile map.
+struct TileDraft {
+  double column = 0;
+  double row = 0;
+  Location where;
+};
+
+struct SeatDraft {
+  Point at;                      // With no space yet.
+  std::optional<Facing> facing;  // Unset: the marker's.
+  Location where;
+};
+
+// A seat that was placed in a level's editor, before it is given to its marker.
+struct LooseSeatDraft {
+  Name marker;
+  std::string space;
+  SeatDraft seat;
+};
+
+enum class MarkerOrigin : uint8_t {
+  kPoint,       // A document with a point.
+  kTile,        // A document with a tile.
+  kAddition,    // A document with neither, which adds to a level's marker.
+  kObject,      // A marker in a level's editor.
+  kDoorObject,  // A door with a name there.
+  kDoorEnd,     // Generated, for a door that leads to it.
+  kWarpStart,   // Generated, for doors that only lead from it.
+};
+
+// Until ImportLevels has run, one of kTile or kAddition is at the origin.
 struct MarkerDraft {
+  Location where;  // Of a document.
   Name id;
+  MarkerOrigin origin = MarkerOrigin::kPoint;
   Point at;
   WrittenPoint written_at;
+  std::optional<TileDraft> tile;
   std::optional<std::string> space;  // Unset if it could not be read.
-  Facing facing = 0;
+  std::optional<Facing> facing;
   std::string zone;
-  std::vector<Seat> seats;  // Like `at`, with no space yet.
+  std::vector<SeatDraft> seats;
   std::vector<std::string> animals;
   ConditionDraft when;
   std::string data;
+
+  bool is_from_level() const { return origin >= MarkerOrigin::kObject; }
+  bool is_generated() const { return origin >= MarkerOrigin::kDoorEnd; }
 };
 
 struct RoadDraft {
@@ -189,6 +227,7 @@ struct CrowdDraft {
 struct Draft {
   std::vector<WorldDraft> worlds;
   std::vector<MarkerDraft> markers;
+  std::vector<LooseSeatDraft> loose_seats;
   std::vector<RoadDraft> roads;
   std::vector<RoutineDraft> routines;
   std::vector<NpcDraft> npcs;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "content/level/link/check_ground.h"
+#include "content/level/link/link_levels.h"
+#include "content/level/link/place_markers.h"
 #include "content/link/link_feelings.h"
 #include "content/link/link_map.h"
 #include "content/link/link_npcs.h"
@@ -21,7 +24,7 @@ const Name& IdOf(const CrowdDraft& crowd) { return crowd.members.id; }
 // Sorts documents by id and defines the ids. Duplicates stay in source order.
 template <typename Document>
 void SortAndDefine(std::vector<Document>& documents, SymbolTable& table) {
-  std::ranges::sort(documents, std::less<>(), [](const Document& document) {
+  std::ranges::stable_sort(documents, std::less<>(), [](const Document& document) {
     const auto& [id, where] = IdOf(document);
     const std::string_view file = where.file ? where.file->name : std::string_view();
     return std::tuple(std::string_view(id), file, where.offset);
@@ -41,7 +44,8 @@ WorldDraft OnlyWorld(const std::vector<WorldDraft>& worlds, Report& report) {
 
 }  // namespace
 
-World Link(Draft draft, const std::vector<std::string>& spaces, Report& report) {
+World Link(Draft draft, LevelsDraft levels, const std::vector<std::string>& spaces,
+           Report& report) {
   WorldDraft document = OnlyWorld(draft.worlds, report);
   Scope scope(document.vocabulary, draft.unread, report);
   SortAndDefine(draft.markers, scope.markers);
@@ -60,13 +64,17 @@ World Link(Draft draft, const std::vector<std::string>& spaces, Report& report) 
   for (const Name& flag : document.vocabulary.flags) {
     world.flag_sources.push_back(report.SourceOf(flag.where));
   }
-  LinkMap(draft, scope, world);
+  LinkMap(draft, levels, scope, world);
   LinkNpcs(draft, scope, world);
   LinkRoutines(draft, scope, world);
   LinkFeelings(draft, scope, world);
 
-  // Skip reachability after an error: one unresolved road would cut off every marker behind it.
+  // Each step is skipped after an error: one unresolved road would cut off every marker behind it.
+  if (!report.has_errors()) BuildLevels(levels, report, world);
+  if (!report.has_errors()) PlaceMarkers(draft, levels, world, report);
+  if (!report.has_errors()) CheckGround(draft, levels, world, report);
   if (report.has_errors()) return world;
+  world.files = report.files();
   const Regions regions(world);
   for (MarkerIndex marker = 0; marker < world.markers.size(); ++marker) {
     world.markers[marker].region = regions.Of(marker);

@@ -3,10 +3,11 @@
 #include <absl/strings/str_format.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "base/spelling.h"
+#include "content/level/link/link_levels.h"
+#include "content/link/spaces.h"
 
 namespace belfry::content {
 namespace {
@@ -14,38 +15,23 @@ namespace {
 // Limits the search for misspelt spaces, so that a world of many spaces still loads quickly.
 constexpr size_t kMaxSpaceComparisons = 2'000'000;
 
-// Interns space names: each new one is appended to the world's list.
-class Spaces {
- public:
-  explicit Spaces(std::vector<std::string>& names) : names_(names) {
-    for (SpaceIndex space = 0; space < names.size(); ++space) indices_.emplace(names[space], space);
-  }
-
-  SpaceIndex IndexOf(const std::string& name) {
-    const auto [found, added] = indices_.try_emplace(name, names_.size());
-    if (added) names_.push_back(name);
-    return found->second;
-  }
-
- private:
-  std::vector<std::string>& names_;
-  std::map<std::string, SpaceIndex> indices_;
-};
-
 void AddMarkers(const Draft& draft, Scope& scope, Spaces& spaces, World& world) {
   for (const MarkerDraft& written : draft.markers) {
     const SpaceIndex space = spaces.IndexOf(written.space.value_or(""));
     Marker marker{.id = written.id.text,
                   .at = written.at,
-                  .facing = written.facing,
+                  .facing = written.facing.value_or(0),
                   .data = written.data,
                   .zone = written.zone,
-                  .seats = written.seats,
                   .animals = written.animals,
                   .when = LinkCondition(written.when, scope),
+                  .generated = written.is_generated(),
                   .source = scope.report.SourceOf(written.id.where)};
     marker.at.space = space;
-    for (Seat& seat : marker.seats) seat.at.space = space;
+    for (const SeatDraft& seat : written.seats) {
+      marker.seats.push_back({seat.at, seat.facing.value_or(marker.facing)});
+      marker.seats.back().at.space = space;
+    }
     world.markers.push_back(std::move(marker));
   }
 }
@@ -92,10 +78,11 @@ void AddRoads(const Draft& draft, Scope& scope, World& world) {
 }
 
 // A room may be in a space that has no marker, for players and companions, but it may be a typo.
-void WarnOfMisspeltSpaces(const Draft& draft, Report& report) {
+void WarnOfMisspeltSpaces(const Draft& draft, const LevelsDraft& levels, Report& report) {
   if (draft.rooms.empty()) return;
   std::set<std::string> with_markers = {""};
   for (const MarkerDraft& marker : draft.markers) with_markers.insert(marker.space.value_or(""));
+  for (const GroundDraft& ground : levels.grounds) with_markers.insert(ground.space);
   size_t comparisons = 0;
   for (const RoomDraft& room : draft.rooms) {
     if (with_markers.contains(room.space.text)) continue;
@@ -133,12 +120,13 @@ void AddRooms(const Draft& draft, Report& report, Spaces& spaces, World& world) 
 
 }  // namespace
 
-void LinkMap(const Draft& draft, Scope& scope, World& world) {
+void LinkMap(const Draft& draft, LevelsDraft& levels, Scope& scope, World& world) {
   Spaces spaces(world.spaces);
   AddMarkers(draft, scope, spaces, world);
+  LinkGates(levels, scope, spaces, world);
   AddRoads(draft, scope, world);
   AddRooms(draft, scope.report, spaces, world);
-  WarnOfMisspeltSpaces(draft, scope.report);
+  WarnOfMisspeltSpaces(draft, levels, scope.report);
 }
 
 }  // namespace belfry::content

@@ -95,6 +95,10 @@ class MapUnitsChecker {
       trusted[name] = space.TrustedExtent();
     }
     for (const auto& [name, space] : spaces) {
+      if (const Level* level = world_.LevelOf(SpaceOf(space))) {
+        CheckOnLevel(*level, space);
+        continue;
+      }
       CheckSpace(DescribeSpace(name), space, trusted[name], space.extent.Width().mm == widest);
     }
     for (const RoadDraft& road : draft_.roads) CheckRoad(road);
@@ -104,6 +108,10 @@ class MapUnitsChecker {
   }
 
  private:
+  SpaceIndex SpaceOf(const MarkerGroup& group) const {
+    return world_.markers[group.markers.front() - draft_.markers.data()].at.space;
+  }
+
   void CheckSpace(const std::string& name, const MarkerGroup& space, const Extent& trusted,
                   bool is_widest) {
     WrittenSize size = space.extent.Width();
@@ -123,6 +131,21 @@ class MapUnitsChecker {
         if (!SeemsInOtherUnit(trusted, marker->written_at)) continue;
         WarnOfPoint(marker->id.where, "at", marker->written_at, "among the other markers");
       }
+    }
+  }
+
+  // The level shows where markers belong. One in metres lands by the origin, and is moved from
+  // there.
+  void CheckOnLevel(const Level& level, const MarkerGroup& space) {
+    for (const MarkerDraft* marker : space.markers) {
+      const WrittenPoint& at = marker->written_at;
+      if (marker->origin != MarkerOrigin::kPoint || at.in_metres) continue;
+      if (!LooksLikeMetres(at.Magnitude(), Measure::kPoint)) continue;
+      const auto scaled = [&](size_t axis) {
+        return static_cast<int32_t>(std::clamp(at.mm[axis], -1e5, 1e5) * kMmPerMetre);
+      };
+      if (!level.mesh->Locate({scaled(0), scaled(1), scaled(2)})) continue;
+      WarnOfPoint(marker->id.where, "at", at, "on the level's ground");
     }
   }
 

@@ -5,9 +5,11 @@
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/strong_components.hpp>
 #include <boost/property_map/property_map.hpp>
+#include <map>
 #include <utility>
 
 #include "base/spelling.h"
+#include "content/level/link/describe.h"
 #include "content/link/names.h"
 
 namespace belfry::content {
@@ -31,6 +33,20 @@ void Join(size_t a, size_t b, Arcs& arcs) {
   arcs.emplace_back(b, a);
 }
 
+// Joins each marker to the first of its island.
+void JoinIslands(const World& world, Arcs& directed, Arcs& undirected) {
+  std::map<std::pair<SpaceIndex, uint32_t>, MarkerIndex> firsts;
+  for (MarkerIndex index = 0; index < world.markers.size(); ++index) {
+    const Marker& marker = world.markers[index];
+    const Level* level = world.LevelOf(marker.at.space);
+    if (level == nullptr ? !world.roads.empty() : marker.triangle == ground::kNoTriangle) continue;
+    const uint32_t island = level == nullptr ? 0 : level->mesh->triangles()[marker.triangle].island;
+    const MarkerIndex first = firsts.try_emplace({marker.at.space, island}, index).first->second;
+    Join(first, index, directed);
+    Join(first, index, undirected);
+  }
+}
+
 }  // namespace
 
 Regions::Regions(const World& world) : world_(world), has_road_(world.markers.size()) {
@@ -45,13 +61,9 @@ Regions::Regions(const World& world) : world_(world), has_road_(world.markers.si
     has_road_[road.from] = has_road_[road.to] = true;
   }
   space_components_ = StronglyConnectedComponents(world.spaces.size(), between_spaces);
-  if (world.roads.empty()) {
-    for (const Marker& marker : world.markers) regions_.push_back(marker.at.space);
-    weak_components_ = regions_;
-  } else {
-    regions_ = StronglyConnectedComponents(world.markers.size(), directed);
-    weak_components_ = StronglyConnectedComponents(world.markers.size(), undirected);
-  }
+  JoinIslands(world, directed, undirected);
+  regions_ = StronglyConnectedComponents(world.markers.size(), directed);
+  weak_components_ = StronglyConnectedComponents(world.markers.size(), undirected);
 }
 
 std::string Regions::DescribeGap(MarkerIndex a, MarkerIndex b) const {
@@ -69,12 +81,27 @@ std::string Regions::Cause(MarkerIndex from, MarkerIndex to) const {
                            DescribeSpace(world_.spaces[there]));
   }
   if (weak_components_[from] == weak_components_[to])
-    return "a one-way road between them runs the other way";
+    return world_.levels.empty()
+               ? "a one-way road between them runs the other way"
+               : "a warp, or a one-way road or door, between them runs the other way";
   for (const MarkerIndex marker : {to, from}) {
-    if (!has_road_[marker])
+    if (!has_road_[marker] && world_.markers[marker].triangle == ground::kNoTriangle)
       return "no road starts or ends at " + base::Quoted(world_.markers[marker].id);
   }
-  return "no road joins them";
+  return WallsBetween(from, to);
+}
+
+std::string Regions::WallsBetween(MarkerIndex from, MarkerIndex to) const {
+  std::string places;
+  for (const MarkerIndex index : {from, to}) {
+    const Marker& marker = world_.markers[index];
+    if (marker.triangle == ground::kNoTriangle) continue;
+    absl::StrAppendFormat(&places, "; %s (%s:%d:%d) is at %s", base::Quoted(marker.id),
+                          world_.files[marker.source.file], marker.source.line,
+                          marker.source.column,
+                          DescribePosition(*world_.LevelOf(marker.at.space), marker.at));
+  }
+  return places.empty() ? "no road joins them" : "no open ground, road or door joins them" + places;
 }
 
 }  // namespace belfry::content

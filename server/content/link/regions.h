@@ -8,8 +8,9 @@
 
 namespace belfry::content {
 
-// Reachability between markers. A region is a strongly connected component of the road graph, or a
-// whole space in a world without roads.
+// Reachability between markers, with every way open. A region is a strongly connected component of
+// the graph of roads and of the islands of levels. In a world without roads, a space with no level
+// is one island.
 class Regions {
  public:
   // `world` must outlive it.
@@ -23,6 +24,7 @@ class Regions {
 
  private:
   std::string Cause(MarkerIndex from, MarkerIndex to) const;
+  std::string WallsBetween(MarkerIndex from, MarkerIndex to) const;
 
   const World& world_;
   std::vector<uint32_t> regions_;

@@ -14,9 +14,21 @@
 namespace belfry::insight {
 
 std::vector<std::string> WarningCodes() {
-  return {kAbsentPartner,        kNeverWins,   kOverbooked, content::kSkippedFile,
-          kSmallHours,           kStuckPatrol, kTightEntry, content::kUnits,
-          content::kUnknownName, kUnused,      kUpAxis};
+  return {kAbsentPartner,
+          content::kLevel,
+          content::kMissingMap,
+          kNeverWins,
+          content::kOffGround,
+          kOverbooked,
+          content::kRoadThroughWall,
+          content::kSkippedFile,
+          kSmallHours,
+          kStuckPatrol,
+          kTightEntry,
+          content::kUnits,
+          content::kUnknownName,
+          kUnused,
+          kUpAxis};
 }
 
 std::vector<v1::Warning> CheckWorld(const std::shared_ptr<const content::World>& world,

@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "content/fingerprint.h"
 #include "support/scratch_folder.h"
 #include "unit/content/small_town.h"
 
@@ -20,7 +21,7 @@ class Folder : public testing::Test {
  protected:
   fs::path Path(const fs::path& name) const { return folder.path() / name; }
   LoadResult Load() const { return LoadWorld(folder.path()); }
-  uint64_t Stamp() const { return FingerprintOf(folder.path()); }
+  uint64_t Stamp() const { return Fingerprint(folder.path()).Take(); }
 
   test::ScratchFolder folder;
 };

@@ -1,0 +1,39 @@
+#include "content/level/import_levels.h"
+
+#include <variant>
+
+#include "content/level/complete_drafts.h"
+#include "content/level/tiles/check_rules.h"
+#include "content/level/tiles/door_ends.h"
+#include "content/level/tiles/editor_objects.h"
+#include "content/level/tiles/open_maps.h"
+#include "content/level/tiles/tile_ground.h"
+#include "content/level/tiles/warps.h"
+
+namespace belfry::content {
+namespace {
+
+void ImportTileMaps(LevelsDraft& levels, Draft& draft, LevelFiles& files, Report& report) {
+  const OpenMaps all = ReadMapsOfLevels(levels, files, report);
+  for (const std::span<const OpenMap> maps : ByLevel(all)) {
+    CheckRulesAgainstMaps(maps, report);
+    AddTileGrounds(maps, levels.grounds, report);
+  }
+  DoorEnds door_ends(draft);
+  AddEditorObjects(all, door_ends, draft, levels.gates, report);
+  AddWarpsAndDoors(all, levels.complete, door_ends, report);
+}
+
+}  // namespace
+
+void ImportLevels(LevelsDraft& levels, Draft& draft, LevelFiles& files, Report& report) {
+  if (draft.unread.MayDefine("level")) levels.complete = false;
+  for (const LevelDraft& level : levels.documents) {
+    if (std::holds_alternative<std::monostate>(level.rules)) levels.complete = false;
+  }
+  ImportTileMaps(levels, draft, files, report);
+  if (!levels.complete && !levels.documents.empty()) draft.unread.AddUnknown();
+  CompleteDrafts(levels, draft, report);
+}
+
+}  // namespace belfry::content

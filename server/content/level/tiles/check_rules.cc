@@ -1,0 +1,112 @@
+#include "content/level/tiles/check_rules.h"
+
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/spelling.h"
+#include "content/level/select/inventory.h"
+
+namespace belfry::content {
+namespace {
+
+class RuleChecker {
+ public:
+  RuleChecker(std::span<const OpenMap> maps, Report& report) : maps_(maps), report_(report) {
+    for (const OpenMap& open : maps) inventory_.Add(*open.map);
+  }
+
+  // A vital selector decides where the walls are.
+  void Check(const Selector& selector, bool is_vital) {
+    if (!ReportMissingFiles(selector, is_vital)) inventory_.Check(selector, is_vital, report_);
+    if (!is_vital) return;
+    for (const Wildcard& layer : selector.layers) WarnOfOtherSpellings(layer);
+  }
+
+ private:
+  bool ReportMissingFiles(const Selector& selector, bool is_vital) {
+    bool any = false;
+    for (const OpenMap& open : maps_) {
+      const levels::Error* missing = open.query.MissingFileFor(selector);
+      any = any || missing != nullptr;
+      if (missing == nullptr || !reported_.insert(missing->where.file).second) continue;
+      std::string message =
+          absl::StrFormat("what this picks in %s depends on %s, which is missing",
+                          base::Quoted(open.file), base::Quoted(missing->where.file));
+      is_vital ? report_.Add(selector.where, std::move(message))
+               : report_.Warn(selector.where, std::move(message), kLevel);
+    }
+    return any;
+  }
+
+  // One map of a folder may have "walls" where the others have "Walls".
+  void WarnOfOtherSpellings(const Wildcard& wanted) {
+    std::set<std::string> beside_it;
+    std::vector<const OpenMap*> without;
+    for (const OpenMap& open : maps_) {
+      std::vector<std::string> names;
+      for (const levels::Layer& layer : open.map->layers) {
+        std::ranges::move(NamesOf(layer), std::back_inserter(names));
+      }
+      if (std::ranges::any_of(names, [&](const auto& name) { return wanted.Matches(name); })) {
+        beside_it.insert(names.begin(), names.end());
+      } else {
+        without.push_back(&open);
+      }
+    }
+    if (beside_it.empty()) return;
+    for (const OpenMap* open : without) {
+      base::NearestName nearest(wanted.written().text);
+      for (const levels::Layer& layer : open->map->layers) {
+        if (!beside_it.contains(layer.name)) nearest.Consider(layer.name);
+      }
+      if (nearest.nearest().empty()) continue;
+      report_.Warn(
+          report_.Pin(open->map->where),
+          absl::StrFormat("this map has no layer %s, which its level names, but has %s",
+                          base::Quoted(wanted.written().text), base::Quoted(nearest.nearest())));
+    }
+  }
+
+  std::span<const OpenMap> maps_;
+  Report& report_;
+  Inventory inventory_;
+  std::set<std::string> reported_;  // Missing files.
+};
+
+void CheckMapProperty(const Name& wanted, std::span<const OpenMap> maps, Report& report) {
+  std::set<std::string> names;
+  for (const OpenMap& open : maps) {
+    for (const levels::Property& property : open.map->properties) names.insert(property.name);
+  }
+  if (names.contains(wanted.text)) return;
+  report.Warn(wanted.where, "no map of this level has the property " + base::Quoted(wanted.text) +
+                                HintAmong(wanted.text, names));
+}
+
+}  // namespace
+
+void CheckRulesAgainstMaps(std::span<const OpenMap> maps, Report& report) {
+  const TileRules& rules = *maps.front().rules;
+  RuleChecker checker(maps, report);
+  const auto check = [&](const Selectors& selectors, bool is_vital) {
+    for (const Selector& selector : selectors) checker.Check(selector, is_vital);
+  };
+  check(rules.blocked, true);
+  check(rules.floor, true);
+  check(rules.tile_data, false);
+  for (const CostRule& cost : rules.costs) checker.Check(cost.selector, false);
+  for (const std::optional<Selectors>& objects : rules.objects) {
+    if (objects) check(*objects, false);
+  }
+  for (const WarpRule& warp : rules.warps) {
+    warp.map_property ? CheckMapProperty(*warp.map_property, maps, report)
+                      : checker.Check(warp.selector, false);
+  }
+}
+
+}  // namespace belfry::content
