@@ -28,7 +28,8 @@ FROM ${BASE_IMAGE}
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
       ca-certificates libcurl4 libgrpc++1.51 libjsoncpp25 libjwt0 libprometheus-cpp-core1.0 \
-      libpugixml1v5 libre2-9 libspdlog1.10 libsqlite3-0 libutf8proc2 libzstd1 zlib1g \
+      libpolyclipping22 libpugixml1v5 libre2-9 librecast1 libspdlog1.10 libsqlite3-0 libtinygltf2d \
+      libtinyobjloader2rc10 libutf8proc2 libzstd1 zlib1g \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin belfry \
  && install -d -o belfry -g belfry /data
