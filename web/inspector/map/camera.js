@@ -1,8 +1,8 @@
-// The viewport: maps world millimetres to CSS pixels. North is up.
+// The viewport: maps world millimetres to CSS pixels.
 
-import { centreOf } from "../state/world-map.js";
+import { centreOf, invert, projectBounds, TOP_DOWN } from "../util/geometry.js";
 
-/** @import { Bounds, Point2D } from "../state/world-map.js" */
+/** @import { Bounds, Point2D } from "../util/geometry.js" */
 /** @typedef {{left: number, right: number, top: number, bottom: number}} Margins */
 
 const MIN_SCALE = 2e-7;
@@ -16,27 +16,43 @@ export class Camera {
   centre = { xMm: 0, yMm: 0 };
   /** Pixels per millimetre. */
   scale = 0.001;
+  /** From the world to the plane of the view, which is in millimetres too, with y down. */
+  projection = TOP_DOWN;
 
-  /** A cache key that changes with the viewport's size, centre or scale. */
+  /** A cache key that changes with the viewport's size, centre, scale or projection. */
   get cacheKey() {
-    return [this.width, this.height, this.centre.xMm, this.centre.yMm, this.scale].join();
+    const { width, height, centre, scale, projection } = this;
+    return [width, height, centre.xMm, centre.yMm, scale, projection].join();
   }
 
   /** @param {Point2D} point */
-  x(point) {
-    return this.width / 2 + (point.xMm - this.centre.xMm) * this.scale;
+  x({ xMm, yMm }) {
+    const { centre, projection } = this;
+    const across = projection[0] * (xMm - centre.xMm) + projection[2] * (yMm - centre.yMm);
+    return this.width / 2 + across * this.scale;
   }
 
   /** @param {Point2D} point */
-  y(point) {
-    return this.height / 2 - (point.yMm - this.centre.yMm) * this.scale;
+  y({ xMm, yMm }) {
+    const { centre, projection } = this;
+    const down = projection[1] * (xMm - centre.xMm) + projection[3] * (yMm - centre.yMm);
+    return this.height / 2 + down * this.scale;
+  }
+
+  /** The angle on the screen, in radians clockwise, of a facing. @param {number} degrees */
+  angle(degrees) {
+    const [a, b, c, d] = this.projection;
+    const [x, y] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+    return Math.atan2(b * x + d * y, a * x + c * y);
   }
 
   /** @param {number} x @param {number} y @returns {Point2D} */
   screenToWorld(x, y) {
+    const [a, b, c, d] = invert(this.projection);
+    const [across, down] = [(x - this.width / 2) / this.scale, (y - this.height / 2) / this.scale];
     return {
-      xMm: this.centre.xMm + (x - this.width / 2) / this.scale,
-      yMm: this.centre.yMm - (y - this.height / 2) / this.scale,
+      xMm: this.centre.xMm + a * across + c * down,
+      yMm: this.centre.yMm + b * across + d * down,
     };
   }
 
@@ -53,22 +69,27 @@ export class Camera {
   /** @param {Point2D} point @param {number} [margin] Extends the viewport by this many pixels. */
   isVisible(point, margin = 0) {
     return (
-      Math.abs(point.xMm - this.centre.xMm) * this.scale <= this.width / 2 + margin &&
-      Math.abs(point.yMm - this.centre.yMm) * this.scale <= this.height / 2 + margin
+      Math.abs(this.x(point) - this.width / 2) <= this.width / 2 + margin &&
+      Math.abs(this.y(point) - this.height / 2) <= this.height / 2 + margin
     );
   }
 
   /** @param {Bounds} bounds @param {number} [margin] */
-  intersects({ west, east, south, north }, margin = 0) {
-    const xMm = Math.max(west, Math.min(this.centre.xMm, east));
-    const yMm = Math.max(south, Math.min(this.centre.yMm, north));
-    return this.isVisible({ xMm, yMm }, margin);
+  intersects(bounds, margin = 0) {
+    const { left, top, right, bottom } = projectBounds(bounds, this.projection);
+    const middle = centreOf(bounds);
+    const [across, down] = [this.x(middle) - this.width / 2, this.y(middle) - this.height / 2];
+    return (
+      2 * (Math.abs(across) - margin) <= this.width + (right - left) * this.scale &&
+      2 * (Math.abs(down) - margin) <= this.height + (bottom - top) * this.scale
+    );
   }
 
   /** @param {Bounds} bounds @param {Margins} margins */
   fit(bounds, { left, right, top, bottom }) {
-    const scaleX = (this.width - left - right) / Math.max(bounds.east - bounds.west, MIN_FIT_MM);
-    const scaleY = (this.height - top - bottom) / Math.max(bounds.north - bounds.south, MIN_FIT_MM);
+    const rect = projectBounds(bounds, this.projection);
+    const scaleX = (this.width - left - right) / Math.max(rect.right - rect.left, MIN_FIT_MM);
+    const scaleY = (this.height - top - bottom) / Math.max(rect.bottom - rect.top, MIN_FIT_MM);
     this.scale = Math.max(MIN_SCALE, Math.min(scaleX, scaleY));
     this.centre = centreOf(bounds);
     this.pan((left - right) / 2, (top - bottom) / 2);

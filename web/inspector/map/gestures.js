@@ -5,6 +5,7 @@
  * @property {(dx: number, dy: number) => void} pan
  * @property {(factor: number, x?: number, y?: number) => void} zoom
  * @property {() => void} fit
+ * @property {(storeys: number) => void} climb
  * @property {(x: number, y: number) => void} tap
  * @property {(at: {x: number, y: number} | null) => void} hover
  */
@@ -74,6 +75,8 @@ export function bindGestures(element, actions) {
     "=": () => actions.zoom(ZOOM_STEP),
     "-": () => actions.zoom(1 / ZOOM_STEP),
     0: () => actions.fit(),
+    PageUp: () => actions.climb(1),
+    PageDown: () => actions.climb(-1),
   };
   element.addEventListener("keydown", (event) => {
     const action = keys[event.key];

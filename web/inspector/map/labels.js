@@ -1,14 +1,17 @@
 // Places and draws the map's labels without overlap. A label that does not fit is omitted.
 
-import { centreOf } from "../state/world-map.js";
-import { humanize, spaceName } from "../util/format.js";
+import { humanize, spaceName, wayState } from "../util/format.js";
+import { centreOf } from "../util/geometry.js";
 import { palette } from "./palette.js";
 import { spriteRadius } from "./sprites.js";
+import { SIGN_RADIUS } from "./way-overlay.js";
 
-/** @import { Space } from "../state/world-map.js" */
+/** @import { Marker, Space } from "../state/world-map.js" */
 /** @import { Context2D } from "./background.js" */
 /** @import { Camera } from "./camera.js" */
+/** @import { Scene } from "./space-renderer.js" */
 /** @import { Sprite } from "./sprites.js" */
+/** @import { Sign } from "./way-overlay.js" */
 /**
  * @typedef {{x: number, y: number, width: number, height: number}} Box
  * @typedef {{x: number, y: number, dx: number, dy: number}} Line
@@ -19,6 +22,10 @@ const FONT = `500 11px ${palette.font}`;
 const TAG_FONT = `600 12px ${palette.font}`;
 const LINE_HEIGHT = 13;
 const MAX_PLACE_LABELS = 120;
+const MAX_WAY_LABELS = 40;
+// Generated doors to one space share a label if they are within about this many pixels.
+const SHARED_DOOR_LABEL_PX = 300;
+const MAX_DOOR_LABELS = 30;
 const MAX_NPC_LABELS = 40;
 // The scale, in pixels per millimetre, from which NPCs get name labels.
 const MIN_NPC_LABEL_SCALE = 0.0035;
@@ -26,22 +33,29 @@ const MIN_NPC_LABEL_SCALE = 0.0035;
 const SIDES = [2, 6, 0, 4, 1, 3, 7, 5].map((eighths) => (eighths * Math.PI) / 4);
 
 /**
- * Lays out the labels of a space's markers and rooms, avoiding roads where possible.
+ * Lays out the labels of a storey's ways, rooms and markers, avoiding roads where possible.
  * @param {Context2D} ctx
  * @param {Camera} camera
- * @param {Space} space
+ * @param {Scene} scene
+ * @param {Sign[]} signs
  * @param {Box[]} occludedBoxes
  */
-export function layOutPlaceLabels(ctx, camera, space, occludedBoxes) {
-  const markers = space.markers.filter((marker) => camera.isVisible(marker.position));
+export function layOutPlaceLabels(ctx, camera, { space, storey, onTiles }, signs, occludedBoxes) {
+  const markers = markersToLabel(camera, storey.markers);
+  const visibleSigns = signs.filter(({ x, y }) => isFree(boxAround(x, y, 0, 0), [], camera));
+  const labelledSigns = visibleSigns.length <= MAX_WAY_LABELS ? visibleSigns : [];
   /** @type {Label[]} */
   const labels = [];
-  if (markers.length > MAX_PLACE_LABELS) return labels;
+  if (!markers && labelledSigns.length === 0) return labels;
   ctx.font = FONT;
-  const roads = roadsInView(camera, space);
-  const taken = occludedBoxes.concat(
-    markers.map(({ position }) => boxAround(camera.x(position), camera.y(position), 8, 8)),
-  );
+  const roads = markers ? roadsInView(camera, space) : [];
+  const taken = [
+    ...occludedBoxes,
+    ...labelledSigns.map(({ x, y }) => boxAround(x, y, 2 * SIGN_RADIUS, 2 * SIGN_RADIUS)),
+    ...(markers ?? []).map(({ position }) =>
+      boxAround(camera.x(position), camera.y(position), 8, 8),
+    ),
+  ];
   /** @param {string} text @param {string} colour @param {Box[]} boxes */
   const add = (text, colour, boxes) => {
     const free = boxes.filter((box) => isFree(box, taken, camera));
@@ -51,27 +65,71 @@ export function layOutPlaceLabels(ctx, camera, space, occludedBoxes) {
     labels.push({ ...box, text, colour });
   };
 
-  for (const { name, bounds } of space.rooms) {
+  /** @param {string} text @param {number} x @param {number} y @param {number} gap */
+  const boxesBeside = (text, x, y, gap) => {
+    const { width } = ctx.measureText(text);
+    return SIDES.map((side) => boxBeside(x, y, side, gap, width, LINE_HEIGHT));
+  };
+
+  for (const { way, x, y } of new Map(labelledSigns.map((sign) => [sign.way, sign])).values()) {
+    const text = `${way.name}: ${wayState(way)}`;
+    add(text, way.open ? palette.open : palette.danger, boxesBeside(text, x, y, SIGN_RADIUS + 5));
+  }
+  if (!markers) return labels;
+
+  const [roomColour, markerColour] = onTiles
+    ? [palette.accent, palette.text]
+    : [palette.wall, palette.label];
+  for (const { name, bounds } of storey.rooms.filter((room) => camera.intersects(room.bounds))) {
     const width = ctx.measureText(name).width;
     if ((bounds.east - bounds.west) * camera.scale < width + 12) continue;
     const corner = { xMm: bounds.west, yMm: bounds.north };
     const inside = { x: camera.x(corner) + 8, y: camera.y(corner) + 7, width, height: LINE_HEIGHT };
     const middle = centreOf(bounds);
-    add(name, palette.wall, [
+    add(name, roomColour, [
       inside,
       boxAround(camera.x(middle), camera.y(middle), width, LINE_HEIGHT),
     ]);
   }
-  for (const { id, position, doorTo } of markers) {
-    const leadsToOtherSpace = doorTo && doorTo.position.space !== space.id;
-    const text = leadsToOtherSpace ? spaceName(doorTo.position.space) : humanize(id);
-    const width = ctx.measureText(text).width;
-    const boxes = SIDES.map((side) =>
-      boxBeside(camera.x(position), camera.y(position), side, 9, width, LINE_HEIGHT),
-    );
-    add(text, leadsToOtherSpace ? palette.wall : palette.label, boxes);
+  for (const marker of markers) {
+    const { id, position } = marker;
+    const beyond = spaceBeyond(marker);
+    const text = beyond === undefined ? humanize(id) : spaceName(beyond);
+    const boxes = boxesBeside(text, camera.x(position), camera.y(position), 9);
+    add(text, beyond === undefined ? markerColour : roomColour, boxes);
   }
   return labels;
+}
+
+/** The other space to which a marker is a door, if it is one. @param {Marker} marker */
+function spaceBeyond({ position, doorTo }) {
+  return doorTo?.position.space === position.space ? undefined : doorTo?.position.space;
+}
+
+/**
+ * The named markers in view, or null if there are too many. After them comes one of each group of
+ * generated doors that lead to another space, if those are few.
+ * @param {Camera} camera @param {Marker[]} markers
+ */
+function markersToLabel(camera, markers) {
+  const visible = markers.filter((marker) => camera.isVisible(marker.position));
+  const named = visible.filter(({ generated }) => !generated);
+  if (named.length > MAX_PLACE_LABELS) return null;
+  /** @type {Marker[]} */
+  const doors = [];
+  for (const door of visible.filter(
+    (marker) => marker.generated && spaceBeyond(marker) !== undefined,
+  )) {
+    const { xMm, yMm } = door.position;
+    const isShared = doors.some(
+      (other) =>
+        spaceBeyond(other) === spaceBeyond(door) &&
+        Math.hypot(other.position.xMm - xMm, other.position.yMm - yMm) * camera.scale <
+          SHARED_DOOR_LABEL_PX,
+    );
+    if (!isShared && doors.push(door) > MAX_DOOR_LABELS) return named;
+  }
+  return [...named, ...doors];
 }
 
 /**
@@ -79,14 +137,18 @@ export function layOutPlaceLabels(ctx, camera, space, occludedBoxes) {
  * which takes priority over other labels. Returns the tags, to be drawn above the sprites.
  * @param {Context2D} ctx @param {Camera} camera @param {Label[]} places
  * @param {Sprite[]} sprites @param {Sprite[]} highlighted @param {Box[]} badges
+ * @param {Scene} scene
  */
-export function drawLabels(ctx, camera, places, sprites, highlighted, badges) {
+export function drawLabels(ctx, camera, places, sprites, highlighted, badges, { onTiles }) {
   const radius = spriteRadius(camera);
   /** @param {Sprite} sprite @param {number} halfSize */
   const spriteBox = ({ position }, halfSize) =>
     boxAround(camera.x(position), camera.y(position), 2 * halfSize, 2 * halfSize);
   ctx.textBaseline = "middle";
   ctx.lineJoin = "round";
+  // The labels' halo. Tiles may be of any colour, so on them it is heavier.
+  ctx.strokeStyle = onTiles ? palette.background : palette.land;
+  ctx.lineWidth = onTiles ? 3.5 : 2.5;
 
   ctx.font = TAG_FONT;
   /** @type {Label[]} */
@@ -135,8 +197,6 @@ export function drawTags(ctx, tags) {
 
 /** @param {Context2D} ctx @param {Label} label */
 function drawLabel(ctx, { text, colour, x, y, height }) {
-  ctx.strokeStyle = palette.land;
-  ctx.lineWidth = 2.5;
   ctx.strokeText(text, x, y + height / 2);
   ctx.fillStyle = colour;
   ctx.fillText(text, x, y + height / 2);

@@ -1,6 +1,8 @@
-// The main map's controller: the current space, zoom, hover, selection and redraws.
+// The main map's controller: the current space and storey, zoom, hover, selection and redraws.
 
 import { positionAt } from "../../belfry.js";
+import { LevelCache } from "../level/level-cache.js";
+import { LevelControls } from "../level/level-controls.js";
 import { byId, setText } from "../util/dom.js";
 import { formatNumber } from "../util/format.js";
 import { roundLength } from "./background.js";
@@ -11,9 +13,10 @@ import { SpacePicker } from "./space-picker.js";
 import { SpaceRenderer } from "./space-renderer.js";
 import { spritesBySpace } from "./sprites.js";
 
-/** @import { Point } from "../../belfry.js" */
 /** @import { ForecastCache } from "../forecast/forecast-cache.js" */
+/** @import { Storey } from "../level/storeys.js" */
 /** @import { Store } from "../state/store.js" */
+/** @import { Spot } from "../state/ways.js" */
 
 // The minimum scale, in pixels per millimetre, at which a search result is shown.
 const SEARCH_RESULT_SCALE = 0.006;
@@ -25,11 +28,12 @@ export class MapView {
   #store;
   #forecasts;
   #container = byId("map");
-  #controls = ["search-bar", "insets", "legend", "zoom"].map((id) => byId(id));
+  #controls = ["search-bar", "level-key", "insets", "legend", "zoom"].map((id) => byId(id));
   /** These cover the map only at times, or in a narrow window. */
   #panels = ["banners", "selection", "status-errors"].map((id) => byId(id));
   #renderer;
   #spacePicker;
+  #levelControls;
   /** Whether the whole space is kept in view, as it is until the user moves the map. */
   #fitted = true;
   /** @type {{x: number, y: number} | null} */
@@ -43,16 +47,22 @@ export class MapView {
   constructor(store, forecasts) {
     this.#store = store;
     this.#forecasts = forecasts;
-    this.#renderer = new SpaceRenderer(this.#container, store, { labelled: true });
-    this.#spacePicker = new SpacePicker(store, (space) => {
+    const levels = new LevelCache(store);
+    this.#renderer = new SpaceRenderer(this.#container, store, levels, { labelled: true });
+    this.#spacePicker = new SpacePicker(store, levels, (space) => {
       this.following = false;
       this.#showSpace(space);
     });
+    this.#levelControls = new LevelControls(this.#renderer, (storey) => this.#showStorey(storey));
 
     bindGestures(this.#container, {
       pan: (dx, dy) => this.#pan(dx, dy),
       zoom: (factor, x, y) => this.#zoom(factor, x, y),
       fit: () => this.#fit(),
+      climb: (count) => {
+        const { storeys, storey } = this.#renderer;
+        this.#showStorey(storeys[storeys.indexOf(storey) + count] ?? storey);
+      },
       tap: (x, y) => this.#tap(x, y),
       hover: (at) => (this.#pointer = at),
     });
@@ -65,7 +75,7 @@ export class MapView {
     store.on(["world"], () => this.#showLargestSpace());
     store.on(["worldMap"], () => this.#onWorldMapChange());
     store.on(
-      ["npcs", "worldMap", "directorState", "preview", "forecast"],
+      ["npcs", "worldMap", "directorState", "preview", "forecast", "ways", "level"],
       () => (this.#dirty = true),
     );
     store.on(["selection"], () => (this.following &&= store.selectedId !== ""));
@@ -80,10 +90,11 @@ export class MapView {
     this.#keepSelectedInView();
   }
 
-  /** @param {Point} point */
+  /** @param {Spot} point */
   showPlace(point) {
     this.following = false;
     this.#showSpace(point.space);
+    this.#renderer.heightMm = point.zMm;
     this.#renderer.camera.scale = Math.max(this.#renderer.camera.scale, SEARCH_RESULT_SCALE);
     this.#centreOn(point);
   }
@@ -95,7 +106,8 @@ export class MapView {
     const npc = npcs.get(this.#store.selectedId);
     if (!npc) return;
     const position = positionAt(npc.activity, timeMs);
-    if (position.space !== this.#renderer.space) this.#showSpace(position.space);
+    if (position.space !== this.#renderer.space.id) this.#showSpace(position.space);
+    this.#renderer.heightMm = position.zMm;
     const { camera } = this.#renderer;
     const pixel = { x: camera.x(position), y: camera.y(position) };
     if (this.following || !this.#clearView().includes(pixel)) this.#centreOn(position);
@@ -105,7 +117,7 @@ export class MapView {
     return new ClearView(this.#container, [...this.#controls, ...this.#panels]);
   }
 
-  /** @param {Point} point */
+  /** @param {Spot} point */
   #centreOn(point) {
     this.#fitted = false;
     const { camera } = this.#renderer;
@@ -127,9 +139,10 @@ export class MapView {
   }
 
   #onWorldMapChange() {
-    const { spaces } = this.#store.worldMap;
-    if (spaces.has(this.#renderer.space)) this.#spacePicker.show(this.#renderer.space);
-    else this.#showLargestSpace();
+    const { space, camera } = this.#renderer;
+    if (!this.#store.worldMap.spaces.has(space.id)) return this.#showLargestSpace();
+    camera.projection = space.projection;
+    this.#spacePicker.show(space.id);
   }
 
   #showLargestSpace() {
@@ -138,10 +151,17 @@ export class MapView {
 
   /** @param {string} space */
   #showSpace(space) {
-    this.#renderer.space = space;
+    this.#renderer.showSpace(space);
     this.#spacePicker.show(space);
     this.#fitted = this.#dirty = true;
     this.#keepFitted();
+  }
+
+  /** @param {Storey} storey */
+  #showStorey(storey) {
+    if (storey === this.#renderer.storey) return;
+    this.following = false;
+    this.#renderer.heightMm = storey.floorMm;
   }
 
   #fit() {
@@ -154,7 +174,7 @@ export class MapView {
     const { camera, space } = this.#renderer;
     const side = Math.min(64, camera.width / 10);
     const margins = { left: side, right: side + this.#spacePicker.width, top: 68, bottom: 56 };
-    camera.fit(this.#store.worldMap.space(space).bounds, margins);
+    camera.fit(space.bounds, margins);
   }
 
   /** @param {number} dx @param {number} dy */
@@ -171,17 +191,19 @@ export class MapView {
 
   /** @param {number} x @param {number} y */
   #tap(x, y) {
-    const { camera, sprites, space } = this.#renderer;
+    const { camera, sprites, storey } = this.#renderer;
     const cluster = clusterAt(camera, sprites, x, y);
     const id = cluster[cluster.indexOf(this.#store.selectedId) + 1] ?? cluster[0] ?? "";
-    const door = this.#store.worldMap
-      .space(space)
-      .markers.find(
-        ({ position, doorTo }) =>
-          doorTo && Math.hypot(camera.x(position) - x, camera.y(position) - y) < 10,
-      );
-    if (!id && door?.doorTo) this.#showSpace(door.doorTo.position.space);
-    else this.#store.select(id);
+    const door = storey.markers.find(
+      ({ position, doorTo }) =>
+        doorTo && Math.hypot(camera.x(position) - x, camera.y(position) - y) < 10,
+    );
+    if (!id && door?.doorTo) {
+      this.#showSpace(door.doorTo.position.space);
+      this.#renderer.heightMm = door.doorTo.position.zMm;
+    } else {
+      this.#store.select(id);
+    }
     // In a narrow window, the NPC's panel may have opened over it.
     const panel = new ClearView(this.#container, [byId("selection")]);
     if (id && !panel.includes({ x, y })) this.#revealing = true;
@@ -210,6 +232,8 @@ export class MapView {
     const drawKey = [
       snapshot.timeMs,
       this.#renderer.camera.cacheKey,
+      this.#renderer.heightMm,
+      this.#renderer.groundChoice,
       devicePixelRatio,
       highlightedIds,
     ].join();
@@ -220,6 +244,7 @@ export class MapView {
     const spaces = spritesBySpace(snapshot);
     this.#renderer.draw(snapshot, spaces, highlightedIds);
     this.#spacePicker.draw(snapshot, spaces, highlightedIds);
+    this.#levelControls.update();
     this.#container.classList.toggle("over-npc", hoveredId !== "");
     this.#drawScale();
   }

@@ -1,18 +1,25 @@
 // Draws orders and raids: a pin (a small flag) at each destination, and each raid's area.
 
 import { readPoint } from "../../belfry.js";
+import { includesHeight } from "../util/geometry.js";
 import { palette } from "./palette.js";
 
 /** @import { Place, RaidArea, Store } from "../state/store.js" */
 /** @import { Context2D } from "./background.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Box } from "./labels.js" */
+/** @import { Scene } from "./space-renderer.js" */
 
 /**
  * Returns the pins' bounding boxes.
- * @param {Context2D} ctx @param {Camera} camera @param {string} space @param {Store} store
+ * @param {Context2D} ctx @param {Camera} camera @param {Scene} scene @param {Store} store
  */
-export function drawOrdersAndRaids(ctx, camera, space, { worldMap, directorState, preview }) {
+export function drawOrdersAndRaids(
+  ctx,
+  camera,
+  { space, storey },
+  { worldMap, directorState, preview },
+) {
   /** @type {Box[]} */
   const boxes = [];
   if (preview?.past) return boxes;
@@ -21,12 +28,12 @@ export function drawOrdersAndRaids(ctx, camera, space, { worldMap, directorState
   /** @param {Place | undefined} place @param {string} colour */
   const addPin = (place, colour) => {
     const position = place && worldMap.markers.get(place.marker)?.position;
-    if (position?.space !== space) return;
+    if (position?.space !== space.id || !includesHeight(storey, position.zMm)) return;
     boxes.push(drawPin(ctx, camera.x(position), camera.y(position), colour));
   };
 
   for (const raid of directorState.raids.filter(isActive)) {
-    drawArea(ctx, camera, space, raid.area);
+    drawArea(ctx, camera, space.id, raid.area);
     addPin(raid.rally, palette.danger);
   }
   for (const order of directorState.orders.filter(isActive)) {
@@ -38,16 +45,17 @@ export function drawOrdersAndRaids(ctx, camera, space, { worldMap, directorState
 /** @param {Context2D} ctx @param {Camera} camera @param {string} space @param {RaidArea} area */
 function drawArea(ctx, camera, space, { circle, box, npcs }) {
   if (npcs) return; // An area that lists NPCs is shown only by the ring on each.
+  const corner = readPoint(circle ? circle.center : box?.min);
+  if ((circle || box) && corner.space !== space) return;
   ctx.beginPath();
-  if (circle) {
-    const centre = readPoint(circle.center);
-    if (centre.space !== space) return;
-    ctx.arc(camera.x(centre), camera.y(centre), circle.radiusMm * camera.scale, 0, 2 * Math.PI);
-  } else if (box) {
-    const [min, max] = [readPoint(box.min), readPoint(box.max)];
-    if (min.space !== space) return;
-    const [x, y] = [camera.x(min), camera.y(max)];
-    ctx.rect(x, y, camera.x(max) - x, camera.y(min) - y);
+  if (circle || box) {
+    const [a, b, c, d] = camera.projection.map((value) => value * camera.scale);
+    const { xMm, yMm } = readPoint(box?.max);
+    ctx.save();
+    ctx.transform(a, b, c, d, camera.x(corner), camera.y(corner));
+    if (circle) ctx.arc(0, 0, circle.radiusMm, 0, 2 * Math.PI);
+    else ctx.rect(0, 0, xMm - corner.xMm, yMm - corner.yMm);
+    ctx.restore();
   } else {
     ctx.rect(1, 1, camera.width - 2, camera.height - 2);
   }

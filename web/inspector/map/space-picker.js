@@ -5,6 +5,7 @@ import { formatNumber, spaceName } from "../util/format.js";
 import { SpaceRenderer } from "./space-renderer.js";
 
 /** @import { Snapshot } from "../forecast/forecast-cache.js" */
+/** @import { LevelCache } from "../level/level-cache.js" */
 /** @import { Store } from "../state/store.js" */
 /** @import { Sprite } from "./sprites.js" */
 
@@ -16,15 +17,17 @@ export class SpacePicker {
   width = 0;
 
   #store;
+  #levels;
   #showSpace;
   #list = byId("space", HTMLSelectElement);
   #column = byId("insets");
   /** @type {{renderer: SpaceRenderer, container: HTMLElement, count: HTMLElement}[]} */
   #insets = [];
 
-  /** @param {Store} store @param {(space: string) => void} showSpace */
-  constructor(store, showSpace) {
+  /** @param {Store} store @param {LevelCache} levels @param {(space: string) => void} showSpace */
+  constructor(store, levels, showSpace) {
     this.#store = store;
+    this.#levels = levels;
     this.#showSpace = showSpace;
     this.#list.onchange = () => showSpace(this.#list.value);
     new ResizeObserver(() => this.#measure()).observe(this.#column);
@@ -55,7 +58,7 @@ export class SpacePicker {
   draw(snapshot, spaces, highlightedIds) {
     for (const { renderer, count } of this.#insets) {
       renderer.draw(snapshot, spaces, highlightedIds);
-      setText(count, formatNumber(spaces.get(renderer.space)?.length ?? 0));
+      setText(count, formatNumber(spaces.get(renderer.space.id)?.length ?? 0));
     }
   }
 
@@ -63,8 +66,8 @@ export class SpacePicker {
   #makeInset(space, index) {
     const container = make("span", { className: "canvas-stack" });
     const count = make("span", { className: "count" });
-    const renderer = new SpaceRenderer(container, this.#store, { labelled: false });
-    renderer.space = space;
+    const renderer = new SpaceRenderer(container, this.#store, this.#levels, { labelled: false });
+    renderer.showSpace(space);
     this.#insets.push({ renderer, container, count });
     return make(
       "button",
@@ -86,7 +89,7 @@ export class SpacePicker {
         width: container.clientWidth,
         height: container.clientHeight,
       });
-      renderer.camera.fit(this.#store.worldMap.space(renderer.space).bounds, MARGINS);
+      renderer.camera.fit(renderer.space.bounds, MARGINS);
     }
   }
 }

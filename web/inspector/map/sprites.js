@@ -1,12 +1,15 @@
 // Draws the NPCs and their routes.
 
 import { facingAt, positionAt } from "../../belfry.js";
+import { includesHeight } from "../util/geometry.js";
 import { palette, stateColours } from "./palette.js";
+import { addLine, stroke } from "./paths.js";
 
 /** @import { Point } from "../../belfry.js" */
 /** @import { Snapshot, SnapshotNpc } from "../forecast/forecast-cache.js" */
 /** @import { Context2D } from "./background.js" */
 /** @import { Camera } from "./camera.js" */
+/** @import { Scene } from "./space-renderer.js" */
 /** @typedef {{npc: SnapshotNpc, position: Point}} Sprite */
 
 // With more walkers than this in view, their routes are not drawn.
@@ -35,12 +38,13 @@ export const spriteRadius = (camera) => camera.size(320, camera.width < 200 ? 3 
  * @param {Context2D} ctx
  * @param {Camera} camera
  * @param {Sprite[]} sprites
+ * @param {Scene} scene
  * @param {number} timeMs
  */
-export function drawSprites(ctx, camera, sprites, timeMs) {
+export function drawSprites(ctx, camera, sprites, scene, timeMs) {
   const walkers = sprites.filter(({ npc }) => npc.activity.walk.length > 0);
-  for (const { npc, position } of walkers.length <= MAX_ROUTES ? walkers : []) {
-    drawRoute(ctx, camera, npc, position.space, timeMs, false);
+  for (const { npc } of walkers.length <= MAX_ROUTES ? walkers : []) {
+    drawRoute(ctx, camera, npc, scene, timeMs, false);
   }
   for (const state of Object.keys(stateColours)) {
     for (const sprite of sprites) {
@@ -76,35 +80,37 @@ export function drawHighlight(ctx, camera, sprite, timeMs) {
 }
 
 /**
- * Draws what is left of a walk in one space, and a ring where it ends.
- * @param {Context2D} ctx @param {Camera} camera @param {SnapshotNpc} npc @param {string} space
+ * Draws what is left of a walk on one storey, and a ring where it ends.
+ * @param {Context2D} ctx @param {Camera} camera @param {SnapshotNpc} npc @param {Scene} scene
  * @param {number} timeMs @param {boolean} bold
  */
-export function drawRoute(ctx, camera, { activity }, space, timeMs, bold) {
-  let last = positionAt(activity, timeMs);
+export function drawRoute(ctx, camera, { activity }, { space, storey, onTiles }, timeMs, bold) {
   const ahead = activity.walk.filter((waypoint) => waypoint.timeMs > timeMs);
   if (ahead.length === 0) return;
-  ctx.beginPath();
-  ctx.moveTo(camera.x(last), camera.y(last));
+  const betweenDoors = [[positionAt(activity, timeMs)]];
   for (const [index, { position, timeMs: reachedMs }] of ahead.entries()) {
-    const throughDoor = reachedMs === ahead[index - 1]?.timeMs;
-    if (position.space === space && last.space === space && !throughDoor) {
-      ctx.lineTo(camera.x(position), camera.y(position));
-    } else {
-      ctx.moveTo(camera.x(position), camera.y(position));
-    }
-    last = position;
+    const line = betweenDoors[betweenDoors.length - 1];
+    const throughDoor = reachedMs === ahead[index - 1]?.timeMs || position.space !== line[0].space;
+    if (throughDoor) betweenDoors.push([position]);
+    else line.push(position);
   }
-  if (last.space === space) {
+  const path = new Path2D();
+  for (const line of betweenDoors)
+    if (line[0].space === space.id) addLine(path, camera, line, storey);
+  const end = ahead[ahead.length - 1].position;
+  if (end.space === space.id && includesHeight(storey, end.zMm)) {
     const radius = bold ? 4 : 2;
-    ctx.moveTo(camera.x(last) + radius, camera.y(last));
-    ctx.arc(camera.x(last), camera.y(last), radius, 0, 2 * Math.PI);
+    path.moveTo(camera.x(end) + radius, camera.y(end));
+    path.arc(camera.x(end), camera.y(end), radius, 0, 2 * Math.PI);
   }
+  const width = bold ? 2.5 : 1.5;
   ctx.lineCap = ctx.lineJoin = "round";
-  ctx.strokeStyle = stateColours[activity.state];
-  ctx.lineWidth = bold ? 2.5 : 1.5;
   ctx.globalAlpha = bold ? 0.85 : 0.45;
-  ctx.stroke();
+  if (onTiles) {
+    stroke(ctx, path, palette.background, width + 2);
+    ctx.globalAlpha = 0.85;
+  }
+  stroke(ctx, path, stateColours[activity.state], width);
   ctx.globalAlpha = 1;
 }
 
@@ -114,7 +120,7 @@ function drawSprite(ctx, camera, { npc: { activity }, position }, timeMs) {
   ctx.beginPath();
   if (activity.walk.length > 0 || radius > 6) {
     // A teardrop that points in the facing direction.
-    const facing = (-facingAt(activity, timeMs) * Math.PI) / 180;
+    const facing = camera.angle(facingAt(activity, timeMs));
     ctx.arc(x, y, radius, facing + 0.9, facing - 0.9);
     ctx.lineTo(x + Math.cos(facing) * radius * 1.65, y + Math.sin(facing) * radius * 1.65);
     ctx.closePath();
@@ -134,6 +140,13 @@ function drawSprite(ctx, camera, { npc: { activity }, position }, timeMs) {
   ctx.strokeStyle = ring;
   ctx.lineWidth = 1.25;
   ctx.stroke();
+}
+
+/** Draws the NPCs of other storeys. @param {Context2D} ctx @param {Camera} camera @param {Sprite[]} sprites */
+export function drawFaintDots(ctx, camera, sprites) {
+  ctx.globalAlpha = 0.3;
+  drawDots(ctx, camera, sprites);
+  ctx.globalAlpha = 1;
 }
 
 /** @param {Context2D} ctx @param {Camera} camera @param {Sprite[]} sprites */

@@ -12,6 +12,7 @@ export function initShortcuts(store) {
     p: () => byId("pause").click(),
     t: () => store.selectedId && byId("talk").click(),
     f: () => store.selectedId && byId("follow").click(),
+    g: () => byId("show-ground").click(),
     escape: () => {
       if (store.actionError) store.setActionError("");
       else if (store.preview) store.showLive();

@@ -15,7 +15,7 @@ import { makeCitation, makeNpcLinks } from "./references.js";
  * @typedef {{subject: string, outcome: string, reason?: string,
  *   source?: {file: string, line: number}}} Verdict
  * @typedef {{summary?: string[], driverPlans?: Verdict[], plans?: Verdict[], variants?: Verdict[],
- *   entries?: Verdict[]}} Explanation
+ *   entries?: Verdict[], closedWays?: Verdict[]}} Explanation
  */
 
 const POLL_MS = 1000;
@@ -32,8 +32,8 @@ export function initNpcPanel(store, forecasts, map) {
     if (!npcId || !store.view.live) return;
     /** @type {Explanation} */
     const reply = await store.shard.call("AdminService/ExplainNpc", { npcId });
-    const { summary, driverPlans, plans, variants, entries } = reply;
-    const text = JSON.stringify([summary, driverPlans, plans, variants, entries]);
+    const { summary, driverPlans, plans, variants, entries, closedWays } = reply;
+    const text = JSON.stringify([summary, driverPlans, plans, variants, entries, closedWays]);
     if (npcId !== store.selectedId || text === explanationJson) return;
     explanationJson = text;
     byId("explanation").replaceChildren(...makeExplanation(reply));
@@ -98,8 +98,9 @@ function listFacts({ activity, habits, dataJson }, store, map) {
 }
 
 /** @param {Explanation} explanation */
-function makeExplanation({ summary = [], driverPlans, plans, variants, entries }) {
+function makeExplanation({ summary = [], driverPlans, plans, variants, entries, closedWays }) {
   const lists = {
+    "Closed ways": closedWays,
     "Plans of the order or raid": driverPlans,
     "Plans of this entry": plans,
     "Routine of the day": variants,

@@ -1,23 +1,23 @@
-// The map's search box, which finds NPCs, markers and rooms.
+// The map's search box, which finds NPCs, markers, rooms and ways that can close.
 
-import { readPoint } from "../../belfry.js";
-import { centreOf } from "../state/world-map.js";
+import { middleOf } from "../level/storeys.js";
 import { byId } from "../util/dom.js";
-import { describeActivity, humanize } from "../util/format.js";
+import { capitalize, describeActivity, humanize } from "../util/format.js";
+import { centreOf } from "../util/geometry.js";
 import { initCombobox } from "./combobox.js";
 import { SearchIndex } from "./search-index.js";
 
-/** @import { Point } from "../../belfry.js" */
 /** @import { MapView } from "../map/map-view.js" */
 /** @import { Store } from "../state/store.js" */
-/** @typedef {{id: string, name: string, place?: {kind: string, position: Point}}} SearchResult */
+/** @import { Spot } from "../state/ways.js" */
+/** @typedef {{id: string, name: string, place?: {kind: string, position: Spot}}} SearchResult */
 
 /** @param {Store} store @param {MapView} map */
 export function initSearch(store, map) {
   const input = byId("search", HTMLInputElement);
   /** @type {SearchIndex<SearchResult> | null} */
   let index = null;
-  store.on(["roster", "worldMap"], () => (index = null));
+  store.on(["roster", "worldMap", "ways"], () => (index = null));
 
   initCombobox(input, byId("search-results"), {
     maxShown: 8,
@@ -44,14 +44,17 @@ export function initSearch(store, map) {
 }
 
 /** @param {Store} store @returns {Generator<SearchResult>} */
-function* placesOf({ worldMap }) {
+function* placesOf({ worldMap, ways }) {
   for (const { id, position } of worldMap.markers.values()) {
     yield { id, name: humanize(id), place: { kind: "Marker", position } };
   }
   for (const { rooms } of worldMap.spaces.values()) {
-    for (const { id, name, space, bounds } of rooms) {
-      const position = readPoint({ ...centreOf(bounds), space });
+    for (const { id, name, space, bounds, height } of rooms) {
+      const position = { ...centreOf(bounds), space, zMm: height && middleOf(height) };
       yield { id, name, place: { kind: "Room", position } };
     }
+  }
+  for (const { kind, name, pieces } of ways) {
+    yield { id: name, name, place: { kind: capitalize(kind), position: pieces[0].spot } };
   }
 }

@@ -5,9 +5,11 @@ import { ShardError } from "../../belfry.js";
 import { LATENCY_MS, startOfMinute, timeAfter } from "../util/game-time.js";
 import { poll } from "../util/poll.js";
 import { Roster } from "./roster.js";
+import { watchWays } from "./ways.js";
 import { WorldMap } from "./world-map.js";
 
 /** @import { Changes, Method, Point, Shard } from "../../belfry.js" */
+/** @import { Way } from "./ways.js" */
 /**
  * @typedef {{marker: string}} Place
  * @typedef {{kind: string, npcIds?: string[], npcCount?: number, reason: string}} Problem
@@ -29,8 +31,9 @@ import { WorldMap } from "./world-map.js";
  * @typedef {{title: string, message: string}} StatusError
  * @typedef {"connection" | "reconnection" | "npcs" | "roster" | "jump" | "world" | "worldMap"
  *   | "directorState" | "problems" | "statusErrors" | "selection" | "preview" | "forecast"
- *   | "actionError" | "frame"} StoreEvent "world" is emitted when the shard runs a different world after a
- *   reconnection, and "problems" when nothing of `directorState` but its problems has changed.
+ *   | "ways" | "level" | "actionError" | "frame"} StoreEvent "world" is emitted when the shard runs
+ *   a different world after a reconnection, "problems" when nothing of `directorState` but its
+ *   problems has changed, and "level" when there is more of a level to draw.
  */
 
 const POLL_MS = 1000;
@@ -41,7 +44,16 @@ export class Store {
   /** @type {DirectorState} */
   directorState = { flags: [], orders: [], raids: [] };
   /** @type {Changes} The payload of the latest "npcs" event. */
-  changes = { entered: [], changed: [], left: [], jumped: false, mapChanged: false };
+  changes = {
+    entered: [],
+    changed: [],
+    left: [],
+    jumped: false,
+    mapChanged: false,
+    waysChanged: false,
+  };
+  /** @type {Way[]} As they are at the time that is shown. */
+  ways = [];
   /** @type {StatusError[]} The reload and save errors that the shard reports. */
   statusErrors = [];
   /** Why the user's last action failed, or empty. */
@@ -64,6 +76,7 @@ export class Store {
       { everything: {} },
       { onChange: (changes) => this.#onChanges(changes), onError: () => this.#onDisconnect() },
     );
+    watchWays(this);
   }
 
   /** Whether `worldMap` and the flags match the content that the shard now runs. */

@@ -1,20 +1,28 @@
-// The world's markers, roads and rooms, grouped by space.
+// The world's markers, roads, rooms and levels, grouped by space.
 
 import { readPoint } from "../../belfry.js";
+import { boundsOf, cornersOf, invert, TOP_DOWN } from "../util/geometry.js";
 
-/** @import { Point, Shard } from "../../belfry.js" */
-/** @import { Calendar } from "../../belfry.js" */
+/** @import { Calendar, Level, Point, Shard } from "../../belfry.js" */
+/** @import { Bounds, Heights, Linear, Point2D } from "../util/geometry.js" */
 /**
- * @typedef {{xMm: number, yMm: number}} Point2D
- * @typedef {{west: number, east: number, south: number, north: number}} Bounds
  * @typedef {object} Marker
  * @property {string} id
  * @property {Point} position
  * @property {Point[]} seats
  * @property {Marker} [doorTo] The marker on the other side, if this one is a door.
- * @typedef {{points: Point2D[], bounds: Bounds, oneWay: boolean}} Road
- * @typedef {{id: string, name: string, space: string, outline: Point2D[], bounds: Bounds}} Room
- * @typedef {{id: string, markers: Marker[], roads: Road[], rooms: Room[], bounds: Bounds}} Space
+ * @property {boolean} generated Whether it is the end of a level's door or warp, with no name.
+ * @typedef {{points: Point[], bounds: Bounds, oneWay: boolean}} Road
+ * @typedef {{id: string, name: string, space: string, outline: Point2D[], bounds: Bounds,
+ *   height?: Heights}} Room
+ * @typedef {object} Space
+ * @property {string} id
+ * @property {Marker[]} markers
+ * @property {Road[]} roads
+ * @property {Room[]} rooms
+ * @property {{bounds: Bounds, hasTiles: boolean}} [level]
+ * @property {Bounds} bounds
+ * @property {Linear} projection How it is viewed: as in its level's editor, or else from above.
  */
 
 export class WorldMap {
@@ -23,7 +31,7 @@ export class WorldMap {
   calendar = { seasons: [], daysPerSeason: 1, weekdays: [] };
   /** @type {Map<string, Marker>} */
   markers = new Map();
-  /** @type {Map<string, Space>} By id, in descending order of marker count. */
+  /** @type {Map<string, Space>} By id, in descending order of how many named markers they have, and then of size. */
   spaces = new Map();
 
   /** @param {Shard} shard */
@@ -38,22 +46,29 @@ export class WorldMap {
     }
     for (const road of roads.flat()) worldMap.#addRoad(road);
     for (const room of await shard.list("WorldService/ListRooms", "rooms")) worldMap.#addRoom(room);
+    for (const level of (await shard.levels()).levels) worldMap.#addLevel(level);
 
     for (const space of worldMap.spaces.values()) {
       space.bounds = boundsOf([
         ...space.markers.flatMap((marker) => [marker.position, ...marker.seats]),
         ...space.roads.flatMap((road) => road.points),
         ...space.rooms.flatMap((room) => room.outline),
+        ...(space.level ? cornersOf(space.level.bounds) : []),
       ]);
     }
-    const bySize = [...worldMap.spaces].sort(([, a], [, b]) => b.markers.length - a.markers.length);
-    worldMap.spaces = new Map(bySize);
+    const ranked = [...worldMap.spaces.values()]
+      .map((space) => ({ space, named: space.markers.filter((each) => !each.generated).length }))
+      .sort((a, b) => b.named - a.named || areaOf(b.space.level) - areaOf(a.space.level));
+    worldMap.spaces = new Map(ranked.map(({ space }) => [space.id, space]));
     return worldMap;
   }
 
   /** Returns an empty space for an unknown id. @param {string} id @returns {Space} */
   space(id) {
-    return this.spaces.get(id) ?? { id, markers: [], roads: [], rooms: [], bounds: boundsOf([]) };
+    const space = this.spaces.get(id);
+    return (
+      space ?? { id, markers: [], roads: [], rooms: [], bounds: boundsOf([]), projection: TOP_DOWN }
+    );
   }
 
   /** @param {string} id */
@@ -63,12 +78,13 @@ export class WorldMap {
     return space;
   }
 
-  /** @param {{id: string, position?: Point, seats?: {position?: Point}[]}} json */
-  #addMarker({ id, position, seats = [] }) {
+  /** @param {{id: string, position?: Point, seats?: {position?: Point}[], generated?: boolean}} json */
+  #addMarker({ id, position, seats = [], generated = false }) {
     const marker = {
       id,
       position: readPoint(position),
       seats: seats.map((seat) => readPoint(seat.position)),
+      generated,
     };
     this.markers.set(id, marker);
     this.#ensureSpace(marker.position.space).markers.push(marker);
@@ -95,27 +111,35 @@ export class WorldMap {
     });
   }
 
-  /** @param {{id: string, name?: string, space?: string, outline: Partial<Point2D>[]}} json */
-  #addRoom({ id, name = id, space = "", outline: corners }) {
+  /**
+   * @param {{id: string, name?: string, space?: string, outline: Partial<Point2D>[],
+   *   height?: Partial<Heights>}} json
+   */
+  #addRoom({ id, name = id, space = "", outline: corners, height }) {
     const outline = corners.map(readPoint);
-    this.#ensureSpace(space).rooms.push({ id, name, space, outline, bounds: boundsOf(outline) });
+    this.#ensureSpace(space).rooms.push({
+      id,
+      name,
+      space,
+      outline,
+      bounds: boundsOf(outline),
+      height: height && { lowMm: 0, highMm: 0, ...height },
+    });
+  }
+
+  /** @param {Level} level */
+  #addLevel({ space: id, bounds, hasTiles, editorTransform }) {
+    const space = this.#ensureSpace(id);
+    space.level = { bounds: boundsOf([bounds.min, bounds.max]), hasTiles };
+    if (editorTransform.length === 0) return;
+    // Lengths across the screen stay true, so that the scale bar holds.
+    const mmPerPixel = Math.hypot(editorTransform[0], editorTransform[1]);
+    space.projection = invert(editorTransform).map((value) => value * mmPerPixel);
   }
 }
 
-/** @param {Point2D[]} points @returns {Bounds} */
-export function boundsOf(points) {
-  const { xMm: x, yMm: y } = points[0] ?? readPoint();
-  const bounds = { west: x, east: x, south: y, north: y };
-  for (const { xMm, yMm } of points) {
-    bounds.west = Math.min(bounds.west, xMm);
-    bounds.east = Math.max(bounds.east, xMm);
-    bounds.south = Math.min(bounds.south, yMm);
-    bounds.north = Math.max(bounds.north, yMm);
-  }
-  return bounds;
-}
-
-/** @param {Bounds} bounds @returns {Point2D} */
-export function centreOf({ west, east, south, north }) {
-  return { xMm: (west + east) / 2, yMm: (south + north) / 2 };
+/** @param {Space["level"]} level */
+function areaOf(level) {
+  const { west, east, south, north } = level?.bounds ?? boundsOf([]);
+  return (east - west) * (north - south);
 }

@@ -1,7 +1,7 @@
 // Formats ids, counts and activities for display.
 
 /** @import { Activity } from "../../belfry.js" */
-/** @import { WorldMap } from "../state/world-map.js" */
+/** @import { Marker, WorldMap } from "../state/world-map.js" */
 
 /** @type {Record<string, string>} */
 export const STATE_NAMES = {
@@ -43,6 +43,13 @@ export const foldForSearch = (text) =>
 /** @param {string} space */
 export const spaceName = (space) => humanize(space) || "outdoors";
 
+/** @param {Marker} marker */
+export const placeName = ({ id, generated, position }) =>
+  generated ? spaceName(position.space) : humanize(id);
+
+/** @param {{open: boolean}} way */
+export const wayState = ({ open }) => (open ? "open" : "shut");
+
 /** @param {number} count */
 export const formatNumber = (count) => count.toLocaleString("en");
 
@@ -55,9 +62,10 @@ export const capitalize = (text) => text.charAt(0).toUpperCase() + text.slice(1)
 
 /** @param {Activity} activity @param {WorldMap} worldMap */
 export function describeActivity(activity, worldMap) {
-  const { state, driver, mode, place, to } = activity;
+  const { state, driver, mode, place, to, cutOffFrom } = activity;
   if (state === "talking") return `Talking ${whereabouts(activity, worldMap)}`;
   if (driver === "game") return "Where the game has put it";
+  if (cutOffFrom) return `Stranded, with no open way to ${humanize(cutOffFrom)}`;
   if (state !== "at_place") return `${STATE_NAMES[state]} to ${humanize(to)}`;
   return `${MODE_PHRASES[mode] ?? "At"} ${humanize(place)}`;
 }
