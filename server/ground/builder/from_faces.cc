@@ -76,7 +76,10 @@ absl::Status AppendConcaveFace(const Face& face, Surface& surface) {
 absl::StatusOr<Surface> JoinFaces(const std::vector<Face>& faces) {
   Surface surface;
   for (const Face& face : faces) {
-    const std::vector<Vertex>& corners = face.corners;
+    // So that copies of a face are cut into the same triangles, which Stitch() drops.
+    std::vector<Vertex> corners = face.corners;
+    const auto position = [](const Vertex& corner) { return std::pair(corner.x, corner.y); };
+    std::ranges::rotate(corners, std::ranges::min_element(corners, {}, position));
     if (!IsFan(corners)) {
       if (auto status = AppendConcaveFace(face, surface); !status.ok()) return status;
       continue;

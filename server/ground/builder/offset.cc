@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/polygon/polygon.hpp>
 #include <clipper.hpp>
+#include <cstdlib>
 #include <utility>
 
 #include "ground/box_tree.h"
@@ -19,7 +20,7 @@ using Rectangle = boost::polygon::rectangle_data<int32_t>;
 using RectangleSet = boost::polygon::polygon_90_set_data<int32_t>;
 
 // Clipper's time grows faster than its input, so it gets nearby outlines in batches.
-constexpr size_t kBatchSize = 512;
+constexpr size_t kBatchCorners = 2048;
 
 bool IsRectangle(const Outline& outline) {
   if (outline.size() != 4) return false;
@@ -86,9 +87,21 @@ absl::Status CheckCrossings(std::span<const Outline* const> outlines) {
   return FindCrossings(edges, 100'000 + edges.size()).status();
 }
 
+// The length of closed paths, as x plus y.
+int64_t RimLength(const clipper::Paths& paths) {
+  int64_t length = 0;
+  for (const clipper::Path& path : paths) {
+    for (size_t i = 0; i < path.size(); ++i) {
+      const clipper::IntPoint& next = path[(i + 1) % path.size()];
+      length += std::abs(next.X - path[i].X) + std::abs(next.Y - path[i].Y);
+    }
+  }
+  return length;
+}
+
 struct Union {
   clipper::Paths areas;
-  clipper::Paths lines;  // The outlines that have no area.
+  clipper::Paths lines;  // The outlines of which some part encloses no area.
 };
 
 Union UnionOf(std::span<const Outline* const> outlines) {
@@ -102,7 +115,9 @@ Union UnionOf(std::span<const Outline* const> outlines) {
       one.Execute(clipper::ctUnion, simple, clipper::pftNonZero);
     }
     all.AddPaths(simple, clipper::ptSubject, true);
-    if (simple.empty()) result.lines.push_back(std::move(path));
+    if (!simple.empty() && RimLength(simple) >= RimLength({path})) continue;
+    path.push_back(path.front());
+    result.lines.push_back(std::move(path));
   }
   all.Execute(clipper::ctUnion, result.areas, clipper::pftNonZero);
   return result;
@@ -143,8 +158,13 @@ Shapes SortShapes(std::span<const Outline> outlines) {
 }
 
 void ForEachBatch(std::span<const Outline* const> outlines, const auto& use) {
-  for (size_t first = 0; first < outlines.size(); first += kBatchSize) {
-    use(UnionOf(outlines.subspan(first, std::min(kBatchSize, outlines.size() - first))));
+  while (!outlines.empty()) {
+    size_t count = 0;
+    for (size_t corners = 0; count < outlines.size() && corners < kBatchCorners; ++count) {
+      corners += outlines[count]->size();
+    }
+    use(UnionOf(outlines.first(count)));
+    outlines = outlines.subspan(count);
   }
 }
 

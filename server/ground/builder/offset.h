@@ -18,7 +18,7 @@ using Loops = std::vector<Outline>;
 absl::StatusOr<Loops> Unite(std::span<const Outline> outlines);
 
 // The union of outlines and polylines, grown by `radius_mm`. All but upright rectangles of some
-// thickness are grown by at least kLeastGrowthMm, and an outline with no area counts as a line.
+// thickness are grown by at least kLeastGrowthMm, and any part with no area counts as a line.
 absl::StatusOr<Loops> Grow(std::span<const Outline> outlines,
                            std::span<const std::vector<Corner>> lines, int32_t radius_mm);
 

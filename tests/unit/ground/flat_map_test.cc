@@ -71,6 +71,11 @@ TEST(FlatMap, IsCutByAWallWithNoThicknessAtRadiusZero) {
   EXPECT_FALSE(Built(Yard({line})).Locate({4500, 4500}));
 }
 
+TEST(FlatMap, IsCutByAPartOfAnOutlineThatHasNoThickness) {
+  const Outline flagpole = {{0, 3000}, {9000, 3000}, {2000, 3000}, {1000, 4000}};
+  EXPECT_EQ(Built(Yard({flagpole})).island_count(), 2);
+}
+
 TEST(FlatMap, HasNoCrackBetweenSlantedWallsWhoseCornersWereRounded) {
   const Mesh mesh = Built(Yard({{{0, 4000}, {4000, 4000}, {4333, 5000}, {0, 5000}},
                                 {{4101, 4300}, {9000, 4300}, {9000, 4700}, {4234, 4700}}}));
@@ -137,8 +142,8 @@ TEST(FlatMap, IsExactAtTheLargestCoordinates) {
 
 TEST(FlatMap, IsRefusedPastALimitThatTheErrorNames) {
   EXPECT_THAT(RefusalOf(Yard({Rectangle(0, 0, 500'000'001, 1)})), HasSubstr("500000000 mm"));
-  EXPECT_THAT(RefusalOf(Yard({Outline(20'001)})), HasSubstr("the limit is 20000"));
-  EXPECT_THAT(RefusalOf(Yard(std::vector(201, Outline(20'000)))), HasSubstr("4000000 corners"));
+  EXPECT_THAT(RefusalOf(Yard({Outline(5'001)})), HasSubstr("the limit is 5000"));
+  EXPECT_THAT(RefusalOf(Yard(std::vector(801, Outline(5'000)))), HasSubstr("4000000 corners"));
   EXPECT_THAT(RefusalOf(Yard(), {.agent_radius_mm = 10'001}), HasSubstr("from 0 to 10000 mm"));
   EXPECT_THAT(RefusalOf(Yard(), {.costs = {{{}, 0}}}), HasSubstr("above 0"));
   const std::vector<CostRegion> pile(300, {{{Rectangle(10, 10, 20, 20)}}, 50});
@@ -147,7 +152,7 @@ TEST(FlatMap, IsRefusedPastALimitThatTheErrorNames) {
 
 TEST(FlatMap, IsRefusedIfItsOutlinesAreATangle) {
   Dice dice(1);
-  Outline scribble(10'000);
+  Outline scribble(5'000);
   for (Corner& corner : scribble) corner = {dice.Between(0, 9000), dice.Between(0, 9000)};
   EXPECT_THAT(RefusalOf(Yard({scribble})), HasSubstr("too many shapes cross"));
 }
