@@ -49,14 +49,6 @@ Box BoxAroundAnyWay(const Point& a, const Point& b, int64_t length) {
   return {a.space, min_x, min_y, max_x, max_y};
 }
 
-int64_t Distance(const Point& a, const Point& b) {
-  const int64_t x = int64_t{a.x} - b.x;
-  const int64_t y = int64_t{a.y} - b.y;
-  const int64_t z = int64_t{a.z} - b.z;
-  // As llround, without the cost of its call.
-  return static_cast<int64_t>(std::sqrt(static_cast<double>(x * x + y * y + z * z)) * 2 + 1) / 2;
-}
-
 Point Between(const Point& from, const Point& to, GameDuration elapsed, GameDuration total) {
   if (elapsed >= total) return to;
   const auto along = [&](int32_t a, int32_t b) {

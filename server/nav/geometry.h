@@ -4,9 +4,12 @@
 #include <cstdint>
 #include <optional>
 
+#include "base/distance.h"
 #include "nav/spot.h"
 
 namespace belfry::nav {
+
+using base::Distance;
 
 // A 2D axis-aligned bounding box (AABB) in one space, edges included.
 struct Box {
@@ -33,9 +36,6 @@ inline bool Overlap(const Box& a, const Box& b) {
 
 // A bounding box of every path of this length from `a` to `b`, in one space.
 Box BoxAroundAnyWay(const Point& a, const Point& b, int64_t length);
-
-// In three dimensions, to the nearest millimetre.
-int64_t Distance(const Point& a, const Point& b);
 
 // Linear interpolation: the point reached after `elapsed` of a straight walk that takes `total`.
 // Clients use the same operations, so that all agree to the millimetre.

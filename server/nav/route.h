@@ -8,8 +8,8 @@
 
 namespace belfry::nav {
 
-// The points that a walk passes between its beginning and its end. NPCs share the route between two
-// markers, whatever their spots there.
+// The points that a walk passes between its beginning and its end. Off a level, NPCs share the
+// route between two markers, whatever their spots there.
 struct Route {
   struct Step {
     Point point;
@@ -39,7 +39,7 @@ inline int64_t LengthOf(const Point& from, const Route* route, const Point& to) 
 // Which route a walk takes.
 enum class Course : uint8_t {
   kStraight,  // None.
-  kShortest,  // The shortest route from its origin's marker to its goal's marker.
+  kShortest,  // The best route from its origin to its goal when every way is open.
   kShortestWithDoors,
   kOwn,
 };

@@ -1,156 +1,214 @@
 #include "nav/router.h"
 
 #include <algorithm>
-#include <limits>
-#include <ranges>
-#include <tuple>
+#include <iterator>
 #include <utility>
+
+#include "nav/route_builder.h"
 
 namespace belfry::nav {
 namespace {
 
-// Tolerance: rounding moves a walker off its road's centre line, a little more with each stop.
-constexpr int64_t kOnTheRoadMm = 50;
-constexpr int64_t kEquallyNearMm = 2;
+// Of Prepare: about a millisecond's worth of links tried, and of searches.
+constexpr uint64_t kWorkPerSlice = 50'000;
+constexpr size_t kRoutesPerSlice = 2000;
 
-constexpr int32_t kSearchMarginsMm[] = {64, 4'000, 250'000, 16'000'000, 2 * base::kMaxCoordinate};
-constexpr int64_t kInfiniteLength = std::numeric_limits<int64_t>::max();
+int64_t LengthVia(const Point& from, const Route& route, const Point& to) {
+  return LengthOf(from, route.steps.empty() ? nullptr : &route, to);
+}
 
-std::optional<Way> Straight(const Point& from, const Point& to) {
-  if (from.space != to.space) return std::nullopt;
-  return Way{Distance(from, to)};
+// Even a straight walk gets a step, so that it is not taken for the usual route.
+Way OwnWay(const Point& from, std::shared_ptr<const Route> route, const Point& to) {
+  if (route->steps.empty()) route = std::make_shared<const Route>(Route{{{to}}});
+  return {LengthOf(from, route.get(), to), Course::kOwn, std::move(route)};
+}
+
+Course CourseAlong(const Route& route) {
+  if (route.steps.empty()) return Course::kStraight;
+  return std::ranges::any_of(route.steps, &Route::Step::door) ? Course::kShortestWithDoors
+                                                              : Course::kShortest;
+}
+
+bool HaveMarkers(const Origin& from, const Spot& to) {
+  return from.marker != kNoMarker && to.marker != kNoMarker;
 }
 
 }  // namespace
 
-Router::Router(std::shared_ptr<const World> world) : world_(std::move(world)), routes_(*world_) {
-  if (world_->roads.empty()) return;
-  const size_t count = world_->markers.size() + world_->roads.size();
-  grid_.Reserve(count);
-  for (Grid::Id id = 0; id < count; ++id) {
-    std::optional<Box> box;
-    ForEachSegmentOf(id, [&](const Segment& segment) {
-      box = Joined(box.value_or(BoxAround(*segment.a, *segment.a)), *segment.b);
-    });
-    if (box) grid_.Put(id, *box);
-  }
+Router::Router(std::shared_ptr<const World> world)
+    : world_(std::move(world)),
+      pathfinder_(world_->network),
+      ends_(*world_, pathfinder_),
+      cache_(*world_) {}
+
+Closure Router::ClosureOf(std::span<const content::ClosableIndex> closed) {
+  return pathfinder_.sets().Intern({closed.begin(), closed.end()});
 }
 
-std::optional<Way> Router::Find(const Origin& from, const Spot& to) {
-  if (world_->roads.empty() || from.marker == to.marker || from.point == to.point) {
-    return Straight(from.point, to.point);
+std::optional<Way> Router::Find(const Origin& from, const Spot& to, Closure closure) {
+  if (IsStraight(from, to)) {
+    if (from.point.space != to.point.space) return std::nullopt;
+    return Way{Distance(from.point, to.point)};
   }
-  const auto route =
-      from.marker == kNoMarker ? std::nullopt : routes_.Summarise(from.marker, to.marker);
-  if (!route) return FindViaNearestRoad(from.point, to);
-  return Way{Distance(from.point, world_->markers[from.marker].at) + route->length +
-                 Distance(world_->markers[to.marker].at, to.point),
-             route->has_door ? Course::kShortestWithDoors : Course::kShortest};
+  const Key key = HaveMarkers(from, to) ? cache_.KeyOf(from, OriginFrom(to)) : 0;
+  const RouteCache::Summary* usual = HaveMarkers(from, to) ? Summarise(key) : nullptr;
+  if (usual == nullptr) {
+    const std::optional<Found> found = Search(from, OriginFrom(to), closure);
+    if (!found) return std::nullopt;
+    const bool is_plain = found->route->steps.empty() && world_->closables.empty();
+    return is_plain ? Way{Distance(from.point, to.point)}
+                    : OwnWay(from.point, found->route, to.point);
+  }
+  if (usual->can_close && pathfinder_.sets().Intersect(cache_.WaysOf(key), closure)) {
+    std::shared_ptr<const Route> detour = CachedRoute(key, closure);
+    return detour ? std::optional(OwnWay(from.point, std::move(detour), to.point)) : std::nullopt;
+  }
+  return Way{Distance(from.point, cache_.StartOf(key).point) + usual->length +
+                 Distance(cache_.GoalOf(key).point, to.point),
+             usual->course};
 }
 
-// From a point between places, a route goes on along the road in whichever allowed direction is
-// shorter. From off the roads it goes straight to the nearest road or marker that leads to the
-// spot, or to the spot if that is nearer.
-std::optional<Way> Router::FindViaNearestRoad(const Point& from, const Spot& to) {
-  const std::vector<Segment> nearest = NearestSegments(from, to.marker, Direction::kToMarker);
-  std::optional<Way> best = Straight(from, to.point);
-  if (best && !nearest.empty() && best->length < nearest.front().DistanceTo(from)) return best;
-  best.reset();
-  for (auto& [route, marker] : Approaches(from, nearest, Direction::kToMarker)) {
-    const std::shared_ptr<const Route> onward = routes_.Between(marker, to.marker);
-    route.steps.reserve(route.steps.size() + onward->steps.size());
-    for (const Route::Step& step : onward->steps) route.Add(step.point, step.door);
-    const int64_t length = LengthOf(from, &route, to.point);
-    if (best && best->length <= length) continue;
-    best = Way{length, Course::kOwn, std::make_shared<const Route>(std::move(route))};
-  }
-  return best;
+bool Router::HasWay(const Origin& from, const Spot& to, Closure closure) {
+  if (IsStraight(from, to)) return from.point.space == to.point.space;
+  const auto [start, goal] = ends_.Of(from, OriginFrom(to), closure);
+  return IsSpotNearer(start, goal) ||
+         pathfinder_.HasWay(start.terminal, goal.terminal,
+                            ends_.ClosedFrom(start.terminal.ground, closure));
 }
 
-int64_t Router::LengthFrom(const Spot& from, const Origin& to) {
-  if (world_->roads.empty() ||
-      (to.marker != kNoMarker && routes_.IsReachable(from.marker, to.marker))) {
-    return Find(OriginFrom(from), {to.marker, to.point}).value_or(Way()).length;
-  }
-  const std::vector<Segment> nearest =
-      NearestSegments(to.point, from.marker, Direction::kFromMarker);
-  int64_t best = kInfiniteLength;
-  for (const auto& [route, marker] : Approaches(to.point, nearest, Direction::kFromMarker)) {
-    const int64_t between =
-        routes_.Summarise(from.marker, marker).value_or(ShortestRoutes::Summary()).length;
-    best = std::min(best, between + LengthOf(to.point, &route, world_->markers[marker].at));
-  }
-  return best == kInfiniteLength ? 0 : Distance(from.point, world_->markers[from.marker].at) + best;
+bool Router::HasWay(MarkerIndex from, MarkerIndex to, Closure closure) {
+  const SpaceIndex space = world_->markers[from].at.space;
+  if (HasNoObstacles(space)) return space == world_->markers[to].at.space;
+  return ends_.HasWay(from, to, closure);
 }
 
-// The ways between `point` and the ends of the roads of `pieces` that can be walked in `direction`.
-std::vector<Router::Approach> Router::Approaches(const Point& point,
-                                                 const std::vector<Segment>& segments,
-                                                 Direction direction) const {
-  std::vector<Approach> approaches;
-  for (const Segment& segment : segments) {
-    const Point beside = NearestBetween(*segment.a, *segment.b, point);
-    const auto add = [&](MarkerIndex marker, const auto& begin, const auto& end) {
-      Route& route = approaches.emplace_back(Approach{.marker = marker}).route;
-      if (Distance(point, beside) > kOnTheRoadMm) route.Add(beside);
-      std::for_each(begin, end, [&](const Point& next) { route.Add(next); });
-    };
-    if (segment.road == nullptr) {
-      add(segment.marker, segment.a, segment.a + 1);
-      continue;
+std::vector<content::ClosableIndex> Router::ClosedOnBestRoute(const Origin& from, const Spot& to,
+                                                              Closure closure) {
+  if (closure == Closure() || IsStraight(from, to)) return {};
+  const Key key = HaveMarkers(from, to) ? cache_.KeyOf(from, OriginFrom(to)) : 0;
+  const pathfinding::WaySet ways = HaveMarkers(from, to) && Summarise(key) != nullptr
+                                       ? cache_.WaysOf(key)
+                                       : Search(from, OriginFrom(to), {}).value_or(Found()).ways;
+  std::vector<content::ClosableIndex> closed;
+  std::ranges::set_intersection(pathfinder_.sets()[ways], pathfinder_.sets()[closure],
+                                std::back_inserter(closed));
+  return closed;
+}
+
+std::shared_ptr<const Route> Router::BestRoute(const Origin& from, const Spot& to) {
+  return CachedRoute(cache_.KeyOf(from, OriginFrom(to)), {});
+}
+
+std::shared_ptr<const Route> Router::RouteOf(const Way& way, const Origin& from, const Spot& to) {
+  if (way.course == Course::kStraight) return nullptr;
+  return way.course == Course::kOwn ? way.own_route : BestRoute(from, to);
+}
+
+std::vector<MarkerIndex> Router::MarkersOn(const Origin& from, const Spot& to, Closure closure) {
+  std::vector<MarkerIndex> markers;
+  if (!IsStraight(from, to))
+    markers = Search(from, OriginFrom(to), closure).value_or(Found()).markers;
+  markers.insert(markers.begin(), from.marker);
+  markers.push_back(to.marker);
+  std::erase(markers, kNoMarker);
+  markers.erase(std::ranges::unique(markers).begin(), markers.end());
+  return markers;
+}
+
+int64_t Router::LengthFrom(const Spot& from, const Origin& to, Closure closure) {
+  const bool by_marker = to.marker != kNoMarker && HasWay(from.marker, to.marker);
+  return Find(OriginFrom(from), {by_marker ? to.marker : kNoMarker, to.point}, closure)
+      .value_or(Way())
+      .length;
+}
+
+bool Router::Prepare(Closure closure) {
+  if (std::exchange(prepared_closure_, closure) != closure) prepared_routes_ = 0;
+  const std::vector<Key>& routes = cache_.closable_routes();
+  const size_t end = std::min(routes.size(), prepared_routes_ + kRoutesPerSlice);
+  const uint64_t enough = pathfinder_.work() + kWorkPerSlice;
+  for (; prepared_routes_ < end && pathfinder_.work() < enough; ++prepared_routes_) {
+    const Key key = routes[prepared_routes_];
+    if (pathfinder_.sets().Intersect(cache_.WaysOf(key), closure)) CachedRoute(key, closure);
+  }
+  if (prepared_routes_ < routes.size()) return true;
+  prepared_routes_ = 0;
+  return false;
+}
+
+// In a world without roads, NPCs walk in straight lines wherever there is no level.
+bool Router::HasNoObstacles(SpaceIndex space) const {
+  return world_->roads.empty() && world_->network->VisibilityIn(space) == nullptr;
+}
+
+// Off a level, they also walk straight between the spots of one marker.
+bool Router::IsStraight(const Origin& from, const Spot& to) const {
+  if (from.point == to.point || HasNoObstacles(from.point.space)) return true;
+  return from.marker == to.marker && to.marker != kNoMarker &&
+         (world_->levels.empty() || world_->markers[to.marker].triangle == ground::kNoTriangle);
+}
+
+// From off the roads, in a space with no level, a route goes straight to a marker's spot if that is
+// nearer than any road.
+bool Router::IsSpotNearer(const End& from, const End& to) const {
+  return !from.is_at_marker && to.is_at_marker && !from.approaches.empty() &&
+         from.point.space == to.point.space && world_->LevelOf(from.point.space) == nullptr &&
+         Distance(from.point, to.point) < from.approaches.front().segment.DistanceTo(from.point);
+}
+
+// Null if the markers have no way between them even when all are open.
+const RouteCache::Summary* Router::Summarise(Key key) {
+  if (const RouteCache::Summary* known = cache_.SummaryOf(key)) return known;
+  const Origin from = cache_.StartOf(key);
+  const Origin to = cache_.GoalOf(key);
+  std::optional<Found> found;
+  if (HasWay(from.marker, to.marker)) found = Search(from, to, {});
+  if (!found) return nullptr;
+  last_summarised_ = {from, to, found->route};
+  return &cache_.AddSummary(key, LengthVia(from.point, *found->route, to.point),
+                            CourseAlong(*found->route), found->ways);
+}
+
+// Null if there is none.
+std::shared_ptr<const Route> Router::CachedRoute(Key key, Closure closure) {
+  std::shared_ptr<const Route> route = cache_.RouteOf(key, closure);
+  if (route != nullptr) return route;
+  const Origin from = cache_.StartOf(key);
+  const Origin to = cache_.GoalOf(key);
+  if (closure == Closure() && last_summarised_.from == from && last_summarised_.to == to) {
+    route = last_summarised_.route;
+  } else {
+    route = Search(from, to, closure).value_or(Found()).route;
+  }
+  if (route != nullptr) cache_.AddRoute(key, closure, route);
+  return route;
+}
+
+std::optional<Router::Found> Router::Search(const Origin& from, const Origin& to, Closure closure) {
+  const auto [start, goal] = ends_.Of(from, to, closure);
+  if (IsSpotNearer(start, goal)) return Found{std::make_shared<const Route>()};
+  std::optional<Found> found;
+  if (const pathfinding::Path* path = pathfinder_.Find(
+          start.terminal, goal.terminal, ends_.ClosedFrom(start.terminal.ground, closure))) {
+    found = {std::make_shared<const Route>(RouteAlong(*path, start, goal, *world_)), path->ways};
+    for (const pathfinding::Path::Step& step : path->steps) {
+      if (step.node < world_->markers.size()) found->markers.push_back(step.node);
     }
-    const content::Road& road = *segment.road;
-    const std::vector<Point> points = PointsOf(*world_, road);
-    const auto ahead = points.begin() + segment.index + 1;
-    if (!road.one_way || direction == Direction::kToMarker) add(road.to, ahead, points.end());
-    if (!road.one_way || direction == Direction::kFromMarker) {
-      add(road.from, std::make_reverse_iterator(ahead), points.rend());
+  }
+  TryOneRoad(start, goal, found);
+  return found;
+}
+
+// Two points beside one road may have a way between them that passes no marker.
+void Router::TryOneRoad(const End& from, const End& to, std::optional<Found>& best) const {
+  const auto length = [&](const Route& route) { return LengthVia(from.point, route, to.point); };
+  for (const Approach& first : from.approaches) {
+    for (const Approach& last : to.approaches) {
+      auto route = ends_.roads().Along(from.point, first.segment, to.point, last.segment);
+      if (!route || (best && length(*best->route) <= length(*route))) continue;
+      best = {std::make_shared<const Route>(*std::move(route))};
     }
   }
-  return approaches;
-}
-
-// The nearest segments that have a route to, or from, `marker`. There are several at a junction or
-// where roads overlap, and none if the point's space has no such route.
-std::vector<Router::Segment> Router::NearestSegments(const Point& point, MarkerIndex marker,
-                                                     Direction direction) {
-  std::vector<std::pair<int64_t, Segment>> found;
-  int64_t least = kInfiniteLength;
-  for (const int32_t margin : kSearchMarginsMm) {
-    found.clear();
-    grid_.ForEachOverlapping(Grown(BoxAround(point, point), margin), [&](Grid::Id id) {
-      ForEachSegmentOf(id, [&](const Segment& segment) {
-        if (!HasWay(segment, marker, direction)) return;
-        least = std::min(least, found.emplace_back(segment.DistanceTo(point), segment).first);
-      });
-    });
-    if (least <= margin - kEquallyNearMm) break;
-  }
-  std::erase_if(found, [&](const auto& each) { return each.first > least + kEquallyNearMm; });
-  std::ranges::sort(found, {}, [](const auto& each) {
-    const auto& [distance, segment] = each;
-    return std::tuple(distance, segment.road != nullptr, segment.marker, segment.road,
-                      segment.index);
-  });
-  const auto segments = std::views::values(found);
-  return {segments.begin(), segments.end()};
-}
-
-// A door has no segments.
-void Router::ForEachSegmentOf(Grid::Id id, absl::FunctionRef<void(const Segment&)> visit) const {
-  const std::vector<content::Marker>& markers = world_->markers;
-  if (id < markers.size()) return visit({&markers[id].at, &markers[id].at, id, 0, nullptr});
-  const content::Road& road = world_->roads[id - markers.size()];
-  const Point* last = &markers[road.from].at;
-  for (uint32_t i = 0; i <= road.via.size() && !road.door; ++i) {
-    const Point* next = i < road.via.size() ? &road.via[i] : &markers[road.to].at;
-    visit({std::exchange(last, next), next, road.from, i, &road});
-  }
-}
-
-bool Router::HasWay(const Segment& segment, MarkerIndex marker, Direction direction) {
-  if (direction == Direction::kFromMarker) return routes_.IsReachable(marker, segment.marker);
-  return routes_.IsReachable(segment.road != nullptr ? segment.road->to : segment.marker, marker);
 }
 
 }  // namespace belfry::nav

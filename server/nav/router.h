@@ -2,63 +2,89 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "nav/grid.h"
-#include "nav/shortest_routes.h"
+#include "nav/route_cache.h"
+#include "nav/route_ends.h"
 
 namespace belfry::nav {
 
-// Pathfinding from any point to a spot, over the roads if the world has any.
-// Not thread-safe, since it caches routes.
+// Finds the best open route between any two points, over a world's levels, roads and doors. A route
+// depends only on the world and the closed ways, and the rest of it from any point on it is that
+// point's own route, but for rounding. A spot may have kNoMarker, as an origin may.
+// Not thread-safe, since it caches the routes between markers' spots.
 class Router {
  public:
   explicit Router(std::shared_ptr<const World> world);
 
-  // Unset if there is no way.
-  std::optional<Way> Find(const Origin& from, const Spot& to);
+  Closure ClosureOf(std::span<const content::ClosableIndex> closed);
 
-  // The shortest route between two markers. There must be one.
-  std::shared_ptr<const Route> Between(MarkerIndex from, MarkerIndex to) {
-    return routes_.Between(from, to);
-  }
+  // Unset if there is no way. One who is on a closed road or in a closed gate may leave it at
+  // either end. From off the ground and the roads, the first leg goes straight to the nearest that
+  // leads to the spot. A detour round a closed way is always Course::kOwn.
+  std::optional<Way> Find(const Origin& from, const Spot& to, Closure closure = {});
 
-  void Prefetch(MarkerIndex from, MarkerIndex to) const { routes_.Prefetch(from, to); }
+  // Whether Find would find one, without a search.
+  bool HasWay(const Origin& from, const Spot& to, Closure closure = {});
+  bool HasWay(MarkerIndex from, MarkerIndex to, Closure closure = {});
+
+  // The closed ways on the route that is best when all are open, in order. If there are none, Find
+  // gives that route.
+  std::vector<content::ClosableIndex> ClosedOnBestRoute(const Origin& from, const Spot& to,
+                                                        Closure closure);
+
+  // The points of a way whose course is kShortest or kShortestWithDoors. The cache is bounded, so a
+  // walk that is looked at should keep the result.
+  std::shared_ptr<const Route> BestRoute(const Origin& from, const Spot& to);
+
+  // The points of any way that Find gave. Null for a straight line.
+  std::shared_ptr<const Route> RouteOf(const Way& way, const Origin& from, const Spot& to);
+
+  // The markers at which the route takes or leaves a road or a door, and those of its ends.
+  std::vector<MarkerIndex> MarkersOn(const Origin& from, const Spot& to, Closure closure = {});
 
   // The length of the way in the other direction, or 0 if there is none.
-  int64_t LengthFrom(const Spot& from, const Origin& to);
+  int64_t LengthFrom(const Spot& from, const Origin& to, Closure closure = {});
+
+  void Prefetch(MarkerIndex from, MarkerIndex to) const { cache_.Prefetch(from, to); }
+
+  // Does about a millisecond of the searches that `closure` will need: the detours of the cached
+  // routes that it closes. Returns whether any are left. It changes no result.
+  bool Prepare(Closure closure);
 
  private:
-  // A straight segment of a road, or a marker's point.
-  struct Segment {
-    const Point* a;
-    const Point* b;
-    MarkerIndex marker;         // The one at which the road begins.
-    uint32_t index;             // Of `a` among the road's points.
-    const content::Road* road;  // Null for a marker.
+  using Key = RouteCache::Key;
 
-    int64_t DistanceTo(const Point& point) const {
-      return Distance(point, NearestBetween(*a, *b, point));
-    }
+  // The result of one search.
+  struct Found {
+    std::shared_ptr<const Route> route;  // It may have no steps.
+    pathfinding::WaySet ways = pathfinding::WaySet::kEmpty;
+    std::vector<MarkerIndex> markers;
   };
 
-  // A way between a point and a marker along at most one road.
-  struct Approach {
-    Route route;  // From beside the point to the marker.
-    MarkerIndex marker;
-  };
-  enum class Direction : uint8_t { kToMarker, kFromMarker };
-
-  std::optional<Way> FindViaNearestRoad(const Point& from, const Spot& to);
-  std::vector<Approach> Approaches(const Point& point, const std::vector<Segment>& segments,
-                                   Direction direction) const;
-  std::vector<Segment> NearestSegments(const Point& point, MarkerIndex marker, Direction direction);
-  void ForEachSegmentOf(Grid::Id id, absl::FunctionRef<void(const Segment&)> visit) const;
-  bool HasWay(const Segment& segment, MarkerIndex marker, Direction direction);
+  bool HasNoObstacles(SpaceIndex space) const;
+  bool IsStraight(const Origin& from, const Spot& to) const;
+  bool IsSpotNearer(const End& from, const End& to) const;
+  const RouteCache::Summary* Summarise(Key key);
+  std::shared_ptr<const Route> CachedRoute(Key key, Closure closure);
+  std::optional<Found> Search(const Origin& from, const Origin& to, Closure closure);
+  void TryOneRoad(const End& from, const End& to, std::optional<Found>& best) const;
 
   std::shared_ptr<const World> world_;
-  ShortestRoutes routes_;
-  Grid grid_;  // Spatial index. Its ids are the markers, then the roads.
+  pathfinding::Pathfinder pathfinder_;
+  RouteEnds ends_;
+  RouteCache cache_;
+
+  // The route that was last summarised, since its points are often asked for next.
+  struct Summarised {
+    Origin from;
+    Origin to;
+    std::shared_ptr<const Route> route;
+  } last_summarised_;
+
+  Closure prepared_closure_{};
+  size_t prepared_routes_ = 0;
 };
 
 }  // namespace belfry::nav

@@ -25,11 +25,13 @@ struct Spot {
   bool operator==(const Spot&) const = default;
 };
 
-// Where a route begins. `marker` is set if the point is on the open ground between that marker and
-// its spots, from where an NPC walks straight to the marker. Otherwise it takes the nearest road.
+// Where a route begins. `marker` is set if the point is between that marker and its spots. Off a
+// level an NPC then walks straight to the marker, and otherwise takes the nearest road.
 struct Origin {
   Point point;
   MarkerIndex marker = kNoMarker;
+
+  bool operator==(const Origin&) const = default;
 };
 
 constexpr Origin OriginFrom(const Spot& spot) { return {spot.point, spot.marker}; }

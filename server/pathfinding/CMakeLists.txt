@@ -1,1 +1,3 @@
-belfry_layer(PUBLIC belfry::ground absl::flat_hash_map PRIVATE absl::strings Boost::headers)
+belfry_layer(
+  PUBLIC belfry::ground absl::flat_hash_map absl::flat_hash_set absl::inlined_vector
+  PRIVATE Boost::headers)

@@ -8,6 +8,7 @@
 #include "content/level/link/place_markers.h"
 #include "content/link/link_feelings.h"
 #include "content/link/link_map.h"
+#include "content/link/link_network.h"
 #include "content/link/link_npcs.h"
 #include "content/link/link_routines.h"
 #include "content/link/map_units.h"
@@ -81,6 +82,7 @@ World Link(Draft draft, LevelsDraft levels, const std::vector<std::string>& spac
   }
   CheckReachability(draft, world, regions, report);
   CheckMapUnits(draft, world, report);
+  if (!report.has_errors()) LinkNetwork(world, report);
   return world;
 }
 

@@ -5,7 +5,7 @@ namespace belfry::sim {
 std::shared_ptr<const Route> NpcView::route() const {
   if (npc.course == Course::kStraight) return nullptr;
   if (npc.course == Course::kOwn) return overrides.RouteOf(index);
-  return context.router().Between(origin().marker, npc.goal.marker);
+  return context.router().BestRoute(origin(), npc.goal);
 }
 
 Point NpcView::position() const { return npc.moving() ? walk().PositionAt(now) : origin().point; }

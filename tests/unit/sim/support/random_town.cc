@@ -6,6 +6,8 @@
 
 #include "support/seeded_random.h"
 
+#include "content/link/link_network.h"
+
 namespace belfry::sim {
 namespace {
 
@@ -72,6 +74,8 @@ std::shared_ptr<const World> RandomWorld(test::SeededRandom& rng, GameDuration b
                           .home = rng.Uniform<MarkerIndex>(0, kMarkers - 1),
                           .traits = traits});
   }
+  content::Report report;
+  content::LinkNetwork(world, report);
   return std::make_shared<const World>(std::move(world));
 }
 

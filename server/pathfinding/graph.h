@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include "pathfinding/way_sets.h"
+
+namespace belfry::pathfinding {
+
+using NodeIndex = uint32_t;
+
+inline constexpr NodeIndex kNoNode = std::numeric_limits<NodeIndex>::max();
+
+// Stands for the end of the route that is being searched for.
+inline constexpr NodeIndex kGoal = kNoNode - 1;
+
+inline constexpr uint32_t kMaxLinkCost = std::numeric_limits<uint32_t>::max();
+
+// A directed edge.
+struct Link {
+  NodeIndex to = 0;
+  uint32_t cost = 1;  // Millimetres at the usual cost. At least 1, so that no loop is free.
+  WaySet ways = WaySet::kEmpty;  // It can be taken while all of these are open.
+};
+
+// A list of items for each of some owners, in compressed sparse row (CSR) form.
+template <typename Item>
+class Rows {
+ public:
+  Rows() = default;
+
+  // `produce(add)` must call `add(owner, item)` for every item. It is run twice.
+  Rows(size_t owners, const auto& produce) : starts_(owners + 2) {
+    produce([&](uint32_t owner, const Item& /*item*/) { ++starts_[owner + 2]; });
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    items_.resize(starts_.back());
+    produce([&](uint32_t owner, const Item& item) { items_[starts_[owner + 1]++] = item; });
+    starts_.pop_back();
+  }
+
+  std::span<const Item> operator[](uint32_t owner) const {
+    return {items_.data() + starts_[owner], items_.data() + starts_[owner + 1]};
+  }
+
+  size_t owner_count() const { return starts_.size() - 1; }
+  std::span<const Item> all() const { return items_; }
+
+ private:
+  std::vector<uint32_t> starts_ = {0};
+  std::vector<Item> items_;
+};
+
+// The links that leave each node.
+using Graph = Rows<Link>;
+
+}  // namespace belfry::pathfinding
