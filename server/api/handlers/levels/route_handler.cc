@@ -90,7 +90,7 @@ absl::StatusOr<v1::FindRouteResponse> RouteHandler::Find(const v1::FindRouteRequ
   if (!way) return response;
   const bool is_shared = way->course != nav::Course::kStraight && way->course != nav::Course::kOwn;
   const auto between =
-      is_shared ? context.router().BestRoute(from, to) : way->own_route;
+      is_shared ? context.router().BestRoute(nav::OriginFrom(from), to) : way->own_route;
   nav::Route route;
   route.Add(from.point);
   if (between != nullptr) {
