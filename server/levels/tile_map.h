@@ -86,7 +86,8 @@ struct Tileset {
   std::optional<Vec> object_alignment;
 
   // Set if the tileset's file does not exist. Its cells are still there, but nothing is known of
-  // their classes, properties, collisions or pictures.
+  // their classes, properties, collisions or pictures. Also set if a collision's template is
+  // missing.
   std::optional<Error> missing;
 };
 

@@ -55,19 +55,20 @@ class JsonHandler {
   bool on_string(json::string_view part, size_t /*size*/, json::error_code& /*error*/) {
     return Scalar(Tree::Kind::kText, part);
   }
-  bool on_int64(int64_t number, json::string_view part, json::error_code& /*error*/) {
-    if (!packs_ || number < 0 || number > std::numeric_limits<uint32_t>::max()) {
+  bool on_int64(int64_t number, json::string_view part, json::error_code& error) {
+    return on_double(static_cast<double>(number), part, error);
+  }
+  bool on_uint64(uint64_t /*number*/, json::string_view part, json::error_code& /*error*/) {
+    return Scalar(Tree::Kind::kNumber, part);
+  }
+  bool on_double(double number, json::string_view part, json::error_code& /*error*/) {
+    if (!packs_ || number < 0 || number > std::numeric_limits<uint32_t>::max() ||
+        static_cast<uint32_t>(number) != number) {
       return Scalar(Tree::Kind::kNumber, part);
     }
     tree_.Pack(static_cast<uint32_t>(number));
     text_.clear();
     return true;
-  }
-  bool on_uint64(uint64_t /*number*/, json::string_view part, json::error_code& /*error*/) {
-    return Scalar(Tree::Kind::kNumber, part);
-  }
-  bool on_double(double /*number*/, json::string_view part, json::error_code& /*error*/) {
-    return Scalar(Tree::Kind::kNumber, part);
   }
   bool on_bool(bool value, json::error_code& /*error*/) {
     return Scalar(Tree::Kind::kBool, value ? "true" : "false");

@@ -46,8 +46,13 @@ Node Tree::root() const { return {*this, 0}; }
 
 void Tree::LineAndColumn::Advance(std::string_view text) {
   for (const char byte : text) {
-    line += byte == '\n' ? 1 : 0;
-    column = byte == '\n' ? 1 : column + (base::IsContinuation(byte) ? 0 : 1);
+    if (byte == '\r' || byte == '\n') {
+      line += byte == '\n' && last == '\r' ? 0 : 1;
+      column = 1;
+    } else if (!base::IsContinuation(byte)) {
+      ++column;
+    }
+    last = byte;
   }
 }
 

@@ -73,6 +73,7 @@ class Tree {
   struct LineAndColumn {
     int line = 1;
     int column = 1;
+    char last = 0;
 
     void Advance(std::string_view text);
   };

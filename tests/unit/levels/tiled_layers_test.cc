@@ -51,7 +51,8 @@ TEST(TiledLayers, HaveTheSameCellsInEveryEncoding) {
       Tmx(CsvLayer("1, 0, 2\n0, 0, 2147483651,")),
       Tmx(R"(<layer><data><tile gid="1"/><tile/><tile gid="2"/><tile gid="0"/><tile/>
              <tile gid="2147483651"/></data></layer>)"),
-      Tmj(R"("layers": [{"type": "tilelayer", "data": [1, 0, 2, 0, 0, 2147483651]}])")};
+      Tmj(R"("layers": [{"type": "tilelayer", "data": [1, 0, 2, 0, 0, 2147483651]}])"),
+      Tmj(R"("layers": [{"type": "tilelayer", "data": [1.0, 0.0, 2.0, 0, 0, 2147483651.0]}])")};
   for (const std::string how : {"", "gzip", "zlib", "zstd"}) {
     const std::string bytes = how.empty() ? kGidBytes : Compressed(kGidBytes, how);
     maps.push_back(Tmx(Base64Layer(bytes, how)));
@@ -158,6 +159,10 @@ TEST(TiledMaps, AreRefusedAtTheFaultInTheirSyntax) {
   EXPECT_THAT(MapRefusal(Tmx("<group name=\"caf\xE9\"/>")), HasSubstr(":2:1: this element is not"));
   EXPECT_EQ(MapRefusal(Tmx(R"(<group opacity="0,5"/>)")),
             R"(maps/m:2:1: "opacity" must be a number, not "0,5")");
+}
+
+TEST(TiledMaps, CountLinesWhateverEndsThem) {
+  EXPECT_THAT(MapRefusal(Tmx("\r\n\r <layer/>")), HasSubstr(R"(:4:2: "data" is missing)"));
 }
 
 TEST(TiledMaps, OfAnotherOrientationAreRefusedByItsName) {
