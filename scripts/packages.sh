@@ -17,6 +17,7 @@ declare -A package_groups=(
   [firefox]="firefox-esr fonts-dejavu-core"
   [lint]="black clang-22 clang-format-22 clang-tidy-22 flake8 mypy shellcheck"
   [python]="python3 python3-grpcio python3-protobuf"
+  [tiled]="tiled"
   [mono]="mono-devel"
   [deb]="dpkg-dev file git"
 )

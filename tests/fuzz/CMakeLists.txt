@@ -21,14 +21,20 @@ target_link_libraries(fuzzed_connect PUBLIC belfry::messages absl::statusor absl
 set_target_properties(fuzzed_scenario fuzzed_connect PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_library(fuzz_support STATIC inputs.cc properties.cc)
-target_link_libraries(fuzz_support PUBLIC belfry_test_support belfry::content)
+target_link_libraries(fuzz_support PUBLIC belfry_test_support)
+add_library(fuzz_level_files STATIC level_files.cc)
+target_link_libraries(fuzz_level_files PUBLIC fuzz_support belfry::levels)
 
 add_library(content_target STATIC content_target.cc valid_world.cc)
 add_library(scenario_target STATIC scenario_target.cc)
 add_library(connect_target STATIC connect_target.cc sample_calls.cc)
-target_link_libraries(content_target PUBLIC fuzz_support)
+add_library(tile_map_target STATIC tile_map_target.cc)
+add_library(mesh_target STATIC mesh_target.cc)
+target_link_libraries(content_target PUBLIC fuzz_support belfry::content)
 target_link_libraries(scenario_target PUBLIC fuzz_support fuzzed_scenario)
 target_link_libraries(connect_target PUBLIC fuzz_support fuzzed_connect)
+target_link_libraries(tile_map_target PUBLIC fuzz_level_files)
+target_link_libraries(mesh_target PUBLIC fuzz_level_files)
 set_target_properties(fuzzed_scenario fuzzed_connect fuzz_support content_target connect_target
                       PROPERTIES UNITY_BUILD ${BELFRY_UNITY})
 # No code refers to a file of services alone, so the linker would leave it out.
@@ -36,7 +42,8 @@ target_sources(connect_target INTERFACE $<TARGET_OBJECTS:belfry_api_messages>
                                         $<TARGET_OBJECTS:belfry_messages>)
 
 if(NOT BELFRY_FUZZ)
-  belfry_test(fuzz_test FROM replay LINK connect_target content_target scenario_target)
+  belfry_test(fuzz_test FROM replay LINK connect_target content_target mesh_target scenario_target
+              tile_map_target)
 endif()
 
 # Defines fuzz_<name>. Without libFuzzer it is only compiled, and so still linted.
@@ -56,16 +63,20 @@ endfunction()
 belfry_fuzzer(content kContent)
 belfry_fuzzer(scenario kScenario)
 belfry_fuzzer(connect kConnect)
+belfry_fuzzer(tile_map kTileMap)
+belfry_fuzzer(mesh kMesh)
 
 if(BELFRY_FUZZ)
   # The plain build is the one that checks warnings.
   set(checked -w -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined
               -fno-sanitize-recover=all)
   # Only the parsers steer the search and count as coverage.
-  foreach(library belfry_base belfry_content fuzzed_connect fuzzed_scenario)
+  foreach(library belfry_base belfry_content belfry_ground belfry_levels fuzzed_connect
+                  fuzzed_scenario)
     target_compile_options(${library} PRIVATE ${checked} -fsanitize=fuzzer-no-link)
   endforeach()
-  foreach(library connect_target content_target fuzz_support scenario_target)
+  foreach(library connect_target content_target fuzz_level_files fuzz_support mesh_target
+                  scenario_target tile_map_target)
     target_compile_options(${library} PRIVATE ${checked})
   endforeach()
   target_compile_options(belfry_api_messages PRIVATE -O0)

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "content/load.h"
+#include "fuzz/diagnostics.h"
 #include "fuzz/inputs.h"
 #include "fuzz/properties.h"
 #include "fuzz/target.h"

@@ -38,17 +38,6 @@ bool StartsWith(std::string_view text, const Sequence& sequence) {
                              [](char byte) { return IsWithin(byte, 0x80, 0xBF); });
 }
 
-// Lines end in \n, \r\n or \r. A column is a character, and so at least a byte.
-bool HasPosition(std::string_view text, int line, int column) {
-  if (line <= 0 || column < 0) return line == 0 && column == 0;
-  for (; line > 1; --line) {
-    const size_t end = text.find_first_of("\r\n");
-    if (end == std::string_view::npos) return false;
-    text.remove_prefix(end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
-  }
-  return column <= std::ssize(text.substr(0, text.find_first_of("\r\n"))) + 1;
-}
-
 }  // namespace
 
 void Require(bool holds, std::string_view property, std::string_view evidence) {
@@ -67,13 +56,20 @@ bool IsPrintable(std::string_view text) {
   return true;
 }
 
-void CheckDiagnostic(const content::Diagnostic& diagnostic, std::string_view text) {
-  const std::string shown = diagnostic.ToString();
-  Require(!diagnostic.message.empty(), "a diagnostic has a message", shown);
-  Require(diagnostic.message.size() <= kLongestMessage, "a diagnostic is short", shown);
-  Require(IsPrintable(shown), "a diagnostic is printable UTF-8", shown);
-  Require(HasPosition(text, diagnostic.line, diagnostic.column),
-          "a diagnostic points inside its file", shown);
+void CheckMessage(std::string_view message) {
+  Require(!message.empty(), "a diagnostic has a message");
+  Require(message.size() <= kLongestMessage, "a diagnostic is short", message);
+  Require(IsPrintable(message), "a diagnostic is printable UTF-8", message);
+}
+
+bool HasPosition(std::string_view text, int line, int column) {
+  if (line <= 0 || column < 0) return line == 0 && column == 0;
+  for (; line > 1; --line) {
+    const size_t end = text.find_first_of("\r\n");
+    if (end == std::string_view::npos) return false;
+    text.remove_prefix(end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
+  }
+  return column <= std::ssize(text.substr(0, text.find_first_of("\r\n"))) + 1;
 }
 
 }  // namespace belfry::fuzz

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/scenario/script.h"
+#include "fuzz/diagnostics.h"
 #include "fuzz/inputs.h"
 #include "fuzz/properties.h"
 #include "fuzz/target.h"

@@ -27,4 +27,10 @@ extern const Target kScenario;
 // "METHOD PATH", a line for each "name: value", an empty line, and the body. Lines end in \n.
 extern const Target kConnect;
 
+// A map of Tiled or a project of LDtk with the files that it uses, as LevelFiles has them.
+extern const Target kTileMap;
+
+// The same for an OBJ, glTF or Godot file. A first file named "bake" is read as a bake.
+extern const Target kMesh;
+
 }  // namespace belfry::fuzz

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "fuzz/diagnostics.h"
 #include "fuzz/inputs.h"
 #include "fuzz/properties.h"
 #include "fuzz/target.h"
@@ -42,8 +43,13 @@ TEST(FuzzSeeds, OfConnectCallEveryMethodInJsonAndInBinary) {
   EXPECT_THAT(Replay(kConnect, seeds), IsEmpty());
 }
 
+TEST(FuzzSeeds, OfTileMapsAndMeshesAreAllRead) {
+  EXPECT_THAT(Replay(kTileMap, kTileMap.seeds()), IsEmpty());
+  EXPECT_THAT(Replay(kMesh, kMesh.seeds()), IsEmpty());
+}
+
 TEST(FuzzFaults, ThatWereFoundStayMended) {
-  for (const Target& target : {kContent, kScenario, kConnect})
+  for (const Target& target : {kContent, kScenario, kConnect, kTileMap, kMesh})
     Replay(target, FilesIn("tests/fuzz/faults"));
 }
 
