@@ -2,14 +2,12 @@
 
 #include <absl/strings/str_cat.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
-#include <cstdlib>
 #include <fstream>
 #include <system_error>
-#include <utility>
+
+#include "base/atomic_file.h"
 
 namespace belfry::access {
 namespace {
@@ -21,20 +19,10 @@ absl::Status FileError(const char* verb, const std::filesystem::path& file, int 
                                                  std::generic_category().message(error)));
 }
 
-// `publish` gives the finished draft the file's name: link(2) or rename(2).
-absl::Status WriteByDraft(const std::filesystem::path& file, const std::string& text, mode_t mode,
-                          int (*publish)(const char*, const char*)) {
-  std::string temporary = file.parent_path() / ".draft-XXXXXX";
-  const int handle = mkstemp(temporary.data());
-  if (handle < 0) return FileError("write", file, errno);
-  fchmod(handle, mode);  // Some file systems have no modes.
-  errno = ENOSPC;        // A short write sets none.
-  const bool written = std::cmp_equal(write(handle, text.data(), text.size()), text.size()) &&
-                       fsync(handle) == 0 && publish(temporary.c_str(), file.c_str()) == 0;
-  absl::Status status = written ? absl::OkStatus() : FileError("write", file, errno);
-  close(handle);
-  unlink(temporary.c_str());
-  return status;
+absl::Status WriteWithMode(const std::filesystem::path& file, const std::string& text, mode_t mode,
+                           base::IfExists if_exists) {
+  const std::error_code error = base::WriteAtomically(file, text, mode, if_exists);
+  return error ? FileError("write", file, error.value()) : absl::OkStatus();
 }
 
 }  // namespace
@@ -55,7 +43,7 @@ absl::Status WriteSecretFile(const std::filesystem::path& file, const std::strin
   if (file.has_parent_path()) create_directories(file.parent_path(), error);
   if (error) return FileError("write", file, error.value());
 
-  return WriteByDraft(file, text, S_IRUSR | S_IWUSR, link);
+  return WriteWithMode(file, text, S_IRUSR | S_IWUSR, base::IfExists::kFail);
 }
 
 absl::Status ReplaceSecretFile(const std::filesystem::path& file, const std::string& text) {
@@ -63,7 +51,8 @@ absl::Status ReplaceSecretFile(const std::filesystem::path& file, const std::str
   const std::filesystem::path target = canonical(file, error);
   if (error) return FileError("write", file, error.value());
   const auto mode = static_cast<mode_t>(status(target, error).permissions());
-  return error ? FileError("write", file, error.value()) : WriteByDraft(target, text, mode, rename);
+  return error ? FileError("write", file, error.value())
+               : WriteWithMode(target, text, mode, base::IfExists::kReplace);
 }
 
 }  // namespace belfry::access

@@ -73,6 +73,7 @@ LoadResult Load(const std::string& origin, const FolderContents& contents, Level
                 .message = R"(no "world" document; add {"kind": "world", "id": "my:town"})"});
   }
 
+  levels.world_folder = origin;
   ImportLevels(levels, draft, level_files, report);
   World world = Link(std::move(draft), std::move(levels), spaces, report);
   LoadResult result = std::move(report).ToResult();

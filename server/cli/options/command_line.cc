@@ -45,6 +45,7 @@ CommandLine::CommandLine() {
   AddSimulate();
   AddInit();
   AddCheck();
+  AddBake();
   AddClient("status", "Show how a shard is doing", ShowStatus);
   AddShards();
   AddReload();

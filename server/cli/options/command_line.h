@@ -63,6 +63,7 @@ class CommandLine {
   // In design_options.cc.
   void AddInit();
   void AddCheck();
+  void AddBake();
   void AddExplain();
   void AddForecast();
   void AddRoute();

@@ -32,6 +32,13 @@ void CommandLine::AddCheck() {
   AddJson(app, flags.json);
 }
 
+void CommandLine::AddBake() {
+  const auto [app, flags] = Add("bake", "Find the walkable ground of a world's meshes", Bake);
+  app.add_option("world", flags.world, "The world's folder")->required();
+  app.add_flag("--force", flags.force, "Also bake those that are up to date");
+  AddJson(app, flags.json);
+}
+
 void CommandLine::AddExplain() {
   const auto [app, id] = AddClient("explain", "Say why an NPC is where it is", Explain);
   app.add_option("npc", id, "The NPC's id")->required();

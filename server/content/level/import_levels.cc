@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "content/level/complete_drafts.h"
+#include "content/level/mesh/import_meshes.h"
 #include "content/level/tiles/check_rules.h"
 #include "content/level/tiles/door_ends.h"
 #include "content/level/tiles/editor_objects.h"
@@ -32,6 +33,7 @@ void ImportLevels(LevelsDraft& levels, Draft& draft, LevelFiles& files, Report& 
     if (std::holds_alternative<std::monostate>(level.rules)) levels.complete = false;
   }
   ImportTileMaps(levels, draft, files, report);
+  ImportMeshes(levels, draft, files, report);
   if (!levels.complete && !levels.documents.empty()) draft.unread.AddUnknown();
   CompleteDrafts(levels, draft, report);
 }

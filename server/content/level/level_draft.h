@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "content/level/mesh/mesh_rules.h"
 #include "content/level/tiles/frame.h"
 #include "content/level/tiles/tile_rules.h"
 #include "content/link/draft.h"
@@ -28,7 +29,7 @@ struct LevelDraft {
   ground::Cost default_cost = ground::kUsualCost;
   std::string data;
   // What its kind of file needs. Nothing, if the document has errors.
-  std::variant<std::monostate, TileRules> rules;
+  std::variant<std::monostate, TileRules, MeshRules> rules;
 };
 
 // The ground of one space, as a level's files give it.
@@ -62,8 +63,9 @@ struct GateDraft {
 struct LevelsDraft {
   std::vector<LevelDraft> documents;
   std::vector<GateDraft> gates;
-  std::vector<GroundDraft> grounds;  // They point into `documents`.
-  bool complete = true;              // If not, a level had errors, and may have given anything.
+  std::vector<GroundDraft> grounds;    // They point into `documents`.
+  bool complete = true;                // If not, a level had errors, and may have given anything.
+  std::string world_folder = "WORLD";  // For the message that says to bake it.
 };
 
 }  // namespace belfry::content

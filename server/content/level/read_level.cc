@@ -5,6 +5,7 @@
 #include "content/json/ids.h"
 #include "content/json/read_condition.h"
 #include "content/json/read_map.h"
+#include "content/level/mesh/read_mesh_level.h"
 #include "content/level/tiles/read_tile_level.h"
 #include "content/model/limits.h"
 #include "levels/files.h"
@@ -36,7 +37,9 @@ std::vector<TileDraft> ReadCornerTiles(const Value& value) {
 
 }  // namespace
 
-LevelDraft ReadLevel(const Value& document) { return ReadTileLevel(document); }
+LevelDraft ReadLevel(const Value& document) {
+  return IsMeshLevel(document) ? ReadMeshLevel(document) : ReadTileLevel(document);
+}
 
 LevelDraft ReadCommonLevelFields(const Value& document, const Fields& fields) {
   const Value folder = fields["folder"];

@@ -20,6 +20,13 @@ struct CheckFlags {
 };
 Exit Check(const CheckFlags& flags);
 
+struct BakeFlags {
+  std::string world;
+  bool force = false;
+  bool json = false;
+};
+Exit Bake(const BakeFlags& flags);
+
 Exit Init(const std::string& folder);
 Exit PrintSchema();
 
