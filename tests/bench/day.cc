@@ -27,16 +27,21 @@ void CheckEveryone(const sim::Simulation& simulation, int64_t set_offs, int64_t 
 
 }  // namespace
 
-Day RunDay(const std::filesystem::path& world) {
+std::shared_ptr<const content::World> LoadContent(const std::filesystem::path& world) {
   const content::LoadResult content = content::LoadWorld(world);
   if (content.world == nullptr) throw std::runtime_error(content.errors.front().ToString());
-  sim::Simulation simulation(content.world, content.world->start);
-  Day day{.start = simulation.now()};
-  int64_t set_offs = 0;
+  return content.world;
+}
+
+Day RunDay(const std::filesystem::path& world) {
+  const double began = CpuSeconds();
+  const auto content = LoadContent(world);
+  sim::Simulation simulation(content, content->start);
+  Day day{.start = simulation.now(), .starting_cpu_seconds = CpuSeconds() - began};
   int64_t arrivals = 0;
   simulation.set_listeners({.transition = [&](const sim::Transition& transition) {
     ++day.events_by_step.back();
-    set_offs += transition.cause == sim::Cause::kSetOff;
+    day.walks += transition.cause == sim::Cause::kSetOff;
     arrivals += transition.cause == sim::Cause::kArrived && sim::IsMoving(transition.from);
   }});
 
@@ -47,7 +52,7 @@ Day RunDay(const std::filesystem::path& world) {
   }
   day.cpu_seconds = CpuSeconds() - before;
   day.events = std::reduce(day.events_by_step.begin(), day.events_by_step.end());
-  CheckEveryone(simulation, set_offs, arrivals);
+  CheckEveryone(simulation, day.walks, arrivals);
   return day;
 }
 

@@ -3,9 +3,14 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <vector>
 
 #include "belfry/types.h"
+
+namespace belfry::content {
+struct World;
+}
 
 namespace belfry::bench {
 
@@ -16,8 +21,13 @@ struct Day {
   GameTime start;
   std::vector<int64_t> events_by_step;
   int64_t events = 0;
+  int64_t walks = 0;
   double cpu_seconds = 0;
+  double starting_cpu_seconds = 0;  // To load the content and make the simulation.
 };
+
+// The content must have no errors.
+std::shared_ptr<const content::World> LoadContent(const std::filesystem::path& world);
 
 Day RunDay(const std::filesystem::path& world);
 

@@ -29,6 +29,10 @@ constexpr Measurement kMeasurements[] = {
     {"relationships", MeasureRelationships},
     {"forecasts", MeasureForecasts},
     {"zones", MeasureZones},
+    {"routes", MeasureRoutes},
+    {"city-day", MeasureCityDay},
+    {"gate", MeasureGate},
+    {"road-grids", MeasureRoadGrids},
 };
 
 constexpr Size kSmall{.country = {.towns = 4, .npcs_per_town = 2000},
@@ -40,6 +44,10 @@ constexpr Size kSmall{.country = {.towns = 4, .npcs_per_town = 2000},
                       .relationship_samples = 100,
                       .scene_watchers = 40,
                       .shards = 4,
+                      .city_tiles = 96,
+                      .commuters = 500,
+                      .grid_side = 30,
+                      .bends_side = 20,
                       .talk_lease_seconds = 10,
                       .warm_up = 1s,
                       .load_time = 3s,
@@ -54,11 +62,15 @@ int Main(int argc, char** argv) {
   int percent = 100;
   std::vector<std::string> wanted = names;
   std::filesystem::path folder;
+  std::filesystem::path maps;
   app.add_flag("--small", small, "A size that checks the results, and whose figures mean nothing");
   app.add_option("--watchers-percent", percent, "Fewer watchers than usual, or more")
       ->check(CLI::Range(1, 300));
   app.add_option("--write-world", folder, "Only write the world, to this new folder")
       ->check(CLI::NonexistentPath);
+  app.add_option("--maps", maps, "The Moving AI maps, in place of a generated city")
+      ->check(CLI::ExistingDirectory)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   app.add_option("parts", wanted, "Only these parts")->check(CLI::IsMember(names));
   CLI11_PARSE(app, argc, argv);
 
@@ -66,7 +78,7 @@ int Main(int argc, char** argv) {
   for (int* count : {&size.watchers, &size.rush_watchers, &size.square_watchers}) {
     *count = std::max(10, *count * percent / 100);
   }
-  Run run(size);
+  Run run(size, small ? std::filesystem::path() : maps);
   if (!folder.empty()) {
     WriteCountry(run.size().country, folder);
     return 0;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <ctime>
 #include <fstream>
+#include <thread>
 
 namespace belfry::bench {
 namespace {
@@ -29,6 +30,17 @@ double CpuSeconds(pid_t pid) {
 
 double ResidentBytes(pid_t pid) { return StatusBytes(pid, "VmRSS:"); }
 double PeakResidentBytes(pid_t pid) { return StatusBytes(pid, "VmHWM:"); }
+
+double KeepAsking(const std::stop_token& stop, const std::function<void()>& ask) {
+  double longest = 0;
+  for (bool last = false; !last; std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
+    last = stop.stop_requested();
+    const RealTime asked = Now();
+    ask();
+    longest = std::max(longest, SecondsSince(asked));
+  }
+  return longest;
+}
 
 double Percentile(std::vector<double> samples, double share) {
   Check(!samples.empty(), "there is no sample to take a percentile of");

@@ -3,7 +3,9 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <functional>
 #include <stdexcept>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -22,6 +24,9 @@ double CpuSeconds(pid_t pid = 0);
 
 double ResidentBytes(pid_t pid);
 double PeakResidentBytes(pid_t pid);
+
+// Calls `ask` every 10 ms until it is stopped, and returns the longest that one took.
+double KeepAsking(const std::stop_token& stop, const std::function<void()>& ask);
 
 // The sample that this share of them does not exceed. There must be one.
 double Percentile(std::vector<double> samples, double share);

@@ -12,7 +12,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int64_t kMostJoiningAtOnce = 200;
-constexpr std::chrono::nanoseconds kStrollPeriod = 5s;
 constexpr std::chrono::nanoseconds kTalkPeriod = 30s;
 constexpr std::chrono::nanoseconds kHealthPeriod = 20ms;
 
@@ -31,7 +30,8 @@ class Players::Impl {
     RunUntilAwaited(0);
   }
 
-  Tally Play(std::chrono::milliseconds duration, const std::optional<ClockReading>& clock) {
+  Tally Play(std::chrono::milliseconds duration, const std::optional<ClockReading>& clock,
+             std::chrono::nanoseconds stroll_period) {
     shared_.clock = clock;
     for (Player& player : players_) player.BeginRecording();
     const RealTime end = Now() + duration;
@@ -39,7 +39,7 @@ class Players::Impl {
     Repeat(Now(), kTalkPeriod / players_.size(), end, [this](RealTime due) { Any().Talk(due); });
     Repeat(Now(), kHealthPeriod, end, [this](RealTime due) { Any().AskHealth(due); });
     if (!strollers_.empty()) {
-      Repeat(Now(), kStrollPeriod / strollers_.size(), end, [this](RealTime /*due*/) {
+      Repeat(Now(), stroll_period / strollers_.size(), end, [this](RealTime /*due*/) {
         strollers_[next_stroller_++ % strollers_.size()]->Stroll();
       });
     }
@@ -97,8 +97,9 @@ Players::Players(const Endpoint& endpoint, const std::vector<PlayerProfile>& pro
 
 Players::~Players() = default;
 
-Tally Players::Play(std::chrono::milliseconds duration, const std::optional<ClockReading>& clock) {
-  return impl_->Play(duration, clock);
+Tally Players::Play(std::chrono::milliseconds duration, const std::optional<ClockReading>& clock,
+                    std::chrono::nanoseconds stroll_period) {
+  return impl_->Play(duration, clock, stroll_period);
 }
 
 void Players::Finish(Tally& tally) { impl_->Finish(tally); }

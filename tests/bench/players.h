@@ -19,7 +19,7 @@ inline constexpr double kRate = 60;
 struct PlayerProfile {
   Box ground;  // It starts anywhere here, and strolls about in it.
   int32_t radius_mm = 0;
-  bool strolls = true;    // 25 m every 5 s.
+  bool strolls = true;    // 25 m at a time.
   bool sampled = false;   // It reads what it is sent. The others only count it.
   bool recorded = false;  // It also keeps what it has read.
 };
@@ -76,7 +76,8 @@ class Players {
 
   // They stroll, each begins a talk of 2 s every 30 s on average, and the server's health is asked
   // 50 times a second.
-  Tally Play(std::chrono::milliseconds duration, const std::optional<ClockReading>& clock);
+  Tally Play(std::chrono::milliseconds duration, const std::optional<ClockReading>& clock,
+             std::chrono::nanoseconds stroll_period = std::chrono::seconds(5));
 
   // Waits for the calls and talks that a Play has left under way, and adds their delays.
   void Finish(Tally& tally);

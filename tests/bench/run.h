@@ -3,6 +3,7 @@
 #include <chrono>
 #include <filesystem>
 #include <optional>
+#include <utility>
 
 #include "bench/day.h"
 #include "bench/table.h"
@@ -21,6 +22,10 @@ struct Size {
   int relationship_samples = 5000;
   int scene_watchers = 200;
   int shards = 100;
+  int city_tiles = 512;  // The side of the generated city.
+  int commuters = 10'000;
+  int grid_side = 300;  // In markers.
+  int bends_side = 100;
   double talk_lease_seconds = 0.25;  // Would expire in a bulk change if stalls counted.
   std::chrono::seconds warm_up{15};  // Long enough to save what the jump to the hour has changed.
   std::chrono::seconds load_time{30};
@@ -31,9 +36,10 @@ struct Size {
 // One run of the benchmark: what its parts share. Each thing is made when it is first asked for.
 class Run {
  public:
-  explicit Run(const Size& size) : size_(size) {}
+  Run(const Size& size, std::filesystem::path maps) : size_(size), maps_(std::move(maps)) {}
 
   const Size& size() const { return size_; }
+  const std::filesystem::path& maps() const { return maps_; }  // Moving AI's, or empty.
   Table& table() { return table_; }
 
   std::filesystem::path Folder(const std::string& name) const { return scratch_.path() / name; }
@@ -45,6 +51,7 @@ class Run {
 
  private:
   Size size_;
+  std::filesystem::path maps_;
   Table table_;
   test::ScratchFolder scratch_;
   std::optional<Day> day_;
@@ -66,5 +73,9 @@ void MeasureSquare(Run& run);
 void MeasureRelationships(Run& run);
 void MeasureForecasts(Run& run);
 void MeasureZones(Run& run);
+void MeasureRoutes(Run& run);
+void MeasureCityDay(Run& run);
+void MeasureGate(Run& run);
+void MeasureRoadGrids(Run& run);
 
 }  // namespace belfry::bench

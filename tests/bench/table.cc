@@ -36,6 +36,7 @@ std::string Line(const Row& row) {
 
 std::string Format(double figure, Unit unit) {
   if (unit == Unit::kCores) return ThreeDigits(figure * 100) + "% of a core";
+  if (unit == Unit::kShare) return absl::StrFormat("%.3f%%", figure * 100);
   if (unit == Unit::kBytes) {
     if (figure >= 1e6) return ThreeDigits(figure / 1e6) + " MB";
     return figure >= 1e4 ? ThreeDigits(figure / 1e3) + " kB" : ThreeDigits(figure) + " B";

@@ -8,7 +8,7 @@
 
 namespace belfry::bench {
 
-enum class Unit : uint8_t { kSeconds, kBytes, kCores };
+enum class Unit : uint8_t { kSeconds, kBytes, kCores, kShare };
 
 // To three digits, in a unit that suits its size: "412 ns", "38.1% of a core".
 std::string Format(double figure, Unit unit);

@@ -5,11 +5,11 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
-#include <fstream>
 #include <map>
 #include <string>
 #include <vector>
 
+#include "bench/documents.h"
 #include "support/seeded_random.h"
 
 namespace belfry::bench {
@@ -17,7 +17,6 @@ namespace {
 
 using absl::StrCat;
 using absl::StrFormat;
-using Documents = std::vector<std::string>;
 
 constexpr int kTownsPerRow = 25;
 constexpr int kTownPitch = 2000_m;
@@ -28,29 +27,6 @@ constexpr int kYards = 10;  // The last is under a roof.
 constexpr int kSeats = 60;
 constexpr int kSpreadMinutes = 60;
 constexpr int kSquareSide = 60_m;
-
-void Write(const std::filesystem::path& file, const Documents& documents) {
-  std::filesystem::create_directories(file.parent_path());
-  std::ofstream out;
-  out.exceptions(std::ios::failbit | std::ios::badbit);
-  out.open(file);
-  out << "[\n" << absl::StrJoin(documents, ",\n") << "\n]\n" << std::flush;
-}
-
-std::string WorldDocument(int walk_mm_per_minute) {
-  return StrFormat(R"({"kind": "world", "id": "bench:world", "start": "d1 04:00", )"
-                   R"("walk_mm_per_minute": %d, "flags": ["rain"]})",
-                   walk_mm_per_minute);
-}
-
-std::string MarkerDocument(const std::string& id, const Point& at, const std::string& more = "") {
-  return StrFormat(R"({"kind": "marker", "id": "%s", "at_mm": [%d, %d]%s})", id, at.x, at.y, more);
-}
-
-std::string RoadDocument(const std::string& from, const std::string& to,
-                         const std::string& more = "") {
-  return StrFormat(R"({"kind": "road", "from": "%s", "to": "%s"%s})", from, to, more);
-}
 
 std::string CornerOf(int town, int corner) { return StrCat("t", town, "-c", corner); }
 std::string YardOf(int town, int yard) { return StrCat("t", town, "-y", yard); }

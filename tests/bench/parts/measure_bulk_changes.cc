@@ -2,7 +2,7 @@
 
 #include <fstream>
 #include <future>
-#include <thread>
+#include <stop_token>
 
 #include "bench/run.h"
 #include "bench/server.h"
@@ -15,18 +15,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using Health = grpc::health::v1::Health::Stub;
-
-// Calls `ask` every 10 ms until it is stopped, and returns the longest that one took.
-double KeepAsking(const std::stop_token& stop, const std::function<void()>& ask) {
-  double longest = 0;
-  for (bool last = false; !last; std::this_thread::sleep_for(10ms)) {
-    last = stop.stop_requested();
-    const RealTime asked = Now();
-    ask();
-    longest = std::max(longest, SecondsSince(asked));
-  }
-  return longest;
-}
 
 struct BulkChangeTimes {
   double seconds = 0;  // Until the change is answered, and a new watcher has its snapshot.
