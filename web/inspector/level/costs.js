@@ -11,7 +11,7 @@ export function costTint(costPercent) {
   const doublings = Math.abs(Math.log2(costPercent / USUAL_COST));
   return {
     colour: costPercent < USUAL_COST ? "cheap" : "costly",
-    alpha: doublings && 0.1 + (0.6 * doublings) / (doublings + 2),
+    alpha: doublings && 0.2 + (0.6 * doublings) / (doublings + 2),
   };
 }
 

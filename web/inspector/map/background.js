@@ -38,7 +38,7 @@ export function drawBackdrop(ctx, camera, space) {
 }
 
 /** Draws a storey's roads, rooms and markers. @param {Context2D} ctx @param {Camera} camera @param {Scene} scene */
-export function drawPlaces(ctx, camera, { space, storey, onTiles }) {
+export function drawPlaces(ctx, camera, { space, storey, onLevel }) {
   const roads = space.roads.filter((road) => camera.intersects(road.bounds, MAX_ROAD_WIDTH));
   const streets = new Path2D();
   for (const road of roads) addLine(streets, camera, road.points, storey);
@@ -46,7 +46,7 @@ export function drawPlaces(ctx, camera, { space, storey, onTiles }) {
   const walls = new Path2D();
   for (const room of rooms) addPolygon(walls, camera, room.outline);
 
-  if (space.level) {
+  if (onLevel) {
     // The level has its own floors and walls, which these must not hide or be taken for.
     stroke(ctx, streets, palette.road, 4);
     stroke(ctx, streets, palette.label, 1.5);
@@ -68,10 +68,10 @@ export function drawPlaces(ctx, camera, { space, storey, onTiles }) {
 
   const markers = storey.markers.filter((marker) => camera.isVisible(marker.position, 100));
   const detailed = markers.length * MIN_AREA_PER_MARKER <= camera.width * camera.height;
-  if (!detailed && space.level) return;
+  if (!detailed && onLevel) return;
   ctx.fillStyle = palette.marker;
   for (const marker of markers) {
-    if (detailed) drawMarker(ctx, camera, marker, onTiles);
+    if (detailed) drawMarker(ctx, camera, marker, onLevel);
     else ctx.fillRect(camera.x(marker.position) - 1, camera.y(marker.position) - 1, 2, 2);
   }
 }
@@ -117,8 +117,8 @@ function drawArrows(ctx, camera, { points }, storey) {
   stroke(ctx, arrows, palette.marker, 1.2);
 }
 
-/** @param {Context2D} ctx @param {Camera} camera @param {Marker} marker @param {boolean} onTiles */
-function drawMarker(ctx, camera, { position, seats, doorTo, generated }, onTiles) {
+/** @param {Context2D} ctx @param {Camera} camera @param {Marker} marker @param {boolean} onLevel */
+function drawMarker(ctx, camera, { position, seats, doorTo, generated }, onLevel) {
   const seatSize = camera.size(600, 0, 22);
   ctx.strokeStyle = palette.wall;
   ctx.lineWidth = 1;
@@ -138,7 +138,8 @@ function drawMarker(ctx, camera, { position, seats, doorTo, generated }, onTiles
   else ctx.arc(x, y, camera.size(200, 2.75, 4), 0, 2 * Math.PI);
   ctx.strokeStyle = palette.background;
   ctx.lineWidth = 2;
-  if (onTiles) ctx.stroke();
-  ctx.fillStyle = doorTo ? palette.wall : palette.marker;
+  if (onLevel) ctx.stroke();
+  if (onLevel) ctx.fillStyle = doorTo ? palette.accent : palette.label;
+  else ctx.fillStyle = doorTo ? palette.wall : palette.marker;
   ctx.fill();
 }

@@ -1,6 +1,6 @@
 // Places and draws the map's labels without overlap. A label that does not fit is omitted.
 
-import { humanize, spaceName, wayState } from "../util/format.js";
+import { humanize, wayState } from "../util/format.js";
 import { centreOf } from "../util/geometry.js";
 import { palette } from "./palette.js";
 import { spriteRadius } from "./sprites.js";
@@ -40,7 +40,13 @@ const SIDES = [2, 6, 0, 4, 1, 3, 7, 5].map((eighths) => (eighths * Math.PI) / 4)
  * @param {Sign[]} signs
  * @param {Box[]} occludedBoxes
  */
-export function layOutPlaceLabels(ctx, camera, { space, storey, onTiles }, signs, occludedBoxes) {
+export function layOutPlaceLabels(
+  ctx,
+  camera,
+  { worldMap, space, storey, onLevel },
+  signs,
+  occludedBoxes,
+) {
   const markers = markersToLabel(camera, storey.markers);
   const visibleSigns = signs.filter(({ x, y }) => isFree(boxAround(x, y, 0, 0), [], camera));
   const labelledSigns = visibleSigns.length <= MAX_WAY_LABELS ? visibleSigns : [];
@@ -77,7 +83,7 @@ export function layOutPlaceLabels(ctx, camera, { space, storey, onTiles }, signs
   }
   if (!markers) return labels;
 
-  const [roomColour, markerColour] = onTiles
+  const [roomColour, markerColour] = onLevel
     ? [palette.accent, palette.text]
     : [palette.wall, palette.label];
   for (const { name, bounds } of storey.rooms.filter((room) => camera.intersects(room.bounds))) {
@@ -94,7 +100,7 @@ export function layOutPlaceLabels(ctx, camera, { space, storey, onTiles }, signs
   for (const marker of markers) {
     const { id, position } = marker;
     const beyond = spaceBeyond(marker);
-    const text = beyond === undefined ? humanize(id) : spaceName(beyond);
+    const text = beyond === undefined ? humanize(id) : worldMap.space(beyond).name;
     const boxes = boxesBeside(text, camera.x(position), camera.y(position), 9);
     add(text, beyond === undefined ? markerColour : roomColour, boxes);
   }
@@ -139,16 +145,16 @@ function markersToLabel(camera, markers) {
  * @param {Sprite[]} sprites @param {Sprite[]} highlighted @param {Box[]} badges
  * @param {Scene} scene
  */
-export function drawLabels(ctx, camera, places, sprites, highlighted, badges, { onTiles }) {
+export function drawLabels(ctx, camera, places, sprites, highlighted, badges, { onLevel }) {
   const radius = spriteRadius(camera);
   /** @param {Sprite} sprite @param {number} halfSize */
   const spriteBox = ({ position }, halfSize) =>
     boxAround(camera.x(position), camera.y(position), 2 * halfSize, 2 * halfSize);
   ctx.textBaseline = "middle";
   ctx.lineJoin = "round";
-  // The labels' halo. Tiles may be of any colour, so on them it is heavier.
-  ctx.strokeStyle = onTiles ? palette.background : palette.land;
-  ctx.lineWidth = onTiles ? 3.5 : 2.5;
+  // The labels' halo. A level may be of any colour, so on one it is heavier.
+  ctx.strokeStyle = onLevel ? palette.background : palette.land;
+  ctx.lineWidth = onLevel ? 3.5 : 2.5;
 
   ctx.font = TAG_FONT;
   /** @type {Label[]} */

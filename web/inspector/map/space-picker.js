@@ -1,7 +1,7 @@
 // Switches the map to another space: a drop-down of all spaces, and live insets of a few.
 
 import { byId, make, replaceChildrenKeepingFocus, setText } from "../util/dom.js";
-import { formatNumber, spaceName } from "../util/format.js";
+import { formatNumber } from "../util/format.js";
 import { SpaceRenderer } from "./space-renderer.js";
 
 /** @import { Snapshot } from "../forecast/forecast-cache.js" */
@@ -37,7 +37,7 @@ export class SpacePicker {
   show(shown) {
     const ids = [...this.#store.worldMap.spaces.keys()];
     this.#list.replaceChildren();
-    for (const id of ids) this.#list.append(new Option(spaceName(id), id));
+    for (const id of ids) this.#list.append(new Option(this.#store.worldMap.space(id).name, id));
     this.#list.value = shown;
     this.#list.hidden = ids.length < 2;
 
@@ -74,11 +74,11 @@ export class SpacePicker {
       {
         className: "inset",
         name: `inset-${index}`,
-        ariaLabel: `Show ${spaceName(space)}`,
+        ariaLabel: `Show ${renderer.space.name}`,
         onclick: () => this.#showSpace(space),
       },
       container,
-      make("span", { className: "caption" }, make("span", {}, spaceName(space)), count),
+      make("span", { className: "caption" }, make("span", {}, renderer.space.name), count),
     );
   }
 

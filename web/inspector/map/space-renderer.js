@@ -17,10 +17,10 @@ import { drawWays } from "./way-overlay.js";
 /** @import { LevelCache, LoadedLevel } from "../level/level-cache.js" */
 /** @import { Storey } from "../level/storeys.js" */
 /** @import { Store } from "../state/store.js" */
-/** @import { Space } from "../state/world-map.js" */
+/** @import { Space, WorldMap } from "../state/world-map.js" */
 /** @import { Box, Label } from "./labels.js" */
 /** @import { Sprite } from "./sprites.js" */
-/** @typedef {{space: Space, storey: Storey, onTiles: boolean}} Scene What is being drawn. */
+/** @typedef {{worldMap: WorldMap, space: Space, storey: Storey, onLevel: boolean}} Scene */
 
 // With more NPCs than this in view, each is drawn as a plain dot.
 const MAX_DETAILED_SPRITES = 600;
@@ -112,7 +112,8 @@ export class SpaceRenderer {
   draw({ npcs, timeMs }, spaces, highlightedIds) {
     const { camera, space } = this;
     if (camera.width === 0 || camera.height === 0) return;
-    const scene = { space, storey: this.storey, onTiles: Boolean(this.levelEntry.level?.hasTiles) };
+    const { worldMap } = this.#store;
+    const scene = { worldMap, space, storey: this.storey, onLevel: Boolean(space.level) };
     this.#updateBackground(scene);
     const ctx = this.#resetCanvas(this.#npcLayer);
     /** @type {Sprite[]} */

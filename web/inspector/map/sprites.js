@@ -84,7 +84,7 @@ export function drawHighlight(ctx, camera, sprite, timeMs) {
  * @param {Context2D} ctx @param {Camera} camera @param {SnapshotNpc} npc @param {Scene} scene
  * @param {number} timeMs @param {boolean} bold
  */
-export function drawRoute(ctx, camera, { activity }, { space, storey, onTiles }, timeMs, bold) {
+export function drawRoute(ctx, camera, { activity }, { space, storey, onLevel }, timeMs, bold) {
   const ahead = activity.walk.filter((waypoint) => waypoint.timeMs > timeMs);
   if (ahead.length === 0) return;
   const betweenDoors = [[positionAt(activity, timeMs)]];
@@ -106,7 +106,7 @@ export function drawRoute(ctx, camera, { activity }, { space, storey, onTiles },
   const width = bold ? 2.5 : 1.5;
   ctx.lineCap = ctx.lineJoin = "round";
   ctx.globalAlpha = bold ? 0.85 : 0.45;
-  if (onTiles) {
+  if (onLevel) {
     stroke(ctx, path, palette.background, width + 2);
     ctx.globalAlpha = 0.85;
   }

@@ -1,14 +1,14 @@
 // The gates, roads and doors that can close, and whether each is open at the time that is shown.
 
 import { middleOf } from "../level/storeys.js";
-import { humanize, placeName } from "../util/format.js";
+import { humanize } from "../util/format.js";
 import { boundsOf, centreOf } from "../util/geometry.js";
 import { poll } from "../util/poll.js";
 
 /** @import { Point, Way as WayReply } from "../../belfry.js" */
 /** @import { Bounds, Heights, Point2D } from "../util/geometry.js" */
 /** @import { Store } from "./store.js" */
-/** @import { WorldMap } from "./world-map.js" */
+/** @import { Marker, WorldMap } from "./world-map.js" */
 /**
  * @typedef {Point2D & {space: string, zMm?: number}} Spot With no `zMm` it is on every storey.
  * @typedef {object} Piece An area of a gate, the length of a road, or one end of a door.
@@ -58,7 +58,11 @@ export function watchWays(store) {
 }
 
 /** @param {WayReply[]} replies @param {WorldMap} worldMap */
-function readWays(replies, { markers }) {
+function readWays(replies, worldMap) {
+  const { markers } = worldMap;
+  /** @param {Marker} marker */
+  const placeName = ({ id, generated, position }) =>
+    generated ? worldMap.space(position.space).name : humanize(id);
   /** @type {Map<string, Way>} */
   const gates = new Map();
   /** @type {Way[]} */

@@ -1,6 +1,7 @@
 // The world's markers, roads, rooms and levels, grouped by space.
 
 import { readPoint } from "../../belfry.js";
+import { spaceName } from "../util/format.js";
 import { boundsOf, cornersOf, invert, TOP_DOWN } from "../util/geometry.js";
 
 /** @import { Calendar, Level, Point, Shard } from "../../belfry.js" */
@@ -17,6 +18,7 @@ import { boundsOf, cornersOf, invert, TOP_DOWN } from "../util/geometry.js";
  *   height?: Heights}} Room
  * @typedef {object} Space
  * @property {string} id
+ * @property {string} name For labels.
  * @property {Marker[]} markers
  * @property {Road[]} roads
  * @property {Room[]} rooms
@@ -24,6 +26,9 @@ import { boundsOf, cornersOf, invert, TOP_DOWN } from "../util/geometry.js";
  * @property {Bounds} bounds
  * @property {Linear} projection How it is viewed: as in its level's editor, or else from above.
  */
+
+// A shorter one, such as "house " in "house 2", is kept.
+const MIN_DROPPED_PREFIX = 10;
 
 export class WorldMap {
   worldId = "";
@@ -56,6 +61,7 @@ export class WorldMap {
         ...(space.level ? cornersOf(space.level.bounds) : []),
       ]);
     }
+    dropSharedPrefix([...worldMap.spaces.values()].filter(({ id }) => id !== ""));
     const ranked = [...worldMap.spaces.values()]
       .map((space) => ({ space, named: space.markers.filter((each) => !each.generated).length }))
       .sort((a, b) => b.named - a.named || areaOf(b.space.level) - areaOf(a.space.level));
@@ -67,7 +73,15 @@ export class WorldMap {
   space(id) {
     const space = this.spaces.get(id);
     return (
-      space ?? { id, markers: [], roads: [], rooms: [], bounds: boundsOf([]), projection: TOP_DOWN }
+      space ?? {
+        id,
+        name: spaceName(id),
+        markers: [],
+        roads: [],
+        rooms: [],
+        bounds: boundsOf([]),
+        projection: TOP_DOWN,
+      }
     );
   }
 
@@ -136,6 +150,18 @@ export class WorldMap {
     const mmPerPixel = Math.hypot(editorTransform[0], editorTransform[1]);
     space.projection = invert(editorTransform).map((value) => value * mmPerPixel);
   }
+}
+
+/** A game often begins the names of all its maps with the same words. @param {Space[]} spaces */
+function dropSharedPrefix(spaces) {
+  if (spaces.length < 2) return;
+  let prefix = "";
+  for (const word of spaces[0].name.split(" ")) {
+    if (!spaces.every(({ name }) => name.startsWith(`${prefix}${word} `))) break;
+    prefix += `${word} `;
+  }
+  if (prefix.length < MIN_DROPPED_PREFIX) return;
+  for (const space of spaces) space.name = space.name.slice(prefix.length);
 }
 
 /** @param {Space["level"]} level */

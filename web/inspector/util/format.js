@@ -1,7 +1,7 @@
 // Formats ids, counts and activities for display.
 
 /** @import { Activity } from "../../belfry.js" */
-/** @import { Marker, WorldMap } from "../state/world-map.js" */
+/** @import { WorldMap } from "../state/world-map.js" */
 
 /** @type {Record<string, string>} */
 export const STATE_NAMES = {
@@ -42,10 +42,6 @@ export const foldForSearch = (text) =>
 
 /** @param {string} space */
 export const spaceName = (space) => humanize(space) || "outdoors";
-
-/** @param {Marker} marker */
-export const placeName = ({ id, generated, position }) =>
-  generated ? spaceName(position.space) : humanize(id);
 
 /** @param {{open: boolean}} way */
 export const wayState = ({ open }) => (open ? "open" : "shut");
