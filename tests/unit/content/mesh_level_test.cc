@@ -191,7 +191,7 @@ TEST_F(MeshLevel, AnErrorInTheMeshHasItsFileAndLine) {
   folder.Write("art/a.obj", "v 0 0 0\nf 1 2 3\n");
   EXPECT_THAT(BakeErrors(""), HasSubstr("art/a.obj:2: error: this face names a vertex"));
   file = "gone.glb";
-  EXPECT_THAT(BakeErrors(""), ::testing::ContainsRegex("world.json:1:.* no such file.*gone.glb"));
+  EXPECT_THAT(BakeErrors(""), ::testing::ContainsRegex("world.json:2:.* no such file.*gone.glb"));
 }
 
 }  // namespace
