@@ -37,7 +37,7 @@ describe("storeys", () => {
     );
   });
 
-  it("are made by floors above floors, and not by stairs or tables", () => {
+  it("are made by floors above floors, and not by stairs, tables or crates", () => {
     const floors = [-3, 0, 3.2].map((z) => flat(0, 20, z));
     assert.deepEqual(
       floorsOf(
@@ -46,7 +46,8 @@ describe("storeys", () => {
           [2, 0],
           [8, 3.2],
         ],
-        flat(12, 14, 0.8),
+        flat(12, 16, 0.8),
+        flat(17, 19, 5),
       ),
       [-3, 0, 3.2],
     );

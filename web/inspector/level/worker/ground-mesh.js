@@ -14,8 +14,9 @@ import { RectIndex } from "../../util/rect-index.js";
 // Ground that rises by more than this, over a run of 1, is a ramp or a stair, and not a floor.
 const MAX_FLOOR_SLOPE = 0.2;
 const HEIGHT_STEP_MM = 100;
-// A smaller triangle is no evidence of a storey.
-const MIN_STACKED_AREA_MM2 = 250_000;
+// A smaller triangle is no evidence of a storey. Nor is a smaller island, such as a crate's top.
+const MIN_TRIANGLE_MM2 = 250_000;
+const MIN_ISLAND_MM2 = 12_000_000;
 
 export class GroundMesh {
   #vertices;
@@ -58,9 +59,10 @@ export class GroundMesh {
     const floorAreas = new Map();
     const stacked = new Map();
     const flat = this.#vertices.every((value, at, all) => at % 3 < 2 || value === all[2]);
+    const islandAreas = flat ? [] : this.#islandAreas();
     for (let triangle = 0; triangle < this.costs.length; triangle++) {
       const corners = this.corners(triangle);
-      if (isSlope(corners)) continue;
+      if (isSlope(corners) || islandAreas[triangle] < MIN_ISLAND_MM2) continue;
       const [a, b, c] = corners;
       const centre = {
         xMm: (a.xMm + b.xMm + c.xMm) / 3,
@@ -69,8 +71,8 @@ export class GroundMesh {
       };
       const area = turn(a, b, c) / 2;
       floorAreas.set(centre.zMm, (floorAreas.get(centre.zMm) ?? 0) + area);
-      if (flat || area < MIN_STACKED_AREA_MM2) continue;
-      for (const zMm of this.#floorsAt(centre)) {
+      if (flat || area < MIN_TRIANGLE_MM2) continue;
+      for (const zMm of this.#floorsAt(centre, islandAreas)) {
         const pair = [Math.min(zMm, centre.zMm), Math.max(zMm, centre.zMm)];
         stacked.set(pair.join(), pair);
       }
@@ -78,9 +80,32 @@ export class GroundMesh {
     return { floorAreas, stackedFloors: [...stacked.values()] };
   }
 
-  /** The heights of the floors above, at and below a point. @param {Point3D} point */
-  *#floorsAt(point) {
+  /** For each triangle, the area of the ground that is joined to it. Uses union-find. */
+  #islandAreas() {
+    const triangles = this.#triangles;
+    const parents = Uint32Array.from({ length: this.#vertices.length / 3 }, (_, vertex) => vertex);
+    /** @param {number} vertex */
+    const rootOf = (vertex) => {
+      while (parents[vertex] !== vertex) vertex = parents[vertex] = parents[parents[vertex]];
+      return vertex;
+    };
+    triangles.forEach((vertex, at) => (parents[rootOf(vertex)] = rootOf(triangles[at - (at % 3)])));
+    const islands = Array.from(this.costs, (_, triangle) => rootOf(triangles[3 * triangle]));
+    const areas = new Float64Array(parents.length);
+    for (const [triangle, island] of islands.entries()) {
+      const [a, b, c] = this.corners(triangle);
+      areas[island] += turn(a, b, c) / 2;
+    }
+    return islands.map((island) => areas[island]);
+  }
+
+  /**
+   * The heights of the floors above, at and below a point.
+   * @param {Point3D} point @param {number[]} islandAreas
+   */
+  *#floorsAt(point, islandAreas) {
     for (const triangle of this.trianglesIn(this.#rectOf([point]))) {
+      if (islandAreas[triangle] < MIN_ISLAND_MM2) continue;
       const corners = this.corners(triangle);
       const [a, b, c] = corners;
       const weights = [turn(b, c, point), turn(c, a, point), turn(a, b, point)];
