@@ -100,6 +100,7 @@ void Encode(const sim::Simulation& simulation, sim::NpcIndex index, v1::Activity
   }
   out.set_place(world.markers[npc.place.marker].id);
   if (npc.has_walk()) out.set_to(world.markers[npc.goal.marker].id);
+  if (npc.stranded) out.set_cut_off_from(world.markers[npc.goal.marker].id);
   const base::Point position = simulation.PositionOf(index);
   Encode(world, position, *out.mutable_position());
   if (const content::Room* room = world.rooms.At(position)) out.set_room(room->id);

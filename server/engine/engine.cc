@@ -4,6 +4,7 @@
 #include "engine/clock/cluster_authority.h"
 #include "engine/clock/local_authority.h"
 #include "engine/leases/encode_leases.h"
+#include "sim/warm_up.h"
 
 namespace belfry::engine {
 namespace {
@@ -29,7 +30,7 @@ Engine::Engine(Options options, Loaded loaded, Loops loops)
       saver_(simulation_, *loaded_.database, options_.clocks, loops),
       clock_(simulation_, options_.clocks, loaded_.clock),
       committer_(clock_, saver_, loaded_.direction_table),
-      commands_(committer_),
+      commands_(committer_, loop_),
       director_(simulation_, loaded_.direction_table, events_, loaded_.epoch),
       reloader_({simulation_, loaded_.direction_table, commands_, events_, options_, loops,
                  std::bind_front(&Engine::OnReloaded, this)}),
@@ -63,6 +64,7 @@ void Engine::Tick() {
   control_leases_.Expire(now);
   authority_->RetryReport();
   FlushAll();
+  sim::PrepareForMidnight(simulation_);
   // A save of the present world must not follow that of a change which is still to be applied.
   if (!clock_.held()) saver_.Tick(clock_.Record());
 }

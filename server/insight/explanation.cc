@@ -10,9 +10,11 @@
 
 #include "base/spelling.h"
 #include "codec/encode.h"
+#include "insight/explain_ways.h"
 #include "insight/wording.h"
 #include "sim/behaviour/decision.h"
 #include "sim/behaviour/excuses.h"
+#include "sim/behaviour/movement.h"
 #include "sim/lookahead.h"
 
 namespace belfry::insight {
@@ -52,12 +54,16 @@ class Explainer {
     if (npc_.driver != Driver::kTimetable) {
       ExplainDriver();
       Say("Its timetable would give it %s.", TaskInWords(due_));
+    } else if (npc_.stranded) {
+      Say("It follows the %s entry of %s, and has no way to any of its plans or to its home.",
+          InWords(EntryOf(world_, OccurrenceOf(task))), world_.routines[task.routine].id);
     } else if (!followed) {
       Say("Its timetable or the clock has changed since. Next it turns to %s.", TaskInWords(due_));
     } else {
       Say("It follows %s.", TaskInWords(task));
       if (task.start != due_.start) Say("It is due to set off for %s.", TaskInWords(due_));
     }
+    ExplainClosedWays(simulation_, index_, out_);
     ExplainTalks();
     ExplainTiming();
   }
@@ -72,8 +78,12 @@ class Explainer {
     return timetable_.agenda().InForceAt(task.start);
   }
 
+  sim::Planner PlannerFor(const sim::Task& task) const {
+    return PlannerOf(simulation_.ViewOf(index_), task, simulation_.now());
+  }
+
   sim::Choice ChoiceFor(const sim::Task& task) const {
-    return timetable_.planner().Choose(task, [&](sim::MarkerIndex marker) {
+    return PlannerFor(task).Choose(task, [&](sim::MarkerIndex marker) {
       return simulation_.seats().Offer(index_, marker, world_.markers[marker].seats.size(),
                                        task.start);
     });
@@ -83,13 +93,14 @@ class Explainer {
     const sim::Choice choice = ChoiceFor(task);
     if (*choice.plan->act != *npc_.act) return false;
     if (!choice.is_patrol) return choice.stop.spot == npc_.goal;
-    return std::ranges::count(timetable_.planner().StopsOf(*choice.plan, task), npc_.goal,
+    return std::ranges::count(PlannerFor(task).StopsOf(*choice.plan, task), npc_.goal,
                               &sim::Stop::spot) > 0;
   }
 
   // The entry that gave the NPC its goal, unless the timetable has changed since.
   std::optional<sim::Task> FollowedTask() const {
     if (npc_.driver != Driver::kTimetable) return std::nullopt;
+    if (npc_.stranded) return due_;
     sim::Task task = due_;
     for (int behind = 0; !IsFollowing(task); ++behind) {
       if (npc_.excused || behind == kMostEntriesBehind) return std::nullopt;
@@ -171,7 +182,7 @@ class Explainer {
         Add(verdicts, subject, plan.source, decided ? v1::OUTCOME_OUTRANKED : v1::OUTCOME_WON);
         decided = true;
       } else {
-        const std::string why = WhyNot(context_, index_, plan, task);
+        const std::string why = WhyNot(PlannerFor(task), plan, task);
         Add(verdicts, subject, plan.source, v1::OUTCOME_FAILED,
             why.empty() ? "no seat was free" : why);
       }
@@ -199,7 +210,8 @@ class Explainer {
     }
     if (npc_.has_walk())
       return absl::StrFormat("%s has stopped on the way from %s to %s.", name, place, goal);
-    return absl::StrCat(name, npc_.off_spot ? " is away from " : " is at ", place, ".");
+    return absl::StrCat(name, npc_.off_spot ? " is away from " : " is at ", place,
+                        npc_.stranded ? ", and waits for a way to " + goal + " to open." : ".");
   }
 
   void ExplainDriver() {
@@ -248,8 +260,7 @@ class Explainer {
     if (!sim::IsKept(simulation_, index_)) return {};
     const sim::Appointment due = sim::DueAt(simulation_, index_, now);
     if (sim::IsExcusedFor(simulation_.state(), index_, due.start)) return {};
-    const nav::Origin here = simulation_.ViewOf(index_).origin();
-    return now + timetable_.planner().TripTo(due.stop.spot, npc_.place, here).time - due.start;
+    return now + sim::TripTo(simulation_.state(), index_, due.stop.spot).time - due.start;
   }
 
   static std::string ToTheSecond(base::GameTime time) {

@@ -10,11 +10,11 @@ namespace belfry::sim {
 // Where the NPC is due at `time` under its present driver, with the seats as they are now.
 Appointment DueAt(const Simulation& simulation, NpcIndex index, GameTime time);
 
-// Whether a talking NPC has somewhere else to be.
+// Whether a talking NPC has somewhere else to be, and a way there.
 bool IsKept(const Simulation& simulation, NpcIndex index);
 
 // When the NPC should next be on its way: now if it is walking or kept from it. Unset if that is
-// more than a week off, or up to the game.
+// more than a week off, or up to the game, as it is while only a flag can open its way.
 std::optional<GameTime> SetOffTime(const Simulation& simulation, NpcIndex index);
 
 // When an NPC whose plan says `talk: none` can next be talked to, if that is within a week.

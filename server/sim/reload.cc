@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sim/behaviour/decision.h"
+#include "sim/behaviour/detours.h"
 #include "sim/behaviour/population.h"
 #include "sim/behaviour/replan.h"
 #include "sim/snapshot.h"
@@ -109,7 +110,7 @@ void TranslateIndices(SimState& state, std::span<const RosterEntry> kept,
       state.Notify(index, Notice::kProfile);
     }
     npc.routine = routine;
-    // A walk keeps to the roads that it began on.
+    // The new world's router knows nothing of the route that it began on.
     state.overrides.SetCourse(index, npc, nav::WayAlong(state.ViewOf(index).route()));
     if (markers.Translate(index, npc, state.overrides) ||
         seats.NumberOf(index) != state.seats.NumberOf(index)) {
@@ -142,6 +143,12 @@ void MigrateToWorld(SimState& state, std::shared_ptr<const World> world,
     }
     RemoveNpcs(state, diff.removed);
     TranslateIndices(state, diff.kept, std::move(world), directions);
+    // Where nothing can bar a way, a walk is finished on the roads that it began on.
+    if (state.context.has_closables() || !state.world().levels.empty()) {
+      ReviewWalks(state, WayChange::kMapEdited);
+    } else {
+      for (const NpcIndex index : state.roster().by_id()) ReviewStranding(state, index);
+    }
     AddNpcs(state, diff.added);
   });
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/behaviour/detours.h"
 #include "sim/behaviour/driver_changes.h"
 #include "sim/behaviour/excuses.h"
 #include "sim/behaviour/jump.h"
@@ -100,7 +101,9 @@ void Simulation::EndTalk(NpcIndex index) {
 
 void Simulation::ToggleFlags(std::span<const FlagIndex> flags) {
   Replan(state_, [&] {
+    const Closure before = state_.closure();
     for (const FlagIndex flag : flags) state_.context.SetFlag(flag, !context().IsOn(flag));
+    if (state_.closure() != before) ReviewWalks(state_, WayChange::kClosure);
   });
 }
 

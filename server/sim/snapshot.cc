@@ -84,7 +84,7 @@ SavedPlace PlaceToSave(const SimState& state, NpcIndex index) {
                    {},        npc.excused, ExcusedThrough(state, index)};
   if (!npc.moving()) return saved;
   const Walk walk = view.walk();
-  if (const Origin here = walk.OriginAt(state.now); here.point != saved.at.point) saved.at = here;
+  if (const Origin here = view.PresentOrigin(); here.point != saved.at.point) saved.at = here;
   if (npc.state != State::kWalking || npc.arrival > npc.deadline) return saved;
   if (const Appointment due = DueAppointment(state, index); due.stop.spot == npc.goal) {
     const int64_t left =

@@ -7,6 +7,7 @@
 #include "content/model/world.h"
 #include "nav/area.h"
 #include "nav/route.h"
+#include "nav/router.h"
 #include "nav/spot.h"
 
 // The types of the lower layers that the whole simulation uses.
@@ -32,6 +33,7 @@ using content::TalkPolicy;
 using content::World;
 using nav::Area;
 using nav::Box;
+using nav::Closure;
 using nav::Course;
 using nav::kNoMarker;
 using nav::Origin;
@@ -42,6 +44,8 @@ using nav::Way;
 // A position in the Roster.
 using NpcIndex = uint32_t;
 using SeatIndex = uint32_t;
+
+inline constexpr Closure kAllOpen{};
 
 // The smallest step of game time.
 inline constexpr GameDuration kInstant{1};

@@ -20,6 +20,8 @@ v1::EventKind KindFor(sim::Cause cause) {
       return v1::EVENT_KIND_CROSSED;
     case sim::Cause::kStopped:
       return v1::EVENT_KIND_STOPPED;
+    case sim::Cause::kStranded:
+      return v1::EVENT_KIND_STRANDED;
     case sim::Cause::kDriver:
       return v1::EVENT_KIND_DRIVER_CHANGED;
     case sim::Cause::kJump:
@@ -153,7 +155,7 @@ EventLog::Event& EventLog::AppendAbout(sim::NpcIndex index, v1::EventKind kind,
   Event& event = Append(kind);
   event.npc = index;
   event.place = npc.place.marker;
-  if (npc.has_walk()) event.to = npc.goal.marker;
+  if (npc.has_walk() || kind == v1::EVENT_KIND_STRANDED) event.to = npc.goal.marker;
   event.previous_state = event.state = npc.state;
   event.driver = npc.driver;
   event.mode = npc.act->mode;

@@ -25,20 +25,34 @@ bool IsPlanOf(const sim::Task& task, const sim::Choice& choice) {
                              [&](const sim::Plan& plan) { return &plan == choice.plan; });
 }
 
-std::string WhyNoPlan(const sim::ScheduleContext& context, sim::NpcIndex npc,
-                      const sim::Task& task) {
+std::string WhyNoPlan(const sim::Planner& planner, const sim::Task& task) {
+  const sim::ScheduleContext& context = planner.context();
   std::vector<std::string> reasons;
   for (const sim::Plan& plan : task.plans.first(std::min(task.plans.size(), kMostPlansExplained))) {
-    std::string why = WhyNot(context, npc, plan, task);
+    std::string why = WhyNot(planner, plan, task);
     if (why.empty()) {
-      const sim::MarkerIndex marker =
-          sim::Planner(context, npc).MarkerOf(plan.places.front(), task.routine);
+      const sim::MarkerIndex marker = planner.MarkerOf(plan.places.front(), task.routine);
       why = context.world().markers[marker].id + " has no seat free";
     }
     reasons.push_back(task.plans.size() == 1 ? why : InWords(context.world(), plan) + ": " + why);
   }
   if (reasons.size() < task.plans.size()) reasons.emplace_back("its other plans fail too");
   return absl::StrJoin(reasons, "; ");
+}
+
+// A new driver ends any walk, so the NPC decides from where it is.
+sim::Planner PlannerAtPosition(const sim::Simulation& simulation, sim::NpcIndex npc,
+                               const sim::Task& task) {
+  const sim::Planner planner(simulation.context(), npc);
+  if (simulation.state().closure() == sim::kAllOpen) return planner;
+  return planner.From(simulation.ViewOf(npc).PresentOrigin(), task, simulation.now());
+}
+
+// An NPC with no plan goes home, if it has a way there.
+ProblemList::Turn TurnOf(const sim::Planner& planner, const sim::Task& task) {
+  const sim::MarkerIndex home = planner.HomeUnder(task.routine);
+  const bool goes_home = planner.CanReach({home, planner.context().world().markers[home].at}, task);
+  return goes_home ? ProblemList::Turn::kAtStart : ProblemList::Turn::kStranded;
 }
 
 // Judges one order for each of its NPCs. They must be given in order of id, as they ask for seats.
@@ -64,10 +78,13 @@ class OrderJudge {
       return JudgePlansOfOutranked(*npc, id, delay->start, problems);
     }
     const sim::Slot slot = owner_.SlotOf(AssignmentOf(*npc), simulation_.ViewOf(*npc));
+    const sim::Planner planner = PlannerFor(*npc, slot.task);
+    const sim::Choice first = FirstChoiceFor(planner, slot);
     const sim::Choice choice =
-        slot.first_choice.stop.seat ? ChooseWithSeatsLeft(*npc, slot.task) : slot.first_choice;
+        first.stop.seat ? ChooseWithSeatsLeft(planner, *npc, slot.task) : first;
     if (IsPlanOf(slot.task, choice)) return;
-    problems.Add(v1::PROBLEM_KIND_NO_PLAN, WhyNoPlan(simulation_.context(), *npc, slot.task), id);
+    problems.Add(v1::PROBLEM_KIND_NO_PLAN, WhyNoPlan(planner, slot.task), id,
+                 TurnOf(planner, slot.task));
   }
 
  private:
@@ -86,11 +103,17 @@ class OrderJudge {
     const sim::Slot slot =
         owner_.SlotOf({sim::Driver::kOrder, order_.serial, start}, simulation_.ViewOf(npc));
     if (IsPlanOf(slot.task, slot.first_choice)) return;
-    problems.Add(v1::PROBLEM_KIND_NO_PLAN, WhyNoPlan(simulation_.context(), npc, slot.task), id,
-                 Turn::kLater);
+    problems.Add(v1::PROBLEM_KIND_NO_PLAN,
+                 WhyNoPlan(sim::Planner(simulation_.context(), npc), slot.task), id, Turn::kLater);
   }
 
   bool HasStarted() const { return start_ == simulation_.now(); }
+
+  // Where an NPC will be at a later start is not known, so that is judged from its home.
+  sim::Planner PlannerFor(sim::NpcIndex npc, const sim::Task& task) const {
+    if (!HasStarted() && !Drives(npc)) return {simulation_.context(), npc};
+    return PlannerAtPosition(simulation_, npc, task);
+  }
 
   bool Drives(sim::NpcIndex npc) const {
     return simulation_.drivers().AssignmentOf(npc).serial == order_.serial;
@@ -156,7 +179,8 @@ class OrderJudge {
   }
 
   // The NPC's choice, given the seats that those before it have taken.
-  sim::Choice ChooseWithSeatsLeft(sim::NpcIndex npc, const sim::Task& task) {
+  sim::Choice ChooseWithSeatsLeft(const sim::Planner& planner, sim::NpcIndex npc,
+                                  const sim::Task& task) {
     const sim::Seats& seats = simulation_.seats();
     const std::optional<sim::HeldSeat> held = seats.SeatOf(npc);
     const auto find_seat = [&](sim::MarkerIndex marker) -> std::optional<sim::SeatIndex> {
@@ -167,7 +191,7 @@ class OrderJudge {
       --free;
       return 0;
     };
-    return sim::Planner(simulation_.context(), npc).Choose(task, find_seat);
+    return planner.Choose(task, find_seat);
   }
 
   size_t& FreeSeatsAt(sim::MarkerIndex marker) {
@@ -216,14 +240,15 @@ void FindProblemsOfNew(const sim::Simulation& simulation, const sim::Raid& raid,
   for (const sim::NpcIndex npc : simulation.roster().by_id()) {
     const sim::RoutineIndex routine = sim::Agenda(simulation.context(), npc).RoutineOn(today);
     if (!simulation.world().routines[routine].defends) continue;
-    const sim::Task task{.plans = raid.defence, .routine = routine, .date = today};
-    const sim::Planner planner(simulation.context(), npc);
+    const sim::Task task{
+        .plans = raid.defence, .routine = routine, .date = today, .start = simulation.now()};
+    const sim::Planner planner = PlannerAtPosition(simulation, npc, task);
     if (planner.ObstacleTo(raid.defence.front(), task) == sim::Obstacle::kNone) continue;
     const bool is_caught = drivers.AssignmentOf(npc).serial == raid.serial ||
                            drivers.CatchTime(raid, simulation.ViewOf(npc)) < raid.until;
     if (!is_caught) continue;
-    problems.Add(v1::PROBLEM_KIND_NO_PLAN, WhyNoPlan(simulation.context(), npc, task),
-                 simulation.roster().IdOf(npc));
+    problems.Add(v1::PROBLEM_KIND_NO_PLAN, WhyNoPlan(planner, task), simulation.roster().IdOf(npc),
+                 TurnOf(planner, task));
   }
   *out.mutable_problems() = std::move(problems).Finish();
 }

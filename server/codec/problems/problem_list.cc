@@ -30,6 +30,8 @@ std::string MessageOf(const v1::DirectionProblem& problem, const std::string& ta
   const bool is_one = problem.npc_count() == 1;
   switch (problem.kind()) {
     case v1::PROBLEM_KIND_NO_PLAN:
+      if (turn == Turn::kStranded)
+        return absl::StrCat(npcs, " cannot ", task, " or go home until a way opens");
       if (turn != Turn::kAtStart)
         return absl::StrCat(npcs, " could not ", task, " even if it came first");
       return absl::StrCat(npcs, " cannot ", task, ", and ", is_one ? "goes" : "go", " home");

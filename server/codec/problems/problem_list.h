@@ -15,8 +15,9 @@ class ProblemList {
  public:
   using Problems = google::protobuf::RepeatedPtrField<v1::DirectionProblem>;
 
-  // When the order gets to drive the NPC, as things stand.
-  enum class Turn { kAtStart, kLater, kNever };
+  // When the order gets to drive the NPC, as things stand. kStranded is kAtStart for an NPC that
+  // has no way home.
+  enum class Turn { kAtStart, kStranded, kLater, kNever };
 
   // `task` is what they fail to do, such as "carry out the order".
   explicit ProblemList(std::string task) : task_(std::move(task)) {}

@@ -21,6 +21,23 @@ std::string OnlyIn(content::Choices choices, const std::vector<std::string>& nam
   return absl::StrCat("it is ", names[actual], ", not ", absl::StrJoin(allowed, " or "));
 }
 
+std::string WhyCutOff(const sim::Planner& planner, const sim::Plan& plan, const sim::Task& task) {
+  const sim::World& world = planner.context().world();
+  const std::string none =
+      absl::StrCat("no way to ",
+                   plan.places.size() > 1
+                       ? "any open stop"
+                       : world.markers[planner.MarkerOf(plan.places.front(), task.routine)].id,
+                   " is open");
+  for (const content::Place& place : plan.places) {
+    const auto [ways, time] = planner.ClosedWaysTo(place, task);
+    if (ways.empty()) continue;
+    return absl::StrCat(none, ": ",
+                        WhyClosed(planner.context(), ways, world.calendar.DateOf(time)));
+  }
+  return none;
+}
+
 }  // namespace
 
 std::string InWords(const sim::World& world, const sim::Plan& plan) {
@@ -62,9 +79,8 @@ std::string WhyNot(const sim::ScheduleContext& context, const content::Entry& en
   return season.empty() ? WhyNot(context, entry.when, date) : season;
 }
 
-std::string WhyNot(const sim::ScheduleContext& context, sim::NpcIndex npc, const sim::Plan& plan,
-                   const sim::Task& task) {
-  const sim::Planner planner(context, npc);
+std::string WhyNot(const sim::Planner& planner, const sim::Plan& plan, const sim::Task& task) {
+  const sim::ScheduleContext& context = planner.context();
   const content::Marker& marker =
       context.world().markers[planner.MarkerOf(plan.places.front(), task.routine)];
   const sim::Act& act = *plan.act;
@@ -78,6 +94,8 @@ std::string WhyNot(const sim::ScheduleContext& context, sim::NpcIndex npc, const
                           " is closed since ", WhyNot(context, marker.when, task.date));
     case sim::Obstacle::kNoWay:
       return "there is no way between its home and " + marker.id;
+    case sim::Obstacle::kCutOff:
+      return WhyCutOff(planner, plan, task);
     case sim::Obstacle::kNoAnimal:
       return absl::StrCat(marker.id, " has no ",
                           act.animals.empty() ? "animal" : absl::StrJoin(act.animals, " or "));
@@ -87,6 +105,12 @@ std::string WhyNot(const sim::ScheduleContext& context, sim::NpcIndex npc, const
                           " during this entry");
   }
   return "";
+}
+
+std::string WhyClosed(const sim::ScheduleContext& context,
+                      std::span<const content::ClosableIndex> ways, const content::Date& date) {
+  const content::Closable& first = context.world().closables[ways.front()];
+  return absl::StrCat(first.name, " is closed since ", WhyNot(context, first.when, date));
 }
 
 std::string WhyDormant(const absl::Status& error) {

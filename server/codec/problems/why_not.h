@@ -2,6 +2,7 @@
 
 #include <absl/status/status.h>
 
+#include <span>
 #include <string>
 
 #include "sim/schedule/planner.h"
@@ -20,9 +21,13 @@ std::string WhyNot(const sim::ScheduleContext& context, const content::Condition
 std::string WhyNot(const sim::ScheduleContext& context, const content::Entry& entry,
                    const content::Date& date);
 
-// Why an NPC cannot carry out a plan, seats aside. Empty if it can.
-std::string WhyNot(const sim::ScheduleContext& context, sim::NpcIndex npc, const sim::Plan& plan,
-                   const sim::Task& task);
+// Why the planner's NPC cannot carry out a plan, seats aside. Empty if it can.
+std::string WhyNot(const sim::Planner& planner, const sim::Plan& plan, const sim::Task& task);
+
+// `the gate "north" is closed since flag "siege" is on`, for the first of some ways that are closed
+// on `date`.
+std::string WhyClosed(const sim::ScheduleContext& context,
+                      std::span<const content::ClosableIndex> ways, const content::Date& date);
 
 // Why a stored order or raid does not fit the content: a RequestReader's error, without the path of
 // its field.

@@ -89,7 +89,8 @@ void ClusterAuthority::SetClock(const v1::SetClockRequest& request,
 void ClusterAuthority::SetFlags(const v1::SetFlagsRequest& request,
                                 codec::Reply<v1::SetFlagsResponse> reply) {
   parts().commands.SubmitTo(committer_, request, std::move(reply),
-                            std::bind_front(&ClusterAuthority::PrepareFlags, this));
+                            std::bind_front(&ClusterAuthority::PrepareFlags, this),
+                            parts().director.WarmUpFor(request));
 }
 
 void ClusterAuthority::AddStatus(v1::GetStatusResponse& status) const {

@@ -11,10 +11,12 @@ void LocalAuthority::SetClock(const v1::SetClockRequest& request,
 
 void LocalAuthority::SetFlags(const v1::SetFlagsRequest& request,
                               codec::Reply<v1::SetFlagsResponse> reply) {
-  parts().commands.Submit(request, BeforeSuccess(parts().refresh_scenes, std::move(reply)),
-                          [this](const auto& queued, auto& response) {
-                            return parts().director.Prepare(queued, response);
-                          });
+  parts().commands.Submit(
+      request, BeforeSuccess(parts().refresh_scenes, std::move(reply)),
+      [this](const auto& queued, auto& response) {
+        return parts().director.Prepare(queued, response);
+      },
+      parts().director.WarmUpFor(request));
 }
 
 ClockReading LocalAuthority::ReadAt(WallTime /*time*/) const {

@@ -25,6 +25,13 @@ void CommandQueue::BeginNext(const Committer& committer) {
   }
   if (lane.busy || lane.waiting.empty()) return;
   lane.busy = true;
+  const auto on_idle = [this, &committer, &lane] {
+    lane.busy = false;
+    BeginNext(committer);
+  };
+  if (const WarmUp& warm_up = lane.waiting.front().warm_up; warm_up && warm_up()) {
+    return loop_.Post(on_idle);
+  }
   const Command command = std::move(lane.waiting.front());
   lane.waiting.pop_front();
 
@@ -33,10 +40,6 @@ void CommandQueue::BeginNext(const Committer& committer) {
     if (!result.earlier) return command.reply(result.response);
     if (result.earlier->request != command.request) return command.reply(codec::RequestIdReused());
     command.reply(result.earlier->reply);
-  };
-  const auto on_idle = [this, &committer, &lane] {
-    lane.busy = false;
-    BeginNext(committer);
   };
   command.commit({command.request_id, command.request, on_result, on_idle});
 }

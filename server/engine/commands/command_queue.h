@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "base/loop.h"
 #include "codec/errors.h"
 #include "engine/commands/local_committer.h"
 #include "engine/commands/stored_request.h"
@@ -22,20 +23,27 @@ namespace belfry::engine {
 // Not thread-safe: the shard's loop owns it.
 class CommandQueue {
  public:
-  explicit CommandQueue(LocalCommitter& local) : local_(local) {}
+  // Fills caches that a command will need: does about a millisecond of that, and returns whether
+  // any is left. It runs with other calls in between, and before the clock is held.
+  using WarmUp = std::function<bool()>;
+
+  CommandQueue(LocalCommitter& local, base::Loop& loop) : local_(local), loop_(loop) {}
 
   // `prepare` is given the request and a response to fill in, and returns the Change or the reason
   // why there is none. It must change nothing itself.
   template <typename Request, typename Response, typename Prepare>
-  void Submit(const Request& request, codec::Reply<Response> reply, const Prepare& prepare) {
-    SubmitTo(local_, request, std::move(reply), prepare);
+  void Submit(const Request& request, codec::Reply<Response> reply, const Prepare& prepare,
+              WarmUp warm_up = {}) {
+    SubmitTo(local_, request, std::move(reply), prepare, std::move(warm_up));
   }
 
   // The same for any committer, which must outlive this. `prepare` returns what that one commits.
   template <typename AnyCommitter, typename Request, typename Response, typename Prepare>
   void SubmitTo(AnyCommitter& committer, const Request& request, codec::Reply<Response> reply,
-                const Prepare& prepare) {
-    Command command{.request_id = request.request_id(), .request = ToStoredRequest(request)};
+                const Prepare& prepare, WarmUp warm_up = {}) {
+    Command command{.request_id = request.request_id(),
+                    .request = ToStoredRequest(request),
+                    .warm_up = std::move(warm_up)};
     command.commit = [&committer, request, prepare](Committer::Attempt attempt) {
       committer.Commit(std::move(attempt), [&](std::string& bytes) {
         Response response;
@@ -60,6 +68,7 @@ class CommandQueue {
   struct Command {
     std::string request_id;
     std::string request;
+    WarmUp warm_up;
     std::function<void(Committer::Attempt)> commit;
     codec::Reply<std::string> reply;
   };
@@ -74,6 +83,7 @@ class CommandQueue {
   void BeginNext(const Committer& committer);
 
   LocalCommitter& local_;
+  base::Loop& loop_;
   absl::node_hash_map<const Committer*, Lane> lanes_;
   absl::Status closed_;
 };

@@ -14,6 +14,7 @@
 #include "codec/errors.h"
 #include "codec/problems/direction_problems.h"
 #include "content/model/limits.h"
+#include "sim/warm_up.h"
 
 namespace belfry::engine {
 namespace {
@@ -86,6 +87,20 @@ Director::Outcome Director::Prepare(const v1::SetFlagsRequest& request,
   if (!read.ok()) return read.status();
   response.set_changed(!toggled.empty());
   return WithFlagToggles(toggled, std::move(change));
+}
+
+// The names are looked up for each slice, since a reload may come in between.
+std::function<bool()> Director::WarmUpFor(const v1::SetFlagsRequest& request) const {
+  if (!simulation_.context().has_closables() || request.flags_size() > int{codec::kMaxListed})
+    return {};
+  return [this, request] {
+    std::vector<sim::FlagIndex> toggled;
+    for (const v1::Flag& flag : request.flags()) {
+      const std::optional<sim::FlagIndex> index = simulation_.world().FindFlag(flag.name());
+      if (index && simulation_.context().IsOn(*index) != flag.on()) toggled.push_back(*index);
+    }
+    return sim::PrepareForFlags(simulation_, toggled);
+  };
 }
 
 Change Director::AdoptFlags(const std::set<std::string>& on) {

@@ -2,6 +2,7 @@
 
 #include <absl/status/statusor.h>
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -41,6 +42,9 @@ class Director {
   Outcome Prepare(const v1::EndRaidRequest& request, v1::EndRaidResponse& response);
   Outcome Prepare(const v1::SpawnNpcsRequest& request, v1::SpawnNpcsResponse& response);
   Outcome Prepare(const v1::RemoveNpcsRequest& request, v1::RemoveNpcsResponse& response);
+
+  // A CommandQueue::WarmUp that finds the detours which the flags will cause. It may be empty.
+  std::function<bool()> WarmUpFor(const v1::SetFlagsRequest& request) const;
 
   // Turns exactly these flags on, and all others off. One that the content lacks lies dormant.
   Change AdoptFlags(const std::set<std::string>& on);

@@ -52,7 +52,7 @@ std::set<sim::NpcIndex> PartnersIn(const content::Routine& routine, const sim::R
 
 // Every combination of the flags or, if there are too many, each wanted set and its one-flag
 // variations.
-std::set<FlagSet> FlagSetsFor(const ScheduleInputs& inputs) {
+std::set<FlagSet> TimetableFlagSetsFor(const ScheduleInputs& inputs) {
   std::set<FlagSet> sets = {{}};
   if (inputs.is_exhaustive()) {
     for (const sim::FlagIndex flag : inputs.flags) {
@@ -69,6 +69,18 @@ std::set<FlagSet> FlagSetsFor(const ScheduleInputs& inputs) {
       FlagSet changed = wanted;
       if (changed.erase(flag) == 0) changed.insert(flag);
       sets.insert(std::move(changed));
+    }
+  }
+  return sets;
+}
+
+// Ways can be many, so their flags are not combined with each other.
+std::set<FlagSet> FlagSetsFor(const ScheduleInputs& inputs) {
+  std::set<FlagSet> sets = TimetableFlagSetsFor(inputs);
+  for (const FlagSet& without : std::vector(sets.begin(), sets.end())) {
+    for (FlagSet flags : inputs.for_ways) {
+      flags.insert(without.begin(), without.end());
+      sets.insert(std::move(flags));
     }
   }
   return sets;
@@ -103,7 +115,14 @@ void ScheduleInputs::Add(const content::Condition& when) {
   weekdays = weekdays || when.weekdays != 0;
 }
 
+void ScheduleInputs::AddWay(const content::Condition& when) {
+  Add(content::Condition{.weekdays = when.weekdays, .days = when.days});
+  if (!when.flags.empty()) for_ways.insert(With({}, when.flags));
+  if (!when.not_flags.empty()) for_ways.insert({when.not_flags.front()});
+}
+
 void ScheduleInputs::Add(const ScheduleInputs& other) {
+  for_ways.insert(other.for_ways.begin(), other.for_ways.end());
   flags.insert(other.flags.begin(), other.flags.end());
   wanted.insert(other.wanted.begin(), other.wanted.end());
   days.insert(other.days.begin(), other.days.end());
@@ -111,12 +130,12 @@ void ScheduleInputs::Add(const ScheduleInputs& other) {
 }
 
 bool ScheduleInputs::operator<(const ScheduleInputs& other) const {
-  return std::tie(flags, wanted, days, weekdays) <
-         std::tie(other.flags, other.wanted, other.days, other.weekdays);
+  return std::tie(flags, wanted, for_ways, days, weekdays) <
+         std::tie(other.flags, other.wanted, other.for_ways, other.days, other.weekdays);
 }
 
 CaseEnumerator::CaseEnumerator(sim::ScheduleContext& context, std::stop_token stop)
-    : context_(context), stop_(std::move(stop)) {
+    : context_(context), stop_(std::move(stop)), ways_(context) {
   for (const content::Routine& routine : context.world().routines) {
     of_routines_.push_back(InputsOfRoutine(context.world(), routine));
     partners_of_routines_.push_back(PartnersIn(routine, context.roster()));
@@ -131,6 +150,7 @@ ScheduleInputs CaseEnumerator::InputsOf(sim::NpcIndex npc) const {
       inputs.Add(OwnInputsOf(roster[partner]));
     }
   });
+  if (context_.has_closables()) AddWaysOf(roster[npc], inputs);
   return inputs;
 }
 
@@ -168,6 +188,17 @@ ScheduleInputs CaseEnumerator::OwnInputsOf(const sim::Person& npc) const {
     }
   }
   return inputs;
+}
+
+// A place may lie behind several ways that each need a flag, so those are also tried together.
+void CaseEnumerator::AddWaysOf(const sim::Person& npc, ScheduleInputs& inputs) const {
+  FlagSet opening;
+  for (const content::ClosableIndex way : ways_.WaysOf(npc)) {
+    const content::Condition& when = context_.world().closables[way].when;
+    inputs.AddWay(when);
+    opening.insert(when.flags.begin(), when.flags.end());
+  }
+  if (!opening.empty()) inputs.for_ways.insert(std::move(opening));
 }
 
 void CaseEnumerator::SetFlags(const FlagSet& on) {

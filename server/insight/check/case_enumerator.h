@@ -7,6 +7,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "insight/check/way_dependencies.h"
 #include "sim/schedule/schedule_context.h"
 
 namespace belfry::insight {
@@ -19,12 +20,14 @@ struct ScheduleInputs {
   static constexpr size_t kMaxExhaustiveFlags = 8;
 
   FlagSet flags;
-  std::set<FlagSet> wanted;  // What must be on for some variant, entry or plan to win.
-  std::set<int> days;        // Of the season.
+  std::set<FlagSet> wanted;    // What must be on for some variant, entry or plan to win.
+  std::set<FlagSet> for_ways;  // What opens or closes one of their ways. Each is tried by itself.
+  std::set<int> days;          // Of the season.
   bool weekdays = false;
 
   bool is_exhaustive() const { return flags.size() <= kMaxExhaustiveFlags; }
   void Add(const content::Condition& when);
+  void AddWay(const content::Condition& when);
   void Add(const ScheduleInputs& other);
 
   bool operator<(const ScheduleInputs& other) const;
@@ -38,8 +41,9 @@ class CaseEnumerator {
   CaseEnumerator(sim::ScheduleContext& context, std::stop_token stop);
 
   const sim::ScheduleContext& context() const { return context_; }
+  const WayDependencies& ways() const { return ways_; }
 
-  // The inputs of an NPC's own timetable and of its partners'.
+  // The inputs of an NPC's own timetable, of its partners', and of the ways that it takes.
   ScheduleInputs InputsOf(sim::NpcIndex npc) const;
 
   // NPC or marker indices, grouped by the inputs that they depend on.
@@ -53,10 +57,12 @@ class CaseEnumerator {
 
  private:
   ScheduleInputs OwnInputsOf(const sim::Person& npc) const;
+  void AddWaysOf(const sim::Person& npc, ScheduleInputs& inputs) const;
   void SetFlags(const FlagSet& on);
 
   sim::ScheduleContext& context_;
   std::stop_token stop_;
+  WayDependencies ways_;
   std::vector<ScheduleInputs> of_routines_;
   std::vector<std::set<sim::NpcIndex>> partners_of_routines_;
   FlagSet flags_on_;

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/spelling.h"
+#include "insight/check/check_closing_markers.h"
 #include "insight/check/findings.h"
 #include "insight/forecast/seat_contention.h"
 #include "insight/wording.h"
@@ -93,7 +94,8 @@ class TimetableChecker {
         context_(cases.context()),
         world_(context_.world()),
         overbooked_(overbooked),
-        findings_(findings) {}
+        findings_(findings),
+        closing_markers_(cases, findings) {}
 
   void Run() {
     CaseEnumerator::IndicesByInputs samples;
@@ -154,8 +156,8 @@ class TimetableChecker {
     }
   }
 
-  // The game may bring or take away animals, and anyone may take a seat, so a plan that rests on
-  // either may win, and so may the next.
+  // The game may bring or take away animals, anyone may take a seat, and ways may close, so a plan
+  // that rests on any of those may win, and so may the next.
   void TryPlans(NpcIndex npc, const sim::Task& task) {
     const sim::Planner planner(context_, npc);
     bool decided = false;
@@ -167,9 +169,10 @@ class TimetableChecker {
         TryPartners(npc, plan, task);
       if (!decided && is_possible) {
         Win(&plan);
-        decided = plan.act->mode != sim::Mode::kPet && !SeatMarkerOf(world_, plan);
+        decided = plan.act->mode != sim::Mode::kPet && !SeatMarkerOf(world_, plan) &&
+                  !cases_.ways().MayBeCutOff(planner, plan, task);
       }
-      Lose(&plan, npc, task.start, is_possible, [&] { return WhyNot(context_, npc, plan, task); });
+      Lose(&plan, npc, task.start, is_possible, [&] { return WhyNot(planner, plan, task); });
     }
   }
 
@@ -200,7 +203,9 @@ class TimetableChecker {
       for (const sim::Choice& goal : goals) {
         const nav::Spot& from = origin.stop.spot;
         const nav::Spot& to = goal.stop.spot;
-        const base::GameDuration walk = planner.WalkingTime(from, to);
+        closing_markers_.TryWalk(from, to, npc, next.start);
+        const base::GameDuration walk =
+            planner.WalkingTime(from, to, context_.ClosureAt(next.start - sim::kInstant));
         if (walk <= gap ||
             !tight_.emplace(&EntryOf(world_, occurrence), &EntryOf(world_, next)).second)
           continue;
@@ -219,6 +224,7 @@ class TimetableChecker {
   }
 
   void TryPatrol(NpcIndex npc, const Plan& plan, const sim::Task& task, const nav::Spot& next) {
+    closing_markers_.TryPatrol(npc, plan, task);
     const auto [found, is_new] = patrols_.try_emplace(&plan);
     PatrolRecord& record = found->second;
     if (record.moved) return;
@@ -294,6 +300,7 @@ class TimetableChecker {
   const sim::World& world_;
   const sim::MarkerSet& overbooked_;
   Findings& findings_;
+  ClosingMarkerChecker closing_markers_;
   absl::flat_hash_set<NpcIndex> tried_in_part_;
   absl::flat_hash_map<const void*, WinRecord> records_;  // By variant, entry or plan.
   absl::flat_hash_map<std::pair<const Plan*, std::string_view>, Rendezvous> rendezvous_;

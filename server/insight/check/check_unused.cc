@@ -17,11 +17,12 @@ struct Mentions {
     for (const content::Routine& routine : world.routines) Add(routine);
     for (const content::Character& npc : world.npcs) Add(npc);
     for (const content::Character& crowd : world.crowds) Add(crowd);
-    // A marker at which roads meet is of use to those who pass it.
+    // A marker at which roads meet, or a road meets a level, is of use to those who pass it.
     std::vector<bool> has_road(markers.size());
     for (const content::Road& road : world.roads) {
       for (const sim::MarkerIndex end : {road.from, road.to}) {
-        if (has_road[end]) markers[end] = true;
+        if (has_road[end] || world.markers[end].triangle != ground::kNoTriangle)
+          markers[end] = true;
         has_road[end] = true;
       }
     }
@@ -76,7 +77,7 @@ void CheckUnused(const sim::World& world, Findings& findings) {
                  R"(no "when" asks about flag )" + Quoted(world.flags[i]));
   }
   for (size_t i = 0; i < world.markers.size(); ++i) {
-    if (mentions.markers[i]) continue;
+    if (mentions.markers[i] || world.markers[i].generated) continue;
     findings.Add(
         kUnused, world.markers[i].source,
         "nobody lives at marker " + Quoted(world.markers[i].id) + ", goes there or passes it");

@@ -15,6 +15,7 @@ namespace belfry::insight {
 
 std::vector<std::string> WarningCodes() {
   return {kAbsentPartner,
+          kClosingMarker,
           content::kLevel,
           content::kMissingMap,
           kNeverWins,

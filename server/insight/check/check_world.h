@@ -16,6 +16,7 @@ inline constexpr char kNeverWins[] = "never-wins";
 inline constexpr char kOverbooked[] = "overbooked";
 inline constexpr char kAbsentPartner[] = "absent-partner";
 inline constexpr char kStuckPatrol[] = "stuck-patrol";
+inline constexpr char kClosingMarker[] = "closing-marker";
 inline constexpr char kSmallHours[] = "small-hours";
 inline constexpr char kUpAxis[] = "up-axis";
 inline constexpr char kUnused[] = "unused";

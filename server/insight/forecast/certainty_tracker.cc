@@ -20,6 +20,7 @@ bool CertaintyTracker::Update() {
   const std::pair before(certainty_, marker_);
   const base::GameTime now = simulation_.now();
   if (is_fading()) delay_to_absorb_ -= now - std::exchange(standing_since_, base::kNever);
+  if (certainty_ != v1::CERTAINTY_SURE) AllowForWayChange();
 
   const sim::MarkerIndex marker =
       seating.refused_at.value_or(seating.held ? seating.held->marker : nav::kNoMarker);
@@ -27,9 +28,11 @@ bool CertaintyTracker::Update() {
       certainty != v1::CERTAINTY_SURE) {
     certainty_ = certainty;
     marker_ = marker;
+    NoteOutcomes();
     delay_to_absorb_ = std::max(delay_to_absorb_, LongestDetour());
   } else if (delay_to_absorb_ <= base::GameDuration(0)) {
     certainty_ = v1::CERTAINTY_SURE;
+    detours_.clear();
   } else if (!simulation_.npc(npc_).moving()) {
     standing_since_ = now;
   }
@@ -49,20 +52,43 @@ v1::Certainty CertaintyTracker::CertaintyOf(const Seating& seating, sim::MarkerI
   return is_contested ? v1::CERTAINTY_SEAT_CONTESTED : v1::CERTAINTY_SURE;
 }
 
-// No outcome of the present task delays the NPC more than walking from the seat to it and back.
-base::GameDuration CertaintyTracker::LongestDetour() const {
-  const sim::Timetable timetable(simulation_.context(), npc_);
-  const sim::Planner& planner = timetable.planner();
-  base::GameDuration longest(1);
+void CertaintyTracker::NoteOutcomes() {
+  const base::GameTime now = simulation_.now();
+  closure_ = simulation_.state().closure();
+  if (!simulation_.context().has_closables()) detours_.clear();
   // After a jump it is at the entry in force, though the next may be due.
   for (const sim::EntryLookup lookup : {sim::EntryLookup::kInForce, sim::EntryLookup::kDue}) {
-    const sim::Task task = sim::SlotAt(simulation_.state(), npc_, simulation_.now(), lookup).task;
-    const auto outcomes = OutcomesOf(planner, task, [](sim::MarkerIndex) { return true; });
-    const nav::Spot& seat = outcomes.front().stop.spot;
+    const sim::Task task = sim::SlotAt(simulation_.state(), npc_, now, lookup).task;
+    const auto outcomes = OutcomesOf(PlannerOf(simulation_.ViewOf(npc_), task, now), task,
+                                     [](sim::MarkerIndex) { return true; });
     for (const sim::Choice& other : outcomes) {
-      longest = std::max(longest, planner.WalkingTime(seat, other.stop.spot) +
-                                      planner.WalkingTime(other.stop.spot, seat));
+      const std::pair detour(outcomes.front().stop.spot, other.stop.spot);
+      if (std::ranges::count(detours_, detour) == 0) detours_.push_back(detour);
     }
+  }
+}
+
+// While closed ways part two outcomes, where the NPC is goes on depending on which it had.
+void CertaintyTracker::AllowForWayChange() {
+  const sim::Closure closure = simulation_.state().closure();
+  const auto is_parted = [&](const std::pair<nav::Spot, nav::Spot>& detour) {
+    const auto& [seat, other] = detour;
+    return !sim::HasWay(simulation_.context(), OriginFrom(seat), other, closure) ||
+           !sim::HasWay(simulation_.context(), OriginFrom(other), seat, closure);
+  };
+  if (std::exchange(closure_, closure) != closure ||
+      (closure != sim::kAllOpen && std::ranges::any_of(detours_, is_parted))) {
+    delay_to_absorb_ = std::max(delay_to_absorb_, LongestDetour());
+  }
+}
+
+// No outcome of a task delays the NPC more than walking from the seat to it and back.
+base::GameDuration CertaintyTracker::LongestDetour() const {
+  const sim::Planner planner(simulation_.context(), npc_);
+  base::GameDuration longest(1);
+  for (const auto& [seat, other] : detours_) {
+    longest = std::max(longest, planner.WalkingTime(seat, other, closure_) +
+                                    planner.WalkingTime(other, seat, closure_));
   }
   return longest;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "belfry/v1/forecast.pb.h"
 #include "insight/forecast/seat_contention.h"
@@ -37,6 +39,8 @@ class CertaintyTracker {
 
   Seating SeatingNow() const;
   v1::Certainty CertaintyOf(const Seating& seating, sim::MarkerIndex marker) const;
+  void NoteOutcomes();
+  void AllowForWayChange();
   base::GameDuration LongestDetour() const;
 
   const sim::Simulation& simulation_;
@@ -45,6 +49,9 @@ class CertaintyTracker {
   std::optional<Seating> initial_seating_;  // The initial seating, until it changes.
   v1::Certainty certainty_ = v1::CERTAINTY_SURE;
   sim::MarkerIndex marker_ = 0;
+  // While it is uncertain: each seat that it wanted, with each spot that it might have had instead.
+  std::vector<std::pair<nav::Spot, nav::Spot>> detours_;
+  sim::Closure closure_ = sim::kAllOpen;  // As of the last update.
   base::GameDuration delay_to_absorb_{};
   base::GameTime standing_since_ = base::kNever;
 };

@@ -131,7 +131,8 @@ Forecast::Timeline* Forecast::TimelineOf(sim::NpcIndex npc) {
 
 bool Forecast::MatchesQuestion(const sim::Npc& npc) const {
   if (!question_.marker) return true;
-  if (!npc.at_goal() || npc.place.marker != *question_.marker) return false;
+  const bool is_at_place = npc.at_goal() || (npc.stranded && !npc.off_spot);
+  if (!is_at_place || npc.place.marker != *question_.marker) return false;
   return !question_.next_meeting ||
          (npc.act->mode != sim::Mode::kSleep && npc.act->talk != sim::TalkPolicy::kNone);
 }
@@ -191,7 +192,9 @@ VisitorFilter::VisitorFilter(const sim::Simulation& simulation, sim::MarkerIndex
 
 bool VisitorFilter::MayInclude(sim::NpcIndex npc) const {
   const sim::Person& person = simulation_.roster()[npc];
-  bool may = person.home() == marker_ || simulation_.npc(npc).goal.marker == marker_;
+  const sim::Npc& record = simulation_.npc(npc);
+  bool may = person.home() == marker_ || record.goal.marker == marker_ ||
+             (record.place.marker == marker_ && !record.at_goal());
   ForEachRoutineOf(person, [&](sim::RoutineIndex routine) { may = may || routines_[routine]; });
   return may || std::ranges::any_of(simulation_.drivers().OrdersOf(person),
                                     [&](const auto& order) { return LeadThere(order->plans); });

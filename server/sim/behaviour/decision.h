@@ -4,7 +4,8 @@
 
 #include "sim/state/sim_state.h"
 
-// Where an NPC should be, given its driver and the seats. Nothing here changes the state.
+// Where an NPC should be, given its driver, the seats and the open ways. Nothing here changes the
+// state.
 namespace belfry::sim {
 
 // What an NPC has chosen, before it acts on that.
@@ -18,7 +19,9 @@ struct Decision {
 // What its present driver asks of the NPC at `time`, with every seat taken as free.
 Slot SlotAt(const SimState& state, NpcIndex index, GameTime time, EntryLookup lookup);
 
-// The same with the seats as they are now.
+// The same with the seats as they are now. Closed ways are judged from where the NPC will next be
+// free or, for the entry in force, at which a jump puts it, from its home. With no way to any plan
+// or to its home, the appointment has the spot that it is cut off from.
 Decision Decide(const SimState& state, NpcIndex index, GameTime time, EntryLookup lookup);
 
 inline Appointment DueAppointment(const SimState& state, NpcIndex index) {

@@ -25,6 +25,7 @@ void ChangeDriver(SimState& state, NpcIndex index, Assignment assignment) {
   Halt(state, index);
   DropWalk(state, index);
   npc.wants_seat = false;
+  npc.stranded = false;
   state.seats.ForgetRefusals(index);
   assignment.start = state.drivers.StartOf(assignment, state.ViewOf(index));
   state.Assign(index, assignment);

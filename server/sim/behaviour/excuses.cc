@@ -1,5 +1,7 @@
 #include "sim/behaviour/excuses.h"
 
+#include <algorithm>
+
 #include "sim/behaviour/decision.h"
 
 namespace belfry::sim {
@@ -12,6 +14,10 @@ void Excuse(SimState& state, NpcIndex index, std::optional<GameTime> through) {
 
 void ExcuseForDueEntry(SimState& state, NpcIndex index) {
   Excuse(state, index, DueAppointment(state, index).start);
+}
+
+void ExtendExcuse(SimState& state, NpcIndex index, GameTime through) {
+  Excuse(state, index, std::max(through, ExcusedThrough(state, index).value_or(through)));
 }
 
 std::optional<GameTime> ExcusedThrough(const SimState& state, NpcIndex index) {

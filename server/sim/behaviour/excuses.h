@@ -15,6 +15,9 @@ void Excuse(SimState& state, NpcIndex index, std::optional<GameTime> through);
 // Excuses the NPC for the entry that is due now, whenever it comes to decide.
 void ExcuseForDueEntry(SimState& state, NpcIndex index);
 
+// Excuses the NPC through `through` too, and keeps any longer excuse that it has.
+void ExtendExcuse(SimState& state, NpcIndex index, GameTime through);
+
 // As last given to Excuse, for an NPC that is `excused`.
 std::optional<GameTime> ExcusedThrough(const SimState& state, NpcIndex index);
 

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/behaviour/detours.h"
 #include "sim/behaviour/driver_changes.h"
 #include "sim/behaviour/excuses.h"
 #include "sim/behaviour/movement.h"
@@ -21,6 +22,7 @@ void JumpWhileTalking(SimState& state, NpcIndex index) {
   state.Assign(index, assignment);
   if (new_driver) ExcuseForDueEntry(state, index);
   DropWalk(state, index);
+  ReviewStranding(state, index);
   state.Schedule(index, state.now + kInstant);  // It may be closing time.
   if (had_walk || new_driver) state.EnterState(index, State::kTalking, Cause::kJump);
   state.Notify(index, Notice::kDiverted);
@@ -28,7 +30,8 @@ void JumpWhileTalking(SimState& state, NpcIndex index) {
 
 void LandOn(SimState& state, NpcIndex index, const Decision& decision, Cause cause) {
   Stand(state, index, decision, State::kAtPlace, cause);
-  GameTime next = decision.appointment.next_set_off;
+  GameTime next =
+      std::min(decision.appointment.next_set_off, state.context.NextWayChange(state.now));
   if (!state.drivers.empty()) {
     next = std::min(next, state.drivers.NextChange(state.ViewOf(index)));
     if (state.drivers.Catch(state.ViewOf(index))) {

@@ -33,13 +33,17 @@ GameDuration NormalTimeCovered(const Npc& npc, GameTime now, const content::Tuni
 
 Trip TripTo(const SimState& state, NpcIndex index, const Spot& spot) {
   return Planner(state.context, index)
-      .TripTo(spot, state.npcs[index].place, state.ViewOf(index).origin());
+      .TripTo(spot, state.npcs[index].place, state.ViewOf(index).origin(), state.closure());
 }
 
 void SetOff(SimState& state, NpcIndex index) {
+  const Npc& npc = state.npcs[index];
+  SetOffAt(state, index, ChoosePace(state.now, npc.walk_left, npc.deadline, state.world().tuning));
+}
+
+void SetOffAt(SimState& state, NpcIndex index, State pace) {
   Npc& npc = state.npcs[index];
   const content::Tuning& tuning = state.world().tuning;
-  const State pace = ChoosePace(state.now, npc.walk_left, npc.deadline, tuning);
   npc.stay = {};
   npc.departed = state.now;
   npc.arrival = state.now + nav::ShareRoundedUp(npc.walk_left, 1000, SpeedPermille(pace, tuning));
@@ -51,7 +55,7 @@ void Halt(SimState& state, NpcIndex index) {
   Npc& npc = state.npcs[index];
   if (!npc.moving()) return;
   const Walk walk = state.ViewOf(index).walk();
-  const Origin here = walk.OriginAt(state.now);
+  const Origin here = state.ViewOf(index).PresentOrigin();
   npc.walk_left -= NormalTimeCovered(npc, state.now, state.world().tuning);
   state.overrides.SetCourse(index, npc, nav::WayAlong(walk.RouteAfter(state.now)));
   state.overrides.SetPlace(index, npc, npc.place, here);

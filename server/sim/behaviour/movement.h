@@ -12,8 +12,11 @@ Trip TripTo(const SimState& state, NpcIndex index, const Spot& spot);
 // stops.
 void SetOff(SimState& state, NpcIndex index);
 
+// The same at a given pace.
+void SetOffAt(SimState& state, NpcIndex index, State pace);
+
 // Freezes a moving NPC where it is, and keeps the rest of its walk. The caller must then give it a
-// state in which it stands.
+// state in which it stands, or set it off again.
 void Halt(SimState& state, NpcIndex index);
 
 // Forgets the walk of an NPC that stands.

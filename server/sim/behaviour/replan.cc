@@ -32,8 +32,7 @@ void Replan(SimState& state, absl::FunctionRef<void()> change) {
     if (!state.roster().Has(index)) continue;
     const Appointment due = DueAppointment(state, index);
     if (due.stop.spot.point == point) continue;
-    const GameTime earlier = ExcusedThrough(state, index).value_or(start);
-    Excuse(state, index, std::max({earlier, start, due.start}));
+    ExtendExcuse(state, index, std::max(start, due.start));
   }
   for (const NpcIndex index : state.roster().by_id()) {
     Npc& npc = state.npcs[index];

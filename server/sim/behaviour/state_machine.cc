@@ -1,9 +1,11 @@
 #include "sim/behaviour/state_machine.h"
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include "base/sorted_set.h"
+#include "sim/behaviour/detours.h"
 #include "sim/behaviour/driver_changes.h"
 #include "sim/behaviour/excuses.h"
 #include "sim/behaviour/movement.h"
@@ -21,6 +23,33 @@ constexpr GameDuration kLongestStay = decltype(Npc::stay)::max();
       soon && !state.npcs[*soon].moving()) {
     __builtin_prefetch(&state.roster()[*soon]);
   }
+}
+
+// A stranded NPC does nothing of the plan that it is cut off from, nor of the one before.
+const Plan& Waiting() {
+  static const Plan plan{.act = std::make_shared<const Act>(Act{.mode = Mode::kVisit})};
+  return plan;
+}
+
+// It stays where it is, with no seat, and looks toward its spot.
+void Strand(SimState& state, NpcIndex index, Decision decision) {
+  Npc& npc = state.npcs[index];
+  Appointment& due = decision.appointment;
+  const Point here = state.ViewOf(index).origin().point;
+  due.plan = &Waiting();
+  due.stop = {due.stop.spot, nav::Heading(here, due.stop.spot.point).value_or(0)};
+  const bool was_waiting = npc.stranded && npc.state == State::kAtPlace;
+  const bool changed = TakeUp(state, index, decision);
+  npc.stranded = true;
+  if (changed || !was_waiting) state.EnterState(index, State::kAtPlace, Cause::kStranded);
+  state.ScheduleBy(index, due.next_set_off);
+}
+
+// Whether the NPC, having set off, is sure to make no other choice until its next entry is due.
+bool CanSkipDecisionOnArrival(const SimState& state, const Npc& npc, GameTime next_set_off) {
+  return npc.driver == Driver::kTimetable && next_set_off > npc.arrival &&
+         next_set_off < npc.arrival + kLongestStay && state.closure() == kAllOpen &&
+         next_set_off < state.context.NextWayChange(state.now);
 }
 
 // An NPC that serves goes on talking while it is due to serve on that spot. After that it is
@@ -62,6 +91,7 @@ void HandleEvent(SimState& state, NpcIndex index) {
       return state.ScheduleBy(index, state.now + stay);
     }
   }
+  if (state.context.WaysChangeAt(state.now) && npc.exists()) AdaptToNewDay(state, index);
   Reconsider(state, index);
 }
 
@@ -114,9 +144,12 @@ void ReconsiderAll(SimState& state, std::vector<NpcIndex> npcs) {
 void ActOn(SimState& state, NpcIndex index, const Decision& decision, Trip trip) {
   Npc& npc = state.npcs[index];
   const Appointment& due = decision.appointment;
+  if (trip.cut_off) return Strand(state, index, decision);
   if (trip.time == GameDuration(0)) {
+    // Another marker on the same point may have open ways that this one has not.
+    const bool may_choose_anew = npc.place != due.stop.spot && state.closure() != kAllOpen;
     Stand(state, index, decision, State::kAtPlace);
-    state.ScheduleBy(index, due.next_set_off);
+    state.ScheduleBy(index, may_choose_anew ? state.now + kInstant : due.next_set_off);
     return;
   }
   if (ReviewDriver(state, index, NextFree{trip.time, due.stop.spot, OriginFrom(due.stop.spot)})) {
@@ -132,8 +165,7 @@ void ActOn(SimState& state, NpcIndex index, const Decision& decision, Trip trip)
   npc.walk_left = trip.time;
   state.overrides.SetCourse(index, npc, std::move(trip.way));
   SetOff(state, index);
-  if (npc.driver == Driver::kTimetable && due.next_set_off > npc.arrival &&
-      due.next_set_off < npc.arrival + kLongestStay) {
+  if (CanSkipDecisionOnArrival(state, npc, due.next_set_off)) {
     npc.stay = due.next_set_off - npc.arrival;
   }
 }
@@ -170,6 +202,7 @@ bool TakeUp(SimState& state, NpcIndex index, const Decision& decision) {
   if (npc.excused) SpendExcuse(state, index, start);
   npc.goal_marker_moved = false;
   npc.wants_seat = false;
+  npc.stranded = false;
   return changed;
 }
 

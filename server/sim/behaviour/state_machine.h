@@ -22,7 +22,7 @@ void Reconsider(SimState& state, NpcIndex index);
 void ReconsiderAll(SimState& state, std::vector<NpcIndex> npcs);
 
 // An NPC that stands away from the spot that it has chosen sets off for it by `trip`. If the walk
-// takes no time, it is there in the same step. Any talk is over.
+// takes no time, it is there in the same step, and if it is cut off, it waits. Any talk is over.
 void ActOn(SimState& state, NpcIndex index, const Decision& decision, Trip trip);
 
 // Puts the NPC on the spot that it has chosen. That is a transition, unless nothing visible

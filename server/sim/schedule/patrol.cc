@@ -8,9 +8,10 @@ namespace belfry::sim {
 Patrol::Patrol(const Planner& planner, const Plan& plan, const Task& task, const Spot& next)
     : stops_(planner.StopsOf(plan, task)), wait_(plan.wait) {
   const int64_t count = std::ssize(stops_);
+  const Closure closure = planner.AccessFor(task).at_start;
   for (int64_t i = 0; i < count; ++i) {
     starts_.push_back(task.start + round_);
-    round_ += wait_ + planner.WalkingTime(StopOf(i).spot, StopOf(i + 1).spot);
+    round_ += wait_ + planner.WalkingTime(StopOf(i).spot, StopOf(i + 1).spot, closure);
   }
   // A patrol whose round takes less than a second for each stop stays at its first. It would
   // otherwise flood the simulation with events.
@@ -20,7 +21,8 @@ Patrol::Patrol(const Planner& planner, const Plan& plan, const Task& task, const
     return;
   }
   for (int64_t i = 0; i < count; ++i) {
-    const GameDuration spare = task.end - planner.WalkingTime(StopOf(i).spot, next) - starts_[i];
+    const GameDuration spare =
+        task.end - planner.WalkingTime(StopOf(i).spot, next, closure) - starts_[i];
     if (spare >= GameDuration(0)) last_ = std::max(last_, i + count * (spare / round_));
   }
 }

@@ -7,8 +7,6 @@
 namespace belfry::sim {
 namespace {
 
-constexpr GameDuration kMinute = std::chrono::minutes(1);
-
 const Plan& GoingHome() {
   static const Plan plan{.act = std::make_shared<const Act>(), .places = {{}}};
   return plan;
@@ -17,6 +15,21 @@ const Plan& GoingHome() {
 bool AnyMarker(MarkerIndex /*marker*/) { return true; }
 
 }  // namespace
+
+Planner Planner::From(const std::optional<Origin>& here, const Task& task, GameTime time) const {
+  Access access{here, context_.ClosureAt(time), context_.ClosureAt(std::max(time, task.start)),
+                time};
+  if (access.is_all_open() && context_.ClosureAt(task.start) == kAllOpen) return *this;
+  const Origin home = OriginOf({}, task);
+  if (here && HasNoWayOut(context_, *here, {home.marker, home.point})) access.from.reset();
+  return With(access);
+}
+
+Access Planner::AccessFor(const Task& task) const {
+  if (access_) return *access_;
+  const Closure closure = context_.ClosureAt(task.start);
+  return {.now = closure, .at_start = closure, .time = task.start};
+}
 
 Choice Planner::Choose(const Task& task, SeatFinder find_seat) const {
   std::optional<SeatIndex> seat;
@@ -33,7 +46,8 @@ Choice Planner::ChooseWithSeatsFree(const Task& task) const {
 
 Pick Planner::CommonPick(const Task& task) const {
   const auto is_personal = [&](const Plan& plan) { return DependsOnNpc(plan); };
-  return std::ranges::any_of(task.plans, is_personal) ? Pick() : PickFor(task, AnyMarker);
+  if (std::ranges::any_of(task.plans, is_personal)) return {};
+  return WithAllWaysOpen().PickFor(task, AnyMarker);
 }
 
 Choice Planner::Take(const Pick& pick, RoutineIndex routine, SeatIndex seat) const {
@@ -51,10 +65,26 @@ Obstacle Planner::ObstacleTo(const Plan& plan, const Task& task) const {
     return is_alone ? Obstacle::kNoPartner : Obstacle::kNone;
   }
   if (!context_.Holds(plan.when, task.date)) return Obstacle::kWhen;
-  if (IsOpen(plan.places.front(), mode, task)) return Obstacle::kNoAnimal;
+  if (CanGoTo(plan.places.front(), mode, task)) return Obstacle::kNoAnimal;
+  const auto is_open = [&](const content::Place& place) { return IsOpen(place, mode, task); };
+  if (std::ranges::any_of(plan.places, is_open)) return Obstacle::kCutOff;
   const std::vector<content::Marker>& markers = context_.world().markers;
   const bool has_way = markers[first].region == markers[HomeUnder(task.routine)].region;
   return has_way ? Obstacle::kClosed : Obstacle::kNoWay;
+}
+
+bool Planner::CanReach(const Spot& spot, const Task& task) const {
+  const Access access = AccessFor(task);
+  return access.is_all_open() || Joins(access, OriginOf(access, task), spot);
+}
+
+ClosedWays Planner::ClosedWaysTo(const content::Place& place, const Task& task) const {
+  const Access access = AccessFor(task);
+  const Origin from = OriginOf(access, task);
+  const Spot to = StopAt(place, task.routine).spot;
+  const GameTime time =
+      HasWay(context_, from, to, access.now) ? std::max(access.time, task.start) : access.time;
+  return {context_.router().ClosedOnBestRoute(from, to, context_.ClosureAt(time)), time};
 }
 
 bool Planner::Meets(const std::string& partner_id, MarkerIndex marker, const Task& task) const {
@@ -67,27 +97,56 @@ bool Planner::Meets(const std::string& partner_id, MarkerIndex marker, const Tas
 
 std::vector<Stop> Planner::StopsOf(const Plan& patrol, const Task& task) const {
   std::vector<Stop> stops;
+  const Access access = AccessFor(task);
+  const auto joins_first = [&](const Spot& spot) {
+    return stops.empty() || access.is_all_open() ||
+           (Joins(access, OriginFrom(stops.front().spot), spot) &&
+            Joins(access, OriginFrom(spot), stops.front().spot));
+  };
   for (const content::Place& place : patrol.places) {
-    if (IsOpen(place, Mode::kPatrol, task)) stops.push_back(StopAt(place, task.routine));
+    if (!CanGoTo(place, Mode::kPatrol, task)) continue;
+    if (const Stop stop = StopAt(place, task.routine); joins_first(stop.spot))
+      stops.push_back(stop);
   }
   return stops;
 }
 
-Trip Planner::TripTo(const Spot& goal, const Spot& place, const Origin& here) const {
-  std::optional<Way> way = context_.router().Find(here, goal);
-  if (!way) return {};
+Trip Planner::TripTo(const Spot& goal, const Spot& place, const Origin& here,
+                     Closure closure) const {
+  std::optional<Way> way =
+      here.point == goal.point ? Way() : context_.router().Find(here, goal, closure);
+  if (!way) return {.cut_off = !HasNoWayOut(context_, here, goal)};
   const content::Traits& traits = context_.roster().TraitsOf(npc_);
   const int64_t ahead = way->length;
   GameDuration time{};
   if (traits.walk_mm_per_minute) {
-    time = nav::ShareRoundedUp(kMinute, ahead, *traits.walk_mm_per_minute);
-  } else if (here.point != place.point) {
-    const int64_t whole = ahead + context_.router().LengthFrom(place, here);
-    if (ahead > 0) time = nav::ShareRoundedUp(traits.travel, ahead, whole);
-  } else if (place != goal) {
-    time = place.marker == goal.marker ? std::min(traits.travel, kMinute) : traits.travel;
+    time = TimeAtSpeed(ahead, *traits.walk_mm_per_minute);
+  } else if (here.point == place.point) {
+    time = TravelTime(traits, place, goal);
+  } else if (ahead > 0) {
+    // A way behind it may have closed since it passed.
+    const int64_t whole = ahead + context_.router().LengthFrom(place, here, kAllOpen);
+    time = nav::ShareRoundedUp(traits.travel, ahead, whole);
   }
   return {time, *std::move(way)};
+}
+
+GameDuration Planner::WalkingTime(const Spot& from, const Spot& to, Closure closure) const {
+  const content::Traits& traits = context_.roster().TraitsOf(npc_);
+  if (traits.walk_mm_per_minute) return TripTo(to, from, OriginFrom(from), closure).time;
+  const bool has_way = closure == kAllOpen || HasWay(context_, OriginFrom(from), to, closure);
+  return has_way ? TravelTime(traits, from, to) : GameDuration();
+}
+
+// A walk over midnight allows for the longer of the two days' routes.
+GameTime Planner::SetOffTime(const Spot& from, const Spot& to, GameTime arrival) const {
+  const GameTime last_step = arrival - kInstant;
+  const Closure at_end = context_.ClosureAt(last_step);
+  const GameTime set_off = arrival - WalkingTime(from, to, at_end);
+  const Closure at_first = context_.ClosureAt(std::min(set_off, last_step));
+  if (at_first == at_end) return set_off;
+  if (!HasWay(context_, OriginFrom(from), to, at_first)) return base::MidnightBefore(last_step);
+  return std::min(set_off, arrival - WalkingTime(from, to, at_first));
 }
 
 void Planner::Prefetch(const Occurrence& first, const Occurrence& second,
@@ -104,6 +163,23 @@ void Planner::Prefetch(const Occurrence& first, const Occurrence& second,
 
 MarkerIndex Planner::HomeUnder(RoutineIndex routine) const {
   return HomeOf(context_.world(), context_.roster()[npc_], routine);
+}
+
+Planner Planner::With(const Access& access) const {
+  Planner planner(context_, npc_);
+  planner.access_ = access;
+  return planner;
+}
+
+Origin Planner::OriginOf(const Access& access, const Task& task) const {
+  if (access.from) return *access.from;
+  const MarkerIndex home = HomeUnder(task.routine);
+  return {context_.world().markers[home].at, home};
+}
+
+bool Planner::Joins(const Access& access, const Origin& from, const Spot& to) const {
+  return HasWay(context_, from, to, access.now) &&
+         (access.at_start == access.now || HasWay(context_, from, to, access.at_start));
 }
 
 Pick Planner::PickFor(const Task& task, absl::FunctionRef<bool(MarkerIndex)> has_seat) const {
@@ -134,11 +210,16 @@ const content::Place* Planner::FirstOpenPlace(const Plan& plan, const Task& task
   if (!context_.Holds(plan.when, task.date)) return nullptr;
   const Mode mode = plan.act->mode;
   const auto place = std::ranges::find_if(
-      plan.places, [&](const content::Place& each) { return IsOpen(each, mode, task); });
+      plan.places, [&](const content::Place& each) { return CanGoTo(each, mode, task); });
   if (place == plan.places.end()) return nullptr;
   if (mode == Mode::kPet && !HasAnimalFor(*plan.act, MarkerOf(*place, task.routine)))
     return nullptr;
   return &*place;
+}
+
+bool Planner::CanGoTo(const content::Place& place, Mode mode, const Task& task) const {
+  return IsOpen(place, mode, task) &&
+         (AccessFor(task).is_all_open() || CanReach(StopAt(place, task.routine).spot, task));
 }
 
 bool Planner::IsOpen(const content::Place& place, Mode mode, const Task& task) const {
@@ -177,7 +258,7 @@ bool Planner::LeadsTo(MarkerIndex marker, const Task& task) const {
       task.plans, [&](const Plan& each) { return FirstOpenPlace(each, task) != nullptr; });
   if (plan == task.plans.end()) return HomeUnder(task.routine) == marker;
   return std::ranges::any_of(plan->places, [&](const content::Place& place) {
-    return MarkerOf(place, task.routine) == marker && IsOpen(place, plan->act->mode, task);
+    return MarkerOf(place, task.routine) == marker && CanGoTo(place, plan->act->mode, task);
   });
 }
 
@@ -185,7 +266,7 @@ Stop Planner::StopAt(const content::Place& place, RoutineIndex routine) const {
   const MarkerIndex index = MarkerOf(place, routine);
   const World& world = context_.world();
   const content::Marker& marker = world.markers[index];
-  return {{index, ScatteredPoint(context_.roster()[npc_].seed(), marker.at, place, world.rooms)},
+  return {{index, ScatteredPoint(context_.roster()[npc_].seed(), marker, place, world)},
           place.facing.value_or(marker.facing)};
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/schedule/agenda.h"
+#include "sim/schedule/trip.h"
 
 namespace belfry::sim {
 
@@ -40,46 +41,80 @@ struct Choice {
 };
 
 // What keeps a plan from being carried out, seats aside.
-enum class Obstacle : uint8_t { kNone, kWhen, kClosed, kNoWay, kNoAnimal, kNoPartner };
+enum class Obstacle : uint8_t {
+  kNone,
+  kWhen,
+  kClosed,  // Its marker is.
+  kNoWay,   // Even if every way is open.
+  kCutOff,  // By ways that are closed.
+  kNoAnimal,
+  kNoPartner,
+};
 
 // The seat that the NPC can have at a marker with seats, if any.
 using SeatFinder = absl::FunctionRef<std::optional<SeatIndex>(MarkerIndex)>;
 
-// How long a walk takes at normal speed, and which way it goes.
-struct Trip {
-  GameDuration time{};
-  Way way;
+// From where, and with which ways closed, a spot must have a way for its plan to be carried out.
+struct Access {
+  std::optional<Origin> from;  // Unset: the NPC's home.
+  Closure now = kAllOpen;
+  Closure at_start = kAllOpen;  // The same as `now`, unless the task starts on a later day.
+  GameTime time;                // Of `now`.
+
+  bool is_all_open() const { return now == kAllOpen && at_start == kAllOpen; }
+};
+
+// Some of the ways that are closed at a time.
+struct ClosedWays {
+  std::vector<content::ClosableIndex> ways;
+  GameTime time;
 };
 
 // Chooses one NPC's plan and spot for a task, and times its walks. Stateless and cheap to
 // construct.
 class Planner {
  public:
+  // The planner of the timetable. It judges closed ways from the NPC's home, at each task's start.
   Planner(const ScheduleContext& context, NpcIndex npc) : context_(context), npc_(npc) {}
+
+  // One for an NPC that decides on `task` at `time`, and is at `here` or else at home.
+  Planner From(const std::optional<Origin>& here, const Task& task, GameTime time) const;
+  Planner WithAllWaysOpen() const { return With({}); }
+
+  const ScheduleContext& context() const { return context_; }
+
+  // Whether it may choose otherwise than the timetable's planner.
+  bool has_own_access() const { return access_.has_value(); }
+  Access AccessFor(const Task& task) const;
 
   // The first plan that can be carried out is used. If none can, the NPC goes home.
   Choice Choose(const Task& task, SeatFinder find_seat) const;
   Choice ChooseWithSeatsFree(const Task& task) const;
 
-  // What every NPC with this routine picks when all seats are free, for the cache. Its plan is null
-  // if that depends on the NPC.
+  // What every NPC with this routine picks when all seats are free and all ways are open, for the
+  // cache. Its plan is null if that depends on the NPC.
   Pick CommonPick(const Task& task) const;
   Choice Take(const Pick& pick, RoutineIndex routine, SeatIndex seat = 0) const;
 
   Obstacle ObstacleTo(const Plan& plan, const Task& task) const;
 
+  // Whether closed ways leave a way to a spot, and the closed ones on the best route to a place.
+  bool CanReach(const Spot& spot, const Task& task) const;
+  ClosedWays ClosedWaysTo(const content::Place& place, const Task& task) const;
+
   // Whether this one of a plan's `with` is timetabled at `marker` at some time during the task.
   bool Meets(const std::string& partner_id, MarkerIndex marker, const Task& task) const;
 
-  // The stops of a patrol that are open.
+  // The stops of a patrol that are open, and that open ways join to the first of them.
   std::vector<Stop> StopsOf(const Plan& patrol, const Task& task) const;
 
   // The walk from `here`, having last stood at `place`, and its time at normal speed. With no route
-  // at all it takes no time.
-  Trip TripTo(const Spot& goal, const Spot& place, const Origin& here) const;
-  GameDuration WalkingTime(const Spot& from, const Spot& to) const {
-    return TripTo(to, from, OriginFrom(from)).time;
-  }
+  // it takes no time.
+  Trip TripTo(const Spot& goal, const Spot& place, const Origin& here, Closure closure) const;
+  GameDuration WalkingTime(const Spot& from, const Spot& to, Closure closure) const;
+
+  // When to leave one spot so as to be at another at `arrival`, by the ways open for that walk.
+  GameTime SetOffTime(const Spot& from, const Spot& to, GameTime arrival) const;
 
   // Prefetches the markers and routes of three consecutive entries, since cache misses dominate the
   // cost of a lookup.
@@ -91,6 +126,10 @@ class Planner {
   }
 
  private:
+  Planner With(const Access& access) const;
+  Origin OriginOf(const Access& access, const Task& task) const;
+  bool Joins(const Access& access, const Origin& from, const Spot& to) const;
+  bool CanGoTo(const content::Place& place, Mode mode, const Task& task) const;
   Pick PickFor(const Task& task, absl::FunctionRef<bool(MarkerIndex)> has_seat) const;
   bool DependsOnNpc(const Plan& plan) const;
   const content::Place* FirstOpenPlace(const Plan& plan, const Task& task) const;
@@ -103,6 +142,7 @@ class Planner {
 
   const ScheduleContext& context_;
   NpcIndex npc_;
+  std::optional<Access> access_;
 };
 
 }  // namespace belfry::sim

@@ -24,7 +24,7 @@ class ScheduleCache {
  public:
   struct alignas(64) Entry {
     std::span<const Plan> plans;
-    Pick common;  // With every seat free. Its plan is null if that depends on the NPC.
+    Pick common;  // See Planner::CommonPick.
   };
 
   using Offset = std::chrono::duration<int32_t, std::milli>;  // From midnight.

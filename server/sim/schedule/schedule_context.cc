@@ -36,6 +36,7 @@ ScheduleContext::ScheduleContext(std::shared_ptr<const World> world, const Direc
 ScheduleContext::ScheduleContext(const ScheduleContext& whole, std::span<const NpcIndex> npcs)
     : world_(whole.world_),
       router_(whole.router_),
+      closures_(whole.closures_),
       flags_(whole.flags_),
       animals_(whole.animals_),
       earliest_start_(whole.earliest_start_),
@@ -58,6 +59,7 @@ void ScheduleContext::ChangeWorld(std::shared_ptr<const World> world,
   for (const FlagIndex flag : directions.flags_on) flags_[flag] = true;
   animals_ = directions.animals;
   cache_.Clear();
+  closures_ = ClosureCache(*world_);
 
   partners_.clear();
   earliest_start_ = latest_start_ = {};
@@ -67,6 +69,7 @@ void ScheduleContext::ChangeWorld(std::shared_ptr<const World> world,
 void ScheduleContext::SetFlag(FlagIndex flag, bool on) {
   flags_[flag] = on;
   cache_.Clear();
+  closures_.Clear();
 }
 
 const std::vector<std::string>& ScheduleContext::AnimalsAt(MarkerIndex marker) const {

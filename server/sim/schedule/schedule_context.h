@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "nav/router.h"
+#include "sim/schedule/closure_cache.h"
 #include "sim/schedule/schedule_cache.h"
 #include "sim/state/roster.h"
 
@@ -53,6 +54,22 @@ class ScheduleContext {
     return when.Holds(date, flags_);
   }
 
+  bool has_closables() const { return closures_.has_closables(); }
+
+  // The ways that are closed at `time`: they follow the flags, and the date that the clock shows.
+  Closure ClosureAt(GameTime time) const {
+    return has_closables() ? closures_.At({*world_, flags_, *router_}, time) : kAllOpen;
+  }
+
+  // A midnight after `time`, before which no way opens or closes unless a flag changes.
+  GameTime NextWayChange(GameTime time) const {
+    if (!closures_.follows_calendar()) return kNever;
+    return closures_.NextChange({*world_, flags_, *router_}, time);
+  }
+  bool WaysChangeAt(GameTime time) const {
+    return closures_.follows_calendar() && ClosureAt(time) != ClosureAt(time - kInstant);
+  }
+
   const std::vector<std::string>& AnimalsAt(MarkerIndex marker) const;
   // Unset restores the content's animals.
   void SetAnimals(MarkerIndex marker, std::optional<std::vector<std::string>> animals);
@@ -71,6 +88,7 @@ class ScheduleContext {
   std::shared_ptr<nav::Router> router_;
   mutable ScheduleCache cache_;
   Roster roster_;
+  mutable ClosureCache closures_;
   std::vector<bool> flags_;
   absl::flat_hash_map<MarkerIndex, std::vector<std::string>> animals_;
   absl::flat_hash_set<std::string> partners_;

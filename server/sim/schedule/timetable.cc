@@ -22,16 +22,16 @@ Slot Timetable::SlotAt(GameTime time, EntryLookup lookup) const {
   return slot;
 }
 
-Appointment Timetable::Resolve(const Slot& slot, GameTime time, EntryLookup lookup,
-                               SeatFinder find_seat) const {
+Appointment Resolve(const Planner& planner, const Slot& slot, GameTime time, EntryLookup lookup,
+                    SeatFinder find_seat) {
   const Task& task = slot.task;
-  const Choice choice =
-      slot.first_choice.stop.seat ? planner_.Choose(task, find_seat) : slot.first_choice;
+  const bool may_differ = slot.first_choice.stop.seat || planner.has_own_access();
+  const Choice choice = may_differ ? planner.Choose(task, find_seat) : slot.first_choice;
   Appointment appointment{choice.plan, task.routine,      choice.stop,
                           task.start,  slot.next_set_off, slot.hurry_after};
   if (!choice.is_patrol) return appointment;
 
-  const Patrol patrol(planner_, *choice.plan, task, slot.next_spot);
+  const Patrol patrol(planner, *choice.plan, task, slot.next_spot);
   const int64_t number = lookup == EntryLookup::kDue ? patrol.DueAt(time) : patrol.InForceAt(time);
   appointment.stop = patrol.StopOf(number);
   appointment.start = patrol.StartOf(number);
@@ -41,8 +41,14 @@ Appointment Timetable::Resolve(const Slot& slot, GameTime time, EntryLookup look
 }
 
 Choice Timetable::FirstChoiceOf(const Occurrence& occurrence) const {
-  if (const Pick& common = occurrence.entry->common; common.plan)
-    return planner_.Take(common, occurrence.routine);
+  if (const Pick& common = occurrence.entry->common; common.plan) {
+    const Choice choice = planner_.Take(common, occurrence.routine);
+    if (!planner_.context().has_closables() ||
+        planner_.CanReach(choice.stop.spot,
+                          {.routine = occurrence.routine, .start = occurrence.start})) {
+      return choice;
+    }
+  }
   return planner_.ChooseWithSeatsFree(TaskOf(occurrence, agenda_.After(occurrence.start)));
 }
 
@@ -57,7 +63,7 @@ void Timetable::SetNextSetOff(Slot& slot, const Spot& next) const {
     from = patrol.StopOf(patrol.last()).spot;
     there = patrol.StartOf(patrol.last());
   }
-  slot.next_set_off = std::max(slot.task.end - planner_.WalkingTime(from, next), there);
+  slot.next_set_off = std::max(planner_.SetOffTime(from, next, slot.task.end), there);
 }
 
 }  // namespace belfry::sim

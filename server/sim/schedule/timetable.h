@@ -7,7 +7,7 @@ namespace belfry::sim {
 // A task, with its first choice of plan and the set-off time of the next entry.
 struct Slot {
   Task task;
-  Choice first_choice;             // With every seat free.
+  Choice first_choice;             // From home, with every seat free.
   GameTime next_set_off = kNever;  // When the next entry becomes due.
   Spot next_spot;                  // The next entry's spot.
   GameTime hurry_after = kNever;   // An NPC that would arrive later than this hurries.
@@ -39,10 +39,6 @@ class Timetable {
 
   Slot SlotAt(GameTime time, EntryLookup lookup) const;
 
-  // Resolves a slot to a plan and a stop at `time`, given the seats that are available.
-  Appointment Resolve(const Slot& slot, GameTime time, EntryLookup lookup,
-                      SeatFinder find_seat) const;
-
  private:
   Choice FirstChoiceOf(const Occurrence& occurrence) const;
   void SetNextSetOff(Slot& slot, const Spot& next) const;
@@ -50,5 +46,15 @@ class Timetable {
   Agenda agenda_;
   Planner planner_;
 };
+
+// Resolves a slot to a plan and a stop at `time`, given the seats that are available and the ways
+// that `planner` takes as open.
+Appointment Resolve(const Planner& planner, const Slot& slot, GameTime time, EntryLookup lookup,
+                    SeatFinder find_seat);
+
+// The slot's first choice for such a planner, with every seat free.
+inline Choice FirstChoiceFor(const Planner& planner, const Slot& slot) {
+  return planner.has_own_access() ? planner.ChooseWithSeatsFree(slot.task) : slot.first_choice;
+}
 
 }  // namespace belfry::sim

@@ -17,6 +17,11 @@ NextFree NextFreeOf(const NpcView& view) {
   return {npc.moving() ? npc.arrival - view.now : npc.walk_left, npc.goal, npc.OriginAtGoal()};
 }
 
+Planner PlannerOf(const NpcView& view, const Task& task, GameTime time) {
+  const Planner planner(view.context, view.index);
+  return view.context.has_closables() ? planner.From(NextFreeOf(view).origin, task, time) : planner;
+}
+
 void Drivers::Add(Order order) {
   const auto added = std::make_shared<const Order>(std::move(order));
   orders_[added->serial] = added;
@@ -248,8 +253,12 @@ GameTime Drivers::CatchTime(const Raid& raid, const NpcView& view) const {
 
 GameDuration Drivers::WalkTo(const Assignment& assignment, const NpcView& view,
                              const NextFree& next_free) const {
-  const Spot spot = SlotOf(assignment, view).first_choice.stop.spot;
-  return Planner(view.context, view.index).TripTo(spot, next_free.place, next_free.origin).time;
+  const Slot slot = SlotOf(assignment, view);
+  const Planner planner =
+      Planner(view.context, view.index).From(next_free.origin, slot.task, view.now);
+  const Spot spot = FirstChoiceFor(planner, slot).stop.spot;
+  return planner.TripTo(spot, next_free.place, next_free.origin, view.context.ClosureAt(view.now))
+      .time;
 }
 
 // The last moment at which the NPC could still be on time for an order. It keeps a walk that leaves

@@ -9,12 +9,13 @@
 namespace belfry::sim {
 
 enum class Cause : uint8_t {
-  kSetOff,
+  kSetOff,  // Also on a detour.
   kArrived,
-  kStayed,   // With another plan, or after a talk.
+  kStayed,   // With another plan, after a talk, or having given up its walk.
   kCrossed,  // A door.
   kStopped,  // By a talk.
-  kDriver,   // The only one that need not be a step of the state machine.
+  kStranded,
+  kDriver,  // The only one that need not be a step of the state machine.
   kJump,
   kSpawned,
   kRemoved,  // Emitted while the roster still has it.

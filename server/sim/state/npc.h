@@ -47,10 +47,14 @@ struct Npc {
   bool allows_talks : 1 = false;       // The game that controls it lets it talk.
   bool wants_seat : 1 = false;         // It waits for this millisecond's seat allocation.
   bool has_seat_record : 1 = false;    // It may hold a seat, or have been refused one.
+  bool stranded : 1 = false;           // It waits for a way to its goal to open.
 
   bool exists() const { return act != nullptr; }
   bool moving() const { return IsMoving(state); }
   bool has_walk() const { return walk_left > GameDuration(0); }  // Under way, or frozen.
+  bool on_usual_route() const {                                  // The best when every way is open.
+    return course == Course::kShortest || course == Course::kShortestWithDoors;
+  }
   bool at_goal() const {
     return !has_walk() && place == goal && !off_spot && driver != Driver::kGame;
   }

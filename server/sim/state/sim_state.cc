@@ -42,7 +42,7 @@ void SimState::Schedule(NpcIndex index, GameTime time) {
 
 void SimState::ScheduleBy(NpcIndex index, GameTime time) {
   if (!drivers.empty()) time = std::min(time, std::max(now, drivers.NextChange(ViewOf(index))));
-  Schedule(index, time);
+  Schedule(index, std::min(time, context.NextWayChange(now)));
 }
 
 }  // namespace belfry::sim

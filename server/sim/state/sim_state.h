@@ -24,6 +24,7 @@ struct SimState {
   const World& world() const { return context.world(); }
   const Roster& roster() const { return context.roster(); }
   NpcView ViewOf(NpcIndex index) const { return {context, overrides, index, npcs[index], now}; }
+  Closure closure() const { return context.ClosureAt(now); }
   size_t& CountIn(State state) { return state_counts[static_cast<size_t>(state)]; }
 
   // Makes a transition of the state machine, and tells the listeners.
@@ -40,7 +41,8 @@ struct SimState {
   // Replaces the NPC's one pending event. With kNever it has none.
   void Schedule(NpcIndex index, GameTime time);
 
-  // The same, but sooner if an order or a raid may take the NPC over before `time`.
+  // The same, but sooner if an order or a raid may take the NPC over, or ways may change,
+  // before `time`.
   void ScheduleBy(NpcIndex index, GameTime time);
 
   ScheduleContext context;

@@ -15,7 +15,7 @@ void WalkOverrides::SetPlace(NpcIndex index, Npc& npc, Spot place, Origin origin
 }
 
 void WalkOverrides::SetCourse(NpcIndex index, Npc& npc, Way way) {
-  if (npc.course == Course::kOwn) base::EraseAndShrink(routes_, index);
+  if (npc.course != Course::kStraight && !routes_.empty()) base::EraseAndShrink(routes_, index);
   npc.course = way.course;
   if (npc.course == Course::kOwn) routes_[index] = std::move(way.own_route);
 }

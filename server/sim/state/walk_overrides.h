@@ -3,19 +3,32 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <memory>
+#include <utility>
 
 #include "sim/state/npc.h"
 
 namespace belfry::sim {
 
 // Sparse side tables for the few NPCs that have an origin other than their place, or a route of
-// their own. The Npc record only flags whether there is an entry here, which keeps it small.
+// their own, or whose walk has been looked at. That keeps the Npc record small.
 class WalkOverrides {
  public:
   Origin OriginOf(NpcIndex index, const Npc& npc) const {
     return npc.displaced ? origins_.at(index) : OriginFrom(npc.place);
   }
-  const std::shared_ptr<const Route>& RouteOf(NpcIndex index) const { return routes_.at(index); }
+
+  // Null if the NPC holds no route. One with its own always does.
+  const std::shared_ptr<const Route>* RouteOf(NpcIndex index) const {
+    const auto found = routes_.find(index);
+    return found == routes_.end() ? nullptr : &found->second;
+  }
+
+  // Keeps the points of a shared route until the NPC's course changes, whatever the router's cache
+  // drops. It changes no result.
+  const std::shared_ptr<const Route>& Hold(NpcIndex index,
+                                           std::shared_ptr<const Route> route) const {
+    return routes_[index] = std::move(route);
+  }
 
   // Sets an NPC's place and origin. Nothing else may change them.
   void SetPlace(NpcIndex index, Npc& npc, Spot place, Origin origin);
@@ -28,7 +41,7 @@ class WalkOverrides {
 
  private:
   absl::flat_hash_map<NpcIndex, Origin> origins_;
-  absl::flat_hash_map<NpcIndex, std::shared_ptr<const Route>> routes_;
+  mutable absl::flat_hash_map<NpcIndex, std::shared_ptr<const Route>> routes_;
 };
 
 }  // namespace belfry::sim

@@ -158,7 +158,10 @@ TEST(RandomWorlds, ASureStayHoldsEvenIfEveryoneElseIsTakenAway) {
         if (stay.certainty() != v1::CERTAINTY_SURE || stay.activity().has_walk() || length < 20min)
           continue;
         alone.RunTo(FromMillis(stay.start_ms()) + length / 2);
-        ASSERT_EQ(live.world().markers[alone.npc(npc).goal.marker].id, stay.activity().place())
+        const v1::Activity& activity = stay.activity();
+        const std::string& due =
+            activity.cut_off_from().empty() ? activity.place() : activity.cut_off_from();
+        ASSERT_EQ(live.world().markers[alone.npc(npc).goal.marker].id, due)
             << "seed " << seed << ", " << live.roster().IdOf(npc) << " at "
             << base::FormatTime(alone.now());
         ++stays;
@@ -223,8 +226,8 @@ TEST(RandomWorlds, AnExplanationHasOneWinnerOfEachKindAndAReasonForEveryFailure)
         if (record.driver != sim::Driver::kTimetable || record.state != sim::State::kAtPlace)
           continue;
         const auto won = std::ranges::find(why.plans(), v1::OUTCOME_WON, &v1::Verdict::outcome);
-        ASSERT_TRUE(
-            won->subject().starts_with(content::kModeNames[static_cast<size_t>(record.act->mode)]))
+        const sim::Mode mode = record.stranded ? sim::Mode::kHome : record.act->mode;
+        ASSERT_TRUE(won->subject().starts_with(content::kModeNames[static_cast<size_t>(mode)]))
             << sequence();
         ASSERT_TRUE(why.summary(1).starts_with("It follows")) << sequence();
         ++settled;

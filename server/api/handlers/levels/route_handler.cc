@@ -104,7 +104,8 @@ absl::StatusOr<v1::FindRouteResponse> RouteHandler::Find(const v1::FindRouteRequ
   }
   response.set_length_mm(way->length);
   if (!npcs.empty())
-    response.set_duration_ms(sim::Planner(context, 0).WalkingTime(from, to).count());
+    response.set_duration_ms(
+        sim::Planner(context, 0).WalkingTime(from, to, context.ClosureAt(conditions.time)).count());
   return response;
 }
 

@@ -51,6 +51,7 @@ Json::Value ExplanationToJson(const v1::ExplainNpcResponse& explanation) {
       {"entries", VerdictsToJson(explanation.entries())},
       {"plans", VerdictsToJson(explanation.plans())},
       {"driver_plans", VerdictsToJson(explanation.driver_plans())},
+      {"closed_ways", VerdictsToJson(explanation.closed_ways())},
       {"talkers", talkers},
       {"late_ms", explanation.late_ms()},
   });
@@ -86,6 +87,7 @@ Exit Explain(const ClientFlags& client, const std::string& id) {
   PrintVerdicts("Routines for " + ToText(FromWire(explanation->date())), explanation->variants());
   PrintVerdicts("Entries", explanation->entries());
   PrintVerdicts("Plans", explanation->plans());
+  PrintVerdicts("Closed ways", explanation->closed_ways());
   return Exit::kOk;
 }
 

@@ -11,9 +11,10 @@
 // Small worlds, written as JSON. In each function `more` holds further fields.
 namespace belfry::sim {
 
-// Throws if the documents are no world.
+// Throws if the documents are no world. `maps` has the text of level files, by name.
 std::shared_ptr<const World> Load(const std::vector<std::string>& documents,
-                                  const std::vector<std::string>& spaces = {""});
+                                  const std::vector<std::string>& spaces = {""},
+                                  const std::map<std::string, std::string>& maps = {});
 
 std::string Marker(std::string_view id, const Point& at, std::string_view more = "");
 std::string Road(std::string_view from, std::string_view to, std::string_view more = "");

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "sim/behaviour/movement.h"
 #include "sim/lookahead.h"
 #include "unit/sim/support/walk_geometry.h"
 
@@ -34,13 +35,15 @@ bool IsInTheDiagram(State from, State to) {
 bool Explains(Cause cause, State from, State to) {
   switch (cause) {
     case Cause::kSetOff:
-      return !IsMoving(from) && IsMoving(to);
+      return IsMoving(to);
     case Cause::kCrossed:
       return IsMoving(from) && from == to;
     case Cause::kStopped:
       return from != kTalking && to == kTalking;
     case Cause::kStayed:
-      return !IsMoving(from) && (to == kAtPlace || to == from);
+      return to == kAtPlace || (from == kTalking && to == kTalking);
+    case Cause::kStranded:
+      return !IsMoving(from) && to == kAtPlace;
     case Cause::kDriver:
       return to == kAtPlace || (from == kTalking && to == kTalking);
     case Cause::kJump:
@@ -69,6 +72,8 @@ bool IsSurelyIn(const Area& area, const NpcView& view) {
          (!view.npc.moving() || nav::Includes(area, who, position, /*margin_mm=*/-2));
 }
 
+bool CanBarWays(const World& world) { return !world.closables.empty() || !world.levels.empty(); }
+
 template <typename Enum>
 std::string Numbered(std::string_view name, Enum value) {
   return std::string(name) + " " + std::to_string(static_cast<int>(value));
@@ -85,8 +90,8 @@ GameTime NextEventOf(const Simulation& simulation) {
   return next;
 }
 
-InvariantChecker::InvariantChecker(Town& town, uint64_t seed, Tally& tally)
-    : town_(town), simulation_(town.simulation()), rng_(seed), tally_(tally) {
+InvariantChecker::InvariantChecker(RandomGame& game, uint64_t seed, Tally& tally)
+    : game_(game), town_(game.town()), simulation_(town_.simulation()), rng_(seed), tally_(tally) {
   for (const auto& [id, observation] : ObserveAll(simulation_)) {
     const NpcIndex index = town_.Find(id);
     tracked_[id] = {index, town_.npc(index), observation};
@@ -123,11 +128,13 @@ void InvariantChecker::Review(Action action) {
     throw std::logic_error("an NPC came or went unannounced");
   }
   const Directions directions = town_.directions();
+  const WayChecker ways(simulation_, game_.level());
   for (auto& [id, tracked] : tracked_) {
     tracked.index = town_.Find(id);
-    ReviewNpc(tracked, action);
+    ReviewNpc(tracked, action, ways);
     CheckDriver(tracked, directions);
   }
+  closed_ = ways.closed();
   CheckSeats();
   CheckCensus();
 }
@@ -155,9 +162,11 @@ void InvariantChecker::OnTransition(const Transition& transition) {
     tracked.frozen_length = LengthAfter(tracked.observation.look.walk, town_.now());
   }
   if (transition.cause == Cause::kSetOff) {
-    tracked.goes_on = tracked.record.has_walk();
-    Require(!tracked.goes_on || npc.goal.point == tracked.record.goal.point, tracked,
-            "gave up its walk after a talk");
+    if (tracked.record.moving()) ++tally_["detour"];
+    tracked.goes_on = tracked.record.has_walk() && !tracked.record.moving();
+    tracked.may_turn = tracked.may_turn || tracked.record.moving();
+    Require(!tracked.record.has_walk() || npc.goal.point == tracked.record.goal.point, tracked,
+            "gave up its walk after a talk or for a detour");
   }
   tracked.walk_is_old = tracked.walk_is_old && npc.has_walk();
   Record(tracked);
@@ -169,9 +178,10 @@ void InvariantChecker::CheckStep(const TrackedNpc& tracked, const Transition& tr
   Require(time == town_.now() && to == npc.state, tracked, "is not as its transition says");
   Require(from == tracked.record.state, tracked, "left a state that it was not in");
   Require(cause == Cause::kDriver || IsInTheDiagram(from, to), tracked, "left the diagram");
-  const bool walked_in_vain = cause == Cause::kStayed && to == kAtPlace && npc.goal_marker_moved;
-  Require(Explains(cause, from, to) || walked_in_vain, tracked,
-          "took a step that its cause does not explain");
+  Require(Explains(cause, from, to), tracked, "took a step that its cause does not explain");
+  if (IsMoving(from) && (cause == Cause::kSetOff || cause == Cause::kStayed)) {
+    Require(CanBarWays(town_.world()) || npc.goal_marker_moved, tracked, "broke off its walk");
+  }
   const bool may_change_driver =
       cause == Cause::kDriver || cause == Cause::kJump || cause == Cause::kSpawned;
   Require(may_change_driver || npc.driver == tracked.record.driver, tracked,
@@ -202,7 +212,7 @@ void InvariantChecker::CheckNoLeap(const TrackedNpc& tracked) const {
   };
   if (!traits.walk_mm_per_minute && traits.travel == 0ms) {
     ++tally_["leap with no walking time"];
-  } else if (AreJoinedByDoors(world, from, to)) {
+  } else if (AreJoinedByDoors(world, from, to, [](const content::Road&) { return true; })) {
     ++tally_["leap through a door"];
   } else {
     Require(std::ranges::none_of(world.markers, leads_home), tracked, "moved in no time");
@@ -210,15 +220,17 @@ void InvariantChecker::CheckNoLeap(const TrackedNpc& tracked) const {
   }
 }
 
-void InvariantChecker::ReviewNpc(TrackedNpc& tracked, Action action) {
+void InvariantChecker::ReviewNpc(TrackedNpc& tracked, Action action, const WayChecker& ways) {
   const Npc& npc = town_.npc(tracked.index);
   const Observation observation = Observe(simulation_, tracked.index);
   if (action == Action::kJump) tracked.placed = town_.now();
   if (action == Action::kReload) {
     tracked.off_road = true;
     const bool is_new = std::ranges::count(tracked.causes, Cause::kSetOff) > 0;
-    tracked.walk_is_old = npc.has_walk() && !is_new;
+    tracked.walk_is_old = npc.has_walk() && !is_new && !CanBarWays(town_.world());
   }
+  const bool ways_changed = action == Action::kReload || ways.closed() != closed_;
+  if (ways_changed && CanBarWays(town_.world()) && npc.state == kTalking) tracked.may_turn = true;
   if (npc.driver == Driver::kGame) tracked.off_road = true;
 
   if (action == Action::kRestart) {
@@ -227,10 +239,13 @@ void InvariantChecker::ReviewNpc(TrackedNpc& tracked, Action action) {
     CheckAnnouncements(tracked, observation);
   }
   if (action != Action::kMove || npc.driver != Driver::kGame) CheckNoLeap(tracked);
-  if (npc.moving() &&
-      (observation.look.walk != tracked.observation.look.walk || action == Action::kRestart)) {
-    CheckSpeed(tracked, observation);
-    CheckRoads(tracked, observation);
+  const bool has_new_walk =
+      observation.look.walk != tracked.observation.look.walk || action == Action::kRestart;
+  if (npc.moving() && has_new_walk) CheckSpeed(tracked, observation);
+  if (npc.moving() && (has_new_walk || ways_changed)) CheckWays(tracked, observation, ways);
+  if (npc.stranded && npc.state == kAtPlace && (ways_changed || !tracked.causes.empty())) {
+    const std::string problem = ways.CheckStranding(observation.look.point, npc.goal.point);
+    Require(problem.empty(), tracked, problem);
   }
 
   if (npc.state == kAtPlace && npc.at_goal()) tracked.off_road = false;
@@ -294,7 +309,14 @@ void InvariantChecker::CheckRestart(TrackedNpc& tracked, const Observation& obse
 void InvariantChecker::CheckSpeed(TrackedNpc& tracked, const Observation& observation) const {
   const std::vector<Waypoint>& walk = observation.look.walk;
   const double length = LengthAfter(walk, kLongAgo);
-  if (tracked.goes_on) {
+  const bool has_speed =
+      simulation_.roster().TraitsOf(tracked.index).walk_mm_per_minute.has_value();
+  if (std::exchange(tracked.may_turn, false)) {
+    // A reload may have changed its speed, which only a new route takes up.
+    const auto time = static_cast<double>(town_.npc(tracked.index).walk_left.count());
+    tracked.normal_speed =
+        has_speed ? std::max(tracked.normal_speed, NormalSpeedOf(tracked, length)) : length / time;
+  } else if (tracked.goes_on) {
     Require(length <= tracked.frozen_length + kSlackMm, tracked, "has further to go after a talk");
     ++tally_["walk taken up again"];
   } else {
@@ -320,31 +342,40 @@ double InvariantChecker::NormalSpeedOf(const TrackedNpc& tracked, double length)
   return length / (npc.place.marker == npc.goal.marker ? std::min(travel, 60'000.0) : travel);
 }
 
-// An NPC that is off the roads may take one leg to get back.
-void InvariantChecker::CheckRoads(const TrackedNpc& tracked, const Observation& observation) const {
+// An NPC that is off the roads or the ground may take one leg to get back.
+void InvariantChecker::CheckWays(const TrackedNpc& tracked, const Observation& observation,
+                                 const WayChecker& ways) const {
   if (tracked.walk_is_old) return;
-  const World& world = town_.world();
   const std::vector<Waypoint>& walk = observation.look.walk;
-  if (world.roads.empty()) {
+  const bool is_on_level = ways.IsOnTheLevel(walk[0].point);
+  if (town_.world().roads.empty() && town_.world().levels.empty()) {
     Require(walk.size() == 2 && walk[0].point.space == walk[1].point.space, tracked,
             "does not walk straight");
     ++tally_["straight walk"];
     return;
   }
+  if (is_on_level) ++tally_["walk on a level"];
+  const Point here = simulation_.PositionOf(tracked.index);
+  const bool is_new = walk != tracked.observation.look.walk;
   for (size_t i = 1; i < walk.size(); ++i) {
-    const auto& [begun, from] = walk[i - 1];
-    const auto& [ended, to] = walk[i];
-    if (from.space != to.space) {
-      Require(begun == ended && AreJoinedByDoors(world, from, to), tracked, "walks between spaces");
-    } else if (!IsOnTheRoads(world, from, to, WorldGenerator::kYardMm)) {
-      Require(i == 1 && tracked.off_road, tracked, "leaves the roads");
-      ++tally_["walk back to the roads"];
-    }
+    const bool is_begun = walk[i - 1].time < town_.now();
+    if ((is_begun || !is_new) && walk[i].time <= town_.now()) continue;
+    const Waypoint from = is_begun ? Waypoint{town_.now(), here} : walk[i - 1];
+    const std::string problem =
+        ways.CheckLeg(from.time <= town_.now() ? from.point : here, from, walk[i]);
+    if (problem.empty()) continue;
+    const bool is_first = i == 1 || (!is_new && from.time == town_.now());
+    const bool is_astray = !ways.IsOnTheLevel(from.point) ||
+                           ways.IsOffTheGround(walk[i - 1].point) ||
+                           ways.IsOffTheGround(from.point);
+    Require(is_first && tracked.off_road && is_astray, tracked, problem);
+    ++tally_[is_on_level ? "walk out of a wall" : "walk back to the roads"];
   }
 }
 
 // Nothing stronger than its driver applies to it, and it stands nowhere but where it is due. One
-// that has just been placed has a millisecond in which to set off.
+// that has just been placed, or has moved in no time while ways are closed, has a millisecond in
+// which to set off.
 void InvariantChecker::CheckDriver(const TrackedNpc& tracked, const Directions& directions) const {
   const Npc& npc = tracked.record;
   const std::string& id = simulation_.roster().IdOf(tracked.index);
@@ -370,7 +401,13 @@ void InvariantChecker::CheckDriver(const TrackedNpc& tracked, const Directions& 
             "ignores a raid");
   }
   if (npc.state != kAtPlace || tracked.placed == town_.now()) return;
+  if (simulation_.state().closure() != kAllOpen && npc.next_event == town_.now() + kInstant) return;
   const Appointment due = DueAt(simulation_, tracked.index, town_.now());
+  if (npc.stranded) {
+    return Require(due.stop.spot == npc.goal && npc.act->mode == Mode::kVisit &&
+                       TripTo(simulation_.state(), tracked.index, npc.goal).cut_off,
+                   tracked, "waits for the wrong way");
+  }
   Require(due.stop.spot == npc.place && npc.at_goal() && *due.plan->act == *npc.act, tracked,
           "stands about");
 }

@@ -7,6 +7,7 @@
 
 #include "unit/sim/support/observation.h"
 #include "unit/sim/support/random_game.h"
+#include "unit/sim/support/way_checker.h"
 
 namespace belfry::sim {
 
@@ -21,7 +22,7 @@ GameTime NextEventOf(const Simulation& simulation);
 // every event and command.
 class InvariantChecker {
  public:
-  InvariantChecker(Town& town, uint64_t seed, Tally& tally);
+  InvariantChecker(RandomGame& game, uint64_t seed, Tally& tally);
 
   // Passes time in steps that end at each event, and at random times between.
   void RunTo(GameTime time);
@@ -48,6 +49,7 @@ class InvariantChecker {
     double frozen_length = 0;
     bool on_time = false;
     bool goes_on = false;      // Its walk is the rest of one that a talk froze.
+    bool may_turn = false;     // Ways have changed under its walk, since the last review of it.
     bool off_road = false;     // The game or an edit may have left it off the roads, or on a seat.
     bool walk_is_old = false;  // It dates from before an edit.
   };
@@ -57,11 +59,12 @@ class InvariantChecker {
   void CheckNoLeap(const TrackedNpc& tracked) const;
   void Record(TrackedNpc& tracked) const;
 
-  void ReviewNpc(TrackedNpc& tracked, Action action);
+  void ReviewNpc(TrackedNpc& tracked, Action action, const WayChecker& ways);
   void CheckAnnouncements(const TrackedNpc& tracked, const Observation& observation) const;
   void CheckRestart(TrackedNpc& tracked, const Observation& observation) const;
   void CheckSpeed(TrackedNpc& tracked, const Observation& observation) const;
-  void CheckRoads(const TrackedNpc& tracked, const Observation& observation) const;
+  void CheckWays(const TrackedNpc& tracked, const Observation& observation,
+                 const WayChecker& ways) const;
   void CheckDriver(const TrackedNpc& tracked, const Directions& directions) const;
   void CheckSeats() const;
   void CheckCensus() const;
@@ -69,11 +72,13 @@ class InvariantChecker {
   double NormalSpeedOf(const TrackedNpc& tracked, double length) const;
   void Require(bool holds, const TrackedNpc& tracked, std::string_view what) const;
 
+  const RandomGame& game_;
   Town& town_;
   const Simulation& simulation_;
   test::SeededRandom rng_;
   Tally& tally_;
   std::map<std::string, TrackedNpc> tracked_;
+  std::vector<bool> closed_;  // The ways, as of the last review.
 };
 
 }  // namespace belfry::sim

@@ -19,6 +19,7 @@ Observation Observe(const Simulation& simulation, NpcIndex index) {
                .talk = TalkPolicyOf(npc),
                .place = simulation.world().markers[npc.place.marker].id,
                .to = npc.has_walk() ? goal : "",
+               .cut_off_from = npc.stranded ? goal : "",
                .seat = simulation.seats().NumberOf(index),
                .point = simulation.ViewOf(index).origin().point},
       .profile = {simulation.roster()[index].name(), routine.idle, routine.defends},
@@ -41,10 +42,10 @@ Observation Observe(const Simulation& simulation, NpcIndex index) {
 std::string Describe(const Observation& observation) {
   const auto text = [](const Point& p) { return absl::StrCat(p.x, ",", p.y, "/", p.space); };
   const Observation::Look& look = observation.look;
-  std::string gist =
-      absl::StrCat(std::string(NameOf(look.state)), " at ", text(look.point), " from ", look.place,
-                   " for ", observation.aim.marker, ", driver ", static_cast<int>(look.driver),
-                   ", mode ", static_cast<int>(look.act.mode));
+  std::string gist = absl::StrCat(
+      std::string(NameOf(look.state)), " at ", text(look.point), " from ", look.place, " for ",
+      observation.aim.marker, ", driver ", static_cast<int>(look.driver), ", mode ",
+      static_cast<int>(look.act.mode), look.cut_off_from.empty() ? "" : ", stranded");
   for (const auto& [time, point] : look.walk) {
     absl::StrAppend(&gist, "; ", base::FormatTime(time), " ", text(point));
   }

@@ -29,6 +29,7 @@ struct Observation {
     TalkPolicy talk;
     std::string place;
     std::string to;
+    std::string cut_off_from;
     std::optional<SeatIndex> seat;
     Point point;  // Where it stands, or where its walk began.
     Facing facing = 0;

@@ -12,6 +12,11 @@ using namespace std::chrono_literals;
 using base::kDay;
 using enum Action;
 
+WorldGenerator::Terrain TerrainOf(uint64_t seed) {
+  using enum WorldGenerator::Terrain;
+  return std::array{kAlwaysOpen, kClosingRoads, kAlwaysOpen, kLevel}.at(seed % 4);
+}
+
 GameTime AnEvening(test::SeededRandom& rng) {
   const GameTime midnight(rng.Uniform(-6, 6) * kDay);
   return midnight + 18h + rng.Uniform(0, 72) * 5min;
@@ -38,7 +43,9 @@ std::string_view NameOf(Action action) {
 }
 
 RandomGame::RandomGame(uint64_t seed)
-    : rng_(seed), generator_(rng_), town_(Load(generator_.Documents()), AnEvening(rng_)) {}
+    : rng_(seed),
+      generator_(rng_, TerrainOf(seed)),
+      town_(generator_.Generate(), AnEvening(rng_)) {}
 
 GameTime RandomGame::NextTime() {
   const GameTime now = town_.now();
@@ -212,7 +219,7 @@ bool RandomGame::Spawn() {
 
 bool RandomGame::Reload() {
   for (int64_t edits = rng_.Uniform(0, 3); edits > 0; --edits) generator_.Edit(rng_);
-  town_.Reload(generator_.Documents());
+  town_.Reload(generator_.Generate(town_.world().spaces));
   return true;
 }
 

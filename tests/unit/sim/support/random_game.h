@@ -33,12 +33,14 @@ inline constexpr int kKindsOfAction = 16;
 
 std::string_view NameOf(Action action);
 
-// A game that gives a random world every command at random. It lets its caller pass the time.
+// A game that gives a random world every command at random. It lets its caller pass the time. Of
+// every four seeds, one has roads that close and one has a level.
 class RandomGame {
  public:
   explicit RandomGame(uint64_t seed);
 
   Town& town() { return town_; }
+  const RandomLevel* level() const { return generator_.level(); }
 
   // When to act next, which may be now.
   GameTime NextTime();

@@ -144,8 +144,7 @@ void Town::Remove(NpcIndex index) {
   simulation_.Remove({&index, 1});
 }
 
-ReloadReport Town::Reload(const std::vector<std::string>& documents) {
-  const std::shared_ptr<const World> edited = Load(documents, world().spaces);
+ReloadReport Town::Reload(const std::shared_ptr<const World>& edited) {
   directions_ = Translated(directions(), world(), *edited);
   ReloadReport report = PreviewReload(simulation_, edited, directions_);
   simulation_.Reload(edited, directions_);
@@ -175,6 +174,7 @@ Directions Town::directions() const {
 std::string Town::Doing(NpcIndex index) const {
   const Npc& record = npc(index);
   if (record.state == State::kTalking) return "talking";
+  if (record.stranded) return "cut off from " + world().markers[record.goal.marker].id;
   if (record.state == State::kAtPlace) return "at " + world().markers[record.place.marker].id;
   return std::string(NameOf(record.state)) + " to " + world().markers[record.goal.marker].id;
 }

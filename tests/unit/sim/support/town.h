@@ -68,7 +68,10 @@ class Town {
   void Remove(NpcIndex index);
 
   // What names a marker that the new world lacks is given up.
-  ReloadReport Reload(const std::vector<std::string>& documents);
+  ReloadReport Reload(const std::vector<std::string>& documents) {
+    return Reload(Load(documents, world().spaces));
+  }
+  ReloadReport Reload(const std::shared_ptr<const World>& edited);
 
   // Numbers the NPCs afresh, in order of id.
   void Restart(GameDuration downtime = {});
@@ -76,7 +79,7 @@ class Town {
   // What the game has set, as far as it lasts.
   Directions directions() const;
 
-  // "at bakery", "walking to square", "hurrying to square" or "talking".
+  // "at bakery", "cut off from home", "walking to square", "hurrying to square" or "talking".
   std::string Doing(NpcIndex index = kBaker) const;
   Point Position(NpcIndex index = kBaker) const { return simulation_.PositionOf(index); }
   Facing Faces(NpcIndex index = kBaker) const { return simulation_.FacingOf(index); }

@@ -24,6 +24,8 @@ bool IsBeside(const Point& a, const Point& b, const Point& point) {
                                               a.z + part * z - point.z) <= kVergeMm;
 }
 
+}  // namespace
+
 bool IsAlong(const World& world, const content::Road& road, const Point& from, const Point& to) {
   Point a = world.markers[road.from].at;
   for (size_t i = 0; i <= road.via.size(); ++i) {
@@ -34,8 +36,6 @@ bool IsAlong(const World& world, const content::Road& road, const Point& from, c
   }
   return false;
 }
-
-}  // namespace
 
 double LengthAfter(std::span<const Waypoint> walk, GameTime time) {
   double length = 0;
@@ -49,14 +49,14 @@ double LengthAfter(std::span<const Waypoint> walk, GameTime time) {
   return length;
 }
 
-bool AreJoinedByDoors(const World& world, const Point& from, const Point& to) {
+bool AreJoinedByDoors(const World& world, const Point& from, const Point& to, RoadFilter may_use) {
   std::vector<Point> reached = {from};
   const auto lead = [&](const Point& a, const Point& b) {
     if (std::ranges::count(reached, a) > 0) reached.push_back(b);
   };
   for (int doors = 0; doors < 2; ++doors) {
     for (const content::Road& road : world.roads) {
-      if (!road.door) continue;
+      if (!road.door || !may_use(road)) continue;
       lead(world.markers[road.from].at, world.markers[road.to].at);
       if (!road.one_way) lead(world.markers[road.to].at, world.markers[road.from].at);
     }
@@ -64,13 +64,14 @@ bool AreJoinedByDoors(const World& world, const Point& from, const Point& to) {
   return std::ranges::count(reached, to) > 0;
 }
 
-bool IsOnTheRoads(const World& world, const Point& from, const Point& to, int32_t yard_mm) {
+bool IsOnTheRoads(const World& world, const Point& from, const Point& to, int32_t yard_mm,
+                  RoadFilter may_use) {
   const auto is_in_yard = [&](const content::Marker& marker) {
     return marker.at.space == from.space && Length(marker.at, from) <= yard_mm &&
            Length(marker.at, to) <= yard_mm;
   };
   const auto is_along = [&](const content::Road& road) {
-    return !road.door && IsAlong(world, road, from, to);
+    return !road.door && IsAlong(world, road, from, to) && may_use(road);
   };
   return std::ranges::any_of(world.markers, is_in_yard) ||
          std::ranges::any_of(world.roads, is_along);

@@ -53,13 +53,18 @@ std::string RandomRoadFields(test::SeededRandom& rng, bool on_a_grid) {
 
 }  // namespace
 
-WorldGenerator::WorldGenerator(test::SeededRandom& rng)
-    : has_roads_(!rng.OneIn(3)), on_a_grid_(rng.OneIn(3)), tuning_(rng.Seed()), roads_(rng.Seed()) {
+WorldGenerator::WorldGenerator(test::SeededRandom& rng, Terrain terrain)
+    : terrain_(terrain),
+      has_roads_(!rng.OneIn(3) || terrain == Terrain::kClosingRoads),
+      on_a_grid_(rng.OneIn(3)),
+      tuning_(rng.Seed()),
+      roads_(rng.Seed()) {
   for (size_t i = 0; i < sites_.size(); ++i) {
     sites_[i] = {i == 0 ? "home" : StrCat("m", i), rng.Seed(), rng.Seed()};
   }
   for (uint64_t& routine : routines_) routine = rng.Seed();
   for (uint64_t& person : people_) person = rng.Seed();
+  if (terrain == Terrain::kLevel) level_.emplace(roads_);
 }
 
 void WorldGenerator::Edit(test::SeededRandom& rng) {
@@ -80,6 +85,7 @@ void WorldGenerator::Edit(test::SeededRandom& rng) {
       break;
     case 4:
       roads_ = rng.Seed();
+      if (level_) level_.emplace(roads_);
       break;
     case 5:
       has_roads_ = !has_roads_;
@@ -93,6 +99,18 @@ void WorldGenerator::Edit(test::SeededRandom& rng) {
     default:
       people_.at(rng.Uniform(0, kPeople - 1)) = rng.Seed();
   }
+}
+
+std::shared_ptr<const World> WorldGenerator::Generate(
+    const std::vector<std::string>& spaces) const {
+  std::vector<std::string> documents = Documents();
+  if (!level_) return Load(documents, spaces);
+  documents.push_back(level_->LevelDocument());
+  test::SeededRandom rng(roads_);
+  for (size_t gate = 0; gate < level_->gates().size(); ++gate) {
+    documents.push_back(level_->GateDocument(gate, When(rng)));
+  }
+  return Load(documents, spaces, {{RandomLevel::kFile, level_->Map()}});
 }
 
 std::vector<std::string> WorldGenerator::Documents() const {
@@ -129,16 +147,19 @@ std::string WorldGenerator::MarkerDocument(size_t site) const {
   fields += Sometimes(rng, 2, R"("animals": ["t:cat"], )");
   fields += rng.Pick({"", R"("seats": [{}])", R"("seats": [{"offset_mm": [900, 0]}])",
                       R"("seats": [{"offset_mm": [0, 700]}, {"offset_mm": [900, 0]}])"});
-  return Marker(sites_[site].id, RandomPoint(position, on_a_grid_), fields);
+  const Point at = RandomPoint(position, on_a_grid_);
+  return Marker(sites_[site].id, level_ && site < kOutdoors ? level_->GroundNear(at) : at, fields);
 }
 
-// A ring with short cuts, and an inn behind one door or two.
+// A ring with short cuts unless there is a level, and an inn behind one door or two.
 std::vector<std::string> WorldGenerator::RoadDocuments() const {
   std::vector<std::string> roads;
   if (!has_roads_) return roads;
   test::SeededRandom rng(roads_);
   const auto join = [&](size_t from, size_t to, const std::string& fields) {
-    if (IdOf(from) != IdOf(to)) roads.push_back(Road(IdOf(from), IdOf(to), fields));
+    if (IdOf(from) == IdOf(to) || (level_ && from < kOutdoors && to < kOutdoors)) return;
+    const bool closes = terrain_ != Terrain::kAlwaysOpen && rng.OneIn(3);
+    roads.push_back(Road(IdOf(from), IdOf(to), (closes ? When(rng) : "") + fields));
   };
   for (size_t i = 0; i < kOutdoors; ++i)
     join(i, (i + 1) % kOutdoors, RandomRoadFields(rng, on_a_grid_));

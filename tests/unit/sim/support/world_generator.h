@@ -2,10 +2,13 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "support/seeded_random.h"
+#include "unit/sim/support/random_level.h"
 
 namespace belfry::sim {
 
@@ -20,10 +23,18 @@ class WorldGenerator {
   static constexpr int32_t kHalfWidthMm = 30'000;
   static constexpr int32_t kYardMm = 3'500;  // No spot is further from its marker.
 
-  explicit WorldGenerator(test::SeededRandom& rng);
+  enum class Terrain : uint8_t {
+    kAlwaysOpen,    // Roads, or none.
+    kClosingRoads,  // Some roads and doors have a `when`.
+    kLevel,         // Outdoors is a RandomLevel, and gates and doors have a `when`.
+  };
+
+  WorldGenerator(test::SeededRandom& rng, Terrain terrain);
 
   void Edit(test::SeededRandom& rng);
-  std::vector<std::string> Documents() const;
+  std::shared_ptr<const World> Generate(const std::vector<std::string>& spaces = {""}) const;
+
+  const RandomLevel* level() const { return level_ ? &*level_ : nullptr; }
 
  private:
   struct Site {
@@ -37,6 +48,7 @@ class WorldGenerator {
   bool Has(size_t site) const { return sites_[site].present && (site < kOutdoors || has_roads_); }
   const std::string& IdOf(size_t site) const { return sites_[Has(site) ? site : 0].id; }
 
+  std::vector<std::string> Documents() const;
   std::string WorldDocument() const;
   std::string MarkerDocument(size_t site) const;
   std::vector<std::string> RoadDocuments() const;
@@ -46,6 +58,8 @@ class WorldGenerator {
   std::string RandomPlan(test::SeededRandom& rng) const;
   std::string RandomPlace(test::SeededRandom& rng) const;
 
+  Terrain terrain_;
+  std::optional<RandomLevel> level_;
   bool has_roads_;
   bool on_a_grid_;  // Where roads overlap, ways tie and markers share points.
   uint64_t tuning_;

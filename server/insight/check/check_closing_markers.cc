@@ -1,0 +1,55 @@
+#include "insight/check/check_closing_markers.h"
+
+#include <absl/strings/str_format.h>
+
+#include <vector>
+
+#include "base/spelling.h"
+
+namespace belfry::insight {
+
+ClosingMarkerChecker::ClosingMarkerChecker(const CaseEnumerator& cases, Findings& findings)
+    : cases_(cases), findings_(findings) {
+  const sim::World& world = cases.context().world();
+  sim::MarkerSet closed_too;  // One of their roads has the same `when`, as the warning advises.
+  for (const content::Road& road : world.roads) {
+    for (const sim::MarkerIndex end : {road.from, road.to}) {
+      const content::Condition& when = world.markers[end].when;
+      if (when.empty()) continue;
+      const bool closes = road.closable != content::kNeverCloses;
+      (closes && world.closables[road.closable].when == when ? closed_too : unreported_)
+          .insert(end);
+    }
+  }
+  for (const sim::MarkerIndex marker : closed_too) unreported_.erase(marker);
+}
+
+void ClosingMarkerChecker::TryWalk(const nav::Spot& from, const nav::Spot& to, sim::NpcIndex npc,
+                                   base::GameTime arrival) {
+  if (unreported_.empty() || from.marker == to.marker) return;
+  const sim::ScheduleContext& context = cases_.context();
+  const sim::Closure closure = context.ClosureAt(arrival - sim::kInstant);
+  if (!tried_.emplace(from.marker, to.marker, closure).second) return;
+  const std::vector<content::Marker>& markers = context.world().markers;
+  for (const sim::MarkerIndex passed : context.router().MarkersOn(OriginFrom(from), to, closure)) {
+    if (passed == from.marker || passed == to.marker || unreported_.erase(passed) == 0) continue;
+    findings_.Add(
+        kClosingMarker, markers[passed].source,
+        absl::StrFormat(R"(the route from %s to %s passes through marker %s even while that is )"
+                        R"(closed; to close the way, give its road or door a "when")",
+                        base::Quoted(markers[from.marker].id), base::Quoted(markers[to.marker].id),
+                        base::Quoted(markers[passed].id)),
+        {npc, arrival, cases_.flags_on()});
+  }
+}
+
+void ClosingMarkerChecker::TryPatrol(sim::NpcIndex npc, const sim::Plan& plan,
+                                     const sim::Task& task) {
+  if (unreported_.empty()) return;
+  const std::vector<sim::Stop> stops = sim::Planner(cases_.context(), npc).StopsOf(plan, task);
+  for (size_t i = 0; i < stops.size(); ++i) {
+    TryWalk(stops[i].spot, stops[(i + 1) % stops.size()].spot, npc, task.start + sim::kInstant);
+  }
+}
+
+}  // namespace belfry::insight

@@ -1,0 +1,31 @@
+#include "sim/schedule/trip.h"
+
+#include <algorithm>
+
+namespace belfry::sim {
+namespace {
+
+constexpr GameDuration kMinute = std::chrono::minutes(1);
+
+}  // namespace
+
+bool HasNoWayOut(const ScheduleContext& context, const Origin& from, const Spot& to) {
+  return context.world().LevelOf(from.point.space) == nullptr &&
+         !HasWay(context, from, to, kAllOpen);
+}
+
+bool IsCutOff(const ScheduleContext& context, const Origin& from, const Spot& to, Closure closure) {
+  if (closure == kAllOpen && context.world().levels.empty()) return false;
+  return !HasWay(context, from, to, closure) && !HasNoWayOut(context, from, to);
+}
+
+GameDuration TimeAtSpeed(int64_t length_mm, int64_t mm_per_minute) {
+  return nav::ShareRoundedUp(kMinute, length_mm, mm_per_minute);
+}
+
+GameDuration TravelTime(const content::Traits& traits, const Spot& from, const Spot& to) {
+  if (from == to) return {};
+  return from.marker == to.marker ? std::min(traits.travel, kMinute) : traits.travel;
+}
+
+}  // namespace belfry::sim
