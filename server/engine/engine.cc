@@ -182,6 +182,7 @@ watch::WorldUpdate Engine::NextUpdate() {
   watch::WorldUpdate update = clock_.NextUpdate();
   update.map_revision = reloads_ + director_.map_revision();
   update.map_version = director_.MapVersion();
+  update.ways_version = ways_version_.Of(simulation_);
   return update;
 }
 

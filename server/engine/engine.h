@@ -13,6 +13,7 @@
 #include "engine/scenes/scene_watchers.h"
 #include "watch/event_readers.h"
 #include "watch/watchers.h"
+#include "watch/ways_version.h"
 
 namespace belfry::engine {
 
@@ -98,6 +99,7 @@ class Engine {
 
   watch::EventLog events_;
   watch::EventReaders event_readers_;
+  watch::WaysVersion ways_version_;
   watch::Watchers watchers_;
 
   LeaseClock lease_clock_;

@@ -5,7 +5,9 @@
 #include <map>
 #include <set>
 
+#include "belfry/v1/level.pb.h"
 #include "safety/guarded_shard.h"
+#include "support/walled_town.h"
 
 namespace belfry::test {
 namespace {
@@ -60,6 +62,10 @@ std::map<std::string, std::string> ValidRequests() {
       {"Watch", "area { circle { center {} radius_mm: 1000 } }"},
       {"MoveWatch", "watch_id: 'w' sequence: 1 area { box { min {} max {} } }"},
       {"GetNpc", "npc_id: 'v:miller'"},
+      {"GetGround", "space: 'town'"},
+      {"GetTiles", "space: 'town'"},
+      {"ListWays", "flags { name: 'rain' }"},
+      {"FindRoute", "from { marker: 'well' } to { point {} } flags { name: 'rain' }"},
       {"FindShard", "npc_id: 'v:miller'"},
       {"Forecast", "npc_ids: 'v:miller'"},
       {"BeginTalk", TalkToMiller("ann")},
@@ -98,9 +104,15 @@ std::map<std::string, std::string> ValidRequests() {
 }
 
 TEST(Limits, EveryFieldOfEveryRequestRefusesNanAndHugeAndNegativeNumbersAndLongText) {
-  const LiveShard shard(Village(R"(, "flags": ["rain"])", Millers(1)), {"--paused"});
+  const WalledTown town;
+  const std::string level = R"(, {"kind": "level", "id": "town", "space": "town", "blocked": [],
+                                  "file": ")" +
+                            town.map_file() + R"("})";
+  const LiveShard shard(Village(R"(, "flags": ["rain"])", Millers(1) + level), {"--paused"});
   const Caller admin(shard.address(), "", "");
   std::map<std::string, std::string> sound = ValidRequests();
+  const auto levels = admin.Open("WorldService/ListLevels")->ReadAs<v1::ListLevelsResponse>();
+  sound["GetPicture"] = absl::StrCat("version: ", levels.version());
   const std::set<std::string> any_value_will_do = {"order.priority"};
   int tries = 0;
   for (const char* first :

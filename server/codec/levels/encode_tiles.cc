@@ -15,6 +15,7 @@
 #include "base/utf8.h"
 #include "codec/levels/drawables.h"
 #include "codec/levels/gate_finder.h"
+#include "content/level/tiles/frame.h"
 #include "levels/grid.h"
 #include "levels/tile_map.h"
 
@@ -123,12 +124,8 @@ class TilePageWriter {
   // Null unless it is an object that is a gate.
   const content::Gate* GateOf(const content::PlacedMap& placed, const Drawable& drawable) const {
     if (drawable.object == nullptr) return nullptr;
-    std::vector<content::Corner> outline;
-    for (const Vec point :
-         levels::Transformed(drawable.object->shape, PlaneToSpace(placed)).points) {
-      outline.push_back({ToCoordinate(point.x), ToCoordinate(point.y)});
-    }
-    return gates_.Find(outline);
+    const content::Frame frame{placed.origin, placed.tile_width_mm, placed.map->grid};
+    return gates_.Find(frame.CornersOf(drawable.object->shape));
   }
 
   v1::TileLayer& LayerFor(const PlacedLayer& where) {
