@@ -123,36 +123,68 @@ export async function search(page, text) {
   await page.keyboard.press("Enter");
 }
 
-// Finds the pixels of a canvas that have exactly one of the theme's colours. Returns their count
-// and their centroid in window coordinates, or null if there are none.
+// Waits until the map has drawn all of its level that is in view.
+export async function waitForLevel(page) {
+  await nextFrames(page);
+  await page.locator("#map .background-layer[aria-busy=false]").waitFor();
+}
+
+// Finds the pixels of a canvas that have exactly one colour: "#rrggbb", or the name of one of the
+// theme's. Returns their count, and their centroid and bounding box in window coordinates, or null
+// if there are none.
 export function findColour(page, colour, canvas = "#map .npc-layer") {
   return page.locator(canvas).evaluate((element, name) => {
-    const hex = getComputedStyle(element).getPropertyValue(`--${name}`);
+    const hex = name[0] === "#" ? name : getComputedStyle(element).getPropertyValue(`--${name}`);
     const wanted = [1, 3, 5].map((digit) => parseInt(hex.slice(digit, digit + 2), 16));
     // Reads a copy, since frequent readbacks change how the browser renders a canvas.
     const { width, height } = element;
     const ctx = new OffscreenCanvas(width, height).getContext("2d");
     ctx.drawImage(element, 0, 0);
     const { data } = ctx.getImageData(0, 0, width, height);
-    let [count, x, y] = [0, 0, 0];
+    const [xs, ys] = [[], []];
     for (let pixel = 0; pixel < width * height; pixel++) {
       if (data[4 * pixel + 3] !== 255) continue;
       if (wanted.some((value, channel) => data[4 * pixel + channel] !== value)) continue;
-      count++;
-      x += (pixel % width) + 0.5;
-      y += Math.floor(pixel / width) + 0.5;
+      xs.push(pixel % width);
+      ys.push(Math.floor(pixel / width));
     }
+    if (xs.length === 0) return null;
     const { left, top } = element.getBoundingClientRect();
-    return count === 0 ? null : { count, x: left + x / count, y: top + y / count };
+    const mean = (values) => values.reduce((sum, value) => sum + value) / values.length + 0.5;
+    const [first, last] = [Math.min, Math.max].map((pick) => xs.reduce((a, b) => pick(a, b)));
+    const box = {
+      x: left + first,
+      y: top + ys[0],
+      width: last - first + 1,
+      height: ys.at(-1) - ys[0] + 1,
+    };
+    return { count: xs.length, x: left + mean(xs), y: top + mean(ys), box };
   }, colour);
 }
 
-// Whether the map's background layer has a marker at a point of the window.
-export function hasMarkerAt(page, point) {
-  return page.locator("#map .background-layer").evaluate((element, { x, y }) => {
+// The box around a colour on the map's background layer.
+export const outlineOf = async (page, colour) =>
+  (await findColour(page, colour, "#map .background-layer")).box;
+
+// The colours of the map's background layer at points of the window, as "#rrggbb" or by name.
+export function coloursAt(page, points) {
+  return page.locator("#map .background-layer").evaluate((element, points) => {
+    const style = getComputedStyle(element);
+    const names = ["background", "ground", "marker", "shut"];
     const { left, top } = element.getBoundingClientRect();
-    const { data } = element.getContext("2d").getImageData(x - left, y - top, 1, 1);
-    const hex = [...data.slice(0, 3)].map((value) => value.toString(16).padStart(2, "0"));
-    return `#${hex.join("")}` === getComputedStyle(element).getPropertyValue("--marker");
-  }, point);
+    const ctx = new OffscreenCanvas(element.width, element.height).getContext("2d");
+    ctx.drawImage(element, 0, 0);
+    const { data } = ctx.getImageData(0, 0, element.width, element.height);
+    return points.map(({ x, y }) => {
+      const at = 4 * (Math.floor(y - top) * element.width + Math.floor(x - left));
+      const digits = [...data.slice(at, at + 3)].map((value) =>
+        value.toString(16).padStart(2, "0"),
+      );
+      const hex = `#${digits.join("")}`;
+      return names.find((name) => style.getPropertyValue(`--${name}`) === hex) ?? hex;
+    });
+  }, points);
 }
+
+// Whether the map's background layer has a marker at a point of the window.
+export const hasMarkerAt = async (page, point) => (await coloursAt(page, [point]))[0] === "marker";

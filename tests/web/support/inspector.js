@@ -40,7 +40,7 @@ export function inspectorTest(name, { documents, world, failing, viewport }, bod
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 export const waitForText = (page, selector, hasText) =>
   page.locator(selector, { hasText }).first().waitFor();
-export const near = (a, b) => Math.hypot(a.x - b.x, a.y - b.y) < 2;
+export const near = (a, b, pixels = 2) => Math.hypot(a.x - b.x, a.y - b.y) < pixels;
 export const clockOf = async (shard) => (await shard.call("WorldService/GetClock")).clock;
 
 // Waits until the map shows a colour, with a centroid and pixel count that satisfy `passes`.
