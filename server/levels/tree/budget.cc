@@ -14,7 +14,7 @@ constexpr size_t kLongestPrintedPath = 300;
 
 size_t BytesOfNames(const std::vector<std::string>& names) {
   size_t bytes = 0;
-  for (const std::string& name : names) bytes += sizeof(name) + name.size();
+  for (const std::string& name : names) bytes += sizeof(std::string) + name.size();
   return bytes;
 }
 

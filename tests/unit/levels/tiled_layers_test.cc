@@ -6,6 +6,7 @@
 #include <zstd.h>
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "levels/grid.h"
@@ -18,9 +19,10 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 // The gids 1, 0, 2, 0, 0 and 3, the last of them flipped left to right.
-const std::string kGidBytes("\1\0\0\0\0\0\0\0\2\0\0\0\0\0\0\0\0\0\0\0\3\0\0\x80", 24);
+constexpr std::string_view kGidBytes("\1\0\0\0\0\0\0\0\2\0\0\0\0\0\0\0\0\0\0\0\3\0\0\x80", 24);
 
-std::string Compressed(std::string bytes, const std::string& how) {
+std::string Compressed(std::string_view plain, const std::string& how) {
+  std::string bytes(plain);
   std::string out(bytes.size() + 100, '\0');
   if (how == "zstd") {
     out.resize(ZSTD_compress(out.data(), out.size(), bytes.data(), bytes.size(), 1));
@@ -54,7 +56,7 @@ TEST(TiledLayers, HaveTheSameCellsInEveryEncoding) {
       Tmj(R"("layers": [{"type": "tilelayer", "data": [1, 0, 2, 0, 0, 2147483651]}])"),
       Tmj(R"("layers": [{"type": "tilelayer", "data": [1.0, 0.0, 2.0, 0, 0, 2147483651.0]}])")};
   for (const std::string how : {"", "gzip", "zlib", "zstd"}) {
-    const std::string bytes = how.empty() ? kGidBytes : Compressed(kGidBytes, how);
+    const std::string bytes = how.empty() ? std::string(kGidBytes) : Compressed(kGidBytes, how);
     maps.push_back(Tmx(Base64Layer(bytes, how)));
     maps.push_back(Tmj(
         absl::StrCat(R"("layers": [{"type": "tilelayer", "encoding": "base64", "compression": ")",
