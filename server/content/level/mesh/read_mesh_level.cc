@@ -100,7 +100,8 @@ levels::BakeSettings ReadBakeSettings(const Fields& fields, const LevelDraft& le
   levels::BakeSettings settings;
   settings.height = length("agent_height_mm", 100, kMaxAgentHeightMm, person.height);
   const auto scaled = [&](int64_t mm) { return mm * settings.height / person.height; };
-  settings.radius = level.agent_radius_mm.value_or(scaled(person.radius));
+  settings.radius = level.agent_radius_mm.value_or(
+      std::min<int64_t>(scaled(person.radius), ground::kMaxAgentRadiusMm));
   settings.step = length("max_step_mm", 2 * kMinCellMm, settings.height / 2, scaled(person.step));
   // Recast takes the rise over two cells of a ramp for a step.
   const int64_t max_cell = std::min<int64_t>(settings.step / 2, kMaxCellMm);

@@ -13,6 +13,7 @@
 #include <tuple>
 #include <utility>
 
+#include "levels/mesh/bake/seams.h"
 #include "levels/mesh/bake/tile.h"
 
 namespace belfry::levels {
@@ -129,6 +130,7 @@ Result<std::vector<BakedFace>> BakeTiles(const std::vector<Tile>& tiles,
     if (!result.ok()) return result.error();
     std::ranges::move(*result, std::back_inserter(faces));
   }
+  StitchSeams(faces, kTileCells * settings.cell, settings.height / 2);
   return faces;
 }
 

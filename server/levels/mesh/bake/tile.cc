@@ -11,6 +11,7 @@
 #include <string>
 #include <utility>
 
+#include "levels/mesh/bake/bevels.h"
 #include "levels/mesh/bake/regions.h"
 
 namespace belfry::levels::bake {
@@ -19,6 +20,7 @@ namespace {
 constexpr int kPlanarLayers = 4;
 constexpr int32_t kMinIslandSideMm = 700;  // Less ground than its square is a table or a crate.
 constexpr int kMaxPolygonCorners = 6;
+constexpr int kMaxBevelCells = 32;
 constexpr int kMaxSpans = 1 << 24;
 
 // Recast reports some failures only in its log.
@@ -153,6 +155,7 @@ class TileBaker {
     rcHeightfield solid;
     if (!Rasterize(solid)) return false;
     rcFilterLowHangingWalkableObstacles(&log_, voxels_.step, solid);
+    MakeBevelsWalkable(solid, voxels_.step, voxels_.bevel);
     rcFilterLedgeSpans(&log_, voxels_.height, voxels_.step, solid);
     rcFilterWalkableLowHeightSpans(&log_, voxels_.height, solid);
     if (rcGetHeightFieldSpanCount(&log_, solid) >= kMaxSpans ||
@@ -272,7 +275,8 @@ Voxels::Voxels(const BakeSettings& settings)
       radius((settings.radius + settings.cell - 1) / settings.cell),
       height((settings.height + layer_mm - 1) / layer_mm),
       step(settings.step / layer_mm),
-      border(radius + 4) {}
+      bevel(std::min(settings.step * 3 / 2 / settings.cell, kMaxBevelCells)),
+      border(radius + bevel + 4) {}
 
 std::optional<Floor> Floor::Of(const Facet& facet, const BakeSettings& settings) {
   const auto to_vec = [](ground::Vertex v) { return Vec3{1.0 * v.x, 1.0 * v.y, 1.0 * v.z}; };

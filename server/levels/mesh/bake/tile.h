@@ -20,6 +20,7 @@ struct Voxels {
   int radius;
   int height;
   int step;
+  int bevel;   // The width of the widest steep strip that counts as a step.
   int border;  // How far past its edge a tile must look.
 };
 

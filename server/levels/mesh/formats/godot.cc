@@ -25,6 +25,7 @@ struct File {
   std::filesystem::path path;
   std::string text;
   std::vector<Section> sections;
+  std::vector<const Section*> nodes;
   std::map<std::string, const Section*> sub_resources;  // By id.
   std::map<std::string, const Section*> ext_resources;
 };
@@ -127,6 +128,7 @@ class SceneReader {
     file->sections = std::move(*sections);
     for (const Section& section : file->sections) {
       const std::string id = Unquote(section.Attribute("id"));
+      if (section.kind == "node") file->nodes.push_back(&section);
       if (section.kind == "sub_resource") file->sub_resources[id] = &section;
       if (section.kind == "ext_resource") file->ext_resources[id] = &section;
     }
@@ -181,8 +183,8 @@ class SceneReader {
 
   // Adds the nodes of a scene. If it is an instance, `root` is the node that stands for its root.
   std::optional<Error> AddScene(const File& file, Scene::NodeIndex root) {
-    for (const Section& section : file.sections) {
-      if (section.kind != "node") continue;
+    for (const Section* declaration : file.nodes) {
+      const Section& section = *declaration;
       const SectionInFile here = {&file, &section};
       const std::string name = Unquote(section.Attribute("name"));
       if (root == Scene::kNoNode) root = ChildOf(root, name);

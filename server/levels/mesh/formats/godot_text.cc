@@ -28,7 +28,7 @@ class SectionParser {
       statement_line_ = line_;
       const bool is_heading = rest_.starts_with('[');
       if (is_heading ? !ReadHeading(sections.emplace_back())
-                     : !ReadPair("\n", sections.back().properties)) {
+                     : !ReadPair("\r\n", sections.back().properties)) {
         return std::nullopt;
       }
     }
@@ -47,7 +47,7 @@ class SectionParser {
 
   void SkipBlanks() {
     for (Take(rest_.find_first_not_of(kSpace)); rest_.starts_with(';');) {
-      Take(rest_.find('\n'));
+      Take(rest_.find_first_of("\r\n"));
       Take(rest_.find_first_not_of(kSpace));
     }
   }

@@ -118,6 +118,21 @@ TEST(Bake, APersonTakesAStepButNotATableAndNeedsHeadroom) {
   EXPECT_FALSE(passes(1750, 2500));
 }
 
+TEST(Bake, ASteepBevelIsAStepIfItIsNoHigherThanOne) {
+  const auto climbs = [](int32_t rise, int32_t skew) {
+    const int32_t top = 5000 + rise * 3 / 4;
+    ObjWriter obj;
+    obj.Face({{0, 0, 0}, {5000, 0, 0}, {5000 + skew, 4000, 0}, {0, 4000, 0}});
+    obj.Face({{5000, 0, 0}, {top, 0, rise}, {top + skew, 4000, rise}, {5000 + skew, 4000, 0}});
+    obj.Face({{top, 0, rise}, {12'000, 0, rise}, {12'000, 4000, rise}, {top + skew, 4000, rise}});
+    return Baked(obj).Joins({1000, 2000, 0}, {11'000, 2000, rise});
+  };
+  for (const int32_t skew : {0, 2000}) {
+    EXPECT_TRUE(climbs(300, skew)) << skew;
+    EXPECT_FALSE(climbs(600, skew)) << skew;
+  }
+}
+
 TEST(Bake, ADoorOf800MillimetresIsOpenAtAnyAngle) {
   for (int degrees = 0; degrees < 90; degrees += 11) {
     const double angle = degrees * 0.0174533;
@@ -182,6 +197,28 @@ TEST(Bake, FollowsRollingGroundAcrossTilesFarFromTheOrigin) {
   }
 }
 
+TEST(Bake, TheSeamsBetweenTilesAreNoWallsEvenForAGiant) {
+  const auto hill = [](int32_t x, int32_t y) {
+    const double z = 20'000 * std::sin(x / 63'000.0) * std::cos(y / 87'000.0);
+    return ObjWriter::At{x, y, static_cast<int32_t>(z)};
+  };
+  constexpr int32_t kSide = 20'000;
+  ObjWriter obj;
+  for (int32_t x = -300'000; x < 300'000; x += kSide) {
+    for (int32_t y = -300'000; y < 300'000; y += kSide) {
+      obj.Face({hill(x, y), hill(x + kSide, y), hill(x + kSide, y + kSide), hill(x, y + kSide)});
+    }
+  }
+  const Baked baked(obj, {.radius = 7500, .height = 54'000, .step = 12'000, .cell = 1500});
+  for (const ground::Triangle& triangle : baked.mesh().triangles()) {
+    for (size_t side = 0; side < 3; ++side) {
+      if (triangle.neighbours[side] != ground::kNoTriangle) continue;
+      const ground::Vertex at = baked.mesh().vertices()[triangle.vertices[side]];
+      ASSERT_GT(std::max(std::abs(at.x), std::abs(at.y)), 280'000) << at.x << ", " << at.y;
+    }
+  }
+}
+
 TEST(Bake, AnOpenPlainIsOnePieceThatEndsAtTheBounds) {
   const Baked baked(ObjWriter().Floor({-9'000'000, -1'000'000, 70}, {1'000'000, 9'000'000, 70}),
                     {.low = {-20'000, -20'000}, .high = {20'000, 20'000}});
@@ -240,7 +277,7 @@ TEST(BakeFile, IsTheSameForAnyOrderOfFacetsAndChangesOnlyNearAnEdit) {
   const auto before = *Bake(facets, {});
   EXPECT_NE(edited, before);
   for (const BakedFace& face : before) {
-    if (std::ranges::max(face.corners, {}, &ground::Vertex::x).x > 12'800) continue;
+    if (std::ranges::max(face.corners, {}, &ground::Vertex::x).x >= 12'800) continue;
     ASSERT_EQ(std::ranges::count(edited, face), 1);
   }
 }
