@@ -11,7 +11,7 @@
 
 namespace belfry::codec {
 
-// The most vertices, triangles or tiles in one message. It takes under a millisecond to fill.
+// The most vertices, triangles or tiles in one message, which bounds the time to fill it.
 inline constexpr int kMaxShapesPerMessage = 16'384;
 
 // The refusal of a page token or a version that is from other content.
