@@ -70,7 +70,7 @@ class DraftCompleter {
     if (found != grounds_.end()) {
       if (const std::optional<Frame>& frame = found->second->frame) return &*frame;
     }
-    if (levels_.complete) {
+    if (draft_.unread.empty()) {
       report_.Add(where, DescribeSpace(space) + " has no tile map, so it has no tiles" +
                              Hint(space, grounds_));
     }

@@ -34,7 +34,7 @@ void ImportLevels(LevelsDraft& levels, Draft& draft, LevelFiles& files, Report& 
   }
   ImportTileMaps(levels, draft, files, report);
   ImportMeshes(levels, draft, files, report);
-  if (!levels.complete && !levels.documents.empty()) draft.unread.AddUnknown();
+  if (!levels.complete) draft.unread.AddUnknown();
   CompleteDrafts(levels, draft, report);
 }
 

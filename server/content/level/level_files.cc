@@ -4,6 +4,7 @@
 #include <map>
 #include <system_error>
 
+#include "base/spelling.h"
 #include "content/file_names.h"
 
 namespace belfry::content {
@@ -63,6 +64,20 @@ levels::Result<std::vector<fs::path>> LevelFiles::List(const fs::path& folder) {
     }
   }
   return paths;
+}
+
+std::string LevelFiles::HintAt(const fs::path& path) const {
+  std::set<fs::path> others = in_memory_.value_or(std::set<fs::path>());
+  std::error_code error;
+  for (fs::directory_iterator entry(path.parent_path() / ".", error), end;
+       !in_memory_ && !error && entry != end; entry.increment(error)) {
+    others.insert(entry->path().lexically_normal());
+  }
+  base::NearestName nearest(path.filename().native());
+  for (const fs::path& other : others) {
+    if (other.parent_path() == path.parent_path()) nearest.Consider(other.filename().native());
+  }
+  return nearest.Hint();
 }
 
 }  // namespace belfry::content

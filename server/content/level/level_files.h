@@ -28,6 +28,9 @@ class LevelFiles : public levels::Files {
   // The files in and below `folder` that may be tile maps, sorted, without hidden ones.
   levels::Result<std::vector<std::filesystem::path>> List(const std::filesystem::path& folder);
 
+  // ` (did you mean "town.tmx"?)` for a file that is missing, or nothing.
+  std::string HintAt(const std::filesystem::path& path) const;
+
   // Each file and folder that was asked for, whether or not it could be read.
   const std::set<std::filesystem::path>& paths() const { return paths_; }
   // Of all the bytes that were read.

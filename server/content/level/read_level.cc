@@ -13,8 +13,6 @@
 namespace belfry::content {
 namespace {
 
-constexpr int64_t kMaxAgentRadiusMm = 1'000'000;
-
 Name ReadLevelPath(const Value& value) {
   const std::optional<Name> written = ReadReference(value);
   if (!written) return {};
@@ -56,7 +54,7 @@ LevelDraft ReadCommonLevelFields(const Value& document, const Fields& fields) {
                    .origin = fields["origin_mm"].AsPoint().value_or(Point()),
                    .default_cost = ReadCost(fields["default_cost"]).value_or(ground::kUsualCost),
                    .data = fields["data"].AsData()};
-  if (const auto radius = fields["agent_radius_mm"].AsLength(0, kMaxAgentRadiusMm)) {
+  if (const auto radius = fields["agent_radius_mm"].AsLength(0, ground::kMaxAgentRadiusMm)) {
     level.agent_radius_mm = static_cast<int32_t>(*radius);
   }
   fields["agent_radius_mm"].AskIfMetres(Measure::kOffset);

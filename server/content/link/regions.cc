@@ -2,33 +2,21 @@
 
 #include <absl/strings/str_format.h>
 
-#include <boost/graph/compressed_sparse_row_graph.hpp>
-#include <boost/graph/strong_components.hpp>
-#include <boost/property_map/property_map.hpp>
 #include <map>
 #include <utility>
 
 #include "base/spelling.h"
 #include "content/level/link/describe.h"
 #include "content/link/names.h"
+#include "pathfinding/reachability.h"
 
 namespace belfry::content {
 namespace {
 
-using Arcs = std::vector<std::pair<size_t, size_t>>;
+using pathfinding::StronglyConnectedComponents;
+using Arcs = std::vector<pathfinding::Arc>;
 
-// Numbers the strongly connected components. Tarjan's algorithm finishes one only after all that it
-// leads to, so there is never a path from a lower number to a higher.
-std::vector<uint32_t> StronglyConnectedComponents(size_t vertices, const Arcs& arcs) {
-  const boost::compressed_sparse_row_graph<> graph(boost::edges_are_unsorted_multi_pass,
-                                                   arcs.begin(), arcs.end(), vertices);
-  std::vector<uint32_t> components(vertices);
-  boost::strong_components(graph, boost::make_iterator_property_map(
-                                      components.begin(), get(boost::vertex_index, graph)));
-  return components;
-}
-
-void Join(size_t a, size_t b, Arcs& arcs) {
+void Join(uint32_t a, uint32_t b, Arcs& arcs) {
   arcs.emplace_back(a, b);
   arcs.emplace_back(b, a);
 }
@@ -80,18 +68,19 @@ std::string Regions::Cause(MarkerIndex from, MarkerIndex to) const {
     return absl::StrFormat("no door joins %s to %s", DescribeSpace(world_.spaces[here]),
                            DescribeSpace(world_.spaces[there]));
   }
-  if (weak_components_[from] == weak_components_[to])
-    return world_.levels.empty()
-               ? "a one-way road between them runs the other way"
-               : "a warp, or a one-way road or door, between them runs the other way";
+  const std::string places = PositionsInLevels(from, to);
+  if (weak_components_[from] == weak_components_[to]) {
+    return places.empty() ? "a one-way road between them runs the other way"
+                          : "a warp or a one-way road between them runs the other way" + places;
+  }
   for (const MarkerIndex marker : {to, from}) {
     if (!has_road_[marker] && world_.markers[marker].triangle == ground::kNoTriangle)
       return "no road starts or ends at " + base::Quoted(world_.markers[marker].id);
   }
-  return WallsBetween(from, to);
+  return places.empty() ? "no road joins them" : "no open ground, road or door joins them" + places;
 }
 
-std::string Regions::WallsBetween(MarkerIndex from, MarkerIndex to) const {
+std::string Regions::PositionsInLevels(MarkerIndex from, MarkerIndex to) const {
   std::string places;
   for (const MarkerIndex index : {from, to}) {
     const Marker& marker = world_.markers[index];
@@ -101,7 +90,7 @@ std::string Regions::WallsBetween(MarkerIndex from, MarkerIndex to) const {
                           marker.source.column,
                           DescribePosition(*world_.LevelOf(marker.at.space), marker.at));
   }
-  return places.empty() ? "no road joins them" : "no open ground, road or door joins them" + places;
+  return places;
 }
 
 }  // namespace belfry::content

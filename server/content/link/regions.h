@@ -24,7 +24,7 @@ class Regions {
 
  private:
   std::string Cause(MarkerIndex from, MarkerIndex to) const;
-  std::string WallsBetween(MarkerIndex from, MarkerIndex to) const;
+  std::string PositionsInLevels(MarkerIndex from, MarkerIndex to) const;
 
   const World& world_;
   std::vector<uint32_t> regions_;

@@ -77,8 +77,14 @@ class MarkerPlacer {
     return ground_.frame && std::abs(OnFloor(point).z - ground_.frame->origin.z) > kAloftMm;
   }
 
-  // The nearest ground that has markers, else that is more than a pocket, else any.
-  std::optional<Position> NearestGround(const Point& point) const {
+  // The ground that the point stands on but for the agent's radius. Else the nearest that has
+  // markers, else that is more than a pocket, else any.
+  std::optional<Position> NearestGround(const Point& point, MarkerOrigin origin) const {
+    const auto is_any = [](const Triangle& /*one*/) { return true; };
+    if (ground_.frame && ground_.markings.agent_radius_mm > 0 &&
+        origin != MarkerOrigin::kWarpStart) {
+      if (auto at = mesh_.Nearest(point, ground_.markings.agent_radius_mm - 1, is_any)) return at;
+    }
     const int64_t reach = ground_.snap_mm;
     const auto is_used = [&](const Triangle& one) { return bool{is_used_[one.island]}; };
     const auto is_roomy = [&](const Triangle& one) {
@@ -86,7 +92,7 @@ class MarkerPlacer {
     };
     if (auto at = mesh_.Nearest(point, reach, is_used)) return at;
     if (auto at = mesh_.Nearest(point, reach, is_roomy)) return at;
-    return mesh_.Nearest(point, reach, [](const Triangle& /*one*/) { return true; });
+    return mesh_.Nearest(point, reach, is_any);
   }
 
   void Snap(MarkerIndex index, bool has_road) {
@@ -94,7 +100,7 @@ class MarkerPlacer {
     const Point point = OnFloor(world_.markers[index].at);
     const bool is_door = written.is_generated() || written.origin == MarkerOrigin::kDoorObject;
     const std::string name = "marker " + base::Quoted(written.id.text);
-    if (const std::optional<Position> at = NearestGround(point)) {
+    if (const std::optional<Position> at = NearestGround(point, written.origin)) {
       if (!is_door) WarnOfMove(written.id.where, name, point, at->point);
       Put(index, *at);
     } else if (!has_road) {

@@ -176,6 +176,9 @@ std::vector<Shape> ShapesOf(const MapQuery& query, const Selectors& selectors) {
 }
 
 Vec CentreOfItem(const levels::TileMap& map, const MapItem& item) {
+  // There a picture stands upright on its foot, so its box reaches far behind that.
+  const bool is_isometric = map.grid.orientation == levels::Orientation::kIsometric;
+  if (is_isometric && item.object != nullptr && item.tile) return item.object->position;
   return CentreOf(WholeShapeOf(map, item));
 }
 

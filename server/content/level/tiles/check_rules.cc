@@ -33,10 +33,10 @@ class RuleChecker {
     for (const OpenMap& open : maps_) {
       const levels::Error* missing = open.query.MissingFileFor(selector);
       any = any || missing != nullptr;
-      if (missing == nullptr || !reported_.insert(missing->where.file).second) continue;
+      if (missing == nullptr || !reported_.insert(missing->message).second) continue;
       std::string message =
-          absl::StrFormat("what this picks in %s depends on %s, which is missing",
-                          base::Quoted(open.file), base::Quoted(missing->where.file));
+          absl::StrFormat("it is not known what this picks, since %s (%s)", missing->message,
+                          report_.Describe(report_.Pin(missing->where)));
       is_vital ? report_.Add(selector.where, std::move(message))
                : report_.Warn(selector.where, std::move(message), kLevel);
     }
@@ -75,7 +75,7 @@ class RuleChecker {
   std::span<const OpenMap> maps_;
   Report& report_;
   Inventory inventory_;
-  std::set<std::string> reported_;  // Missing files.
+  std::set<std::string> reported_;  // The messages about missing files.
 };
 
 void CheckMapProperty(const Name& wanted, std::span<const OpenMap> maps, Report& report) {

@@ -11,6 +11,7 @@
 #include "base/spelling.h"
 #include "content/json/ids.h"
 #include "content/level/editor_ids.h"
+#include "content/level/select/shapes.h"
 #include "content/level/tiles/editor_properties.h"
 #include "content/model/limits.h"
 
@@ -43,12 +44,13 @@ std::string IdIn(const OpenMap& open, const std::string& name, ObjectKind kind) 
 // Empty if it has no name.
 std::string IdOfObject(const OpenMap& open, const MapItem& item, ObjectKind kind) {
   const levels::Property* id = EditorProperty(item, "id");
-  const std::string name = id != nullptr ? id->text : NameOfObject(item);
+  const std::string name =
+      id != nullptr && id->kind == levels::Property::Kind::kText ? id->text : NameOfObject(item);
   return name.empty() ? "" : IdIn(open, name, kind);
 }
 
 Point PointOfObject(const OpenMap& open, const MapItem& item) {
-  return open.frame.PointAt(CentreOf(item.object->shape));
+  return open.frame.PointAt(CentreOfItem(*open.map, item));
 }
 
 class ObjectImporter {
@@ -57,6 +59,11 @@ class ObjectImporter {
       : door_ends_(door_ends), draft_(draft), gates_(gates), report_(report) {}
 
   void Run(const OpenMaps& maps) && {
+    for (const OpenMap& open : maps) {
+      for (const MapItem& item : ObjectsOfKind(open, ObjectKind::kDoor)) {
+        ++doors_by_id_[IdOfObject(open, item, ObjectKind::kMarker)];
+      }
+    }
     for (const OpenMap& open : maps) {
       const size_t first_marker = draft_.markers.size();
       for (const MapItem& item : ObjectsOfKind(open, ObjectKind::kMarker)) AddMarker(open, item);
@@ -78,8 +85,11 @@ class ObjectImporter {
   std::optional<Name> RequiredId(const OpenMap& open, const MapItem& item, ObjectKind kind) {
     std::string id = IdOfObject(open, item, kind);
     if (!id.empty()) return Name{std::move(id), Where(item)};
-    report_.Add(Where(item),
-                absl::StrFormat(R"(this %s needs a name, or a property "id")", NameOfKind(kind)));
+    report_.Add(
+        Where(item),
+        absl::StrFormat(R"(this %s needs a name, or a property "id"; if it is only the game's, )"
+                        R"(leave it out with the level's "objects")",
+                        NameOfKind(kind)));
     return std::nullopt;
   }
 
@@ -161,11 +171,16 @@ class ObjectImporter {
                       .data = properties.Data()});
   }
 
-  // A door with no name gets a marker only if it leads somewhere or is led to, since many games
-  // use the class for doors that merely open.
+  // Empty if it has none. Many games use the class for doors that merely open, and name them alike.
+  std::string IdOfDoor(const OpenMap& open, const MapItem& item) {
+    const std::string id = IdOfObject(open, item, ObjectKind::kMarker);
+    return doors_by_id_[id] > 1 && EditorProperty(item, "to") == nullptr ? "" : id;
+  }
+
+  // A door with no id gets a marker only if it leads somewhere or is led to.
   void NoteDoor(const OpenMap& open, const MapItem& item) {
     const auto key = ObjectKey(open, item.object->id);
-    if (std::string id = IdOfObject(open, item, ObjectKind::kMarker); id.empty()) {
+    if (std::string id = IdOfDoor(open, item); id.empty()) {
       unnamed_doors_.emplace(key, Placed(&open, item));
     } else {
       ids_[key] = id;
@@ -180,7 +195,7 @@ class ObjectImporter {
   }
 
   std::string MarkerOfDoor(const OpenMap& open, const MapItem& item) {
-    std::string id = IdOfObject(open, item, ObjectKind::kMarker);
+    std::string id = IdOfDoor(open, item);
     if (!id.empty()) return id;
     return door_ends_.At(open, PointOfObject(open, item), MarkerOrigin::kDoorEnd, Where(item));
   }
@@ -243,7 +258,8 @@ class ObjectImporter {
   Report& report_;
   std::map<std::pair<std::string, std::string>, std::string> ids_;  // Of markers, by ObjectKey.
   std::map<std::pair<std::string, std::string>, Placed> unnamed_doors_;  // The same.
-  std::vector<Placed> doors_;                                            // Those that have "to".
+  std::map<std::string, int> doors_by_id_;
+  std::vector<Placed> doors_;                                      // Those that have "to".
   std::map<std::pair<std::string, std::string>, size_t> two_way_;  // Roads, by their ends' ids.
 };
 

@@ -100,20 +100,10 @@ class MapOpener {
       for (levels::TileMap& map : *maps) read_.push_back({path.string(), std::move(map)});
     } else if (const levels::Error& error = maps.error();
                error.where.file == level_.path.text && error.not_found) {
-      Fail(level_.path.where, "no file " + base::Quoted(path.string()) + HintAtFile(path));
+      Fail(level_.path.where, "no file " + base::Quoted(path.string()) + files_.HintAt(path));
     } else {
       Fail(report_.Pin(error.where), error.message);
     }
-  }
-
-  std::string HintAtFile(const fs::path& path) {
-    base::NearestName nearest(path.filename().native());
-    const auto others = files_.List(path.has_parent_path() ? path.parent_path() : ".");
-    if (!others.ok()) return "";
-    for (const fs::path& other : *others) {
-      if (other.parent_path() == path.parent_path()) nearest.Consider(other.filename().native());
-    }
-    return nearest.Hint();
   }
 
   void CheckChoice() {

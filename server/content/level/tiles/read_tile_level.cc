@@ -17,6 +17,7 @@
 namespace belfry::content {
 namespace {
 
+constexpr size_t kMaxDoors = 100'000;
 constexpr int64_t kMinTileMm = 10;
 constexpr int64_t kMaxTileMm = 1'000'000;
 
@@ -112,7 +113,8 @@ TileRules ReadTileRules(const Fields& fields) {
   for (const Value& item : OneOrMany(fields["costs"])) rules.costs.push_back(ReadCostRule(item));
   ReadObjectSelectors(fields["objects"], rules);
   for (const Value& item : OneOrMany(fields["warps"])) rules.warps.push_back(ReadWarpRule(item));
-  for (const Value& item : fields["doors"].AsList()) rules.doors.push_back(ReadDoorRule(item));
+  for (const Value& item : fields["doors"].AsList(0, kMaxDoors))
+    rules.doors.push_back(ReadDoorRule(item));
   return rules;
 }
 

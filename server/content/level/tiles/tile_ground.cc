@@ -1,5 +1,6 @@
 #include "content/level/tiles/tile_ground.h"
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <utility>
@@ -18,8 +19,9 @@ GroundDraft EmptyGroundFor(const OpenMap& open) {
   const LevelDraft& level = *open.level;
   const int32_t tile = open.rules->tile_mm;
   // The gap that one hexagon or diamond leaves is only about half a tile wide.
+  const int32_t usual_radius = tile / (open.map->grid.is_square() ? 4 : 8);
   const int32_t radius =
-      level.agent_radius_mm.value_or(tile / (open.map->grid.is_square() ? 4 : 8));
+      level.agent_radius_mm.value_or(std::min(usual_radius, ground::kMaxAgentRadiusMm));
   return {.document = &level,
           .space = open.space,
           .file = open.file,

@@ -155,7 +155,7 @@ class WarpImporter {
   void IndexObjects() {
     for (const OpenMap& open : maps_) {
       for (const MapItem& item : open.query.Objects({Selector()})) {
-        const MapPoint at{&open, open.frame.PointAt(CentreOf(item.object->shape))};
+        const MapPoint at{&open, open.frame.PointAt(CentreOfItem(*open.map, item))};
         by_object_id_.emplace(ObjectKey(open, item.object->id), at);
         if (std::string name = NameOfObject(item); !name.empty()) {
           by_object_name_.emplace(std::pair(&open, std::move(name)), at);

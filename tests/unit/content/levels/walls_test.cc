@@ -1,0 +1,175 @@
+#include <gmock/gmock.h>
+
+#include "unit/content/levels/sketch.h"
+
+namespace belfry::content {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+std::string TileWith(int id, const EditorValues& values) {
+  return absl::StrFormat("<tile id='%d'>%s</tile>", id, XmlProperties(values));
+}
+
+TEST(LevelWalls, TheDefaultRadiusLeavesAOneTileDoorOpenAndHalfATileSealsIt) {
+  const std::string map = Tmx({"..#..", "..#..", ".....", "..#..", "..#.."});
+  EXPECT_EQ(SketchOf(ParseLevel(map))[1], "aa#aa");
+  EXPECT_FALSE(GroundAt(Loaded(ParseLevel(map)), {1900, -500}));
+  EXPECT_EQ(SketchOf(ParseLevel(map, R"("blocked": "Walls", "agent_radius_m": 0.5)"))[1], "aa#bb");
+}
+
+TEST(LevelWalls, NobodySlipsBetweenDiagonalBlocksEvenWithNoRadius) {
+  EXPECT_THAT(
+      SketchOf(ParseLevel(Tmx({".#", "#."}), R"("blocked": "Walls", "agent_radius_mm": 0)")),
+      ElementsAre("a#", "#b"));
+}
+
+TEST(LevelWalls, TheTileSizeAndTheOriginPlaceTheMap) {
+  const World world = Loaded(
+      ParseLevel(Tmx({"..#"}), R"("blocked": "Walls", "tile_mm": 2000, "origin_m": [10, 20, 5])",
+                 R"({"kind": "marker", "id": "a", "tile": [1, 0]},
+                    {"kind": "marker", "id": "b", "at_mm": [11000, 19000]})"));
+  EXPECT_EQ(MarkerOf(world, "a").at, (Point{13000, 19000, 5000}));
+  EXPECT_EQ(MarkerOf(world, "b").at, (Point{11000, 19000, 5000}));
+  EXPECT_FALSE(GroundAt(world, {15000, 19000, 5000}));
+  EXPECT_FALSE(GroundAt(world, {9000, 19000, 5000}));
+}
+
+TEST(LevelWalls, ComeFromTilesByPropertyClassOrId) {
+  const std::string map = Tmx({"1234"}, "",
+                              TileWith(1, {{"collides", "true"}}) +
+                                  TileWith(2, {{"collides", "false"}, {"Type", "Lava"}}) +
+                                  "<tile id='3' type='rock'/>");
+  const auto sketch = [&](const std::string& selector) {
+    return SketchOf(ParseLevel(map, R"("blocked": )" + selector))[0];
+  };
+  EXPECT_EQ(sketch(R"({"property": "collides"})"), "#aaa");
+  EXPECT_EQ(sketch(R"({"properties": {"collides": false}})"), "a#bb");
+  EXPECT_EQ(sketch(R"({"properties": {"Type": ["Ice", "L*"]}})"), "a#bb");
+  EXPECT_EQ(sketch(R"({"class": "rock"})"), "aa#b");
+  EXPECT_EQ(sketch(R"({"tileset": "stone", "tile_id": [1, 4]})"), "#aa#");
+}
+
+TEST(LevelWalls, ALayerIsNamedAloneByItsPathOrByItsGroup) {
+  const std::string map = Tmx({"..."}, "<group name='up'>" + TileLayer("one", {"#.."}) +
+                                           TileLayer("two", {"..#"}) + "</group>");
+  EXPECT_EQ(SketchOf(ParseLevel(map, R"("blocked_layers": ["one"])"))[0], "#aa");
+  EXPECT_EQ(SketchOf(ParseLevel(map, R"("blocked_layers": ["up/two"])"))[0], "aa#");
+  EXPECT_EQ(SketchOf(ParseLevel(map, R"("blocked_layers": ["up"])"))[0], "#a#");
+}
+
+TEST(LevelWalls, ACollisionShapeIsFlippedWithItsTile) {
+  const std::string left_third =
+      "<tile id='1'><objectgroup><object x='0' y='0' width='3' height='10'/></objectgroup></tile>";
+  const World world =
+      Loaded(ParseLevel(Tmx({"1.."}, TileLayer("Flipped", {"..1"}, 1U << 31), left_third),
+                        R"("blocked": {"collision_shapes": true}, "agent_radius_mm": 0)"));
+  EXPECT_FALSE(GroundAt(world, {200, -500}));
+  EXPECT_TRUE(GroundAt(world, {400, -500}));
+  EXPECT_TRUE(GroundAt(world, {2200, -500}));
+  EXPECT_FALSE(GroundAt(world, {2800, -500}));
+}
+
+TEST(LevelWalls, PolygonsBlockAndPolylinesAreThinWalls) {
+  const std::string map = Tmx(
+      {"....", "...."},
+      ObjectLayer("<object type='wall' x='0' y='0'><polygon points='0,0 15,0 0,15'/></object>"
+                  "<object type='wall-line' x='30' y='0'><polyline points='0,0 0,20'/></object>" +
+                  ObjectAt("rug", "", 1, 1)));
+  EXPECT_THAT(SketchOf(ParseLevel(map, R"("blocked": {"class": "wall*"}, "agent_radius_mm": 0)")),
+              ElementsAre("#aab", "aaab"));
+}
+
+TEST(LevelWalls, ATileClosesTheSidesThatItsPropertyDoesNotList) {
+  const std::string tiles = TileWith(1, {{"enter", "left, up"}});
+  const std::string fields = R"("blocked": {"open_sides": "enter"})";
+  EXPECT_EQ(SketchOf(ParseLevel(Tmx({".1."}, "", tiles), fields))[0], "aab");
+  EXPECT_EQ(SketchOf(ParseLevel(Tmx({"..."}, TileLayer("F", {".1."}, 1U << 31), tiles), fields))[0],
+            "abb");
+}
+
+TEST(LevelWalls, ExceptLeavesOutTilesAndTileDataGivesOneCellProperties) {
+  const std::string map =
+      Tmx({"#1#2#"},
+          ObjectLayer(ObjectAt("", "TileData", 2, 0, {{"Passable", "T"}}) +
+                          ObjectAt("", "TileData", 3, 0, {{"Passable", "false"}}),
+                      "Walls"),
+          TileWith(1, {{"Passable", "T"}}) + TileWith(2, {{"Passable", "T"}}));
+  EXPECT_EQ(SketchOf(ParseLevel(map, R"("tile_data": {"name": "TileData"},
+      "blocked": {"layer": "Walls", "except": {"property": "Passable"}})"))[0],
+            "#aa##");
+}
+
+TEST(LevelWalls, OnlyExceptUnderLetsAnotherLayerClearAWall) {
+  const std::string map = Tmx({".##.#"}, TileLayer("Bridge", {"###.."}));
+  EXPECT_EQ(
+      SketchOf(ParseLevel(map, R"("blocked": {"layer": "Walls", "except_under": "Bridge"})"))[0],
+      "aaaa#");
+  EXPECT_EQ(SketchOf(ParseLevel(map, R"("blocked": {"layer": "Walls", "except": "Bridge"})"))[0],
+            "a##b#");
+}
+
+TEST(LevelWalls, OnlyTheFloorIsWalkableAndItEndsAtTheEdgeOfTheMap) {
+  const LoadResult result =
+      ParseLevel(Tmx({"....."}, TileLayer("Floor", {"##..."}) +
+                                    ObjectLayer(ObjectAt("", "", 3, 0, {}, 5), "Floor")),
+                 R"("floor": "Floor")");
+  EXPECT_THAT(Warnings(result), IsEmpty());
+  EXPECT_EQ(SketchOf(result)[0], "aa#bb");
+  EXPECT_FALSE(GroundAt(Loaded(result), {5000, -500}));
+}
+
+TEST(LevelWalls, TheLastCostThatCoversAPointApplies) {
+  const World world = Loaded(ParseLevel(
+      Tmx({"...#"}, TileLayer("Path", {".##."}) + TileLayer("Mud", {"..#."})),
+      R"("blocked": "Walls", "default_cost": 2, "costs": [{"layer": "Path", "cost": 0.5}, {"layer": "Mud", "cost": 9}])"));
+  const auto cost = [&](int column) {
+    return GroundAt(world, TileCentre(column, 0)).value_or(ground::Triangle()).cost;
+  };
+  EXPECT_THAT((std::vector{cost(0), cost(1), cost(2)}), ElementsAre(200, 50, 900));
+}
+
+TEST(LevelWalls, ANameThatTheMapLacksIsAnErrorWithASuggestion) {
+  const std::string map =
+      Tmx({"1."}, ObjectLayer(ObjectAt("fence", "", 0, 0)), TileWith(1, {{"collides", "true"}}));
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {R"("blocked_layers": ["walls"])",
+       R"(a.json:1:73: error: this level has no layer "walls" (did you mean "Walls"?))"},
+      {R"("blocked_layers": ["Collision"])",
+       R"(no layer "Collision" (there are "Things", "Walls"))"},
+      {R"("blocked": {"class": "fense"})", R"(no class "fense" (did you mean "fence"?))"},
+      {R"("blocked": {"property": "colides"})",
+       R"(no property "colides" (did you mean "collides"?))"},
+      {R"("blocked": {"layr": "Walls"})",
+       R"(unknown field "layr" in this selector (did you mean "layer"?))"},
+      {R"("blocked": {})", "this does not say what it picks"},
+      {R"("blocked": {"layer": []})", R"("layer" must be a name or a list of names)"},
+      {R"("blocked": "Walls", "costs": [{"layer": "Pth", "cost": 1}])", R"(no layer "Pth")"},
+      {R"("blocked": "Walls", "tile_mm": 1)", "must be a number of millimetres from 10"},
+  };
+  for (const auto& [fields, error] : cases) {
+    EXPECT_THAT(Errors(ParseLevel(map, fields)), OneError(error)) << fields;
+  }
+}
+
+TEST(LevelWalls, ALevelInWhichNothingIsAWallGetsAWarningUnlessItSaysSo) {
+  EXPECT_THAT(Warnings(ParseLevel(Tmx({".#"}), R"("tile_mm": 1000)")),
+              OneError("nothing in this level is a wall"));
+  EXPECT_THAT(Warnings(ParseLevel(Tmx({".."}))),
+              OneError("town.tmx:1:1: warning: nothing in this map is a wall"));
+  EXPECT_THAT(Warnings(ParseLevel(Tmx({".."}), R"("blocked": [])")), IsEmpty());
+}
+
+TEST(LevelWalls, AMissingTilesetIsAnErrorOnlyIfTheWallsDependOnIt) {
+  const std::string map =
+      R"(<map orientation="orthogonal" width="2" height="1" tilewidth="10" tileheight="10">)"
+      R"(<tileset firstgid="1" source="lost.tsx"/>)" +
+      TileLayer("Walls", {"#."}) + "</map>";
+  EXPECT_EQ(SketchOf(ParseLevel(map))[0], "#a");
+  EXPECT_THAT(Errors(ParseLevel(map, R"("blocked": {"collision_shapes": true})")),
+              OneError(R"(since the tileset "lost.tsx" does not exist (town.tmx:1:)"));
+}
+
+}  // namespace
+}  // namespace belfry::content
