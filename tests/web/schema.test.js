@@ -15,7 +15,7 @@ import {
   texts,
   times,
 } from "./support/probes.js";
-import { fieldsOf, sites, snippets, validate } from "./support/schema.js";
+import { fieldsOf, mapWarp, meshLevel, sites, snippets, validate } from "./support/schema.js";
 import { root } from "./support/shard.js";
 
 const FAR_FROM_ANY_NAME = "qqqqqqqqqqqq";
@@ -96,6 +96,22 @@ test("each object has the loader's fields, and no others", () => {
     const document = put({ ...hosts[0], [FAR_FROM_ANY_NAME]: 1 });
     assertLoaderExpects(path, document, Object.keys(node.properties));
   }
+});
+
+test("a level that names a mesh has the loader's fields for meshes", () => {
+  const [keep] = meshLevel.examples;
+  assert.ok(validate({ ...keep, ignored: ["Sky", { material: "Glass" }], max_step_m: 0.3 }));
+  assert.ok(!validate({ ...keep, tile_mm: 1000 }));
+  const document = { ...keep, [FAR_FROM_ANY_NAME]: 1 };
+  assertLoaderExpects("level", document, Object.keys(meshLevel.properties));
+});
+
+test("a warp from a property of the map has the loader's fields", () => {
+  const { put } = sites.find(({ path }) => path === "level.warps[0]");
+  const [warp] = mapWarp.examples;
+  assertBothAccept([["warp", put(warp)]]);
+  const document = put({ ...warp, [FAR_FROM_ANY_NAME]: 1 });
+  assertLoaderExpects("warp", document, Object.keys(mapWarp.properties));
 });
 
 test("each choice of words, and of kinds, is the loader's", () => {

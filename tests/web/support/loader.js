@@ -1,13 +1,20 @@
 // Validates many documents with the real content loader, in few runs of `belfry check`.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { snippets } from "./schema.js";
 import { belfry, writeWorld } from "./shard.js";
 
 // A world that defines everything that the schema's examples refer to.
 const world = writeWorld([...snippets, { kind: "marker", id: "bakery", at_mm: [9000, 0] }]);
+mkdirSync(join(world, "maps"));
+writeFileSync(
+  join(world, "maps/town.tmx"),
+  `<map orientation="orthogonal" width="10" height="2" tilewidth="16" tileheight="16">
+    <objectgroup name="Collision"><object x="80" y="0" width="16" height="16"/></objectgroup>
+  </map>`,
+);
 
 // So that their errors fit in the megabyte that spawnSync keeps.
 const MOST_IN_A_RUN = 1000;
@@ -26,11 +33,26 @@ const beyondSchema = new RegExp(
     "mm from the origin",
     "road ends where it starts",
     "^this outline ",
+    'marker needs "at_mm"',
     "overlaps room",
     "has no height",
     "is above",
     'is in both "flags" and',
     'as "days_per_season" is',
+    // These depend on a level's files.
+    "^this level has no ",
+    "no level has a ",
+    "both the ground of ",
+    "has no tile map",
+    "a gate is an area of a level",
+    "cannot read this folder",
+    "this folder has no ",
+    "from the origin$",
+    // And these on the meaning of a selector.
+    "does not say (what it picks|where)",
+    "unknown placeholder",
+    "give each a selector",
+    "door ends where it starts",
   ].join("|"),
 );
 

@@ -27,7 +27,7 @@ export const snippets = schema.definitions.document.defaultSnippets.map(({ body 
 // The clean form of a value comes first in an `anyOf`, before other spellings and null.
 function resolve({ $ref, anyOf, ...node }) {
   if (anyOf) return { ...resolve(anyOf[0]), ...node };
-  return $ref ? { ...schema.definitions[$ref.split("/").at(-1)], ...node } : node;
+  return $ref ? { ...resolve(schema.definitions[$ref.split("/").at(-1)]), ...node } : node;
 }
 
 // The type of the clean form.
@@ -94,9 +94,13 @@ function allSites() {
     const node = resolve(then);
     const kind = then.$ref.split("/").at(-1);
     const snippet = snippets.find((document) => document.kind === kind);
+    if (!snippet) continue;
     sites.push(...walk(kind, node, snippet, (document) => document, entered));
   }
   return sites;
 }
+
+// The second forms of a level and of a warp, which the walk does not enter.
+export const { meshLevel, mapWarp } = schema.definitions;
 
 export const sites = allSites();
