@@ -1,8 +1,8 @@
-// Writes docs/inspector.png: the demo town in mid-morning, with an NPC selected.
+// Writes docs/inspector.png: the demo town in mid-morning, with its bridge down and an NPC selected.
 
 import { join } from "node:path";
 import { readNpc, Shard } from "../../web/belfry.js";
-import { launchChromium, nextFrames, openInspector, search } from "./support/browser.js";
+import { launchChromium, openInspector, search, waitForLevel } from "./support/browser.js";
 import { at } from "./support/hamlet.js";
 import { root, serve } from "./support/shard.js";
 
@@ -10,6 +10,7 @@ const running = await serve(join(root, "worlds/bellwick"), { flags: ["--paused"]
 const shard = new Shard(running.url);
 const runTo = (timeMs) => shard.call("DirectorService/SetClock", { timeMs, step: "STEP_RUN" });
 
+await shard.call("DirectorService/SetFlags", { flags: [{ name: "bridge_down", on: true }] });
 await runTo(at(9, 56));
 const order = {
   id: "mend-the-gate",
@@ -36,8 +37,10 @@ await search(page, "bellwick:jory");
 await page.locator(".verdicts").first().waitFor();
 await page.getByText("Checking…").waitFor({ state: "hidden" });
 await page.locator(".track.loading").first().waitFor({ state: "detached" });
+await page.locator("#map").press("+");
 await page.locator("#map").blur();
-await nextFrames(page);
+await waitForLevel(page);
+await page.locator(".inset [aria-busy=true]").first().waitFor({ state: "detached" });
 await page.screenshot({ path: join(root, "docs/inspector.png") });
 
 await talk.end();

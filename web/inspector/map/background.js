@@ -135,7 +135,7 @@ function drawMarker(ctx, camera, { position, seats, doorTo, generated }, onLevel
   ctx.beginPath();
   const size = generated ? camera.size(250, 1.5, 4) : 4;
   if (doorTo) ctx.roundRect(x - size, y - 1.25 * size, 2 * size, 2.5 * size, [size, size, 1, 1]);
-  else ctx.arc(x, y, camera.size(200, 2.75, 4), 0, 2 * Math.PI);
+  else ctx.arc(x, y, onLevel ? 2.25 : camera.size(200, 2.75, 4), 0, 2 * Math.PI);
   ctx.strokeStyle = palette.background;
   ctx.lineWidth = 2;
   if (onLevel) ctx.stroke();
