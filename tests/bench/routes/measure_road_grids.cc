@@ -84,13 +84,8 @@ std::vector<Phase> RunPhases(Run& run, const RoadGrid& grid, int npcs) {
   measure("a start", [] {});
 
   const GameTime midnight = floor<std::chrono::days>(server.Pause());
-  measure("a rush", [&] { server.Step(midnight + 10h, v1::STEP_RUN); });
-  server.ForEachNpc([&](const v1::Npc& npc) {
-    Check(FromWire(npc).place == commuters.at(npc.id()).workplace, npc.id() + " is not at work");
-  });
-
-  // Nobody has been to lunch yet, and at this time most are on their way.
-  const GameTime lunchtime = midnight + 24h + 12h + 30min - 2s * grid.side;
+  // Most are on their way to lunch then, by routes that nobody has asked for yet.
+  const GameTime lunchtime = midnight + 12h + 30min - 2s * grid.side;
   measure("a jump", [&] { server.Step(lunchtime, v1::STEP_JUMP); });
 
   const int32_t far = (grid.side - 1) * kRoadMm;
@@ -103,6 +98,12 @@ std::vector<Phase> RunPhases(Run& run, const RoadGrid& grid, int npcs) {
     watcher->Finish(tally);
   });
   server.CheckViews(*watcher);
+  watcher.reset();
+
+  measure("a rush", [&] { server.Step(midnight + 20h, v1::STEP_RUN); });
+  server.ForEachNpc([&](const v1::Npc& npc) {
+    Check(FromWire(npc).place == commuters.at(npc.id()).home, npc.id() + " is not at home");
+  });
   return phases;
 }
 

@@ -147,15 +147,13 @@ TileGrid GenerateCity(int side) {
 std::string WriteLevel(const TileGrid& grid, int32_t radius_mm,
                        const std::filesystem::path& folder) {
   create_directories(folder);
-  std::ofstream(folder / "city.tmj") << absl::StrFormat(
-      R"({"type": "map", "orientation": "orthogonal", "width": %1$d, "height": %1$d,
-          "tilewidth": 16, "tileheight": 16,
-          "tilesets": [{"firstgid": 1, "name": "walls", "tilecount": 1, "columns": 1,
-                        "tilewidth": 16, "tileheight": 16}],
-          "layers": [{"type": "tilelayer", "name": "Collision", "width": %1$d, "height": %1$d,
-                      "data": [%2$s]}]})",
+  std::ofstream(folder / "city.tmx") << absl::StrFormat(
+      R"(<map orientation="orthogonal" width="%1$d" height="%1$d" tilewidth="16" tileheight="16">
+           <tileset firstgid="1" name="walls" tilewidth="16" tileheight="16" tilecount="1"/>
+           <layer name="Collision" width="%1$d" height="%1$d"><data encoding="csv">%2$s</data></layer>
+         </map>)",
       grid.side, absl::StrJoin(grid.blocked, ","));
-  return absl::StrFormat(R"({"kind": "level", "id": "city", "file": "city.tmj", "tile_mm": %d, )"
+  return absl::StrFormat(R"({"kind": "level", "id": "city", "file": "city.tmx", "tile_mm": %d, )"
                          R"("agent_radius_mm": %d, "blocked_layers": ["Collision"]})",
                          kTileMm, radius_mm);
 }
