@@ -1,6 +1,7 @@
 #include "ground/builder/simplify.h"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <limits>
 #include <span>
@@ -22,20 +23,31 @@ bool IsWithinPlaneTolerance(Int128 scaled_height, int64_t scale) {
 
 class Simplifier {
  public:
-  explicit Simplifier(Surface surface)
-      : triangles_(std::move(surface.triangles)),
-        mesh_(Connect(std::move(surface.vertices), triangles_)),
-        removed_(triangles_.size()) {}
-
-  Surface Run() && {
+  Simplifier(HalfEdges mesh, std::vector<Triangle> triangles)
+      : triangles_(std::move(triangles)), mesh_(std::move(mesh)), removed_(triangles_.size()) {
     for (Side side = 0; side < mesh_.origins.size(); ++side) {
       if (mesh_.twins[side] < side) unchecked_.push_back(side);
     }
     RestoreDelaunay();
+  }
+
+  Surface RemoveNeedlessVertices() && {
     for (VertexIndex vertex = 0; vertex < mesh_.vertices.size(); ++vertex) {
       if (mesh_.leaving[vertex] != kNoSide) RemoveIfNeedless(vertex);
     }
     return InHilbertOrder();
+  }
+
+  // Each round takes every other vertex that is left, which thins evenly and keeps the fans small.
+  std::vector<Triangle> RemoveInnerVertices() && {
+    for (size_t step = 1; step <= mesh_.vertices.size(); step *= 2) {
+      for (size_t vertex = step - 1; vertex < mesh_.vertices.size(); vertex += 2 * step) {
+        if (mesh_.leaving[vertex] == kNoSide) continue;
+        ListFan(vertex);
+        if (!IsBorder(fan_[0])) RemoveIfNeedless(vertex);
+      }
+    }
+    return WithNeighbours();
   }
 
  private:
@@ -165,6 +177,23 @@ class Simplifier {
     hole_.pop_back();
   }
 
+  std::vector<Triangle> WithNeighbours() const {
+    std::vector<Triangle> kept;
+    std::vector<TriangleIndex> numbers(triangles_.size());
+    for (TriangleIndex t = 0; t < triangles_.size(); ++t) {
+      numbers[t] = static_cast<TriangleIndex>(kept.size());
+      if (!removed_[t]) kept.push_back(triangles_[t]);
+    }
+    for (Side side = 0; side < mesh_.origins.size(); ++side) {
+      if (removed_[side / 3]) continue;
+      Triangle& triangle = kept[numbers[side / 3]];
+      const Side twin = mesh_.twins[side];
+      triangle.vertices[side % 3] = mesh_.origins[side];
+      triangle.neighbours[side % 3] = twin == kNoSide ? kNoTriangle : numbers[twin / 3];
+    }
+    return kept;
+  }
+
   Surface InHilbertOrder() const {
     std::vector<TriangleIndex> kept;
     std::vector<Box> boxes;
@@ -200,6 +229,27 @@ class Simplifier {
 
 }  // namespace
 
-Surface Simplify(Surface surface) { return Simplifier(std::move(surface)).Run(); }
+Surface Simplify(Surface surface) {
+  HalfEdges mesh = Connect(std::move(surface.vertices), surface.triangles);
+  return Simplifier(std::move(mesh), std::move(surface.triangles)).RemoveNeedlessVertices();
+}
+
+std::vector<Triangle> WithoutInnerVertices(const Mesh& mesh) {
+  const std::span<const Triangle> triangles = mesh.triangles();
+  HalfEdges flat = {.leaving = std::vector(mesh.vertices().size(), kNoSide)};
+  for (const Vertex& vertex : mesh.vertices()) flat.vertices.push_back({vertex.x, vertex.y});
+  for (TriangleIndex t = 0; t < triangles.size(); ++t) {
+    std::array twins = {kNoSide, kNoSide, kNoSide};
+    for (size_t side = 0; side < 3; ++side) {
+      const TriangleIndex other = triangles[t].neighbours[side];
+      if (other > t) continue;  // It is none, or is joined when its turn comes.
+      const auto& corners = triangles[other].vertices;
+      const auto* start = std::ranges::find(corners, triangles[t].vertices[(side + 1) % 3]);
+      twins[side] = 3 * other + static_cast<Side>(start - corners.begin());
+    }
+    flat.Set(t, triangles[t].vertices, twins);
+  }
+  return Simplifier(std::move(flat), {triangles.begin(), triangles.end()}).RemoveInnerVertices();
+}
 
 }  // namespace belfry::ground
