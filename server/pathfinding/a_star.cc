@@ -13,7 +13,8 @@ constexpr int kMaxExpansionsAfterGoal = 64;
 
 }  // namespace
 
-AStar::AStar(const Graph& graph) : graph_(graph), states_(graph.owner_count() + 2) {}
+AStar::AStar(const Network& network)
+    : network_(network), states_(network.graph().owner_count() + 2) {}
 
 std::span<const Link* const> AStar::Find(const Query& query) {
   Begin(query);
@@ -22,12 +23,18 @@ std::span<const Link* const> AStar::Find(const Query& query) {
   while (!heap_.empty() && heap_.front().estimate < end.cost) ExpandNext();
   path_.clear();
   if (end.cost == kUnreached) return path_;
-  if (!IsOnlyBestPath()) BreakTies();
+  const bool has_no_equal = IsOnlyBestPath();
+  TracePath();
+  if (!has_no_equal && BreakTies()) TracePath();
+  return path_;
+}
+
+void AStar::TracePath() {
+  path_.clear();
   for (NodeIndex node = goal(); node != start(); node = states_[node].parent) {
     path_.push_back(states_[node].link);
   }
   std::ranges::reverse(path_);
-  return path_;
 }
 
 void AStar::Begin(const Query& query) {
@@ -48,7 +55,7 @@ void AStar::Begin(const Query& query) {
   }
 }
 
-inline AStar::State& AStar::StateOf(NodeIndex node) {
+[[gnu::always_inline]] inline AStar::State& AStar::StateOf(NodeIndex node) {
   State& state = states_[node];
   if (state.search != search_) {
     state = {.cost = kUnreached,
@@ -58,22 +65,33 @@ inline AStar::State& AStar::StateOf(NodeIndex node) {
   return state;
 }
 
+// Where two paths tie, which came first must not decide what is tried next.
 std::span<const Link> AStar::LinksFrom(NodeIndex node) const {
-  return node == start() ? query_->entries : graph_[node];
+  if (node == start()) return query_->entries;
+  const State& state = states_[node];
+  if (state.is_tied) return network_.graph()[node];
+  return network_.LinksOnward(
+      state.parent == start() ? query_->start : network_.node(state.parent).position.point, node);
 }
 
 const Link* AStar::ExitFrom(NodeIndex node) const {
   return states_[node].exit == 0 ? nullptr : &query_->exits[states_[node].exit - 1];
 }
 
-inline void AStar::Relax(NodeIndex from, int64_t cost, const Link& link, NodeIndex to) {
+[[gnu::always_inline]] inline void AStar::Relax(NodeIndex from, int64_t cost, const Link& link,
+                                                NodeIndex to) {
   State& state = StateOf(to);
   if (cost > state.cost || query_->closed.Block(link.ways)) return;
-  state.is_tied = cost == state.cost;
-  if (state.is_tied) return;
-  state.cost = cost;
-  state.link = &link;
-  state.parent = from;
+  if (cost < state.cost) {
+    state.cost = cost;
+    state.link = &link;
+    state.parent = from;
+    state.is_tied = false;
+  } else {
+    if (state.is_tied || &link == state.link) return;
+    state.is_tied = true;
+    if (!state.is_expanded || !network_.node(to).is_corner()) return;
+  }
   if (to == goal() || cost + state.bound > states_.back().cost) return;
   heap_.push_back({cost + state.bound, state.bound, to});
   std::push_heap(heap_.begin(), heap_.end());
@@ -81,6 +99,7 @@ inline void AStar::Relax(NodeIndex from, int64_t cost, const Link& link, NodeInd
 
 void AStar::Expand(NodeIndex node) {
   const int64_t cost = states_[node].cost;
+  states_[node].is_expanded = true;
   if (const Link* exit = ExitFrom(node)) Relax(node, cost + exit->cost, *exit, goal());
   const std::span<const Link> links = LinksFrom(node);
   work_ += links.size();
@@ -93,6 +112,7 @@ bool AStar::ExpandNext() {
   const auto [estimate, bound, node] = heap_.back();
   heap_.pop_back();
   if (estimate - bound > states_[node].cost) return false;
+  if (!heap_.empty()) network_.Prefetch(heap_.front().node);
   Expand(node);
   return true;
 }
@@ -112,7 +132,7 @@ bool AStar::IsOnlyBestPath() {
 // A depth-first search in the order of the links, along only those that may be on a best path. A
 // node whose estimate is less than the best path's cost has been expanded, so its cost is known.
 // For any other, a path within that limit is a best path to it.
-void AStar::BreakTies() {
+bool AStar::BreakTies() {
   const int64_t best = states_.back().cost;
   const auto enter = [&](NodeIndex from, const Link& link, NodeIndex to) {
     const int64_t cost = states_[from].cost + link.cost;
@@ -128,19 +148,23 @@ void AStar::BreakTies() {
     return true;
   };
   NodeIndex node = start();
-  const Link* next = LinksFrom(node).data();
-  while (node != goal()) {
-    if (next == std::to_address(LinksFrom(node).end())) {
-      next = states_[node].link + 1;
+  for (untried_ = {LinksFrom(node)}; !untried_.empty();) {
+    std::span<const Link>& links = untried_.back();
+    if (links.empty()) {
+      untried_.pop_back();
       node = states_[node].parent;
       continue;
     }
-    const NodeIndex to = std::min(next->to, goal());
-    if (!enter(node, *next++, to)) continue;
+    const Link& link = links.front();
+    links = links.subspan(1);
+    const NodeIndex to = std::min(link.to, goal());
+    if (!enter(node, link, to)) continue;
     node = to;
-    if (const Link* exit = ExitFrom(node); exit != nullptr && enter(node, *exit, goal())) return;
-    if (node != goal()) next = graph_[node].data();
+    const Link* exit = ExitFrom(node);
+    if (node == goal() || (exit != nullptr && enter(node, *exit, goal()))) return true;
+    untried_.push_back(LinksFrom(node));
   }
+  return false;
 }
 
 }  // namespace belfry::pathfinding

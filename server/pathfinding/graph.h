@@ -45,6 +45,10 @@ class Rows {
     return {items_.data() + starts_[owner], items_.data() + starts_[owner + 1]};
   }
 
+  std::span<Item> operator[](uint32_t owner) {
+    return {items_.data() + starts_[owner], items_.data() + starts_[owner + 1]};
+  }
+
   size_t owner_count() const { return starts_.size() - 1; }
   std::span<const Item> all() const { return items_; }
 

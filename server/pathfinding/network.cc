@@ -1,6 +1,7 @@
 #include "pathfinding/network.h"
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -31,9 +32,26 @@ std::variant<std::shared_ptr<const Network>, Network::TooOpen> Network::Build(
     }
     network->BuildGraphs(layout, lines);
   }
+  network->SortLinksOfCorners();
   network->cells_ = Cells(layout, network->sets_);
   network->landmarks_ = Landmarks(network->landmark_graphs(), network->sets_);
   return network;
+}
+
+std::span<const Link> Network::LinksOnward(const base::Point& from, NodeIndex index) const {
+  const Node& node = nodes_[index];
+  const std::span<const Link> links = graph_[index];
+  if (!node.is_corner()) return links;
+  const auto turn = [&](const Link& link) {
+    return ground::Turn(from, node.position.point, nodes_[link.to].position.point);
+  };
+  if (node.IsOnAfterSide(from)) {
+    const auto side = std::views::reverse(links.subspan(node.links_after));
+    return {std::ranges::find_if(side, [&](const Link& link) { return turn(link) < 0; }).base(),
+            links.end()};
+  }
+  return {links.begin(), std::ranges::find_if(links.first(node.links_after),
+                                              [&](const Link& link) { return turn(link) > 0; })};
 }
 
 std::optional<uint32_t> Network::RoadOf(NodeIndex from, const Link& link) const {
@@ -64,11 +82,12 @@ void Network::AddMeshes(const Layout& layout) {
 bool Network::FindSightLines(const Visibility& visibility, SightLines& lines) {
   const auto count = [&] { return lines.two_way.size() + lines.for_landmarks.size(); };
   const size_t limit = count() + kMaxSightLines;
+  Visibility::Buffers buffers;
   std::vector<Link> in_view;
   visibility.ForEachNode(nodes_, [&](NodeIndex from, const TriangleList& triangles) {
     const Node& eye = nodes_[from];
     in_view.clear();
-    visibility.Look({eye.position.point, triangles}, nullptr, sets_, in_view);
+    visibility.Look(eye.position.point, triangles, sets_, buffers, in_view);
     std::erase_if(in_view, [&](const Link& link) {
       const Node& seen = nodes_[link.to];
       if (!eye.IsTangent(seen.position.point)) return true;
@@ -112,6 +131,25 @@ void Network::BuildGraphs(const Layout& layout, const SightLines& lines) {
     }
     for (const Edge& line : lines.for_landmarks) add(line.from, line.link);
   });
+}
+
+// Anticlockwise, from one wall round to the other.
+void Network::SortLinksOfCorners() {
+  const auto end_of = [&](const Link& link) { return nodes_[link.to].position.point; };
+  for (NodeIndex index = 0; index < nodes_.size(); ++index) {
+    Node& node = nodes_[index];
+    if (!node.is_corner()) continue;
+    const auto is_earlier = [&](const Link& a, const Link& b) {
+      const int64_t turn = ground::Turn(node.position.point, end_of(a), end_of(b));
+      return turn != 0 ? turn > 0 : std::tie(a.to, a.ways) < std::tie(b.to, b.ways);
+    };
+    const std::span<Link> links = graph_[index];
+    const auto before = std::ranges::partition(
+        links, [&](const Link& link) { return node.IsOnAfterSide(end_of(link)); });
+    node.links_after = links.size() - before.size();
+    std::ranges::sort(links.first(node.links_after), is_earlier);
+    std::ranges::sort(before, is_earlier);
+  }
 }
 
 }  // namespace belfry::pathfinding

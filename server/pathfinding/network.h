@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -42,6 +43,18 @@ class Network {
     return space < visibility_.size() ? visibility_[space].get() : nullptr;
   }
 
+  // The links by which a best route may leave a node that it has come to straight from a point. At
+  // a corner, those are the ones that turn round the wall: any other would leave a shortcut.
+  std::span<const Link> LinksOnward(const base::Point& from, NodeIndex index) const;
+
+  // Cache misses dominate the cost of LinksOnward.
+  [[gnu::always_inline]] void Prefetch(NodeIndex index) const {
+    const std::span<const Link> links = graph_[index];
+    __builtin_prefetch(&nodes_[index].after);
+    __builtin_prefetch(links.data());
+    __builtin_prefetch(links.data() + links.size());
+  }
+
   // The road that one of the graph's links follows. Unset if it crosses the ground.
   std::optional<uint32_t> RoadOf(NodeIndex from, const Link& link) const;
 
@@ -62,6 +75,7 @@ class Network {
   void AddMeshes(const Layout& layout);
   bool FindSightLines(const Visibility& visibility, SightLines& lines);
   void BuildGraphs(const Layout& layout, const SightLines& lines);
+  void SortLinksOfCorners();
 
   std::vector<Node> nodes_;
   std::vector<std::unique_ptr<const Visibility>> visibility_;  // By space.

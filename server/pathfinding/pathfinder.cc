@@ -13,7 +13,7 @@ constexpr ptrdiff_t kMaxLandmarkTables = 4;
 }  // namespace
 
 Pathfinder::Pathfinder(std::shared_ptr<const Network> network)
-    : network_(std::move(network)), sets_(network_->sets()), search_(network_->graph()) {}
+    : network_(std::move(network)), sets_(network_->sets()), search_(*network_) {}
 
 bool Pathfinder::HasWay(const Terminal& from, const Terminal& to, WaySet closed) {
   const std::vector<CellIndex> ends = CellsOf(to);
@@ -24,15 +24,19 @@ bool Pathfinder::HasWay(const Terminal& from, const Terminal& to, WaySet closed)
 
 const Path* Pathfinder::Find(const Terminal& from, const Terminal& to, WaySet closed) {
   if (!HasWay(from, to, closed)) return nullptr;
-  const std::optional<Visibility::Viewpoint> start = ViewpointOf(from);
-  const std::optional<Visibility::Viewpoint> goal = ViewpointOf(to);
-  const bool share_a_mesh = start && goal && start->point.space == goal->point.space;
-  ListLinks(from, start, share_a_mesh ? &*goal : nullptr, entries_);
-  ListLinks(to, goal, nullptr, exits_);
+  ListLinks(from, entries_);
+  ListLinks(to, exits_);
+  const base::Point start = from.ground.value_or(Position()).point;
+  if (from.ground && to.ground && start.space == to.ground->point.space) {
+    const Visibility& visibility = *network_->VisibilityIn(start.space);
+    if (const auto straight = visibility.LinkBetween(*from.ground, *to.ground, sets_)) {
+      entries_.insert(entries_.begin() + std::ssize(from.accesses), *straight);
+    }
+  }
 
   const uint64_t work_before = work();
   const std::span<const Link* const> links =
-      search_.Find({entries_, exits_, LandmarksFor(closed), {sets_, closed}});
+      search_.Find({start, entries_, exits_, LandmarksFor(closed), {sets_, closed}});
   if (closed != WaySet::kEmpty) DataFor(closed).work += work() - work_before;
   if (links.empty()) return nullptr;
   Describe(links, from, to);
@@ -72,26 +76,23 @@ std::vector<CellIndex> Pathfinder::CellsOf(const Terminal& end) const {
   return cells;
 }
 
-std::optional<Visibility::Viewpoint> Pathfinder::ViewpointOf(const Terminal& end) const {
-  if (!end.ground) return std::nullopt;
-  const Mesh& mesh = network_->VisibilityIn(end.ground->point.space)->mesh();
-  return Visibility::Viewpoint{end.ground->point, TrianglesAt(mesh, *end.ground)};
-}
-
 // The accesses come first.
-void Pathfinder::ListLinks(const Terminal& end, const std::optional<Visibility::Viewpoint>& eye,
-                           const Visibility::Viewpoint* goal, std::vector<Link>& links) {
+void Pathfinder::ListLinks(const Terminal& end, std::vector<Link>& links) {
   links.clear();
   for (const auto& [marker, length] : end.accesses) {
     links.push_back({marker, static_cast<uint32_t>(std::clamp<int64_t>(length, 1, kMaxLinkCost))});
   }
-  if (!eye) return;
-  network_->VisibilityIn(eye->point.space)->Look(*eye, goal, sets_, links);
-  const auto is_useless = [&](const Link& link) {
-    return link.to != kGoal && !network_->node(link.to).IsTangent(eye->point);
-  };
-  links.erase(std::remove_if(links.begin() + std::ssize(end.accesses), links.end(), is_useless),
-              links.end());
+  if (!end.ground) return;
+  const base::Point& eye = end.ground->point;
+  const Visibility& visibility = *network_->VisibilityIn(eye.space);
+  visibility.Look(eye, TrianglesAt(visibility.mesh(), *end.ground), sets_, buffers_, links);
+  // As remove_if, without its unpredictable branch.
+  size_t kept = end.accesses.size();
+  for (const Link link : std::span(links).subspan(kept)) {
+    links[kept] = link;
+    kept += network_->node(link.to).IsTangent(eye) ? 1 : 0;
+  }
+  links.resize(kept);
 }
 
 void Pathfinder::Describe(std::span<const Link* const> links, const Terminal& from,

@@ -72,15 +72,15 @@ class Pathfinder {
 
   ClosureData& DataFor(WaySet closed);
   const Landmarks& LandmarksFor(WaySet closed);
-  std::optional<Visibility::Viewpoint> ViewpointOf(const Terminal& end) const;
-  void ListLinks(const Terminal& end, const std::optional<Visibility::Viewpoint>& eye,
-                 const Visibility::Viewpoint* goal, std::vector<Link>& links);
+  void ListLinks(const Terminal& end, std::vector<Link>& links);
   void Describe(std::span<const Link* const> links, const Terminal& from, const Terminal& to);
 
   std::shared_ptr<const Network> network_;
   WaySets sets_;
   AStar search_;
   absl::flat_hash_map<WaySet, ClosureData> closures_;
+
+  Visibility::Buffers buffers_;
 
   // Of the last search.
   std::vector<Link> entries_;

@@ -1,126 +1,130 @@
 #include "pathfinding/visibility.h"
 
-#include <absl/container/inlined_vector.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 namespace belfry::pathfinding {
 
-// One look.
+namespace {
+
+// Rounded up, so that a turn never saves anything by rounding.
+uint32_t CostOf(const Vector& line, ground::Cost cost) {
+  const double length = std::sqrt(static_cast<double>(Dot(line, line)));
+  const double exact = length * (cost * (1.0 / ground::kUsualCost));
+  return static_cast<uint32_t>(std::min<double>(exact, kMaxLinkCost - 1)) + 1;
+}
+
+bool Has(const TriangleList& triangles, TriangleIndex triangle) {
+  return std::ranges::find(triangles, triangle) != triangles.end();
+}
+
+}  // namespace
+
+// Which way a cone goes at each vertex cannot be predicted, and mispredicted branches would be most
+// of a look's cost. So cones wait in a queue, and each step writes all its possible results and
+// then counts those that hold.
 class Visibility::Expansion {
  public:
-  Expansion(const Visibility& visibility, const Viewpoint& eye, const Viewpoint* goal,
-            WaySets& sets, std::vector<Link>& links)
-      : visibility_(visibility), eye_(eye), goal_(goal), sets_(sets), links_(links) {}
+  Expansion(const Visibility& visibility, const base::Point& eye, WaySets& sets, Buffers& buffers)
+      : visibility_(visibility), eye_(eye), sets_(sets), buffers_(buffers) {}
 
-  // Lists what is in one of the eye's own triangles, and all that is in view through its sides.
-  void LookFrom(TriangleIndex triangle) {
-    cost_ = visibility_.mesh_->triangles()[triangle].cost;
+  // Finds what is in one of the eye's own triangles, and all that is in view through those of its
+  // sides that lead to none of the others.
+  std::span<const Sighting> LookFrom(TriangleIndex triangle, const TriangleList& own) {
     const WaySet gates = visibility_.GatesAt(triangle);
-    ListInside(triangle, gates, [](const Ray& /*ray*/) { return true; });
+    MakeRoom(3 + visibility_.inner_nodes_[triangle].size());
+    for (const auto& [node, at] : visibility_.inner_nodes_[triangle]) {
+      buffers_.seen[seen_++] = {node, gates, VectorBetween(eye_, at)};
+    }
     const Portal* portals = &visibility_.portals_[3 * size_t{triangle}];
     for (int side = 0; side < 3; ++side) {
       const Portal& start = portals[(side + 1) % 3];  // Its apex is where this side starts.
       const Ray right = RayToApexOf(start);
       const Ray left = RayToApexOf(portals[(side + 2) % 3]);
-      if (right.ends_at_node && (right.x != 0 || right.y != 0)) List(start.apex_node, right, gates);
-      if (start.left == kOpaque || Cross(right, left) <= 0 || Has(eye_, start.left / 3)) continue;
-      cones_.push_back({start.left, gates, right, left});
+      if (right.ends_at_node != 0 && right.line != Vector()) {
+        buffers_.seen[seen_++] = {start.apex_node, gates, right.line};
+      }
+      if (start.left != kOpaque && Cross(right.line, left.line) > 0 && !Has(own, start.left / 3)) {
+        buffers_.cones[cones_++] = {start.left, gates, right, left};
+      }
     }
-    while (!cones_.empty()) {
-      Cone cone = cones_.back();
-      cones_.pop_back();
-      while (cone.portal != kOpaque) Advance(cone);
-    }
+    FollowCones();
+    return {buffers_.seen.data(), seen_};
   }
 
  private:
-  // From the eye.
-  struct Ray {
-    int32_t x;
-    int32_t y;
-    bool ends_at_node = false;  // What lies further along it is reached through that node.
-  };
-
-  // The part of the view that is about to pass through a portal.
-  struct Cone {
-    PortalIndex portal;
-    WaySet gates;  // Those that it has passed.
-    Ray right;
-    Ray left;
-  };
-
-  // Positive if `b` is to the left of `a`.
-  static int64_t Cross(const Ray& a, const Ray& b) {
-    return int64_t{a.x} * b.y - int64_t{a.y} * b.x;
-  }
-
-  static bool Has(const Viewpoint& viewpoint, TriangleIndex triangle) {
-    return std::ranges::find(viewpoint.triangles, triangle) != viewpoint.triangles.end();
-  }
-
-  Ray RayTo(int32_t x, int32_t y) const { return {x - eye_.point.x, y - eye_.point.y}; }
-
   Ray RayToApexOf(const Portal& portal) const {
-    return {portal.apex_x - eye_.point.x, portal.apex_y - eye_.point.y,
-            portal.apex_node != kNoNode};
+    return {VectorBetween(eye_, portal.apex), portal.apex_node != kNoNode ? 1 : 0};
   }
 
-  // Rounded up, so that a turn never saves anything by rounding.
-  void List(NodeIndex node, const Ray& ray, WaySet gates) {
-    const double length =
-        std::sqrt(static_cast<double>(int64_t{ray.x} * ray.x + int64_t{ray.y} * ray.y));
-    const double cost = std::min<double>(length * cost_ / ground::kUsualCost, kMaxLinkCost - 1);
-    links_.push_back({node, static_cast<uint32_t>(cost) + 1, gates});
+  void MakeRoom(size_t more) {
+    const size_t needed = std::max(cones_, seen_) + more;
+    if (needed > room_) Grow(needed);
   }
 
-  void ListInside(TriangleIndex triangle, WaySet gates, const auto& is_in_view) {
-    for (const auto& [node, x, y] : visibility_.inner_nodes_[triangle]) {
-      if (is_in_view(RayTo(x, y))) List(node, RayTo(x, y), gates);
-    }
-    if (goal_ == nullptr || !Has(*goal_, triangle)) return;
-    const Ray ray = RayTo(goal_->point.x, goal_->point.y);
-    if (is_in_view(ray)) List(kGoal, ray, gates);
+  [[gnu::noinline]] void Grow(size_t needed) {
+    room_ = std::max(2 * needed, buffers_.seen.size());
+    buffers_.seen.resize(room_);
+    buffers_.cones.resize(room_);
   }
 
-  // Takes the cone through one triangle.
-  void Advance(Cone& cone) {
-    const Portal& portal = visibility_.portals_[cone.portal];
-    const TriangleIndex triangle = cone.portal / 3;
-    if (!portal.is_plain || (goal_ != nullptr && Has(*goal_, triangle))) {
-      cone.gates = sets_.Union(cone.gates, visibility_.GatesAt(triangle));
-      ListInside(triangle, cone.gates, [&](const Ray& ray) {
-        return Cross(cone.right, ray) >= 0 && Cross(ray, cone.left) >= 0;
-      });
+  // One edge of a part of a cone: the apex if that is inside the cone's own edge.
+  static Ray Narrowed(const Ray& edge, const Ray& apex, int64_t inside) {
+    const int32_t is_inside = -static_cast<int32_t>(inside > 0);
+    const int32_t is_inside_or_on = -static_cast<int32_t>(inside >= 0);
+    return {{edge.line.x ^ ((edge.line.x ^ apex.line.x) & is_inside),
+             edge.line.y ^ ((edge.line.y ^ apex.line.y) & is_inside)},
+            (edge.ends_at_node & ~is_inside) | (apex.ends_at_node & is_inside_or_on)};
+  }
+
+  // Takes each cone through one triangle, and queues the parts that pass each side of the apex.
+  void FollowCones() {
+    const auto both = [](bool a, bool b) {
+      return static_cast<size_t>(a) & static_cast<size_t>(b);
+    };
+    for (size_t next = 0; next < cones_; ++next) {
+      const Portal& portal = visibility_.portals_[buffers_.cones[next].portal];
+      if (!portal.is_plain) LookInside(next);
+      MakeRoom(2);
+      Cone* const cones = buffers_.cones.data();
+      const WaySet gates = cones[next].gates;
+      const Ray right = cones[next].right;
+      const Ray left = cones[next].left;
+      const Ray apex = RayToApexOf(portal);
+      const int64_t inside_right = Cross(right.line, apex.line);
+      const int64_t inside_left = Cross(apex.line, left.line);
+      buffers_.seen[seen_] = {portal.apex_node, gates, apex.line};
+      seen_ += apex.ends_at_node &
+               both(inside_right >= right.ends_at_node, inside_left >= left.ends_at_node);
+      cones[cones_] = {portal.right, gates, right, Narrowed(left, apex, inside_left)};
+      cones_ += both(inside_right > 0, portal.right != kOpaque);
+      cones[cones_] = {portal.left, gates, Narrowed(right, apex, inside_right), left};
+      cones_ += both(inside_left > 0, portal.left != kOpaque);
     }
-    const Ray apex = RayToApexOf(portal);
-    const int64_t inside_right = Cross(cone.right, apex);
-    const int64_t inside_left = Cross(apex, cone.left);
-    if (inside_right > 0 && inside_left > 0) {
-      if (apex.ends_at_node) List(portal.apex_node, apex, cone.gates);
-      if (portal.left != kOpaque) cones_.push_back({portal.left, cone.gates, apex, cone.left});
-      cone.portal = portal.right;
-      cone.left = apex;
-      return;
+  }
+
+  // Finds the inner nodes that the cone meets in its triangle, and adds that triangle's gates.
+  void LookInside(size_t index) {
+    const TriangleIndex triangle = buffers_.cones[index].portal / 3;
+    MakeRoom(visibility_.inner_nodes_[triangle].size());
+    Cone& cone = buffers_.cones[index];
+    cone.gates = sets_.Union(cone.gates, visibility_.GatesAt(triangle));
+    for (const auto& [node, at] : visibility_.inner_nodes_[triangle]) {
+      const Vector line = VectorBetween(eye_, at);
+      if (Cross(cone.right.line, line) >= 0 && Cross(line, cone.left.line) >= 0) {
+        buffers_.seen[seen_++] = {node, cone.gates, line};
+      }
     }
-    const bool goes_left = inside_right <= 0;
-    cone.portal = goes_left ? portal.left : portal.right;
-    if (inside_right != 0 && inside_left != 0) return;
-    Ray& edge = goes_left ? cone.right : cone.left;
-    if (!apex.ends_at_node || edge.ends_at_node) return;
-    List(portal.apex_node, apex, cone.gates);
-    edge.ends_at_node = true;
   }
 
   const Visibility& visibility_;
-  const Viewpoint& eye_;
-  const Viewpoint* goal_;
+  const base::Point eye_;
   WaySets& sets_;
-  std::vector<Link>& links_;
-  ground::Cost cost_ = ground::kUsualCost;
-  absl::InlinedVector<Cone, 64> cones_;
+  Buffers& buffers_;
+  size_t room_ = 0;
+  size_t cones_ = 0;  // How much of each buffer is in use.
+  size_t seen_ = 0;
 };
 
 Visibility::Visibility(std::shared_ptr<const Mesh> mesh, base::SpaceIndex space,
@@ -136,8 +140,8 @@ Visibility::Visibility(std::shared_ptr<const Mesh> mesh, base::SpaceIndex space,
     const auto [x, y, z] = vertices[vertex];
     node_at_vertex[vertex] = nodes.size();
     nodes.push_back({{{x, y, z, space}, triangle},
-                     {vertices[before].x - x, vertices[before].y - y},
-                     {vertices[after].x - x, vertices[after].y - y}});
+                     VectorBetween(vertices[vertex], vertices[before]),
+                     VectorBetween(vertices[vertex], vertices[after])});
   }
   end_of_vertex_nodes_ = nodes.size();
 
@@ -152,10 +156,11 @@ Visibility::Visibility(std::shared_ptr<const Mesh> mesh, base::SpaceIndex space,
   inner_nodes_ = Rows<InnerNode>(mesh_->triangles().size(), [&](const auto& add) {
     for (const auto& [node, triangles] : inner_triangles_) {
       const base::Point& point = nodes[node].position.point;
-      for (const TriangleIndex triangle : triangles) add(triangle, {node, point.x, point.y});
+      for (const TriangleIndex triangle : triangles) add(triangle, {node, {point.x, point.y}});
     }
   });
   AddPortals(node_at_vertex);
+  CloseDeadEnds();
 }
 
 void Visibility::ForEachNode(std::span<const Node> nodes,
@@ -168,10 +173,30 @@ void Visibility::ForEachNode(std::span<const Node> nodes,
   }
 }
 
-void Visibility::Look(const Viewpoint& eye, const Viewpoint* goal, WaySets& sets,
-                      std::vector<Link>& links) const {
-  Expansion expansion(*this, eye, goal, sets, links);
-  for (const TriangleIndex triangle : eye.triangles) expansion.LookFrom(triangle);
+void Visibility::Look(const base::Point& eye, const TriangleList& triangles, WaySets& sets,
+                      Buffers& buffers, std::vector<Link>& links) const {
+  for (const TriangleIndex triangle : triangles) {
+    const ground::Cost cost = mesh_->triangles()[triangle].cost;
+    const auto seen = Expansion(*this, eye, sets, buffers).LookFrom(triangle, triangles);
+    links.resize(links.size() + seen.size());
+    std::ranges::transform(seen, links.end() - std::ssize(seen), [&](const Sighting& each) {
+      return Link{each.node, CostOf(each.line, cost), each.gates};
+    });
+  }
+}
+
+std::optional<Link> Visibility::LinkBetween(const Position& start, const Position& goal,
+                                            WaySets& sets) const {
+  ground::Cost cost = mesh_->triangles()[start.triangle].cost;
+  WaySet gates = GatesAt(start.triangle);
+  const auto enter = [&](const ground::Triangle& triangle, const base::Point& at) {
+    if (at == start.point) cost = triangle.cost;
+    gates = sets.Union(gates, gate_sets_[triangle.gates]);
+    return triangle.cost == cost;
+  };
+  const std::optional<Position> end = mesh_->Trace(start, goal.point, enter);
+  if (!end || !Has(TrianglesAt(*mesh_, goal), end->triangle)) return std::nullopt;
+  return Link{kGoal, CostOf(VectorBetween(start.point, goal.point), cost), gates};
 }
 
 Visibility::PortalIndex Visibility::PortalBeyond(TriangleIndex triangle, int side) const {
@@ -190,10 +215,25 @@ void Visibility::AddPortals(std::span<const NodeIndex> node_at_vertex) {
     const ground::Triangle& triangle = mesh_->triangles()[index];
     for (int side = 0; side < 3; ++side) {
       const ground::VertexIndex apex = triangle.vertices[(side + 2) % 3];
-      portals_.push_back({mesh_->vertices()[apex].x, mesh_->vertices()[apex].y,
-                          node_at_vertex[apex], PortalBeyond(index, (side + 1) % 3),
+      portals_.push_back({{mesh_->vertices()[apex].x, mesh_->vertices()[apex].y},
+                          node_at_vertex[apex],
+                          PortalBeyond(index, (side + 1) % 3),
                           PortalBeyond(index, (side + 2) % 3),
                           triangle.gates == 0 && inner_nodes_[index].empty()});
+    }
+  }
+}
+
+// A triangle in an inner corner of a wall, with no node of its own, is not worth a look.
+void Visibility::CloseDeadEnds() {
+  for (Portal& portal : portals_) {
+    for (PortalIndex* next : {&portal.right, &portal.left}) {
+      if (*next == kOpaque) continue;
+      const Portal& beyond = portals_[*next];
+      if (beyond.right == kOpaque && beyond.left == kOpaque && beyond.apex_node == kNoNode &&
+          inner_nodes_[*next / 3].empty()) {
+        *next = kOpaque;
+      }
     }
   }
 }
