@@ -32,6 +32,8 @@ void LandOn(SimState& state, NpcIndex index, const Decision& decision, Cause cau
   Stand(state, index, decision, State::kAtPlace, cause);
   GameTime next =
       std::min(decision.appointment.next_set_off, state.context.NextWayChange(state.now));
+  // Closed ways were judged from its home, and it may have other ways from here.
+  if (state.closure() != kAllOpen) next = state.now;
   if (!state.drivers.empty()) {
     next = std::min(next, state.drivers.NextChange(state.ViewOf(index)));
     if (state.drivers.Catch(state.ViewOf(index))) {
