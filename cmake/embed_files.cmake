@@ -1,5 +1,5 @@
-# Has `target` find the text files that match a pattern under `folder` in `name`.inc, as a list of
-# C++ pairs: {"path under the folder", "text"},
+# Has `target` find the files that match a pattern under `folder` in `name`.inc, as a list of C++
+# pairs of string views: {"path under the folder", {"bytes", size}},
 function(belfry_embed_files target name folder pattern)
   file(GLOB_RECURSE paths CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/${pattern})
   list(TRANSFORM paths PREPEND ${folder}/ OUTPUT_VARIABLE files)
@@ -19,7 +19,9 @@ endfunction()
 if(CMAKE_SCRIPT_MODE_FILE)
   file(WRITE ${output} "")
   foreach(path IN LISTS paths)
-    file(READ ${folder}/${path} text)
-    file(APPEND ${output} "{\"${path}\", R\"embedded(${text})embedded\"},\n")
+    file(SIZE ${folder}/${path} size)
+    file(READ ${folder}/${path} hex HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
+    file(APPEND ${output} "{\"${path}\", {\"${bytes}\", ${size}}},\n")
   endforeach()
 endif()

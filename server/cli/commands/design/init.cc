@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 struct EmbeddedFile {
   std::string_view path;
-  std::string_view text;
+  std::string_view bytes;
 };
 
 constexpr EmbeddedFile kStarter[] = {
@@ -37,7 +37,7 @@ constexpr EmbeddedFile kSchema[] = {
 
 std::vector<EmbeddedFile> FilesToWrite() {
   std::vector<EmbeddedFile> files(std::begin(kStarter), std::end(kStarter));
-  files.push_back({".belfry/schema.json", kSchema[0].text});
+  files.push_back({".belfry/schema.json", kSchema[0].bytes});
   return files;
 }
 
@@ -56,7 +56,7 @@ void WriteFiles(const fs::path& folder, std::span<const EmbeddedFile> files) {
   for (const EmbeddedFile& file : files) {
     const fs::path path = folder / file.path;
     fs::create_directories(path.parent_path());
-    if (std::ofstream(path, std::ios::binary) << file.text << std::flush) continue;
+    if (std::ofstream(path, std::ios::binary) << file.bytes << std::flush) continue;
     throw fs::filesystem_error("", path, std::error_code(errno, std::generic_category()));
   }
 }
@@ -93,12 +93,13 @@ Exit Init(const std::string& folder) {
   std::cout << "Started a world in " << folder << ". Next:\n\n"
             << "  belfry check " << folder << "\n"
             << "  belfry serve " << folder << " --http 127.0.0.1:7421 --reload-on-change\n\n"
-            << "Then open http://127.0.0.1:7421/ and edit the files.\n";
+            << "Then open http://127.0.0.1:7421/ and edit the files. The map, for Tiled, is "
+            << (fs::path(folder) / "maps/town.tmx").native() << ".\n";
   return Exit::kOk;
 }
 
 Exit PrintSchema() {
-  std::cout << kSchema[0].text;
+  std::cout << kSchema[0].bytes;
   return Exit::kOk;
 }
 
