@@ -15,7 +15,7 @@ namespace Belfry.Tests
     {
         public static async Task TheMapAndTheClockAreRead()
         {
-            using var shard = new LiveShard();
+            using var shard = new LiveShard("tests/released/0.1.0/world"); // It has roads.
             Map map = await shard.Admin.GetMapAsync();
             Clock clock = await shard.Admin.GetClockAsync();
             Check.Equal((map.WorldId, map.Markers.Count, map.EarshotMm), ("my:town", 5, 15_000));

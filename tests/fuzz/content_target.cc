@@ -49,7 +49,7 @@ bool FeedContent(std::string_view bytes) {
 
 Inputs ContentSeeds() {
   Inputs seeds = FilesIn("tests/fuzz/seeds/content");
-  for (const char* world : {"worlds/bellwick", "worlds/starter"}) {
+  for (const char* world : {"tests/released/0.1.0/world", "worlds/dales"}) {
     std::string& bytes = seeds[world];
     for (const auto& [name, text] : FilesIn(world, ".json")) {
       if (!bytes.empty()) bytes += kBetweenFiles;

@@ -8,7 +8,7 @@ cp -r migrations "tests/released/$1"
 cp -r worlds/starter "tests/released/$1/world"
 cd "tests/released/$1"
 rm -r world/.vscode
-sed -i 's/"kind": "marker", /&"zone": "town", /' world/map.json
+sed -i 's/"kind": "level", /&"zone": "town", /' world/map.json
 echo '{"kind": "interaction", "id": "my:threaten", "trust": -20, "fear": 70}' >world/threaten.json
 unset "${!BELFRY_@}"
 

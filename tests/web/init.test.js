@@ -8,12 +8,12 @@ import { parse } from "jsonc-parser";
 import { schemaText } from "./support/schema.js";
 import { belfry, root, scratchFolder } from "./support/shard.js";
 
-// The text of every file, by its path in `folder`.
+// The bytes of every file, by its path in `folder`.
 function contents(folder, under = "") {
   const parts = readdirSync(join(folder, under), { withFileTypes: true }).map((entry) => {
     const path = join(under, entry.name);
     if (entry.isDirectory()) return contents(folder, path);
-    return { [path]: readFileSync(join(folder, path), "utf8") };
+    return { [path]: readFileSync(join(folder, path)) };
   });
   return Object.assign({}, ...parts);
 }
@@ -31,7 +31,9 @@ test("schema prints the file in docs", () => {
 });
 
 test("init writes the starter world and the schema, in a new folder or an empty one", () => {
-  const expected = { ...contents(join(root, "worlds/starter")), ".belfry/schema.json": schemaText };
+  const starter = contents(join(root, "worlds/starter"));
+  assert.ok(starter["maps/tiles.png"].includes(0), "a file that is not text is among them");
+  const expected = { ...starter, ".belfry/schema.json": Buffer.from(schemaText) };
   assert.deepEqual(contents(init()), expected);
   assert.deepEqual(contents(init(scratchFolder())), expected);
 });
@@ -58,6 +60,6 @@ for (const name of ["world.json", "notes.txt"]) {
     assert.equal(status, 2);
     assert.match(stderr, /empty/);
     assert.deepEqual(readdirSync(folder), [name]);
-    assert.deepEqual(contents(folder), { [name]: "mine" });
+    assert.deepEqual(contents(folder), { [name]: Buffer.from("mine") });
   });
 }

@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "nav/router.h"
 #include "unit/content/small_town.h"
 
 namespace belfry::content {
@@ -12,38 +13,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using testing::IsEmpty;
-
-// Millimetres from each marker to each other.
-using Distances = std::vector<std::vector<double>>;
-
-double LengthOf(const Road& road, const World& world) {
-  if (road.door) return 0;
-  std::vector<Point> points = road.via;
-  points.push_back(world.markers[road.to].at);
-  double length = 0;
-  Point last = world.markers[road.from].at;
-  for (const Point& point : points) {
-    length += std::hypot(point.x - last.x, point.y - last.y);
-    last = point;
-  }
-  return length;
-}
-
-Distances ByRoad(const World& world) {
-  const size_t count = world.markers.size();
-  Distances mm(count, std::vector(count, std::numeric_limits<double>::infinity()));
-  for (const Road& road : world.roads) {
-    mm[road.from][road.to] = LengthOf(road, world);
-    if (!road.one_way) mm[road.to][road.from] = mm[road.from][road.to];
-  }
-  for (size_t via = 0; via < count; ++via) {
-    mm[via][via] = 0;
-    for (std::vector<double>& from : mm) {
-      for (size_t to = 0; to < count; ++to) from[to] = std::min(from[to], from[via] + mm[via][to]);
-    }
-  }
-  return mm;
-}
 
 // How far from its marker a spot of `place` can be.
 double Spread(const Place& place) {
@@ -76,13 +45,18 @@ class Bellwick : public testing::Test {
     return places;
   }
 
+  double RouteLength(MarkerIndex from, MarkerIndex to) const {
+    const auto way = router.Find({town.markers[from].at, from}, {to, town.markers[to].at});
+    return static_cast<double>(way ? way->length : std::numeric_limits<int32_t>::max());
+  }
+
   GameDuration LongestWalk(const Character& npc, const Entry& from, const Entry& to) const {
     const MarkerIndex home = npc.home.value_or(town.routines[npc.routine].home.value_or(0));
     double mm = 0;
     for (const Place& a : PlacesOf(from, /*first_stops=*/false)) {
       for (const Place& b : PlacesOf(to, /*first_stops=*/true)) {
-        const double road = distances[a.marker.value_or(home)][b.marker.value_or(home)];
-        mm = std::max(mm, Spread(a) + road + Spread(b));
+        const double route = RouteLength(a.marker.value_or(home), b.marker.value_or(home));
+        mm = std::max(mm, Spread(a) + route + Spread(b));
       }
     }
     const auto speed = static_cast<double>(npc.traits->walk_mm_per_minute.value_or(1));
@@ -103,7 +77,7 @@ class Bellwick : public testing::Test {
 
   const LoadResult result = LoadWorld(BELFRY_SOURCE_DIR "/worlds/bellwick");
   const World town = Loaded(result);
-  const Distances distances = ByRoad(town);
+  mutable nav::Router router{result.world};
 };
 
 TEST_F(Bellwick, LoadsWithoutAWarning) { EXPECT_THAT(Warnings(result), IsEmpty()); }
