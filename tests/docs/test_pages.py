@@ -39,7 +39,7 @@ class Pages(unittest.TestCase):
             flags=re.M,
         )
         self.assertEqual(breaks, 2)
-        self.assertGreaterEqual(follow(slowly), 9)
+        self.assertGreaterEqual(follow(slowly), 12)
 
     def test_a_page_that_is_wrong_is_found_out(self):
         self.assertEqual(follow(console("$ echo at 1.5", "at 2.0")), 1)
@@ -48,6 +48,8 @@ class Pages(unittest.TestCase):
             console("$ false", "$ true"),
             console("$ printf '1.0\\n1.0'", "1.0", "2.0"),
             "```cpp\nint main() {}\n```\n",
+            console("$ cd && echo wall >map")
+            + "```diff\n--- map\n+++ map\n@@ -1 +1 @@\n-gate\n+door\n```\n",
         ]:
             with self.subTest(page), self.assertRaises(AssertionError):
                 follow(page)

@@ -1,9 +1,9 @@
 """Follows a page of the manual as its reader would, in an empty home folder.
 
-A block whose first line is a comment with a path is written to that file. In a `console`
-block, each `$` line is run. If output follows it, the command must print just that, except
-that any number may stand for a time of day or one with a decimal point. No other block may
-be on the page.
+A block whose first line is a comment with a path is written to that file, and a `diff`
+block is given to `patch`. In a `console` block, each `$` line is run. If output follows it,
+the command must print just that, except that any number may stand for a time of day or one
+with a decimal point. No other block may be on the page.
 """
 
 import os
@@ -33,6 +33,9 @@ def steps_of(page):
         if file := re.match(r"(?://|#) (\S+\.\w+)\n", text):
             path = file[1]
             yield f"mkdir -p $(dirname {path}); printf %s {shlex.quote(text)} >{path}", None
+            continue
+        if language == "diff":
+            yield f"printf %s {shlex.quote(text)} | patch -p0 --batch", None
             continue
         assert language == "console" and text.startswith("$ "), f"cannot run:\n{text}"
         for step in re.split(r"^\$ ", text, flags=re.M)[1:]:
