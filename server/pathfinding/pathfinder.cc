@@ -85,7 +85,7 @@ void Pathfinder::ListLinks(const Terminal& end, std::vector<Link>& links) {
   if (!end.ground) return;
   const base::Point& eye = end.ground->point;
   const Visibility& visibility = *network_->VisibilityIn(eye.space);
-  visibility.Look(eye, TrianglesAt(visibility.mesh(), *end.ground), sets_, buffers_, links);
+  visibility.Look(eye, visibility.TrianglesOf(*end.ground), sets_, buffers_, links);
   // As remove_if, without its unpredictable branch.
   size_t kept = end.accesses.size();
   for (const Link link : std::span(links).subspan(kept)) {

@@ -84,13 +84,18 @@ double SpacingOn(const std::vector<Border>& borders, const Mesh& mesh) {
 }  // namespace
 
 TriangleList TrianglesAt(const Mesh& mesh, const Position& position) {
+  return TrianglesAt(mesh.vertices(), mesh.triangles(), position);
+}
+
+TriangleList TrianglesAt(std::span<const Vertex> vertices, std::span<const Triangle> triangles,
+                         const Position& position) {
   TriangleList found = {position.triangle};
   for (size_t i = 0; i < found.size(); ++i) {
-    const Triangle& triangle = mesh.triangles()[found[i]];
+    const Triangle& triangle = triangles[found[i]];
     for (int side = 0; side < 3; ++side) {
       const TriangleIndex other = triangle.neighbours[side];
-      if (ground::Turn(mesh.vertices()[triangle.vertices[side]],
-                       mesh.vertices()[triangle.vertices[(side + 1) % 3]], position.point) == 0 &&
+      if (ground::Turn(vertices[triangle.vertices[side]],
+                       vertices[triangle.vertices[(side + 1) % 3]], position.point) == 0 &&
           other != kNoTriangle && std::ranges::find(found, other) == found.end()) {
         found.push_back(other);
       }

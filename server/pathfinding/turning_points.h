@@ -2,6 +2,7 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include <span>
 #include <vector>
 
 #include "ground/mesh.h"
@@ -16,6 +17,8 @@ using TriangleList = absl::InlinedVector<TriangleIndex, 4>;
 
 // Every triangle that has the point inside it or on its edge.
 TriangleList TrianglesAt(const Mesh& mesh, const Position& position);
+TriangleList TrianglesAt(std::span<const ground::Vertex> vertices,
+                         std::span<const ground::Triangle> triangles, const Position& position);
 
 // A vertex at which a best route may turn: the corner of a wall that juts into the ground, or a
 // vertex of the border of a gate or of ground with another cost.

@@ -32,7 +32,7 @@ class Visibility::Expansion {
   // Finds what is in one of the eye's own triangles, and all that is in view through those of its
   // sides that lead to none of the others.
   std::span<const Sighting> LookFrom(TriangleIndex triangle, const TriangleList& own) {
-    const WaySet gates = visibility_.GatesAt(triangle);
+    const WaySet gates = visibility_.GatesInPlan(triangle);
     MakeRoom(3 + visibility_.inner_nodes_[triangle].size());
     for (const auto& [node, at] : visibility_.inner_nodes_[triangle]) {
       buffers_.seen[seen_++] = {node, gates, VectorBetween(eye_, at)};
@@ -109,7 +109,7 @@ class Visibility::Expansion {
     const TriangleIndex triangle = buffers_.cones[index].portal / 3;
     MakeRoom(visibility_.inner_nodes_[triangle].size());
     Cone& cone = buffers_.cones[index];
-    cone.gates = sets_.Union(cone.gates, visibility_.GatesAt(triangle));
+    cone.gates = sets_.Union(cone.gates, visibility_.GatesInPlan(triangle));
     for (const auto& [node, at] : visibility_.inner_nodes_[triangle]) {
       const Vector line = VectorBetween(eye_, at);
       if (Cross(cone.right.line, line) >= 0 && Cross(line, cone.left.line) >= 0) {
@@ -129,7 +129,7 @@ class Visibility::Expansion {
 
 Visibility::Visibility(std::shared_ptr<const Mesh> mesh, base::SpaceIndex space,
                        std::span<const NodeIndex> markers, std::vector<Node>& nodes, WaySets& sets)
-    : mesh_(std::move(mesh)), first_vertex_node_(nodes.size()) {
+    : mesh_(std::move(mesh)), plan_(mesh_), first_vertex_node_(nodes.size()) {
   for (const std::vector<WayIndex>& gates : mesh_->gate_sets()) {
     gate_sets_.push_back(sets.Intern(gates));
   }
@@ -146,14 +146,16 @@ Visibility::Visibility(std::shared_ptr<const Mesh> mesh, base::SpaceIndex space,
   end_of_vertex_nodes_ = nodes.size();
 
   for (const NodeIndex marker : markers) {
-    inner_triangles_.emplace_back(marker, TrianglesAt(*mesh_, nodes[marker].position));
+    inner_triangles_.emplace_back(marker, TrianglesOf(nodes[marker].position));
   }
   for (auto& [point, triangles] : BorderPointsOf(*mesh_)) {
     point.space = space;
-    inner_triangles_.emplace_back(nodes.size(), triangles);
+    inner_triangles_.emplace_back(nodes.size(),
+                                  TriangleList{plan_.TriangleAtBorder(triangles[0], triangles[1]),
+                                               plan_.TriangleAtBorder(triangles[1], triangles[0])});
     nodes.push_back({{point, triangles.front()}});
   }
-  inner_nodes_ = Rows<InnerNode>(mesh_->triangles().size(), [&](const auto& add) {
+  inner_nodes_ = Rows<InnerNode>(plan_.triangles().size(), [&](const auto& add) {
     for (const auto& [node, triangles] : inner_triangles_) {
       const base::Point& point = nodes[node].position.point;
       for (const TriangleIndex triangle : triangles) add(triangle, {node, {point.x, point.y}});
@@ -166,7 +168,7 @@ Visibility::Visibility(std::shared_ptr<const Mesh> mesh, base::SpaceIndex space,
 void Visibility::ForEachNode(std::span<const Node> nodes,
                              absl::FunctionRef<bool(NodeIndex, const TriangleList&)> visit) const {
   for (NodeIndex node = first_vertex_node_; node < end_of_vertex_nodes_; ++node) {
-    if (!visit(node, TrianglesAt(*mesh_, nodes[node].position))) return;
+    if (!visit(node, TrianglesOf(nodes[node].position))) return;
   }
   for (const auto& [node, triangles] : inner_triangles_) {
     if (!visit(node, triangles)) return;
@@ -176,7 +178,7 @@ void Visibility::ForEachNode(std::span<const Node> nodes,
 void Visibility::Look(const base::Point& eye, const TriangleList& triangles, WaySets& sets,
                       Buffers& buffers, std::vector<Link>& links) const {
   for (const TriangleIndex triangle : triangles) {
-    const ground::Cost cost = mesh_->triangles()[triangle].cost;
+    const ground::Cost cost = plan_.triangles()[triangle].cost;
     const auto seen = Expansion(*this, eye, sets, buffers).LookFrom(triangle, triangles);
     links.resize(links.size() + seen.size());
     std::ranges::transform(seen, links.end() - std::ssize(seen), [&](const Sighting& each) {
@@ -200,19 +202,19 @@ std::optional<Link> Visibility::LinkBetween(const Position& start, const Positio
 }
 
 Visibility::PortalIndex Visibility::PortalBeyond(TriangleIndex triangle, int side) const {
-  const ground::Triangle& here = mesh_->triangles()[triangle];
+  const ground::Triangle& here = plan_.triangles()[triangle];
   const TriangleIndex neighbour = here.neighbours[side];
   if (neighbour == ground::kNoTriangle) return kOpaque;
-  const ground::Triangle& there = mesh_->triangles()[neighbour];
+  const ground::Triangle& there = plan_.triangles()[neighbour];
   if (there.cost != here.cost) return kOpaque;
   const auto* start = std::ranges::find(there.vertices, here.vertices[(side + 1) % 3]);
   return 3 * neighbour + (start - there.vertices.begin());
 }
 
 void Visibility::AddPortals(std::span<const NodeIndex> node_at_vertex) {
-  portals_.reserve(3 * mesh_->triangles().size());
-  for (TriangleIndex index = 0; index < mesh_->triangles().size(); ++index) {
-    const ground::Triangle& triangle = mesh_->triangles()[index];
+  portals_.reserve(3 * plan_.triangles().size());
+  for (TriangleIndex index = 0; index < plan_.triangles().size(); ++index) {
+    const ground::Triangle& triangle = plan_.triangles()[index];
     for (int side = 0; side < 3; ++side) {
       const ground::VertexIndex apex = triangle.vertices[(side + 2) % 3];
       portals_.push_back({{mesh_->vertices()[apex].x, mesh_->vertices()[apex].y},

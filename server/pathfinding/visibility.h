@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ground/outline.h"
+#include "ground/plan_view.h"
 #include "pathfinding/graph.h"
 #include "pathfinding/node.h"
 #include "pathfinding/turning_points.h"
@@ -16,7 +17,8 @@ namespace belfry::pathfinding {
 // Finds the nodes that a straight walk reaches from a point of one mesh, by triangular expansion:
 // it follows a cone of view from triangle to triangle, and splits it at each vertex inside it. So
 // the cost follows what is in view. The view passes through gates, and ends where the ground's cost
-// changes. Immutable once built.
+// changes. It looks across the mesh's plan view, so detail of height costs nothing, and every
+// TriangleList here is of that. Immutable once built.
 class Visibility {
   using PortalIndex = uint32_t;  // 3 × triangle + side.
 
@@ -58,6 +60,11 @@ class Visibility {
     return gate_sets_[mesh_->triangles()[triangle].gates];
   }
 
+  TriangleList TrianglesOf(const Position& position) const {
+    return TrianglesAt(mesh_->vertices(), plan_.triangles(),
+                       {position.point, plan_.TriangleAt(position)});
+  }
+
   // Each node on the mesh that routes pass through, with the triangles that it stands in.
   void ForEachNode(std::span<const Node> nodes,
                    absl::FunctionRef<bool(NodeIndex, const TriangleList&)> visit) const;
@@ -90,11 +97,15 @@ class Visibility {
 
   static constexpr PortalIndex kOpaque = -1;
 
+  WaySet GatesInPlan(TriangleIndex triangle) const {
+    return gate_sets_[plan_.triangles()[triangle].gates];
+  }
   PortalIndex PortalBeyond(TriangleIndex triangle, int side) const;
   void AddPortals(std::span<const NodeIndex> node_at_vertex);
   void CloseDeadEnds();
 
   std::shared_ptr<const Mesh> mesh_;
+  ground::PlanView plan_;
   std::vector<WaySet> gate_sets_;  // As Mesh::gate_sets.
   std::vector<Portal> portals_;
   Rows<InnerNode> inner_nodes_;  // By triangle.

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "ground/build.h"
 #include "unit/nav/tile_world.h"
 
@@ -192,6 +194,48 @@ TEST(RouteOnAMesh, ClimbsToTheStoreyAboveAlongTheGround) {
   EXPECT_THAT(route, Contains(Point{4000, 1000, 0}));
   EXPECT_THAT(route, Contains(Point{8000, 2000, 3000}));
   EXPECT_EQ(route.size(), 4);
+}
+
+// A face for each open tile, with hills of up to `height_mm`.
+std::shared_ptr<const ground::Mesh> RollingGround(const Tiles& tiles, int32_t height_mm) {
+  std::vector<ground::Face> faces;
+  const auto corner = [&](int x, int y) {
+    return ground::Vertex{x * 1000, y * 1000, (x * x + 3 * y * y + x * y) % 7 * height_mm / 6};
+  };
+  for (int y = 0; y < std::ssize(tiles); ++y) {
+    for (int x = 0; x < std::ssize(tiles[y]); ++x) {
+      if (tiles[y][x] == '#') continue;
+      faces.push_back({{corner(x, y), corner(x + 1, y), corner(x + 1, y + 1), corner(x, y + 1)}});
+    }
+  }
+  return std::make_shared<const ground::Mesh>(ground::BuildMesh(faces, {}).value());
+}
+
+double LengthFromAbove(const std::vector<Point>& route) {
+  double length = 0;
+  for (size_t i = 1; i < route.size(); ++i) {
+    length += std::hypot(route[i].x - route[i - 1].x, route[i].y - route[i - 1].y);
+  }
+  return length;
+}
+
+TEST(RouteOnAMesh, OverRollingGroundIsTheRouteOverTheSameGroundWhenFlat) {
+  int compared = 0;
+  for (uint64_t seed = 0; seed < 100; ++seed) {
+    SCOPED_TRACE(seed);
+    test::SeededRandom rng(seed);
+    const Tiles tiles = RandomTiles(rng, "#..");
+    Router rolling(WorldOn(RollingGround(tiles, 300)));
+    Router flat(WorldOn(RollingGround(tiles, 0)));
+    for (int i = 0; i < 4; ++i) {
+      const Point from = RandomOpenCentre(rng, tiles);
+      const Spot to = Anywhere(RandomOpenCentre(rng, tiles));
+      const std::vector<Point> route = PointsOfRoute(rolling, {from}, to);
+      ASSERT_NEAR(LengthFromAbove(route), LengthFromAbove(PointsOfRoute(flat, {from}, to)), 10);
+      compared += route.size() > 2 ? 1 : 0;
+    }
+  }
+  EXPECT_GT(compared, 200);
 }
 
 }  // namespace
