@@ -11,7 +11,11 @@ namespace belfry::sim {
 // For the ways that will be closed once these flags are toggled.
 bool PrepareForFlags(const Simulation& simulation, std::span<const FlagIndex> toggled);
 
-// For those of the next day, if they differ and it is about to begin.
+// For saving where every walker is, which takes the points of its route. `next` is the index to go
+// on from, and starts at 0.
+bool PrepareToSaveWalkers(const Simulation& simulation, NpcIndex& next);
+
+// For the closed ways of the next day, if they differ and it is about to begin.
 bool PrepareForMidnight(const Simulation& simulation);
 
 }  // namespace belfry::sim

@@ -89,17 +89,20 @@ Director::Outcome Director::Prepare(const v1::SetFlagsRequest& request,
   return WithFlagToggles(toggled, std::move(change));
 }
 
-// The names are looked up for each slice, since a reload may come in between.
+// The names are looked up for each slice, since a reload may come in between. Only on a level does
+// each walker have a route of its own.
 std::function<bool()> Director::WarmUpFor(const v1::SetFlagsRequest& request) const {
-  if (!simulation_.context().has_closables() || request.flags_size() > int{codec::kMaxListed})
-    return {};
-  return [this, request] {
+  if (request.flags_size() > int{codec::kMaxListed}) return {};
+  return [this, request, next_walker = sim::NpcIndex{0}]() mutable {
     std::vector<sim::FlagIndex> toggled;
     for (const v1::Flag& flag : request.flags()) {
       const std::optional<sim::FlagIndex> index = simulation_.world().FindFlag(flag.name());
       if (index && simulation_.context().IsOn(*index) != flag.on()) toggled.push_back(*index);
     }
-    return sim::PrepareForFlags(simulation_, toggled);
+    if (toggled.empty()) return false;
+    const bool has_levels = !simulation_.world().levels.empty();
+    return (has_levels && sim::PrepareToSaveWalkers(simulation_, next_walker)) ||
+           (simulation_.context().has_closables() && sim::PrepareForFlags(simulation_, toggled));
   };
 }
 

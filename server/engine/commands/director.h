@@ -43,7 +43,8 @@ class Director {
   Outcome Prepare(const v1::SpawnNpcsRequest& request, v1::SpawnNpcsResponse& response);
   Outcome Prepare(const v1::RemoveNpcsRequest& request, v1::RemoveNpcsResponse& response);
 
-  // A CommandQueue::WarmUp that finds the detours which the flags will cause. It may be empty.
+  // A CommandQueue::WarmUp that finds the routes which a change of flags will need. It may be
+  // empty.
   std::function<bool()> WarmUpFor(const v1::SetFlagsRequest& request) const;
 
   // Turns exactly these flags on, and all others off. One that the content lacks lies dormant.
