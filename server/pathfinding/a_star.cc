@@ -71,7 +71,8 @@ std::span<const Link> AStar::LinksFrom(NodeIndex node) const {
   const State& state = states_[node];
   if (state.is_tied) return network_.graph()[node];
   return network_.LinksOnward(
-      state.parent == start() ? query_->start : network_.node(state.parent).position.point, node);
+      state.parent == start() ? query_->start : network_.node(state.parent).position.point,
+      *state.link);
 }
 
 const Link* AStar::ExitFrom(NodeIndex node) const {
@@ -90,7 +91,7 @@ const Link* AStar::ExitFrom(NodeIndex node) const {
   } else {
     if (state.is_tied || &link == state.link) return;
     state.is_tied = true;
-    if (!state.is_expanded || !network_.node(to).is_corner()) return;
+    if (!state.is_expanded || !network_.node(to).restricts_turns()) return;
   }
   if (to == goal() || cost + state.bound > states_.back().cost) return;
   heap_.push_back({cost + state.bound, state.bound, to});

@@ -3,21 +3,8 @@
 #include <algorithm>
 #include <ranges>
 #include <tuple>
-#include <utility>
 
 namespace belfry::pathfinding {
-namespace {
-
-// A line along the side of a triangle is seen from both sides of it.
-void KeepCheapest(std::vector<Link>& links) {
-  std::ranges::sort(links, {},
-                    [](const Link& each) { return std::tuple(each.to, each.ways, each.cost); });
-  const auto repeats = std::ranges::unique(
-      links, {}, [](const Link& each) { return std::pair(each.to, each.ways); });
-  links.erase(repeats.begin(), repeats.end());
-}
-
-}  // namespace
 
 std::variant<std::shared_ptr<const Network>, Network::TooOpen> Network::Build(
     const Layout& layout) {
@@ -28,29 +15,37 @@ std::variant<std::shared_ptr<const Network>, Network::TooOpen> Network::Build(
     SightLines lines;
     for (base::SpaceIndex space = 0; space < layout.meshes.size(); ++space) {
       const Visibility* visibility = network->VisibilityIn(space);
-      if (visibility && !network->FindSightLines(*visibility, lines)) return TooOpen{space};
+      if (visibility && !lines.Add(*visibility, network->nodes_, network->sets_))
+        return TooOpen{space};
     }
+    lines.DropDominated(network->nodes_);
     network->BuildGraphs(layout, lines);
   }
-  network->SortLinksOfCorners();
+  for (NodeIndex index = 0; index < network->nodes_.size(); ++index) {
+    if (network->nodes_[index].is_corner()) network->SortLinksOfCorner(index);
+    if (network->nodes_[index].is_border_point()) network->SortLinksOfBorderPoint(index);
+  }
   network->cells_ = Cells(layout, network->sets_);
   network->landmarks_ = Landmarks(network->landmark_graphs(), network->sets_);
   return network;
 }
 
-std::span<const Link> Network::LinksOnward(const base::Point& from, NodeIndex index) const {
-  const Node& node = nodes_[index];
-  const std::span<const Link> links = graph_[index];
+std::span<const Link> Network::LinksOnward(const base::Point& from, const Link& arrival) const {
+  const Node& node = nodes_[arrival.to];
+  const std::span<const Link> links = graph_[arrival.to];
+  if (node.is_border_point()) {
+    return node.IsOnCheaperSide(from, arrival.cost) ? links.subspan(node.first_links) : links;
+  }
   if (!node.is_corner()) return links;
   const auto turn = [&](const Link& link) {
     return ground::Turn(from, node.position.point, nodes_[link.to].position.point);
   };
   if (node.IsOnAfterSide(from)) {
-    const auto side = std::views::reverse(links.subspan(node.links_after));
+    const auto side = std::views::reverse(links.subspan(node.first_links));
     return {std::ranges::find_if(side, [&](const Link& link) { return turn(link) < 0; }).base(),
             links.end()};
   }
-  return {links.begin(), std::ranges::find_if(links.first(node.links_after),
+  return {links.begin(), std::ranges::find_if(links.first(node.first_links),
                                               [&](const Link& link) { return turn(link) > 0; })};
 }
 
@@ -76,30 +71,6 @@ void Network::AddMeshes(const Layout& layout) {
     visibility_[space] =
         std::make_unique<Visibility>(layout.meshes[space], space, markers_in[space], nodes_, sets_);
   }
-}
-
-// Returns false if there are too many.
-bool Network::FindSightLines(const Visibility& visibility, SightLines& lines) {
-  const auto count = [&] { return lines.two_way.size() + lines.for_landmarks.size(); };
-  const size_t limit = count() + kMaxSightLines;
-  Visibility::Buffers buffers;
-  std::vector<Link> in_view;
-  visibility.ForEachNode(nodes_, [&](NodeIndex from, const TriangleList& triangles) {
-    const Node& eye = nodes_[from];
-    in_view.clear();
-    visibility.Look(eye.position.point, triangles, sets_, buffers, in_view);
-    std::erase_if(in_view, [&](const Link& link) {
-      const Node& seen = nodes_[link.to];
-      if (!eye.IsTangent(seen.position.point)) return true;
-      if (seen.IsTangent(eye.position.point)) return link.to <= from;
-      lines.for_landmarks.push_back({from, link});
-      return true;
-    });
-    KeepCheapest(in_view);
-    for (const Link& link : in_view) lines.two_way.push_back({from, link});
-    return count() <= limit;
-  });
-  return count() <= limit;
 }
 
 void Network::BuildGraphs(const Layout& layout, const SightLines& lines) {
@@ -134,22 +105,28 @@ void Network::BuildGraphs(const Layout& layout, const SightLines& lines) {
 }
 
 // Anticlockwise, from one wall round to the other.
-void Network::SortLinksOfCorners() {
+void Network::SortLinksOfCorner(NodeIndex index) {
+  Node& node = nodes_[index];
   const auto end_of = [&](const Link& link) { return nodes_[link.to].position.point; };
-  for (NodeIndex index = 0; index < nodes_.size(); ++index) {
-    Node& node = nodes_[index];
-    if (!node.is_corner()) continue;
-    const auto is_earlier = [&](const Link& a, const Link& b) {
-      const int64_t turn = ground::Turn(node.position.point, end_of(a), end_of(b));
-      return turn != 0 ? turn > 0 : std::tie(a.to, a.ways) < std::tie(b.to, b.ways);
-    };
-    const std::span<Link> links = graph_[index];
-    const auto before = std::ranges::partition(
-        links, [&](const Link& link) { return node.IsOnAfterSide(end_of(link)); });
-    node.links_after = links.size() - before.size();
-    std::ranges::sort(links.first(node.links_after), is_earlier);
-    std::ranges::sort(before, is_earlier);
-  }
+  const auto is_earlier = [&](const Link& a, const Link& b) {
+    const int64_t turn = ground::Turn(node.position.point, end_of(a), end_of(b));
+    return turn != 0 ? turn > 0 : std::tie(a.to, a.ways) < std::tie(b.to, b.ways);
+  };
+  const std::span<Link> links = graph_[index];
+  const auto before = std::ranges::partition(
+      links, [&](const Link& link) { return node.IsOnAfterSide(end_of(link)); });
+  node.first_links = links.size() - before.size();
+  std::ranges::sort(links.first(node.first_links), is_earlier);
+  std::ranges::sort(before, is_earlier);
+}
+
+void Network::SortLinksOfBorderPoint(NodeIndex index) {
+  Node& node = nodes_[index];
+  const std::span<Link> links = graph_[index];
+  const auto costlier = std::ranges::stable_partition(links, [&](const Link& link) {
+    return node.IsOnCheaperSide(nodes_[link.to].position.point, link.cost);
+  });
+  node.first_links = links.size() - costlier.size();
 }
 
 }  // namespace belfry::pathfinding

@@ -10,12 +10,9 @@
 #include "pathfinding/cells.h"
 #include "pathfinding/landmarks.h"
 #include "pathfinding/layout.h"
-#include "pathfinding/visibility.h"
+#include "pathfinding/sight_lines.h"
 
 namespace belfry::pathfinding {
-
-// How many pairs of one mesh's nodes may be in view of each other. Each takes up to 24 bytes.
-inline constexpr size_t kMaxSightLines = 40'000'000;
 
 // The roads and the walkable ground of a world as one graph. Its nodes are the markers, and then
 // the points of each mesh at which a best route may turn. Roads link markers. On a mesh, nodes are
@@ -43,9 +40,10 @@ class Network {
     return space < visibility_.size() ? visibility_[space].get() : nullptr;
   }
 
-  // The links by which a best route may leave a node that it has come to straight from a point. At
-  // a corner, those are the ones that turn round the wall: any other would leave a shortcut.
-  std::span<const Link> LinksOnward(const base::Point& from, NodeIndex index) const;
+  // The links by which a best route may leave a node that it has come to by `arrival`, straight
+  // from a point. Any other would leave a shortcut. At a corner they turn round the wall. At a
+  // border point, one who comes over the cheaper ground leaves it.
+  std::span<const Link> LinksOnward(const base::Point& from, const Link& arrival) const;
 
   // Cache misses dominate the cost of LinksOnward.
   [[gnu::always_inline]] void Prefetch(NodeIndex index) const {
@@ -59,23 +57,10 @@ class Network {
   std::optional<uint32_t> RoadOf(NodeIndex from, const Link& link) const;
 
  private:
-  // A link, and where it starts.
-  struct Edge {
-    NodeIndex from = 0;
-    Link link;
-
-    Link reversed() const { return {from, link.cost, link.ways}; }
-  };
-
-  struct SightLines {
-    std::vector<Edge> two_way;
-    std::vector<Edge> for_landmarks;
-  };
-
   void AddMeshes(const Layout& layout);
-  bool FindSightLines(const Visibility& visibility, SightLines& lines);
   void BuildGraphs(const Layout& layout, const SightLines& lines);
-  void SortLinksOfCorners();
+  void SortLinksOfCorner(NodeIndex index);
+  void SortLinksOfBorderPoint(NodeIndex index);
 
   std::vector<Node> nodes_;
   std::vector<std::unique_ptr<const Visibility>> visibility_;  // By space.
@@ -84,9 +69,8 @@ class Network {
   Graph graph_;           // A marker's roads come first among its links,
   Rows<uint32_t> roads_;  // and this has their indices.
 
-  // The links that only the landmarks' distances use: one-way roads in reverse, and sight lines
-  // that end at a corner without being tangent to it. Without those, corners would seem further
-  // off.
+  // The links that only the landmarks' distances use: one-way roads in reverse, and some sight
+  // lines.
   Graph landmark_links_;
   Landmarks landmarks_;
 };

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include "ground/mesh.h"
+#include "pathfinding/graph.h"
 
 namespace belfry::pathfinding {
 
@@ -27,6 +30,13 @@ inline int64_t Dot(const Vector& a, const Vector& b) {
   return int64_t{a.x} * b.x + int64_t{a.y} * b.y;
 }
 
+// Rounded up, so that a turn never saves anything by rounding.
+inline uint32_t CostOf(const Vector& line, ground::Cost cost) {
+  const double length = std::sqrt(static_cast<double>(Dot(line, line)));
+  const double exact = length * (cost * (1.0 / ground::kUsualCost));
+  return static_cast<uint32_t>(std::min<double>(exact, kMaxLinkCost - 1)) + 1;
+}
+
 // A node of the network: a marker, or a point of a mesh at which a route may turn.
 struct Node {
   ground::Position position;  // With no triangle for a marker that is off the ground.
@@ -36,10 +46,20 @@ struct Node {
   Vector before;
   Vector after;
 
-  // How many of a corner's links are on the side of `after`. They come first.
-  uint32_t links_after = 0;
+  ground::Cost cheaper_cost = 0;  // Of the two grounds at a border point. Otherwise 0.
+
+  // How many of its links are on the side of `after`, or on the cheaper ground. They come first.
+  uint32_t first_links = 0;
 
   bool is_corner() const { return after != Vector(); }
+  bool is_border_point() const { return cheaper_cost != 0; }
+
+  bool restricts_turns() const { return is_corner() || is_border_point(); }
+
+  // Of a border point, for a link to `other` that has this cost.
+  bool IsOnCheaperSide(const base::Point& other, uint32_t cost) const {
+    return cost <= CostOf(VectorBetween(position.point, other), cheaper_cost);
+  }
 
   // Whether the line to `other` only touches the corner. A best route uses no other.
   bool IsTangent(const base::Point& other) const {

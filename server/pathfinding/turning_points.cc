@@ -16,7 +16,7 @@ using ground::VertexIndex;
 
 constexpr double kUsualSpacingMm = 1000;
 constexpr double kLeastPointsAcrossAMap = 32;
-constexpr double kMaxBorderPoints = 12'000;
+constexpr double kMaxBorderPoints = 4000;
 
 constexpr VertexIndex kNoVertex = std::numeric_limits<VertexIndex>::max();
 
@@ -41,7 +41,7 @@ bool JutsOut(const Mesh& mesh, VertexIndex vertex, TriangleIndex triangle, Verte
   });
 }
 
-// A side between triangles of different cost.
+// A side between triangles of different cost, of which the cheaper is first.
 struct Border {
   Vertex from;
   Vertex to;
@@ -151,8 +151,9 @@ std::vector<BorderPoint> BorderPointsOf(const Mesh& mesh) {
         const int64_t whole = border.to.*axis - border.from.*axis;
         return static_cast<int32_t>(border.from.*axis + whole * part / parts);
       };
-      points.push_back(
-          {{along(&Vertex::x), along(&Vertex::y), along(&Vertex::z)}, border.triangles});
+      points.push_back({{along(&Vertex::x), along(&Vertex::y), along(&Vertex::z)},
+                        border.triangles,
+                        mesh.triangles()[border.triangles.front()].cost});
     }
   }
   return points;

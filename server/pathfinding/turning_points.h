@@ -37,9 +37,10 @@ std::vector<TurningVertex> TurningVerticesOf(const Mesh& mesh);
 struct BorderPoint {
   base::Point point;  // Rounded, and so up to a millimetre from the side.
   TriangleList triangles;
+  ground::Cost cheaper_cost = 0;
 };
 
-// They are a metre apart, or closer on a small map, or further on one with over 12 km of borders.
+// They are a metre apart, or closer on a small map, or further on one with over 4 km of borders.
 std::vector<BorderPoint> BorderPointsOf(const Mesh& mesh);
 
 }  // namespace belfry::pathfinding

@@ -1,19 +1,11 @@
 #include "pathfinding/visibility.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace belfry::pathfinding {
 
 namespace {
-
-// Rounded up, so that a turn never saves anything by rounding.
-uint32_t CostOf(const Vector& line, ground::Cost cost) {
-  const double length = std::sqrt(static_cast<double>(Dot(line, line)));
-  const double exact = length * (cost * (1.0 / ground::kUsualCost));
-  return static_cast<uint32_t>(std::min<double>(exact, kMaxLinkCost - 1)) + 1;
-}
 
 bool Has(const TriangleList& triangles, TriangleIndex triangle) {
   return std::ranges::find(triangles, triangle) != triangles.end();
@@ -148,12 +140,13 @@ Visibility::Visibility(std::shared_ptr<const Mesh> mesh, base::SpaceIndex space,
   for (const NodeIndex marker : markers) {
     inner_triangles_.emplace_back(marker, TrianglesOf(nodes[marker].position));
   }
-  for (auto& [point, triangles] : BorderPointsOf(*mesh_)) {
+  for (auto& [point, triangles, cost] : BorderPointsOf(*mesh_)) {
     point.space = space;
     inner_triangles_.emplace_back(nodes.size(),
                                   TriangleList{plan_.TriangleAtBorder(triangles[0], triangles[1]),
                                                plan_.TriangleAtBorder(triangles[1], triangles[0])});
     nodes.push_back({{point, triangles.front()}});
+    nodes.back().cheaper_cost = cost;
   }
   inner_nodes_ = Rows<InnerNode>(plan_.triangles().size(), [&](const auto& add) {
     for (const auto& [node, triangles] : inner_triangles_) {
