@@ -27,11 +27,14 @@ struct Incident {
 // nodes. `cost_by_detour` is scratch space, and holds kMaxLinkCost for every node before and after.
 void MarkDominated(NodeIndex node, const Rows<Incident>& incident,
                    std::vector<uint32_t>& cost_by_detour, std::vector<bool>& is_dominated) {
-  const auto cost_of = [](const Incident& each) { return each.link.cost; };
-  std::array<Incident, 2> nearest;
-  const auto end =
-      std::ranges::partial_sort_copy(incident[node], nearest, {}, cost_of, cost_of).out;
-  for (const auto& [step, unused] : std::span(nearest.begin(), end)) {
+  std::array<Link, 2> nearest;
+  nearest.fill({.to = node, .cost = kMaxLinkCost});
+  for (auto [link, line] : incident[node]) {
+    for (Link& kept : nearest) {
+      if (link.cost < kept.cost) std::swap(link, kept);
+    }
+  }
+  for (const Link& step : nearest) {
     if (step.ways != WaySet::kEmpty) continue;
     for (const auto& [rest, line] : incident[step.to]) {
       if (rest.ways == WaySet::kEmpty) cost_by_detour[rest.to] = rest.cost;
