@@ -7,7 +7,6 @@
 #include <array>
 #include <cmath>
 #include <iterator>
-#include <map>
 #include <set>
 #include <utility>
 
@@ -25,6 +24,7 @@ namespace fs = std::filesystem;
 struct MapFile {
   std::string file;
   levels::TileMap map;
+  bool is_alone = false;  // Its file has no other, whether or not that is wanted.
 };
 
 // The name of what makes one space: a map, or the levels of LDtk that lie side by side.
@@ -97,7 +97,9 @@ class MapOpener {
   void ReadMapFile(const fs::path& path) {
     auto maps = levels::ReadTileMaps(path, files_, &tilesets_);
     if (maps.ok()) {
-      for (levels::TileMap& map : *maps) read_.push_back({path.string(), std::move(map)});
+      for (levels::TileMap& map : *maps) {
+        read_.push_back({path.string(), std::move(map), maps->size() == 1});
+      }
     } else if (const levels::Error& error = maps.error();
                error.where.file == level_.path.text && error.not_found) {
       Fail(level_.path.where, "no file " + base::Quoted(path.string()) + files_.HintAt(path));
@@ -118,7 +120,7 @@ class MapOpener {
   }
 
   // The group that is in the level's own space, if any.
-  std::optional<std::string> MainGroup(const std::map<std::string, int>& group_sizes) {
+  std::optional<std::string> MainGroup(const std::set<std::string>& groups) {
     if (const std::optional<Name>& main = rules_.main_map) {
       for (const MapFile& read : read_) {
         const std::string id = SpaceIdOf(main->text);
@@ -126,8 +128,8 @@ class MapOpener {
       }
       Fail(main->where,
            "this level has no map " + base::Quoted(main->text) + HintAmong(main->text, offered_));
-    } else if (!level_.is_folder && group_sizes.size() == 1) {
-      return group_sizes.begin()->first;
+    } else if (!level_.is_folder && groups.size() == 1) {
+      return *groups.begin();
     } else if (!level_.space.text.empty()) {
       Fail(
           level_.space.where,
@@ -137,14 +139,14 @@ class MapOpener {
   }
 
   std::vector<OpenMap> Place() {
-    std::map<std::string, int> group_sizes;
-    for (const MapFile& read : read_) ++group_sizes[GroupOf(read)];
-    const std::optional<std::string> main = MainGroup(group_sizes);
+    std::set<std::string> groups;
+    for (const MapFile& read : read_) groups.insert(GroupOf(read));
+    const std::optional<std::string> main = MainGroup(groups);
     std::vector<OpenMap> placed;
     for (MapFile& read : read_) {
       const std::string group = GroupOf(read);
       Frame frame{level_.origin, rules_.tile_mm, read.map.grid};
-      if (read.map.place && group_sizes[group] > 1) {
+      if (read.map.place && !read.is_alone) {
         frame.origin = frame.PointAt(read.map.place->corner.value_or(levels::Vec()));
       }
       auto map = std::make_shared<const levels::TileMap>(std::move(read.map));
