@@ -6,6 +6,7 @@
 #include "content/level/link/check_ground.h"
 #include "content/level/link/link_levels.h"
 #include "content/level/link/place_markers.h"
+#include "content/level/tiles/door_sides.h"
 #include "content/link/link_feelings.h"
 #include "content/link/link_map.h"
 #include "content/link/link_network.h"
@@ -72,6 +73,7 @@ World Link(Draft draft, LevelsDraft levels, const std::vector<std::string>& spac
 
   // Each step is skipped after an error: one unresolved road would cut off every marker behind it.
   if (!report.has_errors()) BuildLevels(levels, report, world);
+  if (!report.has_errors()) ChooseDoorSides(draft, levels, world, report);
   if (!report.has_errors()) PlaceMarkers(draft, levels, world, report);
   if (!report.has_errors()) CheckGround(draft, levels, world, report);
   if (report.has_errors()) return world;
