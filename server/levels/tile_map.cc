@@ -1,5 +1,7 @@
 #include "levels/tile_map.h"
 
+#include <absl/strings/match.h>
+
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -7,7 +9,9 @@
 namespace belfry::levels {
 
 const Property* FindProperty(const Properties& properties, std::string_view name) {
-  const auto found = std::ranges::find(properties, name, &Property::name);
+  const auto found = std::ranges::find_if(properties, [&](const Property& property) {
+    return absl::EqualsIgnoreCase(property.name, {name.data(), name.size()});
+  });
   return found == properties.end() ? nullptr : &*found;
 }
 

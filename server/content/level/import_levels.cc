@@ -1,12 +1,15 @@
 #include "content/level/import_levels.h"
 
 #include <variant>
+#include <vector>
 
 #include "content/level/complete_drafts.h"
 #include "content/level/mesh/import_meshes.h"
 #include "content/level/tiles/check_rules.h"
+#include "content/level/tiles/door_conditions.h"
 #include "content/level/tiles/door_ends.h"
 #include "content/level/tiles/editor_objects.h"
+#include "content/level/tiles/editor_typos.h"
 #include "content/level/tiles/open_maps.h"
 #include "content/level/tiles/tile_ground.h"
 #include "content/level/tiles/warps.h"
@@ -14,15 +17,18 @@
 namespace belfry::content {
 namespace {
 
-void ImportTileMaps(LevelsDraft& levels, Draft& draft, LevelFiles& files, Report& report) {
+std::vector<FarDoor> ImportTileMaps(LevelsDraft& levels, Draft& draft, LevelFiles& files,
+                                    Report& report) {
   const OpenMaps all = ReadMapsOfLevels(levels, files, report);
   for (const std::span<const OpenMap> maps : ByLevel(all)) {
     CheckRulesAgainstMaps(maps, report);
+    WarnOfEditorTypos(maps, report);
     AddTileGrounds(maps, levels.grounds, report);
   }
   DoorEnds door_ends(draft);
-  AddEditorObjects(all, door_ends, draft, levels.gates, report);
+  std::vector<FarDoor> far_doors = AddEditorObjects(all, door_ends, draft, levels.gates, report);
   AddWarpsAndDoors(all, levels.complete, door_ends, report);
+  return far_doors;
 }
 
 }  // namespace
@@ -32,8 +38,9 @@ void ImportLevels(LevelsDraft& levels, Draft& draft, LevelFiles& files, Report& 
   for (const LevelDraft& level : levels.documents) {
     if (std::holds_alternative<std::monostate>(level.rules)) levels.complete = false;
   }
-  ImportTileMaps(levels, draft, files, report);
+  const std::vector<FarDoor> far_doors = ImportTileMaps(levels, draft, files, report);
   ImportMeshes(levels, draft, files, report);
+  ApplyFarDoors(far_doors, levels.complete && !report.has_errors(), draft, report);
   if (!levels.complete) draft.unread.AddUnknown();
   CompleteDrafts(levels, draft, report);
 }

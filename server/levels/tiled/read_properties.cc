@@ -1,7 +1,11 @@
 #include "levels/tiled/read_properties.h"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <optional>
+#include <set>
+#include <string>
 #include <utility>
 
 #include "levels/tree/properties.h"
@@ -58,7 +62,11 @@ Properties ReadPropertyObject(const Node& values) {
 
 void Inherit(Properties& own, const Properties& inherited) {
   if (inherited.empty()) return;
-  own.insert(own.end(), inherited.begin(), inherited.end());
+  std::set<std::string> overridden;
+  for (const Property& property : own) overridden.insert(absl::AsciiStrToLower(property.name));
+  for (const Property& property : inherited) {
+    if (!overridden.contains(absl::AsciiStrToLower(property.name))) own.push_back(property);
+  }
   own = SortedByName(std::move(own));
 }
 

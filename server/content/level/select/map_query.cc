@@ -1,5 +1,7 @@
 #include "content/level/select/map_query.h"
 
+#include <absl/strings/match.h>
+
 #include <algorithm>
 #include <set>
 #include <string>
@@ -12,14 +14,16 @@ namespace {
 using levels::Layer;
 using levels::Property;
 
-bool IsOnLayer(const Selector& selector, const Layer& layer) {
-  if (selector.layers.empty()) return true;
-  return std::ranges::any_of(NamesOf(layer),
-                             [&](const auto& name) { return MatchesAny(selector.layers, name); });
+// Text is not a number: some games mark a tile with any text, "0" too.
+bool IsSwitchedOff(const Property& property) {
+  if (property.kind == Property::Kind::kNumber || property.kind == Property::Kind::kObject) {
+    return property.text == "0" || property.text == "-0";
+  }
+  return absl::EqualsIgnoreCase(property.text, "false");
 }
 
 bool HasValue(const Property& property, const Wildcards& values, Captures* captures) {
-  if (values.empty()) return property.text != "false";
+  if (values.empty()) return !IsSwitchedOff(property);
   return MatchesAny(values, property.text, captures) ||
          std::ranges::any_of(property.items, [&](const Property& item) {
            return HasValue(item, values, captures);
@@ -40,13 +44,10 @@ bool HasIntGridValue(const MapItem& item, const Wildcards& values) {
          (MatchesAny(values, found->second.name) || MatchesAny(values, found->second.group));
 }
 
-bool NeedsTilesetFile(const Selector& selector) {
-  return !selector.properties.empty() || !selector.tilesets.empty() || selector.collision_shapes;
-}
-
 // An IntGrid layer stands for its values, since the tiles that its rules paint spill over them.
 bool PicksValues(const Selector& selector, const Layer& layer) {
-  const bool asks_of_tiles = NeedsTilesetFile(selector) || !selector.tile_ids.empty();
+  const bool asks_of_tiles = !selector.properties.empty() || !selector.tilesets.empty() ||
+                             !selector.tile_ids.empty() || selector.collision_shapes;
   return layer.kind == Layer::Kind::kIntGrid && (!selector.int_grid.empty() || !asks_of_tiles);
 }
 
@@ -78,8 +79,9 @@ MapQuery::MapQuery(const levels::TileMap& map, const Selectors& tile_data) : map
 }
 
 void MapQuery::Lend(const MapItem& lender) {
+  const std::string name = FoldCase(lender.layer->name);
   for (const Layer& layer : map_->layers) {
-    if (layer.name != lender.layer->name) continue;
+    if (FoldCase(layer.name) != name) continue;
     const levels::Properties& given = lender.object->properties;
     for (const CellKey& cell : CellsUnder(*map_, layer, lender.object->shape)) {
       levels::Properties& properties = lent_[&layer][cell];
@@ -94,7 +96,7 @@ void MapQuery::ForEach(const Selector& selector,
   for (const Layer& layer : map_->layers) {
     if (!IsOnLayer(selector, layer)) continue;
     for (const MapItem& object : ObjectsOf(layer)) {
-      if (Passes(selector, object)) visit(object);
+      if (Passes(selector, object) && !IsUnder(*map_, object, covers)) visit(object);
     }
     if (!selector.names.empty()) continue;
     std::set<CellKey> covered;
@@ -108,33 +110,23 @@ void MapQuery::ForEach(const Selector& selector,
 }
 
 std::vector<MapItem> MapQuery::Objects(const Selectors& selectors) const {
+  std::vector<std::vector<levels::Shape>> covers;
+  for (const Selector& selector : selectors) {
+    covers.push_back(ShapesOf(*this, selector.except_under));
+  }
+  const auto is_picked = [&](const MapItem& object) {
+    for (size_t i = 0; i < selectors.size(); ++i) {
+      if (Picks(selectors[i], object) && !IsUnder(*map_, object, covers[i])) return true;
+    }
+    return false;
+  };
   std::vector<MapItem> picked;
   for (const Layer& layer : map_->layers) {
     for (const MapItem& object : ObjectsOf(layer)) {
-      const auto picks = [&](const Selector& selector) { return Picks(selector, object); };
-      if (std::ranges::any_of(selectors, picks)) picked.push_back(object);
+      if (is_picked(object)) picked.push_back(object);
     }
   }
   return picked;
-}
-
-const levels::Error* MapQuery::MissingFileFor(const Selector& selector) const {
-  // A class that objects have is taken to be one of objects.
-  const bool needs_tilesets =
-      NeedsTilesetFile(selector) || (!selector.classes.empty() && Objects({selector}).empty());
-  for (const Layer& layer : map_->layers) {
-    if (!IsOnLayer(selector, layer)) continue;
-    for (const levels::Object& object : layer.objects) {
-      if (object.missing) return &*object.missing;
-      if (!needs_tilesets || !object.tile) continue;
-      if (const auto& missing = map_->tilesets[object.tile->tileset]->missing) return &*missing;
-    }
-    if (!needs_tilesets) continue;
-    for (const levels::Cell& cell : layer.cells) {
-      if (const auto& missing = map_->tilesets[cell.tile.tileset]->missing) return &*missing;
-    }
-  }
-  return nullptr;
 }
 
 bool MapQuery::Picks(const Selector& selector, const MapItem& item) const {
@@ -201,6 +193,12 @@ void MapQuery::ForEachCell(const Layer& layer, bool values,
     }
     visit(item);
   }
+}
+
+bool IsOnLayer(const Selector& selector, const Layer& layer) {
+  if (selector.layers.empty()) return true;
+  return std::ranges::any_of(NamesOf(layer),
+                             [&](const auto& name) { return MatchesAny(selector.layers, name); });
 }
 
 std::vector<std::string> NamesOf(const Layer& layer) {

@@ -44,13 +44,12 @@ class MapQuery {
   // The objects that any of them picks, each once, in the map's order.
   std::vector<MapItem> Objects(const Selectors& selectors) const;
 
-  // A missing tileset or template without which it is unknown what it picks, or null.
-  const levels::Error* MissingFileFor(const Selector& selector) const;
+  // Whether it picks `item`, but for its `except_under`.
+  bool Picks(const Selector& selector, const MapItem& item) const;
 
  private:
   using CellKey = std::pair<int32_t, int32_t>;  // Row and column.
 
-  bool Picks(const Selector& selector, const MapItem& item) const;
   bool Passes(const Selector& selector, const MapItem& item) const;
   std::vector<MapItem> ObjectsOf(const levels::Layer& layer) const;
   void ForEachCell(const levels::Layer& layer, bool values,
@@ -61,6 +60,8 @@ class MapQuery {
   std::map<const levels::Layer*, std::map<CellKey, levels::Properties>> lent_;
   std::vector<const levels::Object*> lenders_;  // Sorted.
 };
+
+bool IsOnLayer(const Selector& selector, const levels::Layer& layer);
 
 // The names by which a selector can pick a layer: its own, its groups', and their paths.
 std::vector<std::string> NamesOf(const levels::Layer& layer);

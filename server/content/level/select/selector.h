@@ -10,7 +10,7 @@ namespace belfry::content {
 
 struct PropertyTest {
   Wildcards names;
-  Wildcards values;  // None: any but false.
+  Wildcards values;  // None: any but false and the number 0.
 };
 
 // Picks tiles and objects of a map. All its parts must hold, and an empty part always does.

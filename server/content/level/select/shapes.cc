@@ -4,6 +4,9 @@
 #include <absl/strings/match.h>
 
 #include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <limits>
 #include <map>
 #include <string>
 
@@ -47,6 +50,8 @@ bool Encloses(const Shape& shape, Vec point) {
 // Merges the cells of one layer, which come in order, into runs and then into rectangles.
 class CellMerger {
  public:
+  explicit CellMerger(int64_t& corners_left) : corners_left_(corners_left) {}
+
   void Add(int32_t column, int32_t row) {
     if (run_.columns > 0 && row == run_.row && column <= run_.column + run_.columns) {
       run_.columns = column - run_.column + 1;
@@ -71,8 +76,10 @@ class CellMerger {
     }
     last->second = boxes_.size();
     boxes_.push_back(run_);
+    corners_left_ -= 4;
   }
 
+  int64_t& corners_left_;
   levels::CellBox run_;
   std::vector<levels::CellBox> boxes_;
   std::map<std::pair<int32_t, int32_t>, size_t> last_;  // By first column and width.
@@ -129,22 +136,11 @@ void AddClosedSides(const levels::TileMap& map, const MapItem& item, const Wildc
   }
 }
 
-void AddShapes(const MapQuery& query, const Selector& selector, std::vector<Shape>& shapes) {
-  const levels::TileMap& map = query.map();
-  std::map<const levels::Layer*, CellMerger> layers;  // They are all in one vector, so in order.
-  query.ForEach(selector, [&](const MapItem& item) {
-    if (selector.collision_shapes) return AddCollisions(map, item, shapes);
-    if (selector.open_sides) return AddClosedSides(map, item, *selector.open_sides, shapes);
-    if (item.object == nullptr && map.grid.is_square()) {
-      return layers[item.layer].Add(item.column, item.row);
-    }
-    shapes.push_back(WholeShapeOf(map, item));
-  });
-  for (auto& [layer, cells] : layers) {
-    for (const levels::CellBox& box : cells.Finish()) {
-      shapes.push_back(RectangleOf(map.grid, *layer, box));
-    }
-  }
+void AddShapesOfItem(const levels::TileMap& map, const MapItem& item, const Selector& selector,
+                     std::vector<Shape>& shapes) {
+  if (selector.collision_shapes) return AddCollisions(map, item, shapes);
+  if (selector.open_sides) return AddClosedSides(map, item, *selector.open_sides, shapes);
+  shapes.push_back(WholeShapeOf(map, item));
 }
 
 // `cells` are tiles or values.
@@ -171,8 +167,59 @@ void AddCellsUnder(const levels::Grid& grid, const levels::Layer& layer, const C
 
 std::vector<Shape> ShapesOf(const MapQuery& query, const Selectors& selectors) {
   std::vector<Shape> shapes;
-  for (const Selector& selector : selectors) AddShapes(query, selector, shapes);
+  int64_t unlimited = std::numeric_limits<int64_t>::max();
+  for (const Selector& selector : selectors) {
+    std::ranges::move(ShapesOf(query, selector, unlimited), std::back_inserter(shapes));
+  }
   return shapes;
+}
+
+std::vector<Shape> ShapesOf(const MapQuery& query, const Selector& selector,
+                            int64_t& corners_left) {
+  if (corners_left < 0) return {};
+  const levels::TileMap& map = query.map();
+  const bool merges = map.grid.is_square() && !selector.collision_shapes && !selector.open_sides;
+  std::vector<Shape> shapes;
+  std::map<const levels::Layer*, CellMerger> layers;  // They are all in one vector, so in order.
+  query.ForEach(selector, [&](const MapItem& item) {
+    if (corners_left < 0) return;
+    if (merges && item.object == nullptr) {
+      return layers.try_emplace(item.layer, corners_left).first->second.Add(item.column, item.row);
+    }
+    const size_t first = shapes.size();
+    AddShapesOfItem(map, item, selector, shapes);
+    for (size_t i = first; i < shapes.size(); ++i) corners_left -= std::ssize(shapes[i].points);
+  });
+  for (auto& [layer, cells] : layers) {
+    const std::vector<levels::CellBox> boxes = cells.Finish();
+    if (corners_left < 0) break;
+    for (const levels::CellBox& box : boxes) shapes.push_back(RectangleOf(map.grid, *layer, box));
+  }
+  if (corners_left < 0) shapes.clear();
+  return shapes;
+}
+
+std::vector<Shape> StripAlong(const Shape& polyline) {
+  std::vector<Shape> rectangles;
+  for (size_t i = 1; i < polyline.points.size(); ++i) {
+    const Vec from = polyline.points[i - 1];
+    const Vec to = polyline.points[i];
+    const Vec step = to - from;
+    const double length = std::sqrt(step.x * step.x + step.y * step.y);
+    if (length == 0) continue;
+    const Vec along = step * (0.5 / length);
+    const Vec across = {-along.y, along.x};
+    rectangles.push_back(
+        {Shape::Kind::kPolygon,
+         {from - along - across, to + along - across, to + along + across, from - along + across}});
+  }
+  return rectangles;
+}
+
+bool IsUnder(const levels::TileMap& map, const MapItem& item, const std::vector<Shape>& covers) {
+  if (covers.empty()) return false;
+  const Vec centre = CentreOfItem(map, item);
+  return std::ranges::any_of(covers, [&](const Shape& cover) { return Encloses(cover, centre); });
 }
 
 Vec CentreOfItem(const levels::TileMap& map, const MapItem& item) {

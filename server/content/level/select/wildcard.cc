@@ -1,23 +1,30 @@
 #include "content/level/select/wildcard.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 #include <re2/re2.h>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 namespace belfry::content {
 namespace {
 
 std::shared_ptr<const RE2> CompileExpression(const std::string& expression) {
-  RE2::Options options(RE2::Latin1);  // Bytes, so that any text can be matched.
+  RE2::Options options;
+  options.set_case_sensitive(false);
   options.set_dot_nl(true);
   options.set_log_errors(false);
   return std::make_shared<const RE2>(expression, options);
 }
 
+bool IsAsciiText(std::string_view text) { return std::ranges::all_of(text, absl::ascii_isascii); }
+
+// \C is any byte, so that * also stands for text that is not UTF-8.
 std::string ExpressionOf(std::string_view text) {
-  return absl::StrReplaceAll(RE2::QuoteMeta(std::string(text)), {{R"(\*)", ".*?"}});
+  return absl::StrReplaceAll(RE2::QuoteMeta(std::string(text)), {{R"(\*)", R"(\C*?)"}});
 }
 
 // `rest` is what follows the placeholder in its pattern.
@@ -29,7 +36,7 @@ const char* PlaceholderExpression(std::string_view name, std::string_view rest) 
 }  // namespace
 
 Wildcard::Wildcard(Name written) : written_(std::move(written)) {
-  if (written_.text.find('*') == std::string::npos) return;
+  if (written_.text.find('*') == std::string::npos && IsAsciiText(written_.text)) return;
   whole_ = CompileExpression("^" + ExpressionOf(written_.text) + "$");
 }
 
@@ -52,7 +59,8 @@ Wildcard Wildcard::WithPlaceholders(Name written) {
 }
 
 bool Wildcard::Matches(std::string_view text, Captures* captures) const {
-  return whole_ ? Run(*whole_, text, captures) : text == written_.text;
+  if (whole_) return Run(*whole_, text, captures);
+  return std::ranges::equal(text, written_.text, {}, absl::ascii_tolower, absl::ascii_tolower);
 }
 
 bool Wildcard::Consume(std::string_view& text, Captures& captures) const {
@@ -71,6 +79,14 @@ bool Wildcard::Run(const RE2& expression, std::string_view& text, Captures* capt
   }
   text.remove_prefix(groups[0].size());
   return true;
+}
+
+std::string FoldCase(std::string_view text) {
+  utf8proc_uint8_t* folded = nullptr;
+  const utf8proc_ssize_t size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                             std::ssize(text), &folded, UTF8PROC_CASEFOLD);
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(folded, &std::free);
+  return size < 0 ? std::string(text) : std::string(folded, folded + size);
 }
 
 bool MatchesAny(const Wildcards& wildcards, std::string_view text, Captures* captures) {

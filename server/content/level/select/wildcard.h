@@ -17,7 +17,7 @@ namespace belfry::content {
 // What the placeholders of a pattern stood for, by their names.
 using Captures = std::map<std::string, std::string>;
 
-// A name or a value in which * stands for any text.
+// A name or a value in which * stands for any text. It matches in any letter case.
 class Wildcard {
  public:
   explicit Wildcard(Name written);
@@ -40,7 +40,7 @@ class Wildcard {
 
   Name written_;
   std::vector<std::string> placeholders_;
-  std::shared_ptr<const re2::RE2> whole_;  // Null for plain text.
+  std::shared_ptr<const re2::RE2> whole_;  // Null for plain ASCII.
   std::shared_ptr<const re2::RE2> start_;  // Null unless it was made with placeholders.
 };
 
@@ -48,5 +48,8 @@ class Wildcard {
 using Wildcards = std::vector<Wildcard>;
 
 bool MatchesAny(const Wildcards& wildcards, std::string_view text, Captures* captures = nullptr);
+
+// The same for all texts that differ only in letter case.
+std::string FoldCase(std::string_view text);
 
 }  // namespace belfry::content

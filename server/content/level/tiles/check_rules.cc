@@ -10,6 +10,8 @@
 
 #include "base/spelling.h"
 #include "content/level/select/inventory.h"
+#include "content/level/select/missing_files.h"
+#include "content/level/tiles/editor_objects.h"
 
 namespace belfry::content {
 namespace {
@@ -22,28 +24,47 @@ class RuleChecker {
 
   // A vital selector decides where the walls are.
   void Check(const Selector& selector, bool is_vital) {
-    if (!ReportMissingFiles(selector, is_vital)) inventory_.Check(selector, is_vital, report_);
+    if (!RefuseMissingFiles(selector, true)) inventory_.Check(selector, is_vital, report_);
     if (!is_vital) return;
     for (const Wildcard& layer : selector.layers) WarnOfOtherSpellings(layer);
   }
 
+  void CheckForObjects(const Selectors& selectors) {
+    for (const Selector& selector : selectors) {
+      if (!RefuseMissingFiles(selector, false)) inventory_.Check(selector, false, report_);
+    }
+  }
+
+  // For a kind of object that the level leaves to its class.
+  void CheckUsualClass(ObjectKind kind) {
+    for (const OpenMap& open : maps_) {
+      for (const Selector& selector : SelectorsOfKind(*open.rules, kind)) {
+        const levels::Error* missing = MissingFileFor(*open.map, selector, false);
+        if (missing == nullptr || !reported_.insert(missing->message).second) continue;
+        report_.Add(report_.Pin(missing->where),
+                    missing->message +
+                        ", so it is not known whether an object that uses it is a marker, seat, "
+                        "room, door or gate, or what properties it has; restore the file");
+      }
+    }
+  }
+
  private:
-  bool ReportMissingFiles(const Selector& selector, bool is_vital) {
+  bool RefuseMissingFiles(const Selector& selector, bool with_cells) {
     bool any = false;
     for (const OpenMap& open : maps_) {
-      const levels::Error* missing = open.query.MissingFileFor(selector);
+      const levels::Error* missing = MissingFileFor(*open.map, selector, with_cells);
       any = any || missing != nullptr;
       if (missing == nullptr || !reported_.insert(missing->message).second) continue;
-      std::string message =
-          absl::StrFormat("it is not known what this picks, since %s (%s)", missing->message,
-                          report_.Describe(report_.Pin(missing->where)));
-      is_vital ? report_.Add(selector.where, std::move(message))
-               : report_.Warn(selector.where, std::move(message), kLevel);
+      report_.Add(selector.where,
+                  absl::StrFormat("it is not known what this picks, since %s (%s); restore the "
+                                  R"(file, or name a "layer" that does not use it)",
+                                  missing->message, report_.Describe(report_.Pin(missing->where))));
     }
     return any;
   }
 
-  // One map of a folder may have "walls" where the others have "Walls".
+  // One map of a folder may have "Wall" where the others have "Walls".
   void WarnOfOtherSpellings(const Wildcard& wanted) {
     std::set<std::string> beside_it;
     std::vector<const OpenMap*> without;
@@ -81,9 +102,9 @@ class RuleChecker {
 void CheckMapProperty(const Name& wanted, std::span<const OpenMap> maps, Report& report) {
   std::set<std::string> names;
   for (const OpenMap& open : maps) {
+    if (FindProperty(open.map->properties, wanted.text) != nullptr) return;
     for (const levels::Property& property : open.map->properties) names.insert(property.name);
   }
-  if (names.contains(wanted.text)) return;
   report.Warn(wanted.where, "no map of this level has the property " + base::Quoted(wanted.text) +
                                 HintAmong(wanted.text, names));
 }
@@ -93,19 +114,19 @@ void CheckMapProperty(const Name& wanted, std::span<const OpenMap> maps, Report&
 void CheckRulesAgainstMaps(std::span<const OpenMap> maps, Report& report) {
   const TileRules& rules = *maps.front().rules;
   RuleChecker checker(maps, report);
-  const auto check = [&](const Selectors& selectors, bool is_vital) {
-    for (const Selector& selector : selectors) checker.Check(selector, is_vital);
-  };
-  check(rules.blocked, true);
-  check(rules.floor, true);
-  check(rules.tile_data, false);
+  for (const Selector& selector : rules.blocked) checker.Check(selector, true);
+  for (const Selector& selector : rules.floor) checker.Check(selector, true);
+  checker.CheckForObjects(rules.tile_data);
   for (const CostRule& cost : rules.costs) checker.Check(cost.selector, false);
   for (const std::optional<Selectors>& objects : rules.objects) {
-    if (objects) check(*objects, false);
+    if (objects) checker.CheckForObjects(*objects);
   }
   for (const WarpRule& warp : rules.warps) {
     warp.map_property ? CheckMapProperty(*warp.map_property, maps, report)
                       : checker.Check(warp.selector, false);
+  }
+  for (size_t kind = 0; kind < rules.objects.size(); ++kind) {
+    if (!rules.objects[kind]) checker.CheckUsualClass(static_cast<ObjectKind>(kind));
   }
 }
 

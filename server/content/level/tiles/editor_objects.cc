@@ -1,6 +1,5 @@
 #include "content/level/tiles/editor_objects.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_format.h>
 
 #include <algorithm>
@@ -18,17 +17,8 @@
 namespace belfry::content {
 namespace {
 
-std::string NameOfKind(ObjectKind kind) {
-  return std::string(kObjectKindNames[static_cast<size_t>(kind)]);
-}
-
 std::vector<MapItem> ObjectsOfKind(const OpenMap& open, ObjectKind kind) {
-  if (const auto& chosen = open.rules->objects[static_cast<size_t>(kind)]) {
-    return open.query.Objects(*chosen);
-  }
-  const std::string name = NameOfKind(kind);
-  const std::string capital = absl::ascii_toupper(name[0]) + name.substr(1);
-  return open.query.Objects({{.classes = {Wildcard({name}), Wildcard({capital})}}});
+  return open.query.Objects(SelectorsOfKind(*open.rules, kind));
 }
 
 // The id for a name in this map.
@@ -58,7 +48,7 @@ class ObjectImporter {
   ObjectImporter(DoorEnds& door_ends, Draft& draft, std::vector<GateDraft>& gates, Report& report)
       : door_ends_(door_ends), draft_(draft), gates_(gates), report_(report) {}
 
-  void Run(const OpenMaps& maps) && {
+  std::vector<FarDoor> Run(const OpenMaps& maps) && {
     for (const OpenMap& open : maps) {
       for (const MapItem& item : ObjectsOfKind(open, ObjectKind::kDoor)) {
         ++doors_by_id_[IdOfObject(open, item, ObjectKind::kMarker)];
@@ -74,11 +64,19 @@ class ObjectImporter {
       for (const MapItem& item : ObjectsOfKind(open, ObjectKind::kGate)) AddGate(open, item);
       for (const MapItem& item : ObjectsOfKind(open, ObjectKind::kDoor)) NoteDoor(open, item);
     }
-    for (const auto& [open, item] : doors_) AddDoor(*open, item);
+    for (const LeadingDoor& door : doors_) AddDoor(door);
+    return std::move(far_doors_);
   }
 
  private:
   using Placed = std::pair<const OpenMap*, MapItem>;
+
+  // A door that has "to".
+  struct LeadingDoor {
+    const OpenMap* open = nullptr;
+    MapItem item;
+    RoadDraft road;  // With no ends.
+  };
 
   Location Where(const MapItem& item) { return report_.Pin(item.object->where); }
 
@@ -191,7 +189,31 @@ class ObjectImporter {
                                 .space = open.space,
                                 .facing = properties.fields().Field("facing_deg").AsFacing()});
     }
-    if (EditorProperty(item, "to") != nullptr) doors_.emplace_back(&open, item);
+    EditorProperty(item, "to") != nullptr ? NoteLeadingDoor(open, item) : NoteFarDoor(open, item);
+  }
+
+  void NoteLeadingDoor(const OpenMap& open, const MapItem& item) {
+    const EditorProperties properties(item, report_);
+    RoadDraft road{
+        .where = Where(item),
+        .road = {.one_way = properties.fields().Field("one_way").AsBool().value_or(false),
+                 .data = properties.Data()},
+        .when = properties.When()};
+    if (!road.road.one_way) {
+      two_way_by_key_.emplace(ObjectKey(open, item.object->id), doors_.size());
+      two_way_by_id_.emplace(IdOfDoor(open, item), doors_.size());
+    }
+    doors_.push_back({&open, item, std::move(road)});
+  }
+
+  void NoteFarDoor(const OpenMap& open, const MapItem& item) {
+    const EditorProperties properties(item, report_);
+    FarDoor door{.where = Where(item),
+                 .id = IdOfDoor(open, item),
+                 .space = open.space,
+                 .at = PointOfObject(open, item),
+                 .when = properties.When()};
+    if (!door.when.empty()) far_doors_.push_back(std::move(door));
   }
 
   std::string MarkerOfDoor(const OpenMap& open, const MapItem& item) {
@@ -222,32 +244,45 @@ class ObjectImporter {
     return std::nullopt;
   }
 
-  void AddDoor(const OpenMap& open, const MapItem& item) {
-    const std::optional<Name> to = Referred(open, item, *EditorProperty(item, "to"));
+  // The door that `reference` leads to, if that has a "to" as well and is not one-way. `id` is that
+  // of its marker.
+  const LeadingDoor* TwoWayDoorAt(const OpenMap& open, const levels::Property& reference,
+                                  const std::string& id) const {
+    const auto find = [&](const auto& indices, const auto& key) {
+      const auto found = indices.find(key);
+      return found == indices.end() ? nullptr : &doors_[found->second];
+    };
+    return reference.kind == levels::Property::Kind::kObject
+               ? find(two_way_by_key_, ObjectKey(open, reference.text))
+               : find(two_way_by_id_, id);
+  }
+
+  void AddDoor(const LeadingDoor& leading) {
+    const OpenMap& open = *leading.open;
+    const levels::Property& reference = *EditorProperty(leading.item, "to");
+    const std::optional<Name> to = Referred(open, leading.item, reference);
     if (!to) return;
-    const Name from{MarkerOfDoor(open, item), to->where};
+    const Name from{MarkerOfDoor(open, leading.item), to->where};
     if (from.text == to->text) return report_.Add(from.where, "this door leads to itself");
-    const EditorProperties properties(item, report_);
-    RoadDraft door{
-        .where = from.where,
-        .road = {.one_way = properties.fields().Field("one_way").AsBool().value_or(false),
-                 .data = properties.Data()},
-        .when = properties.When()};
-    // Two doors that name each other are one, or a `when` on one would leave the other open.
+    RoadDraft door = leading.road;
+    // Two doors that name each other are one.
     if (const auto back = two_way_.find({to->text, from.text});
         back != two_way_.end() && !door.road.one_way) {
       return JoinPair(draft_.roads[back->second], std::move(door), from, *to);
+    }
+    if (const LeadingDoor* other = TwoWayDoorAt(open, reference, to->text)) {
+      AddCondition(door.when, other->road.when, other->road.where, report_);
     }
     if (!door.road.one_way) two_way_[{from.text, to->text}] = draft_.roads.size();
     door_ends_.AddDoor(std::move(door), from, *to);
   }
 
-  // If each has a condition or data, each applies to the way that starts at it.
+  // If each has data, each applies to the way that starts at it.
   void JoinPair(RoadDraft& first, RoadDraft second, const Name& from, const Name& to) {
-    if (first.when.empty()) std::swap(first.when, second.when);
+    AddCondition(first.when, second.when, second.where, report_);
     if (first.road.data.empty()) std::swap(first.road.data, second.road.data);
-    if (second.when.empty() && second.road.data.empty()) return;
-    if (second.when.empty()) second.when = first.when;
+    if (second.road.data.empty()) return;
+    second.when = first.when;
     first.road.one_way = second.road.one_way = true;
     door_ends_.AddDoor(std::move(second), from, to);
   }
@@ -259,20 +294,27 @@ class ObjectImporter {
   std::map<std::pair<std::string, std::string>, std::string> ids_;  // Of markers, by ObjectKey.
   std::map<std::pair<std::string, std::string>, Placed> unnamed_doors_;  // The same.
   std::map<std::string, int> doors_by_id_;
-  std::vector<Placed> doors_;                                      // Those that have "to".
+  std::vector<LeadingDoor> doors_;
+  std::map<std::pair<std::string, std::string>, size_t> two_way_by_key_;  // Indices into that.
+  std::map<std::string, size_t> two_way_by_id_;                           // The same.
+  std::vector<FarDoor> far_doors_;
   std::map<std::pair<std::string, std::string>, size_t> two_way_;  // Roads, by their ends' ids.
 };
 
 }  // namespace
 
-void AddEditorObjects(const OpenMaps& maps, DoorEnds& door_ends, Draft& draft,
-                      std::vector<GateDraft>& gates, Report& report) {
-  ObjectImporter(door_ends, draft, gates, report).Run(maps);
+std::vector<FarDoor> AddEditorObjects(const OpenMaps& maps, DoorEnds& door_ends, Draft& draft,
+                                      std::vector<GateDraft>& gates, Report& report) {
+  return ObjectImporter(door_ends, draft, gates, report).Run(maps);
+}
+
+Selectors SelectorsOfKind(const TileRules& rules, ObjectKind kind) {
+  if (const auto& chosen = rules.objects[static_cast<size_t>(kind)]) return *chosen;
+  return {{.classes = {Wildcard({NameOfKind(kind)})}}};
 }
 
 std::string NameOfObject(const MapItem& item) {
   const levels::Property* name = FindProperty(item.object->properties, "name");
-  if (name == nullptr) name = FindProperty(item.object->properties, "Name");
   return name != nullptr && !name->text.empty() ? name->text : item.object->name;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "content/level/level_draft.h"
+#include "content/level/tiles/door_conditions.h"
 #include "content/level/tiles/door_ends.h"
 #include "content/level/tiles/open_maps.h"
 #include "content/link/draft.h"
@@ -12,9 +13,13 @@
 
 namespace belfry::content {
 
-// Adds the markers, seats, rooms, doors and gates that were placed in the editor.
-void AddEditorObjects(const OpenMaps& maps, DoorEnds& door_ends, Draft& draft,
-                      std::vector<GateDraft>& gates, Report& report);
+// Adds the markers, seats, rooms, doors and gates that were placed in the editor. Returns the doors
+// that are left for ApplyFarDoors.
+std::vector<FarDoor> AddEditorObjects(const OpenMaps& maps, DoorEnds& door_ends, Draft& draft,
+                                      std::vector<GateDraft>& gates, Report& report);
+
+// Those that the level gives, or else the class that the kind is named.
+Selectors SelectorsOfKind(const TileRules& rules, ObjectKind kind);
 
 // What the editor calls an object: its property "name", or else its name. It may be empty.
 std::string NameOfObject(const MapItem& item);

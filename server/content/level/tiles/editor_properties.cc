@@ -70,6 +70,16 @@ std::string EditorProperties::Data() const {
   return std::get<std::string>(std::move(data));
 }
 
+std::vector<std::string_view> PropertiesOfKind(ObjectKind kind) {
+  if (kind == ObjectKind::kSeat) return {"marker", "facing_deg"};
+  if (kind == ObjectKind::kRoom) return {"data"};
+  std::vector<std::string_view> names = {"data", "when"};
+  names.insert(names.end(), std::begin(kConditionParts), std::end(kConditionParts));
+  if (kind == ObjectKind::kMarker) names.insert(names.end(), {"facing_deg", "zone", "animals"});
+  if (kind == ObjectKind::kDoor) names.insert(names.end(), {"to", "one_way", "facing_deg"});
+  return names;
+}
+
 const levels::Property* EditorProperty(const MapItem& item, std::string_view name) {
   for (const levels::Properties* list : item.properties) {
     if (list == nullptr) continue;

@@ -2,10 +2,13 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "content/json/json_file.h"
 #include "content/json/value.h"
 #include "content/level/select/map_query.h"
+#include "content/level/tiles/tile_rules.h"
 #include "content/link/draft.h"
 #include "content/report.h"
 
@@ -30,6 +33,9 @@ class EditorProperties {
   Report& report_;
   std::optional<JsonFile> json_;
 };
+
+// The properties that are read from an object of this kind, beside "id" and "name".
+std::vector<std::string_view> PropertiesOfKind(ObjectKind kind);
 
 // The property of this name, in any letter case. Null if there is none, or if it is empty.
 const levels::Property* EditorProperty(const MapItem& item, std::string_view name);

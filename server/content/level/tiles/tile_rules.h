@@ -17,6 +17,10 @@ namespace belfry::content {
 enum class ObjectKind : uint8_t { kMarker, kSeat, kRoom, kDoor, kGate };
 inline constexpr std::string_view kObjectKindNames[] = {"marker", "seat", "room", "door", "gate"};
 
+inline std::string NameOfKind(ObjectKind kind) {
+  return std::string(kObjectKindNames[static_cast<size_t>(kind)]);
+}
+
 struct CostRule {
   Selector selector;
   ground::Cost cost = ground::kUsualCost;

@@ -145,7 +145,8 @@ class WarpImporter {
   // By its name in that map, or else by the editor's id in that file.
   std::optional<MapPoint> FindObject(const OpenMap& open, const std::string& name) {
     if (by_object_id_.empty()) IndexObjects();
-    if (const auto found = by_object_name_.find({&open, name}); found != by_object_name_.end()) {
+    if (const auto found = by_object_name_.find({&open, FoldCase(name)});
+        found != by_object_name_.end()) {
       return found->second;
     }
     const auto found = by_object_id_.find(ObjectKey(open, name));
@@ -157,7 +158,7 @@ class WarpImporter {
       for (const MapItem& item : open.query.Objects({Selector()})) {
         const MapPoint at{&open, open.frame.PointAt(CentreOfItem(*open.map, item))};
         by_object_id_.emplace(ObjectKey(open, item.object->id), at);
-        if (std::string name = NameOfObject(item); !name.empty()) {
+        if (std::string name = FoldCase(NameOfObject(item)); !name.empty()) {
           by_object_name_.emplace(std::pair(&open, std::move(name)), at);
         }
       }

@@ -70,9 +70,15 @@ TEST(FolderOfMaps, QualifiedIdsLetEachMapHaveABed) {
 TEST(FolderOfMaps, AMapThatSpellsItsWallLayerDifferentlyGetsAWarning) {
   EXPECT_THAT(
       Warnings(ParseVillage(R"("blocked_layers": ["Water"])",
-                            TileLayer("Water", {"#.....", "......"}), TileLayer("water", kHut))),
+                            TileLayer("Water", {"#.....", "......"}), TileLayer("Watre", kHut))),
       OneError(
-          R"(Old Mill.tmx:1:1: warning: this map has no layer "Water", which its level names, but has "water")"));
+          R"(Old Mill.tmx:1:1: warning: this map has no layer "Water", which its level names, but has "Watre")"));
+}
+
+TEST(FolderOfMaps, ASelectorMayPickNothingInSomeOfThem) {
+  EXPECT_THAT(Warnings(ParseVillage(R"("blocked_layers": ["Water"])",
+                                    TileLayer("Water", {"#.....", "......"}))),
+              IsEmpty());
 }
 
 TEST(Warps, AreCapturedFromOnePropertyOrSeveralAndRunOneWay) {
@@ -177,6 +183,12 @@ TEST(LdtkProject, LevelsThatLieSideBySideAreOneSpace) {
   EXPECT_EQ(MarkerOf(world, "east-end").at, TileCentre(4, 0));
   EXPECT_EQ(MarkerOf(world, "east-end").region, MarkerOf(world, "west-end").region);
   EXPECT_FALSE(GroundAt(world, TileCentre(5, 0)));
+}
+
+TEST(LdtkProject, ALevelKeepsItsPlaceWhicheverOthersAreRead) {
+  const World world =
+      Loaded(ParseProject("GridVania", R"("blocked": {"int_grid": "rock"}, "maps": "East")"));
+  EXPECT_EQ(MarkerOf(world, "east-end").at, TileCentre(4, 0));
 }
 
 TEST(LdtkProject, EachLevelOfALinearLayoutIsASpace) {

@@ -134,8 +134,8 @@ TEST(LevelWalls, ANameThatTheMapLacksIsAnErrorWithASuggestion) {
   const std::string map =
       Tmx({"1."}, ObjectLayer(ObjectAt("fence", "", 0, 0)), TileWith(1, {{"collides", "true"}}));
   const std::vector<std::pair<std::string, std::string>> cases = {
-      {R"("blocked_layers": ["walls"])",
-       R"(a.json:1:73: error: this level has no layer "walls" (did you mean "Walls"?))"},
+      {R"("blocked_layers": ["Wals"])",
+       R"(a.json:1:73: error: this level has no layer "Wals" (did you mean "Walls"?))"},
       {R"("blocked_layers": ["Collision"])",
        R"(no layer "Collision" (there are "Things", "Walls"))"},
       {R"("blocked": {"class": "fense"})", R"(no class "fense" (did you mean "fence"?))"},
@@ -161,14 +161,151 @@ TEST(LevelWalls, ALevelInWhichNothingIsAWallGetsAWarningUnlessItSaysSo) {
   EXPECT_THAT(Warnings(ParseLevel(Tmx({".."}), R"("blocked": [])")), IsEmpty());
 }
 
-TEST(LevelWalls, AMissingTilesetIsAnErrorOnlyIfTheWallsDependOnIt) {
+TEST(LevelWalls, ASelectorThatCanPickNothingIsAnError) {
   const std::string map =
-      R"(<map orientation="orthogonal" width="2" height="1" tilewidth="10" tileheight="10">)"
-      R"(<tileset firstgid="1" source="lost.tsx"/>)" +
-      TileLayer("Walls", {"#."}) + "</map>";
-  EXPECT_EQ(SketchOf(ParseLevel(map))[0], "#a");
-  EXPECT_THAT(Errors(ParseLevel(map, R"("blocked": {"collision_shapes": true})")),
-              OneError(R"(since the tileset "lost.tsx" does not exist (town.tmx:1:)"));
+      Tmx({"12."}, "<imagelayer name='Sketch'/>", TileWith(1, {{"Type", "Stone"}}));
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {R"({"properties": {"Type": "Stnoe"}})",
+       R"(no "Type" with the value "Stnoe" (did you mean "Stone"?))"},
+      {R"({"collision_shapes": true})", "no tile of this level has a collision shape"},
+      {R"({"tile_id": 3})", "no tile with the id 3 is placed in this level (there are 1, 2)"},
+      {R"("Sketch")", R"("Sketch" is an image layer)"},
+  };
+  for (const auto& [selector, error] : cases) {
+    EXPECT_THAT(Errors(ParseLevel(map, R"("blocked": ["Walls", )" + selector + "]")),
+                OneError(error));
+  }
+}
+
+TEST(LevelWalls, ASelectorThatHappensToPickNothingGetsAWarning) {
+  const std::string map =
+      Tmx({"#.."}, TileLayer("Water", {"..."}), TileWith(1, {{"solid", "true"}}));
+  for (const std::string selector : {R"("Water")", R"({"property": "solid"})"}) {
+    EXPECT_THAT(Warnings(ParseLevel(map, R"("blocked": ["Walls", )" + selector + "]")),
+                OneError("so it makes no wall"));
+  }
+  EXPECT_THAT(
+      Warnings(ParseLevel(map, R"("blocked": "Walls", "costs": {"layer": "Water", "cost": 2})")),
+      OneError("so nothing has its cost"));
+}
+
+TEST(LevelWalls, APolylineGivesItsCostToAStripOneTileWide) {
+  const World world = Loaded(ParseLevel(
+      Tmx({"....", "....", "...#"},
+          ObjectLayer("<object x='5' y='5'><polyline points='0,0 20,0 20,10'/></object>", "Path")),
+      R"("blocked": "Walls", "costs": {"layer": "Path", "cost": 0.5})"));
+  const auto cost = [&](Point point) {
+    return GroundAt(world, point).value_or(ground::Triangle()).cost;
+  };
+  EXPECT_THAT((std::vector{cost({1500, -950}), cost({1500, -1050}), cost(TileCentre(2, 1)),
+                           cost(TileCentre(3, 0))}),
+              ElementsAre(50, 100, 50, 100));
+}
+
+TEST(LevelWalls, TooManyCornersAreRefusedAtTheMapBeforeAnyGroundIsBuilt) {
+  std::string corners;
+  for (int i = 0; i < 1000; ++i) absl::StrAppend(&corners, i, ",", i % 2, " ");
+  const std::string jagged = "<tile id='0'><objectgroup><object><polygon points='" + corners +
+                             "'/></object></objectgroup></tile>";
+  EXPECT_THAT(Errors(ParseLevel(Tmx(Rows(64, std::string(64, '#')), "", jagged),
+                                R"("blocked": {"collision_shapes": true})")),
+              OneError("town.tmx:1:1: error: the walls, floors and costs of this map's space have "
+                       "more than 4000000 corners"));
+}
+
+TEST(LevelWalls, APropertyThatIsFalseOrTheNumberZeroIsNotHad) {
+  const auto number = [](int id, int value) {
+    return absl::StrFormat(
+        "<tile id='%d'><properties><property name='solid' type='int' "
+        "value='%d'/></properties></tile>",
+        id, value);
+  };
+  const std::string map = Tmx({"1234"}, "",
+                              number(1, 0) + TileWith(2, {{"solid", "False"}}) + number(3, 2) +
+                                  TileWith(4, {{"solid", "0"}}));
+  EXPECT_EQ(SketchOf(ParseLevel(map, R"("blocked": {"property": "solid"})"))[0], "aa##");
+}
+
+TEST(LevelWalls, ExceptUnderLeavesOutObjectsToo) {
+  const std::string map =
+      Tmx({"#....."}, TileLayer("Bridge", {"..#..."}) +
+                          ObjectLayer(ObjectAt("pond", "a", 2, 0) + ObjectAt("pond", "b", 4, 0)));
+  EXPECT_EQ(
+      SketchOf(ParseLevel(map, R"("blocked": {"class": "pond", "except_under": "Bridge"})"))[0],
+      "aaaa#b");
+  const World world = Loaded(ParseLevel(
+      map,
+      R"("blocked": "Walls", "objects": {"marker": {"class": "pond", "except_under": "Bridge"}})"));
+  ASSERT_EQ(world.markers.size(), 1);
+  EXPECT_EQ(world.markers[0].id, "b");
+}
+
+TEST(LevelWalls, LetterCaseNeverMattersInTheNamesAndValuesOfAMap) {
+  const std::string map =
+      Tmx({"1.."},
+          TileLayer("B\u00c4UME", {"#.."}) +
+              ObjectLayer(ObjectAt("MARKER", "", 2, 0, {{"NAME", "Well"}})),
+          "<tile id='1' type='Rock'>" + XmlProperties({{"Type", "Stone"}}) + "</tile>");
+  for (const std::string selector :
+       {R"("walls")", "\"b\u00e4ume\"", R"({"class": "ro*"})", R"({"tileset": "STONE"})",
+        R"({"properties": {"type": "stone"}})"}) {
+    const LoadResult result = ParseLevel(map, R"("blocked": )" + selector);
+    EXPECT_EQ(SketchOf(result)[0], "#aa") << selector;
+    EXPECT_TRUE(Loaded(result).FindMarker("well"));
+  }
+}
+
+TEST(LevelWalls, AnObjectsPropertyOverridesItsTilesInAnyLetterCase) {
+  const std::string map = Tmx({"1.."},
+                              ObjectLayer("<object gid='2' x='20' y='10'>" +
+                                          XmlProperties({{"Solid", "false"}}) + "</object>"),
+                              TileWith(1, {{"solid", "true"}}));
+  EXPECT_EQ(SketchOf(ParseLevel(map, R"("blocked": {"property": "solid"})"))[0], "#aa");
+}
+
+// The layer "Walls" has a tile of lost.tsx.
+std::string MapWithLostTileset(const std::string& objects = "") {
+  return R"(<map orientation="orthogonal" width="3" height="1" tilewidth="10" tileheight="10">)"
+         R"(<tileset firstgid="1" source="lost.tsx"/>)" +
+         TileLayer("Walls", {"#.."}) + ObjectLayer(ObjectAt("rock", "", 2, 0) + objects) + "</map>";
+}
+
+TEST(MissingFiles, ThatNothingDependsOnDoNoHarm) {
+  const std::string map =
+      MapWithLostTileset("<object type='tree' template='lost.tx'/><object type='tree' gid='1'/>");
+  const LoadResult result =
+      ParseLevel(map, R"("blocked": ["Walls", {"layer": "Things", "class": "rock"}])");
+  EXPECT_THAT(Warnings(result), IsEmpty());
+  EXPECT_EQ(SketchOf(result)[0], "#a#");
+}
+
+TEST(MissingFiles, ATilesetThatASelectorCouldDependOnIsAnError) {
+  for (const char* fields :
+       {R"("blocked": {"collision_shapes": true})", R"("blocked": {"class": "rock"})",
+        R"("blocked": {"property": "solid"})",
+        R"("floor": {"layer": "Walls", "except": {"class": "rock"}})",
+        R"("floor": {"layer": "Walls", "except_under": {"class": "rock"}})",
+        R"("blocked": [], "costs": {"property": "mud", "cost": 2})"}) {
+    EXPECT_THAT(Errors(ParseLevel(MapWithLostTileset(), fields)),
+                OneError(R"(since the tileset "lost.tsx" does not exist (town.tmx:1:)"))
+        << fields;
+  }
+}
+
+TEST(MissingFiles, ATemplateOrTilesetThatCouldMakeAnObjectAGateIsAnError) {
+  EXPECT_THAT(
+      Errors(ParseLevel(MapWithLostTileset("\n<object template='gate.tx'/>"))),
+      OneError(
+          R"(town.tmx:3:1: error: the template "gate.tx" does not exist, so it is not known)"));
+  EXPECT_THAT(Errors(ParseLevel(MapWithLostTileset("<object gid='1'/>"))),
+              OneError(R"(the tileset "lost.tsx" does not exist, so it is not known)"));
+}
+
+TEST(MissingFiles, AMapThatNamesNoTilesetLacksNone) {
+  const std::string map =
+      R"(<map orientation="orthogonal" width="3" height="1" tilewidth="10" tileheight="10">)" +
+      TileLayer("Walls", {"#.."}) + ObjectLayer(ObjectAt("rock", "", 2, 0)) + "</map>";
+  EXPECT_EQ(SketchOf(ParseLevel(map, R"("blocked": ["Walls", {"class": "rock"}])"))[0], "#a#");
 }
 
 }  // namespace

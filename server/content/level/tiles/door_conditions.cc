@@ -1,0 +1,77 @@
+#include "content/level/tiles/door_conditions.h"
+
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace belfry::content {
+namespace {
+
+void AddFlags(std::vector<Name>& flags, const std::vector<Name>& more) {
+  for (const Name& flag : more) {
+    if (std::ranges::count(flags, flag.text, &Name::text) == 0) flags.push_back(flag);
+  }
+}
+
+// Returns false if both are given and they differ.
+template <typename Item, typename Key>
+bool AddChoices(std::vector<Item>& choices, const std::vector<Item>& other, Key key) {
+  if (choices.empty()) choices = other;
+  return other.empty() || std::ranges::is_permutation(choices, other, {}, key, key);
+}
+
+// The doors of `draft`, by the id of each end.
+std::multimap<std::string, RoadDraft*> DoorsByEnd(Draft& draft) {
+  std::multimap<std::string, RoadDraft*> doors;
+  for (RoadDraft& road : draft.roads) {
+    if (!road.road.door || !road.from || !road.to) continue;
+    doors.emplace(road.from->text, &road);
+    doors.emplace(road.to->text, &road);
+  }
+  return doors;
+}
+
+}  // namespace
+
+void AddCondition(ConditionDraft& when, const ConditionDraft& other, Location where,
+                  Report& report) {
+  AddFlags(when.flags, other.flags);
+  AddFlags(when.not_flags, other.not_flags);
+  const auto require = [&](bool agrees, const char* part) {
+    if (agrees) return;
+    report.Add(where, absl::StrFormat(R"(the two ends of this door have different "%s"; keep one )"
+                                      R"(list, or make each end "one_way")",
+                                      part));
+  };
+  require(AddChoices(when.seasons, other.seasons, &Name::text), "seasons");
+  require(AddChoices(when.weekdays, other.weekdays, &Name::text), "weekdays");
+  require(AddChoices(when.days, other.days, &DayDraft::day), "days");
+}
+
+void ApplyFarDoors(const std::vector<FarDoor>& doors, bool has_all_doors, Draft& draft,
+                   Report& report) {
+  if (doors.empty()) return;
+  const std::multimap<std::string, RoadDraft*> by_end = DoorsByEnd(draft);
+  std::map<std::tuple<std::string, int32_t, int32_t>, std::string> generated;
+  for (const MarkerDraft& marker : draft.markers) {
+    if (!marker.is_generated()) continue;
+    generated[{marker.space.value_or(""), marker.at.x, marker.at.y}] = marker.id.text;
+  }
+  for (const FarDoor& door : doors) {
+    bool is_used = false;
+    for (const std::string& id : {door.id, generated[{door.space, door.at.x, door.at.y}]}) {
+      for (auto [found, last] = by_end.equal_range(id); found != last; ++found) {
+        AddCondition(found->second->when, door.when, door.where, report);
+        is_used = true;
+      }
+    }
+    if (is_used || !has_all_doors) continue;
+    report.Add(door.where,
+               R"(this door has a condition but no "to", and no door leads to it, so it stops )"
+               R"(nobody; to close the ground under it, give it the class "gate")");
+  }
+}
+
+}  // namespace belfry::content
