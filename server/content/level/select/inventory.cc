@@ -79,6 +79,7 @@ void CheckProperty(const PropertyTest& test, const Inventory& inventory, bool is
 // Of the tiles that are placed on the selector's layers and come from its tilesets.
 std::set<uint32_t> PlacedTileIds(const Selector& selector, const levels::TileMap& map) {
   std::vector<bool> is_wanted;
+  is_wanted.reserve(map.tilesets.size());
   for (const auto& tileset : map.tilesets) {
     is_wanted.push_back(selector.tilesets.empty() || MatchesAny(selector.tilesets, tileset->name));
   }

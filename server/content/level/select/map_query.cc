@@ -111,6 +111,7 @@ void MapQuery::ForEach(const Selector& selector,
 
 std::vector<MapItem> MapQuery::Objects(const Selectors& selectors) const {
   std::vector<std::vector<levels::Shape>> covers;
+  covers.reserve(selectors.size());
   for (const Selector& selector : selectors) {
     covers.push_back(ShapesOf(*this, selector.except_under));
   }

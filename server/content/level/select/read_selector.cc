@@ -106,6 +106,11 @@ Selector ReadSelector(const Value& object, const Fields& fields, bool has_placeh
       object.Error(R"(this has both "collision_shapes" and "open_sides"; give each a selector)");
     }
   }
+  for (const Selector& exception : selector.except) {
+    if (exception.except_under.empty()) continue;
+    fields["except"].Error(R"(a selector in "except" cannot have "except_under"; pick what it )"
+                           "would keep with a further selector");
+  }
   const auto is_given = [&](std::string_view name) { return fields[name].present(); };
   if (fields.Understood({}) && std::ranges::none_of(kSelectorFields, is_given)) {
     object.Error(

@@ -208,6 +208,12 @@ class ObjectImporter {
 
   void NoteFarDoor(const OpenMap& open, const MapItem& item) {
     const EditorProperties properties(item, report_);
+    if (properties.fields().Field("one_way").AsBool().value_or(false)) {
+      report_.Warn(Where(item),
+                   R"("one_way" has no effect on a door with no "to"; set it on the door that )"
+                   "leads here",
+                   kLevel);
+    }
     FarDoor door{.where = Where(item),
                  .id = IdOfDoor(open, item),
                  .space = open.space,

@@ -85,6 +85,12 @@ TEST(DoorConditions, EndsThatListDifferentDaysAreAnError) {
               OneError(R"(the two ends of this door have different "weekdays")"));
 }
 
+TEST(EditorObjects, OneWayOnADoorWithNoToGetsAWarning) {
+  EXPECT_THAT(Warnings(ParseDoors(ObjectAt("door", "near", 0, 0, {{"to", "far"}}) +
+                                  ObjectAt("door", "far", 4, 0, {{"one_way", "true"}}))),
+              OneError(R"("one_way" has no effect on a door with no "to")"));
+}
+
 const Rows kTwoYards = {"...#...", "...#...", "...#..."};
 
 // The door "hatch" is at tile (3, 1). The marker "cave" is in another space.

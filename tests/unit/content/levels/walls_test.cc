@@ -143,6 +143,8 @@ TEST(LevelWalls, ANameThatTheMapLacksIsAnErrorWithASuggestion) {
        R"(no property "colides" (did you mean "collides"?))"},
       {R"("blocked": {"layr": "Walls"})",
        R"(unknown field "layr" in this selector (did you mean "layer"?))"},
+      {R"("blocked": {"layer": "Walls", "except": {"except_under": "Things"}})",
+       R"(a selector in "except" cannot have "except_under")"},
       {R"("blocked": {})", "this does not say what it picks"},
       {R"("blocked": {"layer": []})", R"("layer" must be a name or a list of names)"},
       {R"("blocked": "Walls", "costs": [{"layer": "Pth", "cost": 1}])", R"(no layer "Pth")"},
