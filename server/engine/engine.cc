@@ -4,7 +4,6 @@
 #include "engine/clock/cluster_authority.h"
 #include "engine/clock/local_authority.h"
 #include "engine/leases/encode_leases.h"
-#include "sim/warm_up.h"
 
 namespace belfry::engine {
 namespace {
@@ -64,7 +63,6 @@ void Engine::Tick() {
   control_leases_.Expire(now);
   authority_->RetryReport();
   FlushAll();
-  sim::PrepareForMidnight(simulation_);
   // A save of the present world must not follow that of a change which is still to be applied.
   if (!clock_.held()) saver_.Tick(clock_.Record());
 }

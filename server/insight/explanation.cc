@@ -37,7 +37,7 @@ class Explainer {
         world_(simulation.world()),
         index_(index),
         npc_(simulation.npc(index)),
-        timetable_(context_, index),
+        timetable_(TimetableOf(simulation.ViewOf(index))),
         due_(timetable_.SlotAt(simulation.now(), sim::EntryLookup::kDue).task),
         out_(out) {}
 
@@ -203,6 +203,10 @@ class Explainer {
     const std::string name = simulation_.roster()[index_].name();
     const std::string& place = world_.markers[npc_.place.marker].id;
     const std::string& goal = world_.markers[npc_.goal.marker].id;
+    if (npc_.stranded && npc_.has_walk()) {
+      return absl::StrFormat("%s is leaving a wall or a closed way, to wait for a way to %s.", name,
+                             goal);
+    }
     if (npc_.moving()) {
       return absl::StrFormat("%s is %s from %s to %s, and arrives at %s.", name,
                              content::kStateNames[static_cast<size_t>(npc_.state)], place, goal,

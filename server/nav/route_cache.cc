@@ -5,15 +5,20 @@ namespace {
 
 // About 35 MB. A route counts for a few steps more than it has.
 constexpr size_t kMaxStepsPerGeneration = 1'000'000;
-constexpr size_t kOverheadInSteps = 4;
+constexpr size_t kOverheadInSteps = 5;
 
 }  // namespace
 
-std::shared_ptr<const Route> RouteCache::RouteOf(Key key, Closure closure) {
-  if (const auto found = routes_.find({key, closure}); found != routes_.end()) return found->second;
-  const auto older = older_routes_.extract({key, closure});
+const int64_t* RouteCache::DetourLengthOf(Key key, Closure closure) const {
+  const auto found = detour_lengths_.find({key, closure});
+  return found == detour_lengths_.end() ? nullptr : &found->second;
+}
+
+std::shared_ptr<const Route> RouteCache::RouteOf(const Query& query) {
+  if (const auto found = routes_.find(query); found != routes_.end()) return found->second;
+  const auto older = older_routes_.extract(query);
   if (older.empty()) return nullptr;
-  AddRoute(key, closure, older.mapped());
+  AddRoute(query, older.mapped());
   return older.mapped();
 }
 
@@ -25,17 +30,21 @@ pathfinding::WaySet RouteCache::WaysOf(Key key) const {
 const RouteCache::Summary& RouteCache::AddSummary(Key key, int64_t length, Course course,
                                                   pathfinding::WaySet ways) {
   const bool can_close = ways != pathfinding::WaySet::kEmpty;
-  if (can_close && ways_.emplace(key, ways).second) closable_routes_.push_back(key);
+  if (can_close) ways_.emplace(key, ways);
   return summaries_.try_emplace(key, Summary{length, course, can_close}).first->second;
 }
 
-void RouteCache::AddRoute(Key key, Closure closure, std::shared_ptr<const Route> route) {
-  if (steps_in_routes_ > kMaxStepsPerGeneration) {
+const int64_t& RouteCache::AddDetourLength(Key key, Closure closure, int64_t length) {
+  return detour_lengths_[{key, closure}] = length;
+}
+
+void RouteCache::AddRoute(const Query& query, std::shared_ptr<const Route> route) {
+  if (steps_in_routes_ > kMaxStepsPerGeneration && pins_.use_count() == 1) {
     older_routes_ = std::exchange(routes_, {});
     steps_in_routes_ = 0;
   }
   steps_in_routes_ += route->steps.size() + kOverheadInSteps;
-  routes_[{key, closure}] = std::move(route);
+  routes_[query] = std::move(route);
 }
 
 uint32_t RouteCache::InternSpot(const Origin& end) {
@@ -48,15 +57,12 @@ uint32_t RouteCache::InternSpot(const Origin& end) {
   return found->second;
 }
 
-void RouteCache::Clear() {
+void RouteCache::ClearLengths() {
   spots_.clear();
   spot_ids_.clear();
   summaries_.clear();
   ways_.clear();
-  closable_routes_.clear();
-  routes_.clear();
-  older_routes_.clear();
-  steps_in_routes_ = 0;
+  detour_lengths_.clear();
 }
 
 }  // namespace belfry::nav

@@ -12,8 +12,8 @@
 
 namespace belfry::nav {
 
-// What is remembered of the routes between spots, in bounded memory. Off a level a spot counts as
-// its marker. Not thread-safe.
+// What is remembered of routes, in bounded memory: the lengths of those between spots, and the
+// points of those that were used last. Off a level a spot counts as its marker. Not thread-safe.
 class RouteCache {
  public:
   // Stands for the two ends of a route, until the next call of KeyOf.
@@ -27,12 +27,33 @@ class RouteCache {
     bool can_close : 1 = false;
   };
 
+  // What a search was asked.
+  struct Query {
+    Origin from;
+    Origin to;
+    Closure closure{};
+
+    bool operator==(const Query&) const = default;
+
+    template <typename Hash>
+    friend Hash AbslHashValue(Hash hash, const Query& query) {
+      const auto& [from, to, closure] = query;
+      return Hash::combine(std::move(hash), from.point.x, from.point.y, from.marker, to.point.x,
+                           to.point.y, to.marker, closure);
+    }
+  };
+
+  // While one lives, no route's points are dropped.
+  using Pin = std::shared_ptr<const void>;
+
   // `world` must outlive this.
   explicit RouteCache(const World& world) : world_(world) {}
 
   // Both must have a marker.
   Key KeyOf(const Origin& from, const Origin& to) {
-    if (summaries_.size() >= kMaxSummaries || spots_.size() >= kMaxSpots) Clear();
+    if (summaries_.size() + detour_lengths_.size() >= kMaxLengths || spots_.size() >= kMaxSpots) {
+      ClearLengths();
+    }
     return Key{IdOf(from)} << 32 | IdOf(to);
   }
   Origin StartOf(Key key) const { return EndWithId(key >> 32); }
@@ -47,22 +68,23 @@ class RouteCache {
     const auto found = summaries_.find(key);
     return found == summaries_.end() ? nullptr : &found->second;
   }
-  std::shared_ptr<const Route> RouteOf(Key key, Closure closure);
+  const int64_t* DetourLengthOf(Key key, Closure closure) const;
+  std::shared_ptr<const Route> RouteOf(const Query& query);
 
   // The ways that can close on a summarised route.
   pathfinding::WaySet WaysOf(Key key) const;
 
-  // The summarised routes that have any, in the order in which they were added.
-  const std::vector<Key>& closable_routes() const { return closable_routes_; }
-
   const Summary& AddSummary(Key key, int64_t length, Course course, pathfinding::WaySet ways);
-  void AddRoute(Key key, Closure closure, std::shared_ptr<const Route> route);
+  const int64_t& AddDetourLength(Key key, Closure closure, int64_t length);
+  void AddRoute(const Query& query, std::shared_ptr<const Route> route);
+
+  Pin PinRoutes() const { return pins_; }
 
  private:
-  using Routes = absl::flat_hash_map<std::pair<Key, Closure>, std::shared_ptr<const Route>>;
+  using Routes = absl::flat_hash_map<Query, std::shared_ptr<const Route>>;
 
-  // About 70 MB each. At either limit the cache is cleared, and refills on demand.
-  static constexpr size_t kMaxSummaries = 3'500'000;
+  // About 70 MB each. At either limit the lengths are cleared, and refill on demand.
+  static constexpr size_t kMaxLengths = 3'500'000;
   static constexpr size_t kMaxSpots = 900'000;
 
   // The markers' indices come first, and then those of `spots_`.
@@ -72,7 +94,7 @@ class RouteCache {
     const size_t markers = world_.markers.size();
     return id < markers ? Origin{world_.markers[id].at, id} : spots_[id - markers];
   }
-  void Clear();
+  void ClearLengths();
 
   const World& world_;
   std::vector<Origin> spots_;  // Those on the ground that are not at their marker's point.
@@ -80,12 +102,13 @@ class RouteCache {
 
   absl::flat_hash_map<Key, Summary> summaries_;
   absl::flat_hash_map<Key, pathfinding::WaySet> ways_;
-  std::vector<Key> closable_routes_;
+  absl::flat_hash_map<std::pair<Key, Closure>, int64_t> detour_lengths_;
 
   // Two generations. When the newer is full the older is dropped, so routes that are in use stay.
   Routes routes_;
   Routes older_routes_;
   size_t steps_in_routes_ = 0;
+  Pin pins_ = std::make_shared<char>();
 };
 
 }  // namespace belfry::nav

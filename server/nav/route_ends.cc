@@ -11,12 +11,20 @@ constexpr int64_t kAnyDistance = 4 * int64_t{base::kMaxCoordinate};
 
 bool AnyCell(CellIndex /*cell*/) { return true; }
 
+int64_t LengthToMarker(const Point& point, const Approach& approach) {
+  const std::vector<Route::Step>& steps = approach.route.steps;
+  return Distance(point, steps.front().point) + steps.back().along;
+}
+
 void SetApproaches(End& end, std::vector<Approach> approaches) {
   end.approaches = std::move(approaches);
-  for (const auto& [route, marker, segment] : end.approaches) {
-    end.terminal.accesses.push_back(
-        {marker, Distance(end.point, route.steps.front().point) + route.steps.back().along});
+  for (const Approach& approach : end.approaches) {
+    end.terminal.accesses.push_back({approach.marker, LengthToMarker(end.point, approach)});
   }
+}
+
+std::optional<Spot> SpotAt(const std::optional<ground::Position>& position) {
+  return position ? std::optional(Spot{kNoMarker, position->point}) : std::nullopt;
 }
 
 }  // namespace
@@ -43,6 +51,24 @@ bool RouteEnds::HasWay(MarkerIndex from, MarkerIndex to, Closure closure) {
     return ground ? cells.OfGround(ground->point.space, ground->triangle) : cells.OfMarker(marker);
   };
   return pathfinder_.HasWay(cell_of(from), cell_of(to), ClosedFrom(GroundOf(from), closure));
+}
+
+std::optional<Spot> RouteEnds::NearestOpenSpot(const Origin& from, Closure closure) {
+  const bool is_at_place = from.marker != kNoMarker;
+  if (is_at_place && !GroundOf(from.marker)) return std::nullopt;
+  if (const std::optional<ground::Position> ground = GroundAt(from)) {
+    return is_at_place ? std::nullopt : SpotAt(NearestGroundOutsideGates(*ground, closure));
+  }
+  const std::vector<Segment> underfoot =
+      roads_.Nearest(from.point, kOnTheRoadMm, [](const Segment& /*segment*/) { return true; });
+  if (underfoot.empty()) return SpotAt(NearestGround(from.point, closure, AnyCell));
+  const auto is_closed = [&](const Segment& segment) { return IsClosed(segment, closure); };
+  if (!std::ranges::all_of(underfoot, is_closed)) return std::nullopt;
+  const MarkerIndex end =
+      std::ranges::min(roads_.Approaches(from.point, underfoot, Direction::kToMarker), {},
+                       [&](const Approach& each) { return LengthToMarker(from.point, each); })
+          .marker;
+  return Spot{end, world_.markers[end].at};
 }
 
 Closure RouteEnds::ClosedFrom(const std::optional<ground::Position>& start, Closure closure) {
@@ -113,6 +139,16 @@ std::optional<ground::Position> RouteEnds::NearestGround(const Point& point, Clo
     return !pathfinder_.sets().Intersect(visibility->GatesAt(index), closure) &&
            is_of_use(network.cells().OfGround(point.space, index));
   });
+}
+
+// Unset if `start` is in no closed gate, or has no way out.
+std::optional<ground::Position> RouteEnds::NearestGroundOutsideGates(const ground::Position& start,
+                                                                     Closure closure) {
+  const Closure others = ClosedFrom(start, closure);
+  if (others == closure) return std::nullopt;
+  const CellIndex here = pathfinder_.network().cells().OfGround(start.point.space, start.triangle);
+  return NearestGround(start.point, closure,
+                       [&](CellIndex cell) { return pathfinder_.HasWay(here, cell, others); });
 }
 
 bool RouteEnds::IsClosed(const Segment& segment, Closure closure) {

@@ -34,6 +34,9 @@ class RouteEnds {
   // Whether a route leads from one marker to another.
   bool HasWay(MarkerIndex from, MarkerIndex to, Closure closure);
 
+  // See Router::NearestOpenSpot.
+  std::optional<Spot> NearestOpenSpot(const Origin& from, Closure closure);
+
   // The ways that are closed to a walk from here: not the gates that it is in.
   Closure ClosedFrom(const std::optional<ground::Position>& start, Closure closure);
 
@@ -46,6 +49,8 @@ class RouteEnds {
   std::optional<ground::Position> GroundOf(MarkerIndex marker) const;
   std::optional<ground::Position> NearestGround(const Point& point, Closure closure,
                                                 CellFilter is_of_use);
+  std::optional<ground::Position> NearestGroundOutsideGates(const ground::Position& start,
+                                                            Closure closure);
   bool IsClosed(const Segment& segment, Closure closure);
 
   const World& world_;

@@ -9,10 +9,6 @@
 namespace belfry::nav {
 namespace {
 
-// Of Prepare: about a millisecond's worth of links tried, and of searches.
-constexpr uint64_t kWorkPerSlice = 50'000;
-constexpr size_t kRoutesPerSlice = 2000;
-
 int64_t LengthVia(const Point& from, const Route& route, const Point& to) {
   return LengthOf(from, route.steps.empty() ? nullptr : &route, to);
 }
@@ -53,19 +49,35 @@ std::optional<Way> Router::Find(const Origin& from, const Spot& to, Closure clos
   const Key key = HaveMarkers(from, to) ? cache_.KeyOf(from, OriginFrom(to)) : 0;
   const RouteCache::Summary* usual = HaveMarkers(from, to) ? Summarise(key) : nullptr;
   if (usual == nullptr) {
-    const std::optional<Found> found = Search(from, OriginFrom(to), closure);
-    if (!found) return std::nullopt;
-    const bool is_plain = found->route->steps.empty() && world_->closables.empty();
+    std::shared_ptr<const Route> route = CachedRoute({from, OriginFrom(to), closure});
+    if (route == nullptr) return std::nullopt;
+    const bool is_plain = route->steps.empty() && world_->closables.empty();
     return is_plain ? Way{Distance(from.point, to.point)}
-                    : OwnWay(from.point, found->route, to.point);
+                    : OwnWay(from.point, std::move(route), to.point);
   }
-  if (usual->can_close && pathfinder_.sets().Intersect(cache_.WaysOf(key), closure)) {
+  if (NeedsDetour(key, *usual, closure)) {
     std::shared_ptr<const Route> detour = CachedRoute(key, closure);
     return detour ? std::optional(OwnWay(from.point, std::move(detour), to.point)) : std::nullopt;
   }
-  return Way{Distance(from.point, cache_.StartOf(key).point) + usual->length +
-                 Distance(cache_.GoalOf(key).point, to.point),
-             usual->course};
+  return Way{LengthWithEnds(from, key, usual->length, to), usual->course};
+}
+
+std::optional<int64_t> Router::LengthOfWay(const Origin& from, const Spot& to, Closure closure) {
+  const bool may_detour = closure != Closure() && HaveMarkers(from, to) && !IsStraight(from, to);
+  const Key key = may_detour ? cache_.KeyOf(from, OriginFrom(to)) : 0;
+  const RouteCache::Summary* usual = may_detour ? Summarise(key) : nullptr;
+  if (usual == nullptr || !NeedsDetour(key, *usual, closure)) {
+    const std::optional<Way> way = Find(from, to, closure);
+    return way ? std::optional(way->length) : std::nullopt;
+  }
+  const int64_t* length = cache_.DetourLengthOf(key, closure);
+  if (length == nullptr) {
+    const std::shared_ptr<const Route> detour = CachedRoute(key, closure);
+    if (detour == nullptr) return std::nullopt;
+    length = &cache_.AddDetourLength(
+        key, closure, LengthVia(cache_.StartOf(key).point, *detour, cache_.GoalOf(key).point));
+  }
+  return LengthWithEnds(from, key, *length, to);
 }
 
 bool Router::HasWay(const Origin& from, const Spot& to, Closure closure) {
@@ -117,23 +129,8 @@ std::vector<MarkerIndex> Router::MarkersOn(const Origin& from, const Spot& to, C
 
 int64_t Router::LengthFrom(const Spot& from, const Origin& to, Closure closure) {
   const bool by_marker = to.marker != kNoMarker && HasWay(from.marker, to.marker);
-  return Find(OriginFrom(from), {by_marker ? to.marker : kNoMarker, to.point}, closure)
-      .value_or(Way())
-      .length;
-}
-
-bool Router::Prepare(Closure closure) {
-  if (std::exchange(prepared_closure_, closure) != closure) prepared_routes_ = 0;
-  const std::vector<Key>& routes = cache_.closable_routes();
-  const size_t end = std::min(routes.size(), prepared_routes_ + kRoutesPerSlice);
-  const uint64_t enough = pathfinder_.work() + kWorkPerSlice;
-  for (; prepared_routes_ < end && pathfinder_.work() < enough; ++prepared_routes_) {
-    const Key key = routes[prepared_routes_];
-    if (pathfinder_.sets().Intersect(cache_.WaysOf(key), closure)) CachedRoute(key, closure);
-  }
-  if (prepared_routes_ < routes.size()) return true;
-  prepared_routes_ = 0;
-  return false;
+  return LengthOfWay(OriginFrom(from), {by_marker ? to.marker : kNoMarker, to.point}, closure)
+      .value_or(0);
 }
 
 // In a world without roads, NPCs walk in straight lines wherever there is no level.
@@ -164,27 +161,38 @@ const RouteCache::Summary* Router::Summarise(Key key) {
   std::optional<Found> found;
   if (HasWay(from.marker, to.marker)) found = Search(from, to, {});
   if (!found) return nullptr;
-  last_summarised_ = {from, to, found->route};
+  last_summarised_ = {{from, to}, found->route};
   return &cache_.AddSummary(key, LengthVia(from.point, *found->route, to.point),
                             CourseAlong(*found->route), found->ways);
 }
 
-// Null if there is none.
+bool Router::NeedsDetour(Key key, const RouteCache::Summary& usual, Closure closure) {
+  return usual.can_close && pathfinder_.sets().Intersect(cache_.WaysOf(key), closure);
+}
+
+// `length` is that between the ends which the key stands for.
+int64_t Router::LengthWithEnds(const Origin& from, Key key, int64_t length, const Spot& to) const {
+  return Distance(from.point, cache_.StartOf(key).point) + length +
+         Distance(cache_.GoalOf(key).point, to.point);
+}
+
 std::shared_ptr<const Route> Router::CachedRoute(Key key, Closure closure) {
-  std::shared_ptr<const Route> route = cache_.RouteOf(key, closure);
+  return CachedRoute({cache_.StartOf(key), cache_.GoalOf(key), closure});
+}
+
+// Null if there is none.
+std::shared_ptr<const Route> Router::CachedRoute(const RouteCache::Query& query) {
+  std::shared_ptr<const Route> route = cache_.RouteOf(query);
   if (route != nullptr) return route;
-  const Origin from = cache_.StartOf(key);
-  const Origin to = cache_.GoalOf(key);
-  if (closure == Closure() && last_summarised_.from == from && last_summarised_.to == to) {
-    route = last_summarised_.route;
-  } else {
-    route = Search(from, to, closure).value_or(Found()).route;
-  }
-  if (route != nullptr) cache_.AddRoute(key, closure, route);
+  route = query == last_summarised_.query
+              ? last_summarised_.route
+              : Search(query.from, query.to, query.closure).value_or(Found()).route;
+  if (route != nullptr) cache_.AddRoute(query, route);
   return route;
 }
 
 std::optional<Router::Found> Router::Search(const Origin& from, const Origin& to, Closure closure) {
+  ++searches_;
   const auto [start, goal] = ends_.Of(from, to, closure);
   if (IsSpotNearer(start, goal)) return Found{std::make_shared<const Route>()};
   std::optional<Found> found;

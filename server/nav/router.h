@@ -13,10 +13,12 @@ namespace belfry::nav {
 // Finds the best open route between any two points, over a world's levels, roads and doors. A route
 // depends only on the world and the closed ways, and the rest of it from any point on it is that
 // point's own route, but for rounding. A spot may have kNoMarker, as an origin may.
-// Not thread-safe, since it caches the routes between markers' spots.
+// Not thread-safe, since it caches routes.
 class Router {
  public:
   explicit Router(std::shared_ptr<const World> world);
+
+  const std::shared_ptr<const World>& world() const { return world_; }
 
   Closure ClosureOf(std::span<const content::ClosableIndex> closed);
 
@@ -25,9 +27,18 @@ class Router {
   // leads to the spot. A detour round a closed way is always Course::kOwn.
   std::optional<Way> Find(const Origin& from, const Spot& to, Closure closure = {});
 
+  // The length of that way. Between spots it is remembered even when the route is not.
+  std::optional<int64_t> LengthOfWay(const Origin& from, const Spot& to, Closure closure = {});
+
   // Whether Find would find one, without a search.
   bool HasWay(const Origin& from, const Spot& to, Closure closure = {});
   bool HasWay(MarkerIndex from, MarkerIndex to, Closure closure = {});
+
+  // Where one who is in a wall, or between places on a closed road or in a closed gate, can wait.
+  // Unset for anyone else.
+  std::optional<Spot> NearestOpenSpot(const Origin& from, Closure closure) {
+    return ends_.NearestOpenSpot(from, closure);
+  }
 
   // The closed ways on the route that is best when all are open, in order. If there are none, Find
   // gives that route.
@@ -49,12 +60,15 @@ class Router {
 
   void Prefetch(MarkerIndex from, MarkerIndex to) const { cache_.Prefetch(from, to); }
 
-  // Does about a millisecond of the searches that `closure` will need: the detours of the cached
-  // routes that it closes. Returns whether any are left. It changes no result.
-  bool Prepare(Closure closure);
+  // Grows with each search, by about 50,000 for a millisecond's work.
+  uint64_t effort() const { return pathfinder_.work() + kEffortPerSearch * searches_; }
+
+  RouteCache::Pin PinRoutes() const { return cache_.PinRoutes(); }
 
  private:
   using Key = RouteCache::Key;
+
+  static constexpr uint64_t kEffortPerSearch = 1000;  // Besides the links that it tries.
 
   // The result of one search.
   struct Found {
@@ -67,7 +81,10 @@ class Router {
   bool IsStraight(const Origin& from, const Spot& to) const;
   bool IsSpotNearer(const End& from, const End& to) const;
   const RouteCache::Summary* Summarise(Key key);
+  bool NeedsDetour(Key key, const RouteCache::Summary& usual, Closure closure);
+  int64_t LengthWithEnds(const Origin& from, Key key, int64_t length, const Spot& to) const;
   std::shared_ptr<const Route> CachedRoute(Key key, Closure closure);
+  std::shared_ptr<const Route> CachedRoute(const RouteCache::Query& query);
   std::optional<Found> Search(const Origin& from, const Origin& to, Closure closure);
   void TryOneRoad(const End& from, const End& to, std::optional<Found>& best) const;
 
@@ -78,13 +95,11 @@ class Router {
 
   // The route that was last summarised, since its points are often asked for next.
   struct Summarised {
-    Origin from;
-    Origin to;
+    RouteCache::Query query;
     std::shared_ptr<const Route> route;
   } last_summarised_;
 
-  Closure prepared_closure_{};
-  size_t prepared_routes_ = 0;
+  uint64_t searches_ = 0;
 };
 
 }  // namespace belfry::nav

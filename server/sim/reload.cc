@@ -7,6 +7,7 @@
 #include "sim/behaviour/detours.h"
 #include "sim/behaviour/population.h"
 #include "sim/behaviour/replan.h"
+#include "sim/behaviour/stranding.h"
 #include "sim/snapshot.h"
 
 namespace belfry::sim {
@@ -85,10 +86,12 @@ struct RosterDiff {
   std::vector<RosterEntry> added;
 };
 
-// Translates every index in the state to `world`. `kept` is everyone in the roster, in order of id.
+// Translates every index in the state to the router's world. `kept` is everyone in the roster, in
+// order of id.
 void TranslateIndices(SimState& state, std::span<const RosterEntry> kept,
-                      std::shared_ptr<const World> world, const Directions& directions) {
+                      std::shared_ptr<nav::Router> router, const Directions& directions) {
   const World& before = state.world();
+  const std::shared_ptr<const World> world = router->world();
   Roster& roster = state.context.roster();
   const MarkerMap markers(before, *world);
   std::vector<std::optional<RoutineIndex>> routines;
@@ -123,7 +126,7 @@ void TranslateIndices(SimState& state, std::span<const RosterEntry> kept,
 
   state.retained_acts.KeepAllOf(before);
   state.retained_acts.Prune(state.npcs);
-  state.context.ChangeWorld(std::move(world), directions);
+  state.context.ChangeWorld(std::move(router), directions);
   state.drivers.Replace(directions);
   for (const NpcIndex index : relabelled) {
     state.Notify(index, Notice::kAppearance);
@@ -133,18 +136,17 @@ void TranslateIndices(SimState& state, std::span<const RosterEntry> kept,
 
 }  // namespace
 
-void MigrateToWorld(SimState& state, std::shared_ptr<const World> world,
+void MigrateToWorld(SimState& state, std::shared_ptr<nav::Router> router,
                     const Directions& directions) {
-  const RosterDiff diff(state.roster(), RosterEntriesOf(*world, directions));
+  const RosterDiff diff(state.roster(), RosterEntriesOf(*router->world(), directions));
   Replan(state, [&] {
     for (const NpcIndex index : diff.removed) {
       state.absences[state.roster().IdOf(index)] = {PlaceToSave(state, index),
                                                     state.drivers.RaidsOf(index)};
     }
     RemoveNpcs(state, diff.removed);
-    TranslateIndices(state, diff.kept, std::move(world), directions);
-    // Where nothing can bar a way, a walk is finished on the roads that it began on.
-    if (state.context.has_closables() || !state.world().levels.empty()) {
+    TranslateIndices(state, diff.kept, std::move(router), directions);
+    if (CanBarWays(state.world())) {
       ReviewWalks(state, WayChange::kMapEdited);
     } else {
       for (const NpcIndex index : state.roster().by_id()) ReviewStranding(state, index);
@@ -153,16 +155,23 @@ void MigrateToWorld(SimState& state, std::shared_ptr<const World> world,
   });
 }
 
-ReloadReport PreviewReload(const Simulation& simulation, std::shared_ptr<const World> world,
+void TranslateToWorld(SimState& state, std::shared_ptr<nav::Router> router,
+                      const Directions& directions) {
+  const RosterDiff diff(state.roster(), RosterEntriesOf(*router->world(), directions));
+  RemoveNpcs(state, diff.removed);
+  TranslateIndices(state, diff.kept, std::move(router), directions);
+}
+
+ReloadReport PreviewReload(const Simulation& simulation, std::shared_ptr<nav::Router> router,
                            const Directions& directions) {
   ReloadReport report;
   const Roster& roster = simulation.roster();
-  const RosterDiff diff(roster, RosterEntriesOf(*world, directions));
+  const RosterDiff diff(roster, RosterEntriesOf(*router->world(), directions));
   for (const NpcIndex index : diff.removed) report.removed.push_back(roster.IdOf(index));
   for (const RosterEntry& entry : diff.added) report.added.push_back(entry.person.id());
 
   Simulation after = simulation.Copy();
-  after.Reload(std::move(world), directions);
+  after.Reload(std::move(router), directions);
   for (const NpcIndex index : roster.by_id()) {
     if (std::ranges::binary_search(diff.removed, index, roster.InOrderOfId())) continue;
     const Spot from = DueSpot(simulation.state(), index);

@@ -9,11 +9,21 @@
 // Hot reload: migrating a running simulation to edited content.
 namespace belfry::sim {
 
-// Translates every index to `world`, adds and removes NPCs, and replans. Nobody teleports. `world`
-// begins with the present one's spaces. `directions` are the present ones in its indices, with
-// every order and raid.
-void MigrateToWorld(SimState& state, std::shared_ptr<const World> world,
+// Translates every index to the router's world, adds and removes NPCs, and replans. Nobody
+// teleports. That world begins with the present one's spaces. `directions` are the present ones in
+// its indices, with every order and raid.
+void MigrateToWorld(SimState& state, std::shared_ptr<nav::Router> router,
                     const Directions& directions);
+
+// The first part of that, for a copy: it removes NPCs and translates, and nobody decides.
+void TranslateToWorld(SimState& state, std::shared_ptr<nav::Router> router,
+                      const Directions& directions);
+
+// Whether a reload to this world reviews the walks. Where nothing can bar a way, a walk is finished
+// on the roads that it began on.
+inline bool CanBarWays(const World& world) {
+  return !world.closables.empty() || !world.levels.empty();
+}
 
 // Whom a reload concerns. Each list is in order of id.
 struct ReloadReport {
@@ -29,7 +39,7 @@ struct ReloadReport {
 };
 
 // A dry run of that reload, on a copy.
-ReloadReport PreviewReload(const Simulation& simulation, std::shared_ptr<const World> world,
+ReloadReport PreviewReload(const Simulation& simulation, std::shared_ptr<nav::Router> router,
                            const Directions& directions);
 
 }  // namespace belfry::sim

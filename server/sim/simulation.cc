@@ -188,8 +188,8 @@ void Simulation::Remove(std::span<const NpcIndex> npcs) {
   AnyIsPartner(ids) ? Replan(state_, remove) : remove();
 }
 
-void Simulation::Reload(std::shared_ptr<const World> world, const Directions& directions) {
-  MigrateToWorld(state_, std::move(world), directions);
+void Simulation::Reload(std::shared_ptr<nav::Router> router, const Directions& directions) {
+  MigrateToWorld(state_, std::move(router), directions);
 }
 
 }  // namespace belfry::sim

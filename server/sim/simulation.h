@@ -83,7 +83,7 @@ class Simulation {
   void Remove(std::span<const NpcIndex> npcs);
 
   // See MigrateToWorld in reload.h.
-  void Reload(std::shared_ptr<const World> world, const Directions& directions);
+  void Reload(std::shared_ptr<nav::Router> router, const Directions& directions);
 
  private:
   SimState state_;

@@ -1,21 +1,29 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <span>
 
 #include "sim/simulation.h"
 
-// Finding routes ahead of a change that makes every NPC decide at once. Each call does about a
-// millisecond of that, returns whether any is left, and changes no result.
+// Finding routes ahead of a change that makes every NPC decide at once, so that the change itself
+// finds them in the router's cache. None of this changes a result.
 namespace belfry::sim {
 
-// For the ways that will be closed once these flags are toggled.
-bool PrepareForFlags(const Simulation& simulation, std::span<const FlagIndex> toggled);
+// Each call does about a millisecond of searching, and returns whether any is left. It is empty if
+// there is nothing to do, and must not outlive the simulation.
+using WarmUp = std::function<bool()>;
 
-// For saving where every walker is, which takes the points of its route. `next` is the index to go
-// on from, and starts at 0.
-bool PrepareToSaveWalkers(const Simulation& simulation, NpcIndex& next);
+// The routes between spots, which stay valid while time passes.
+WarmUp WarmUpTimetables(const Simulation& simulation, std::span<const FlagIndex> toggled);
+WarmUp WarmUpTimetables(const Simulation& simulation, std::shared_ptr<nav::Router> reloaded,
+                        const Directions& directions);
 
-// For the closed ways of the next day, if they differ and it is about to begin.
-bool PrepareForMidnight(const Simulation& simulation);
+// The routes from where each walker is. They are of use only if no time passes until the change,
+// and stay in the cache for as long as the WarmUp lives. The reloaded world must be one that
+// CanBarWays.
+WarmUp WarmUpWalks(const Simulation& simulation, std::span<const FlagIndex> toggled);
+WarmUp WarmUpWalks(const Simulation& simulation, std::shared_ptr<nav::Router> reloaded,
+                   const Directions& directions);
 
 }  // namespace belfry::sim

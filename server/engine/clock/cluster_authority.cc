@@ -90,7 +90,7 @@ void ClusterAuthority::SetFlags(const v1::SetFlagsRequest& request,
                                 codec::Reply<v1::SetFlagsResponse> reply) {
   parts().commands.SubmitTo(committer_, request, std::move(reply),
                             std::bind_front(&ClusterAuthority::PrepareFlags, this),
-                            parts().director.WarmUpFor(request));
+                            parts().director.WarmUpsFor(request));
 }
 
 void ClusterAuthority::AddStatus(v1::GetStatusResponse& status) const {

@@ -16,7 +16,7 @@ void LocalAuthority::SetFlags(const v1::SetFlagsRequest& request,
       [this](const auto& queued, auto& response) {
         return parts().director.Prepare(queued, response);
       },
-      parts().director.WarmUpFor(request));
+      parts().director.WarmUpsFor(request));
 }
 
 ClockReading LocalAuthority::ReadAt(WallTime /*time*/) const {

@@ -11,6 +11,7 @@
 #include "codec/errors.h"
 #include "engine/commands/local_committer.h"
 #include "engine/commands/stored_request.h"
+#include "engine/commands/warm_ups.h"
 
 namespace belfry::engine {
 
@@ -23,27 +24,23 @@ namespace belfry::engine {
 // Not thread-safe: the shard's loop owns it.
 class CommandQueue {
  public:
-  // Fills caches that a command will need: does about a millisecond of that, and returns whether
-  // any is left. It runs with other calls in between, and before the clock is held.
-  using WarmUp = std::function<bool()>;
-
   CommandQueue(LocalCommitter& local, base::Loop& loop) : local_(local), loop_(loop) {}
 
   // `prepare` is given the request and a response to fill in, and returns the Change or the reason
   // why there is none. It must change nothing itself.
   template <typename Request, typename Response, typename Prepare>
   void Submit(const Request& request, codec::Reply<Response> reply, const Prepare& prepare,
-              WarmUp warm_up = {}) {
-    SubmitTo(local_, request, std::move(reply), prepare, std::move(warm_up));
+              WarmUps warm_ups = {}) {
+    SubmitTo(local_, request, std::move(reply), prepare, std::move(warm_ups));
   }
 
   // The same for any committer, which must outlive this. `prepare` returns what that one commits.
   template <typename AnyCommitter, typename Request, typename Response, typename Prepare>
   void SubmitTo(AnyCommitter& committer, const Request& request, codec::Reply<Response> reply,
-                const Prepare& prepare, WarmUp warm_up = {}) {
+                const Prepare& prepare, WarmUps warm_ups = {}) {
     Command command{.request_id = request.request_id(),
                     .request = ToStoredRequest(request),
-                    .warm_up = std::move(warm_up)};
+                    .warm_ups = std::move(warm_ups)};
     command.commit = [&committer, request, prepare](Committer::Attempt attempt) {
       committer.Commit(std::move(attempt), [&](std::string& bytes) {
         Response response;
@@ -68,7 +65,8 @@ class CommandQueue {
   struct Command {
     std::string request_id;
     std::string request;
-    WarmUp warm_up;
+    WarmUps warm_ups;  // Those that have not begun.
+    sim::WarmUp warm_up;
     std::function<void(Committer::Attempt)> commit;
     codec::Reply<std::string> reply;
   };
@@ -81,6 +79,7 @@ class CommandQueue {
 
   void Enqueue(const Committer& committer, Command command);
   void BeginNext(const Committer& committer);
+  bool ContinueWarmUp(const Committer& committer, Command& command);
 
   LocalCommitter& local_;
   base::Loop& loop_;

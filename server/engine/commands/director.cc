@@ -14,7 +14,6 @@
 #include "codec/errors.h"
 #include "codec/problems/direction_problems.h"
 #include "content/model/limits.h"
-#include "sim/warm_up.h"
 
 namespace belfry::engine {
 namespace {
@@ -89,21 +88,19 @@ Director::Outcome Director::Prepare(const v1::SetFlagsRequest& request,
   return WithFlagToggles(toggled, std::move(change));
 }
 
-// The names are looked up for each slice, since a reload may come in between. Only on a level does
-// each walker have a route of its own.
-std::function<bool()> Director::WarmUpFor(const v1::SetFlagsRequest& request) const {
+// The names are looked up late, since a reload may come first.
+WarmUps Director::WarmUpsFor(const v1::SetFlagsRequest& request) const {
   if (request.flags_size() > int{codec::kMaxListed}) return {};
-  return [this, request, next_walker = sim::NpcIndex{0}]() mutable {
-    std::vector<sim::FlagIndex> toggled;
+  const auto toggled = [this, request] {
+    std::vector<sim::FlagIndex> flags;
     for (const v1::Flag& flag : request.flags()) {
       const std::optional<sim::FlagIndex> index = simulation_.world().FindFlag(flag.name());
-      if (index && simulation_.context().IsOn(*index) != flag.on()) toggled.push_back(*index);
+      if (index && simulation_.context().IsOn(*index) != flag.on()) flags.push_back(*index);
     }
-    if (toggled.empty()) return false;
-    const bool has_levels = !simulation_.world().levels.empty();
-    return (has_levels && sim::PrepareToSaveWalkers(simulation_, next_walker)) ||
-           (simulation_.context().has_closables() && sim::PrepareForFlags(simulation_, toggled));
+    return flags;
   };
+  return {[this, toggled] { return sim::WarmUpTimetables(simulation_, toggled()); },
+          [this, toggled] { return sim::WarmUpWalks(simulation_, toggled()); }};
 }
 
 Change Director::AdoptFlags(const std::set<std::string>& on) {

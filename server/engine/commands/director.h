@@ -15,6 +15,7 @@
 #include "belfry/v1/spawn.pb.h"
 #include "engine/commands/change.h"
 #include "engine/commands/direction_table.h"
+#include "engine/commands/warm_ups.h"
 #include "sim/simulation.h"
 #include "watch/event_log.h"
 
@@ -43,9 +44,8 @@ class Director {
   Outcome Prepare(const v1::SpawnNpcsRequest& request, v1::SpawnNpcsResponse& response);
   Outcome Prepare(const v1::RemoveNpcsRequest& request, v1::RemoveNpcsResponse& response);
 
-  // A CommandQueue::WarmUp that finds the routes which a change of flags will need. It may be
-  // empty.
-  std::function<bool()> WarmUpFor(const v1::SetFlagsRequest& request) const;
+  // They find the routes that a change of flags will need.
+  WarmUps WarmUpsFor(const v1::SetFlagsRequest& request) const;
 
   // Turns exactly these flags on, and all others off. One that the content lacks lies dormant.
   Change AdoptFlags(const std::set<std::string>& on);

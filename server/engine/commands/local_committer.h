@@ -26,6 +26,9 @@ class LocalCommitter : public Committer {
               absl::FunctionRef<absl::StatusOr<Change>(std::string& response)> prepare);
   absl::Status QueueFull() const override;
 
+  // Holds the clock ahead of a Commit, which must follow unless the shard is stopping.
+  void HoldClock() { clock_.Hold(); }
+
   // Runs `task` now, or as soon as the commit under way has been applied.
   void BetweenCommits(std::function<void()> task);
 

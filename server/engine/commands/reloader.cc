@@ -84,6 +84,7 @@ void Reloader::Reload(const v1::ReloadRequest& request, codec::Reply<v1::ReloadR
 }
 
 void Reloader::RefuseWaiting(const absl::Status& why) {
+  refusal_ = why;
   for (const Job& job : std::exchange(waiting_, {})) job.reply(why);
 }
 
@@ -91,12 +92,13 @@ void Reloader::BeginNext() {
   if (busy_ || waiting_.empty()) return;
   busy_ = true;
   parts_.loops.reader.Post([this, spaces = parts_.simulation.world().spaces] {
-    parts_.loops.shard.Post(
-        [this, content = parts_.options.read_content(spaces)] { OnRead(content); });
+    Read read{parts_.options.read_content(spaces)};
+    if (read.content.world) read.router = std::make_shared<nav::Router>(read.content.world);
+    parts_.loops.shard.Post([this, read = std::move(read)] { OnRead(read); });
   });
 }
 
-void Reloader::OnRead(const content::LoadResult& content) {
+void Reloader::OnRead(const Read& read) {
   if (waiting_.empty()) return;  // The shard is stopping.
   const Job job = std::move(waiting_.front());
   waiting_.pop_front();
@@ -107,17 +109,30 @@ void Reloader::OnRead(const content::LoadResult& content) {
         busy_ = false;
         BeginNext();
       };
-  if (!job.request.dry_run()) {
-    error_ = std::string(CheckReloadable(content, parts_.simulation.world()).message());
-    parts_.commands.Submit(job.request, finish,
-                           [this, content](const auto& /*request*/, auto& response) {
-                             return Prepare(content, response);
-                           });
-    return;
+  WarmUps warm_ups = WarmUpsFor(read);
+  if (job.request.dry_run()) {
+    const auto& begin = warm_ups.while_clock_runs;
+    return AnswerDryRun(read, begin ? begin() : sim::WarmUp(), finish);
+  }
+  error_ = std::string(CheckReloadable(read.content, parts_.simulation.world()).message());
+  parts_.commands.Submit(
+      job.request, finish,
+      [this, read](const auto& /*request*/, auto& response) { return Prepare(read, response); },
+      std::move(warm_ups));
+}
+
+void Reloader::AnswerDryRun(const Read& read, sim::WarmUp warm_up,
+                            codec::Reply<v1::ReloadResponse> reply) {
+  if (!refusal_.ok()) return reply(refusal_);
+  if (warm_up && warm_up()) {
+    return parts_.loops.shard.Post(
+        [this, read, warm_up = std::move(warm_up), reply = std::move(reply)] {
+          AnswerDryRun(read, warm_up, reply);
+        });
   }
   v1::ReloadResponse response;
-  const absl::Status status = Prepare(content, response).status();
-  finish(status.ok() ? absl::StatusOr<v1::ReloadResponse>(response) : status);
+  const absl::Status status = Prepare(read, response).status();
+  reply(status.ok() ? absl::StatusOr<v1::ReloadResponse>(response) : status);
 }
 
 void Reloader::RecordOutcome(const absl::StatusOr<v1::ReloadResponse>& outcome) {
@@ -125,32 +140,61 @@ void Reloader::RecordOutcome(const absl::StatusOr<v1::ReloadResponse>& outcome) 
   LogReload(outcome);
 }
 
-absl::StatusOr<Change> Reloader::Prepare(const content::LoadResult& content,
-                                         v1::ReloadResponse& response) const {
-  const std::shared_ptr<const sim::World>& world = content.world;
+bool Reloader::IsChanged(const sim::World& world) const {
   const sim::World& running = parts_.simulation.world();
-  if (absl::Status usable = CheckReloadable(content, running); !usable.ok()) return usable;
+  return world.digest != running.digest || world.files != running.files;
+}
+
+Reloader::Migration Reloader::MigrationTo(const sim::World& world) const {
+  std::vector<store::MarkerRecord> markers = MarkersOf(world);
+  Migration migration{
+      MarkerRenames(MarkersOf(parts_.simulation.world()), markers).EditsTo(parts_.direction_table)};
+  DirectionTable direction_table = parts_.direction_table;
+  direction_table.Apply(migration.edits);
+  migration.directions = direction_table.Compile(world, migration.warnings);
+  migration.edits.content_digest = static_cast<int64_t>(world.digest);
+  migration.edits.markers = std::move(markers);
+  return migration;
+}
+
+WarmUps Reloader::WarmUpsFor(const Read& read) const {
+  const sim::Simulation& simulation = parts_.simulation;
+  if (!CheckReloadable(read.content, simulation.world()).ok() || !IsChanged(*read.content.world))
+    return {};
+  const auto directions = [this, world = read.content.world] {
+    return MigrationTo(*world).directions;
+  };
+  WarmUps warm_ups{[&simulation, router = read.router, directions] {
+    return sim::WarmUpTimetables(simulation, router, directions());
+  }};
+  if (sim::CanBarWays(*read.content.world)) {
+    warm_ups.while_clock_is_held = [&simulation, router = read.router, directions] {
+      return sim::WarmUpWalks(simulation, router, directions());
+    };
+  }
+  return warm_ups;
+}
+
+absl::StatusOr<Change> Reloader::Prepare(const Read& read, v1::ReloadResponse& response) const {
+  const auto& [content, router] = read;
+  if (absl::Status usable = CheckReloadable(content, parts_.simulation.world()); !usable.ok())
+    return usable;
+  auto [edits, directions, of_directions] = MigrationTo(*content.world);
   std::vector<std::string> warnings;
   for (const content::Diagnostic& warning : FirstItemsOf(content.warnings))
     warnings.push_back(warning.ToString());
-  std::vector<store::MarkerRecord> markers = MarkersOf(*world);
-  store::Edits edits = MarkerRenames(MarkersOf(running), markers).EditsTo(parts_.direction_table);
-  DirectionTable direction_table = parts_.direction_table;
-  direction_table.Apply(edits);
-  sim::Directions directions = direction_table.Compile(*world, warnings);
+  warnings.insert(warnings.end(), of_directions.begin(), of_directions.end());
   codec::Fill(response.mutable_warnings(), FirstItemsOf(warnings));
-  if (world->digest == running.digest && world->files == running.files) return Change();
+  if (!IsChanged(*content.world)) return Change();
 
   response.set_changed(true);
-  EncodeReloadReport(sim::PreviewReload(parts_.simulation, world, directions), response);
-  edits.content_digest = static_cast<int64_t>(world->digest);
-  edits.markers = std::move(markers);
+  EncodeReloadReport(sim::PreviewReload(parts_.simulation, router, directions), response);
   return Change{.edits = std::move(edits),
                 .replans = true,
-                .apply = [this, world, directions = std::move(directions)] {
+                .apply = [this, router = router, directions = std::move(directions)] {
                   parts_.events.AddReload();
                   const auto before = parts_.simulation.context().shared_world();
-                  parts_.simulation.Reload(world, directions);
+                  parts_.simulation.Reload(router, directions);
                   parts_.on_reloaded(*before);
                 }};
 }

@@ -44,16 +44,33 @@ class Reloader {
     codec::Reply<v1::ReloadResponse> reply;
   };
 
+  // What the reader's loop hands over.
+  struct Read {
+    content::LoadResult content;
+    std::shared_ptr<nav::Router> router;  // For its world, if it has one.
+  };
+
+  // What becomes of all that the game has set.
+  struct Migration {
+    store::Edits edits;
+    sim::Directions directions;
+    std::vector<std::string> warnings;
+  };
+
   void BeginNext();
-  void OnRead(const content::LoadResult& content);
+  void OnRead(const Read& read);
+  void AnswerDryRun(const Read& read, sim::WarmUp warm_up, codec::Reply<v1::ReloadResponse> reply);
   void RecordOutcome(const absl::StatusOr<v1::ReloadResponse>& outcome);
-  absl::StatusOr<Change> Prepare(const content::LoadResult& content,
-                                 v1::ReloadResponse& response) const;
+  bool IsChanged(const sim::World& world) const;
+  Migration MigrationTo(const sim::World& world) const;
+  WarmUps WarmUpsFor(const Read& read) const;
+  absl::StatusOr<Change> Prepare(const Read& read, v1::ReloadResponse& response) const;
 
   Parts parts_;
   std::deque<Job> waiting_;
   bool busy_ = false;
   std::string error_;
+  absl::Status refusal_;  // As given to RefuseWaiting.
 };
 
 }  // namespace belfry::engine

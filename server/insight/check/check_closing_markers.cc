@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_format.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "base/spelling.h"
@@ -11,17 +12,25 @@ namespace belfry::insight {
 ClosingMarkerChecker::ClosingMarkerChecker(const CaseEnumerator& cases, Findings& findings)
     : cases_(cases), findings_(findings) {
   const sim::World& world = cases.context().world();
-  sim::MarkerSet closed_too;  // One of their roads has the same `when`, as the warning advises.
   for (const content::Road& road : world.roads) {
     for (const sim::MarkerIndex end : {road.from, road.to}) {
-      const content::Condition& when = world.markers[end].when;
-      if (when.empty()) continue;
-      const bool closes = road.closable != content::kNeverCloses;
-      (closes && world.closables[road.closable].when == when ? closed_too : unreported_)
-          .insert(end);
+      if (!world.markers[end].when.empty()) unreported_.insert(end);
     }
   }
-  for (const sim::MarkerIndex marker : closed_too) unreported_.erase(marker);
+}
+
+// The ways that are closed at `time`, and those that have the marker's `when`.
+sim::Closure ClosingMarkerChecker::ClosureWhileClosed(sim::MarkerIndex marker,
+                                                      base::GameTime time) const {
+  const sim::ScheduleContext& context = cases_.context();
+  const sim::World& world = context.world();
+  const content::Date date = world.calendar.DateOf(time);
+  std::vector<content::ClosableIndex> closed;
+  for (content::ClosableIndex way = 0; way < world.closables.size(); ++way) {
+    const content::Condition& when = world.closables[way].when;
+    if (when == world.markers[marker].when || !context.Holds(when, date)) closed.push_back(way);
+  }
+  return context.router().ClosureOf(closed);
 }
 
 void ClosingMarkerChecker::TryWalk(const nav::Spot& from, const nav::Spot& to, sim::NpcIndex npc,
@@ -32,7 +41,12 @@ void ClosingMarkerChecker::TryWalk(const nav::Spot& from, const nav::Spot& to, s
   if (!tried_.emplace(from.marker, to.marker, closure).second) return;
   const std::vector<content::Marker>& markers = context.world().markers;
   for (const sim::MarkerIndex passed : context.router().MarkersOn(OriginFrom(from), to, closure)) {
-    if (passed == from.marker || passed == to.marker || unreported_.erase(passed) == 0) continue;
+    if (passed == from.marker || passed == to.marker || !unreported_.contains(passed)) continue;
+    const sim::Closure meanwhile = ClosureWhileClosed(passed, arrival - sim::kInstant);
+    if (std::ranges::count(context.router().MarkersOn(OriginFrom(from), to, meanwhile), passed) ==
+        0)
+      continue;
+    unreported_.erase(passed);
     findings_.Add(
         kClosingMarker, markers[passed].source,
         absl::StrFormat(R"(the route from %s to %s passes through marker %s even while that is )"

@@ -20,6 +20,8 @@ class ClosingMarkerChecker {
   void TryPatrol(sim::NpcIndex npc, const sim::Plan& plan, const sim::Task& task);
 
  private:
+  sim::Closure ClosureWhileClosed(sim::MarkerIndex marker, base::GameTime time) const;
+
   const CaseEnumerator& cases_;
   Findings& findings_;
   sim::MarkerSet unreported_;  // The markers that have a `when` and a road.

@@ -131,7 +131,7 @@ Forecast::Timeline* Forecast::TimelineOf(sim::NpcIndex npc) {
 
 bool Forecast::MatchesQuestion(const sim::Npc& npc) const {
   if (!question_.marker) return true;
-  const bool is_at_place = npc.at_goal() || (npc.stranded && !npc.off_spot);
+  const bool is_at_place = npc.at_goal() || (npc.stranded && !npc.off_spot && !npc.has_walk());
   if (!is_at_place || npc.place.marker != *question_.marker) return false;
   return !question_.next_meeting ||
          (npc.act->mode != sim::Mode::kSleep && npc.act->talk != sim::TalkPolicy::kNone);

@@ -27,7 +27,9 @@ Slot SlotAt(const SimState& state, NpcIndex index, GameTime time, EntryLookup lo
   if (driver == Driver::kOrder || driver == Driver::kRaid) {
     return state.drivers.SlotOf(state.drivers.AssignmentOf(index), state.ViewOf(index));
   }
-  return Timetable(state.context, index).SlotAt(time, lookup);
+  const Timetable timetable = lookup == EntryLookup::kDue ? TimetableOf(state.ViewOf(index))
+                                                          : Timetable(state.context, index);
+  return timetable.SlotAt(time, lookup);
 }
 
 Decision Decide(const SimState& state, NpcIndex index, GameTime time, EntryLookup lookup) {

@@ -9,6 +9,7 @@
 #include "sim/behaviour/decision.h"
 #include "sim/behaviour/excuses.h"
 #include "sim/behaviour/movement.h"
+#include "sim/behaviour/stranding.h"
 
 namespace belfry::sim {
 namespace {
@@ -85,9 +86,9 @@ void ReviewWalk(SimState& state, NpcIndex index, WayChange change) {
   nav::Router& router = state.context.router();
   const Closure closure = state.closure();
   if (change == WayChange::kMapEdited) {
-    if (IsGoalGone(state.world(), npc)) return GiveUpWalk(state, index);
-  } else if (npc.on_usual_route() &&
-             router.ClosedOnBestRoute(view.origin(), npc.goal, closure).empty()) {
+    if (npc.stranded || IsGoalGone(state.world(), npc)) return GiveUpWalk(state, index);
+  } else if (npc.stranded || (npc.on_usual_route() &&
+                              router.ClosedOnBestRoute(view.origin(), npc.goal, closure).empty())) {
     return;
   }
 
@@ -107,15 +108,6 @@ void ReviewWalk(SimState& state, NpcIndex index, WayChange change) {
 
 void ReviewWalks(SimState& state, WayChange change) {
   for (const NpcIndex index : state.roster().by_id()) ReviewWalk(state, index, change);
-}
-
-void ReviewStranding(SimState& state, NpcIndex index) {
-  Npc& npc = state.npcs[index];
-  if (!npc.stranded || npc.state != State::kTalking) return;
-  ExtendExcuse(state, index, DueAppointment(state, index).start);
-  if (IsCutOff(state.context, state.ViewOf(index).origin(), npc.goal, state.closure())) return;
-  npc.stranded = false;
-  state.Notify(index, Notice::kAppearance);
 }
 
 void AdaptToNewDay(SimState& state, NpcIndex index) {

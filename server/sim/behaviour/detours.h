@@ -14,9 +14,6 @@ void ReviewWalk(SimState& state, NpcIndex index, WayChange change);
 // The same for everyone.
 void ReviewWalks(SimState& state, WayChange change);
 
-// A talking NPC that was stranded stops being so as soon as it has a way.
-void ReviewStranding(SimState& state, NpcIndex index);
-
 // For an NPC's event at a midnight at which ways change: what Replan does for a change of flags.
 // Reconsider must follow.
 void AdaptToNewDay(SimState& state, NpcIndex index);

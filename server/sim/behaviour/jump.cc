@@ -4,11 +4,11 @@
 #include <utility>
 #include <vector>
 
-#include "sim/behaviour/detours.h"
 #include "sim/behaviour/driver_changes.h"
 #include "sim/behaviour/excuses.h"
 #include "sim/behaviour/movement.h"
 #include "sim/behaviour/state_machine.h"
+#include "sim/behaviour/stranding.h"
 
 namespace belfry::sim {
 namespace {
@@ -33,7 +33,7 @@ void LandOn(SimState& state, NpcIndex index, const Decision& decision, Cause cau
   GameTime next =
       std::min(decision.appointment.next_set_off, state.context.NextWayChange(state.now));
   // Closed ways were judged from its home, and it may have other ways from here.
-  if (state.closure() != kAllOpen) next = state.now;
+  if (state.MayWaysBeClosed()) next = state.now;
   if (!state.drivers.empty()) {
     next = std::min(next, state.drivers.NextChange(state.ViewOf(index)));
     if (state.drivers.Catch(state.ViewOf(index))) {

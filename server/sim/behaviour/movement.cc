@@ -66,13 +66,16 @@ void DropWalk(SimState& state, NpcIndex index) {
   state.overrides.SetCourse(index, state.npcs[index], {});
 }
 
-// A walk to where a marker was before a reload does not count as an arrival at that marker.
+// A walk to where a marker was before a reload does not count as an arrival at that marker, nor
+// does a stranded NPC's. A way may have opened while that one walked, so it is excused.
 void Arrive(SimState& state, NpcIndex index) {
   Npc& npc = state.npcs[index];
-  const bool goal_is_gone = npc.goal_marker_moved && DueSpot(state, index) != npc.goal;
-  state.overrides.SetPlace(index, npc, npc.goal, npc.OriginAtGoal());
+  const bool is_elsewhere =
+      npc.stranded || (npc.goal_marker_moved && DueSpot(state, index) != npc.goal);
+  state.overrides.SetPlace(index, npc, npc.stranded ? npc.place : npc.goal, npc.OriginAtGoal());
   DropWalk(state, index);
-  state.EnterState(index, State::kAtPlace, goal_is_gone ? Cause::kStayed : Cause::kArrived);
+  if (npc.stranded) npc.excused = true;
+  state.EnterState(index, State::kAtPlace, is_elsewhere ? Cause::kStayed : Cause::kArrived);
 }
 
 }  // namespace belfry::sim

@@ -1,7 +1,6 @@
 #include "sim/behaviour/state_machine.h"
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 #include "base/sorted_set.h"
@@ -10,6 +9,7 @@
 #include "sim/behaviour/excuses.h"
 #include "sim/behaviour/movement.h"
 #include "sim/behaviour/seat_allocation.h"
+#include "sim/behaviour/stranding.h"
 
 namespace belfry::sim {
 namespace {
@@ -25,31 +25,10 @@ constexpr GameDuration kLongestStay = decltype(Npc::stay)::max();
   }
 }
 
-// A stranded NPC does nothing of the plan that it is cut off from, nor of the one before.
-const Plan& Waiting() {
-  static const Plan plan{.act = std::make_shared<const Act>(Act{.mode = Mode::kVisit})};
-  return plan;
-}
-
-// It stays where it is, with no seat, and looks toward its spot.
-void Strand(SimState& state, NpcIndex index, Decision decision) {
-  Npc& npc = state.npcs[index];
-  Appointment& due = decision.appointment;
-  const Point here = state.ViewOf(index).origin().point;
-  due.plan = &Waiting();
-  due.stop = {due.stop.spot, nav::Heading(here, due.stop.spot.point).value_or(0)};
-  const bool was_waiting = npc.stranded && npc.state == State::kAtPlace;
-  const bool changed = TakeUp(state, index, decision);
-  npc.stranded = true;
-  if (changed || !was_waiting) state.EnterState(index, State::kAtPlace, Cause::kStranded);
-  state.ScheduleBy(index, due.next_set_off);
-}
-
 // Whether the NPC, having set off, is sure to make no other choice until its next entry is due.
 bool CanSkipDecisionOnArrival(const SimState& state, const Npc& npc, GameTime next_set_off) {
   return npc.driver == Driver::kTimetable && next_set_off > npc.arrival &&
-         next_set_off < npc.arrival + kLongestStay && state.closure() == kAllOpen &&
-         next_set_off < state.context.NextWayChange(state.now);
+         next_set_off < npc.arrival + kLongestStay && !state.MayWaysBeClosed();
 }
 
 // An NPC that serves goes on talking while it is due to serve on that spot. After that it is
@@ -147,7 +126,7 @@ void ActOn(SimState& state, NpcIndex index, const Decision& decision, Trip trip)
   if (trip.cut_off) return Strand(state, index, decision);
   if (trip.time == GameDuration(0)) {
     // Another marker on the same point may have open ways that this one has not.
-    const bool may_choose_anew = npc.place != due.stop.spot && state.closure() != kAllOpen;
+    const bool may_choose_anew = npc.place != due.stop.spot && state.MayWaysBeClosed();
     Stand(state, index, decision, State::kAtPlace);
     state.ScheduleBy(index, may_choose_anew ? state.now + kInstant : due.next_set_off);
     return;

@@ -20,15 +20,15 @@ Planner Planner::From(const std::optional<Origin>& here, const Task& task, GameT
   Access access{here, context_.ClosureAt(time), context_.ClosureAt(std::max(time, task.start)),
                 time};
   if (access.is_all_open() && context_.ClosureAt(task.start) == kAllOpen) return *this;
-  const Origin home = OriginOf({}, task);
-  if (here && HasNoWayOut(context_, *here, {home.marker, home.point})) access.from.reset();
+  access.from = UnlessNoWayOut(here, task);
   return With(access);
 }
 
 Access Planner::AccessFor(const Task& task) const {
   if (access_) return *access_;
   const Closure closure = context_.ClosureAt(task.start);
-  return {.now = closure, .at_start = closure, .time = task.start};
+  if (closure == kAllOpen) return {.time = task.start};
+  return {UnlessNoWayOut(here_, task), closure, closure, task.start};
 }
 
 Choice Planner::Choose(const Task& task, SeatFinder find_seat) const {
@@ -116,26 +116,27 @@ Trip Planner::TripTo(const Spot& goal, const Spot& place, const Origin& here,
   std::optional<Way> way =
       here.point == goal.point ? Way() : context_.router().Find(here, goal, closure);
   if (!way) return {.cut_off = !HasNoWayOut(context_, here, goal)};
-  const content::Traits& traits = context_.roster().TraitsOf(npc_);
-  const int64_t ahead = way->length;
-  GameDuration time{};
-  if (traits.walk_mm_per_minute) {
-    time = TimeAtSpeed(ahead, *traits.walk_mm_per_minute);
-  } else if (here.point == place.point) {
-    time = TravelTime(traits, place, goal);
-  } else if (ahead > 0) {
-    // A way behind it may have closed since it passed.
-    const int64_t whole = ahead + context_.router().LengthFrom(place, here, kAllOpen);
-    time = nav::ShareRoundedUp(traits.travel, ahead, whole);
-  }
+  const GameDuration time = TimeFor(way->length, goal, place, here);
   return {time, *std::move(way)};
+}
+
+GameDuration Planner::TimeFor(int64_t length, const Spot& goal, const Spot& place,
+                              const Origin& here) const {
+  const content::Traits& traits = context_.roster().TraitsOf(npc_);
+  if (traits.walk_mm_per_minute) return TimeAtSpeed(length, *traits.walk_mm_per_minute);
+  if (here.point == place.point) return TravelTime(traits, place, goal);
+  if (length == 0) return {};
+  // A way behind it may have closed since it passed.
+  const int64_t whole = length + context_.router().LengthFrom(place, here, kAllOpen);
+  return nav::ShareRoundedUp(traits.travel, length, whole);
 }
 
 GameDuration Planner::WalkingTime(const Spot& from, const Spot& to, Closure closure) const {
   const content::Traits& traits = context_.roster().TraitsOf(npc_);
-  if (traits.walk_mm_per_minute) return TripTo(to, from, OriginFrom(from), closure).time;
-  const bool has_way = closure == kAllOpen || HasWay(context_, OriginFrom(from), to, closure);
-  return has_way ? TravelTime(traits, from, to) : GameDuration();
+  if (!traits.walk_mm_per_minute) return TravelTime(traits, from, to);
+  std::optional<int64_t> length = context_.router().LengthOfWay(OriginFrom(from), to, closure);
+  if (!length) length = context_.router().LengthOfWay(OriginFrom(from), to);
+  return TimeAtSpeed(length.value_or(0), *traits.walk_mm_per_minute);
 }
 
 // A walk over midnight allows for the longer of the two days' routes.
@@ -169,6 +170,13 @@ Planner Planner::With(const Access& access) const {
   Planner planner(context_, npc_);
   planner.access_ = access;
   return planner;
+}
+
+// An NPC with no way out is put on its spot, so where it is does not matter.
+std::optional<Origin> Planner::UnlessNoWayOut(const std::optional<Origin>& here,
+                                              const Task& task) const {
+  const Origin home = OriginOf({}, task);
+  return here && HasNoWayOut(context_, *here, {home.marker, home.point}) ? std::nullopt : here;
 }
 
 Origin Planner::OriginOf(const Access& access, const Task& task) const {

@@ -74,8 +74,10 @@ struct ClosedWays {
 // construct.
 class Planner {
  public:
-  // The planner of the timetable. It judges closed ways from the NPC's home, at each task's start.
-  Planner(const ScheduleContext& context, NpcIndex npc) : context_(context), npc_(npc) {}
+  // The planner of the timetable. It judges closed ways at each task's start, from `here` or else
+  // from the NPC's home.
+  Planner(const ScheduleContext& context, NpcIndex npc, const std::optional<Origin>& here = {})
+      : context_(context), npc_(npc), here_(here) {}
 
   // One for an NPC that decides on `task` at `time`, and is at `here` or else at home.
   Planner From(const std::optional<Origin>& here, const Task& task, GameTime time) const;
@@ -111,6 +113,11 @@ class Planner {
   // The walk from `here`, having last stood at `place`, and its time at normal speed. With no route
   // it takes no time.
   Trip TripTo(const Spot& goal, const Spot& place, const Origin& here, Closure closure) const;
+  GameDuration TimeFor(int64_t length, const Spot& goal, const Spot& place,
+                       const Origin& here) const;
+
+  // If the closed ways leave none, it is the time with all open. One who set off before they closed
+  // is then still due where it is going.
   GameDuration WalkingTime(const Spot& from, const Spot& to, Closure closure) const;
 
   // When to leave one spot so as to be at another at `arrival`, by the ways open for that walk.
@@ -127,6 +134,7 @@ class Planner {
 
  private:
   Planner With(const Access& access) const;
+  std::optional<Origin> UnlessNoWayOut(const std::optional<Origin>& here, const Task& task) const;
   Origin OriginOf(const Access& access, const Task& task) const;
   bool Joins(const Access& access, const Origin& from, const Spot& to) const;
   bool CanGoTo(const content::Place& place, Mode mode, const Task& task) const;
@@ -142,6 +150,7 @@ class Planner {
 
   const ScheduleContext& context_;
   NpcIndex npc_;
+  std::optional<Origin> here_;
   std::optional<Access> access_;
 };
 

@@ -28,8 +28,12 @@ std::optional<MarkerIndex> ReplacementMarkerFor(
   return nearest - world.markers.begin();
 }
 
-ScheduleContext::ScheduleContext(std::shared_ptr<const World> world, const Directions& directions) {
-  ChangeWorld(std::move(world), directions);
+ScheduleContext::ScheduleContext(std::shared_ptr<const World> world, const Directions& directions)
+    : ScheduleContext(std::make_shared<nav::Router>(std::move(world)), directions) {}
+
+ScheduleContext::ScheduleContext(std::shared_ptr<nav::Router> router,
+                                 const Directions& directions) {
+  ChangeWorld(std::move(router), directions);
   roster_.Add(RosterEntriesOf(*world_, directions));
 }
 
@@ -51,10 +55,10 @@ ScheduleContext::ScheduleContext(const ScheduleContext& whole, std::span<const N
   roster_.Add(entries);
 }
 
-void ScheduleContext::ChangeWorld(std::shared_ptr<const World> world,
+void ScheduleContext::ChangeWorld(std::shared_ptr<nav::Router> router,
                                   const Directions& directions) {
-  world_ = std::move(world);
-  router_ = std::make_shared<nav::Router>(world_);
+  router_ = std::move(router);
+  world_ = router_->world();
   flags_.assign(world_->flags.size(), false);
   for (const FlagIndex flag : directions.flags_on) flags_[flag] = true;
   animals_ = directions.animals;

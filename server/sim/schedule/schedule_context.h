@@ -34,12 +34,13 @@ std::optional<MarkerIndex> ReplacementMarkerFor(
 class ScheduleContext {
  public:
   explicit ScheduleContext(std::shared_ptr<const World> world, const Directions& directions = {});
+  ScheduleContext(std::shared_ptr<nav::Router> router, const Directions& directions);
 
   // The same as `whole`, with only these NPCs, numbered in this order.
   ScheduleContext(const ScheduleContext& whole, std::span<const NpcIndex> npcs);
 
-  // Leaves the roster as it is.
-  void ChangeWorld(std::shared_ptr<const World> world, const Directions& directions);
+  // Changes to the router's world, and leaves the roster as it is.
+  void ChangeWorld(std::shared_ptr<nav::Router> router, const Directions& directions);
 
   const World& world() const { return *world_; }
   const std::shared_ptr<const World>& shared_world() const { return world_; }

@@ -7,7 +7,7 @@ namespace belfry::sim {
 // A task, with its first choice of plan and the set-off time of the next entry.
 struct Slot {
   Task task;
-  Choice first_choice;             // From home, with every seat free.
+  Choice first_choice;             // With every seat free.
   GameTime next_set_off = kNever;  // When the next entry becomes due.
   Spot next_spot;                  // The next entry's spot.
   GameTime hurry_after = kNever;   // An NPC that would arrive later than this hurries.
@@ -31,8 +31,9 @@ enum class EntryLookup : uint8_t {
 // One NPC's timetable: the entry in force or due at any time. Stateless and cheap to construct.
 class Timetable {
  public:
-  Timetable(const ScheduleContext& context, NpcIndex npc)
-      : agenda_(context, npc), planner_(context, npc) {}
+  // It judges closed ways from `here`, or else from the NPC's home.
+  Timetable(const ScheduleContext& context, NpcIndex npc, const std::optional<Origin>& here = {})
+      : agenda_(context, npc), planner_(context, npc, here) {}
 
   const Agenda& agenda() const { return agenda_; }
   const Planner& planner() const { return planner_; }

@@ -22,6 +22,11 @@ Planner PlannerOf(const NpcView& view, const Task& task, GameTime time) {
   return view.context.has_closables() ? planner.From(NextFreeOf(view).origin, task, time) : planner;
 }
 
+Timetable TimetableOf(const NpcView& view) {
+  if (!view.context.has_closables()) return {view.context, view.index};
+  return {view.context, view.index, NextFreeOf(view).origin};
+}
+
 void Drivers::Add(Order order) {
   const auto added = std::make_shared<const Order>(std::move(order));
   orders_[added->serial] = added;

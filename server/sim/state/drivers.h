@@ -40,6 +40,9 @@ NextFree NextFreeOf(const NpcView& view);
 // The planner with which an NPC decides on a task at `time`, from where it will next be free.
 Planner PlannerOf(const NpcView& view, const Task& task, GameTime time);
 
+// The NPC's timetable, with closed ways judged from where it will next be free.
+Timetable TimetableOf(const NpcView& view);
+
 // The orders and raids, whom they apply to, and which drives each NPC. It only answers
 // questions: behaviour/driver_changes.h acts on the answers.
 class Drivers {

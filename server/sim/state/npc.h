@@ -47,7 +47,8 @@ struct Npc {
   bool allows_talks : 1 = false;       // The game that controls it lets it talk.
   bool wants_seat : 1 = false;         // It waits for this millisecond's seat allocation.
   bool has_seat_record : 1 = false;    // It may hold a seat, or have been refused one.
-  bool stranded : 1 = false;           // It waits for a way to its goal to open.
+  bool stranded : 1 = false;           // It waits for a way to its goal's marker to open. Any walk
+                                       // that it has leads out of a wall or a closed way.
 
   bool exists() const { return act != nullptr; }
   bool moving() const { return IsMoving(state); }
@@ -58,7 +59,9 @@ struct Npc {
   bool at_goal() const {
     return !has_walk() && place == goal && !off_spot && driver != Driver::kGame;
   }
-  Origin OriginAtGoal() const { return {goal.point, goal_marker_moved ? kNoMarker : goal.marker}; }
+  Origin OriginAtGoal() const {
+    return {goal.point, goal_marker_moved || stranded ? kNoMarker : goal.marker};
+  }
 };
 
 static_assert(sizeof(Npc) == 104);

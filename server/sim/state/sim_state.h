@@ -25,6 +25,9 @@ struct SimState {
   const Roster& roster() const { return context.roster(); }
   NpcView ViewOf(NpcIndex index) const { return {context, overrides, index, npcs[index], now}; }
   Closure closure() const { return context.ClosureAt(now); }
+  bool MayWaysBeClosed() const {  // Now, or on a later day with these flags.
+    return closure() != kAllOpen || context.NextWayChange(now) != kNever;
+  }
   size_t& CountIn(State state) { return state_counts[static_cast<size_t>(state)]; }
 
   // Makes a transition of the state machine, and tells the listeners.

@@ -52,6 +52,18 @@ TEST(CheckOfClosedWays, WarnsOfAMarkerThatClosesOnARouteButNotAtItsEnd) {
                                                   testing::HasSubstr(R"(through marker "west")"))));
 }
 
+TEST(CheckOfClosedWays, WarnsOfAMarkerUnlessTheRoadsThatRoutesTakeCloseWithIt) {
+  const auto warnings_with = [](const std::string& bridge_when, const std::string& ford_when) {
+    River river{.bridge_when = bridge_when, .west_fields = R"("when": {)" + ford_when + "}"};
+    river.entries = {sim::Entry("08:00", "work", "mill"), sim::Entry("18:00", "home", "home")};
+    return WarningsOf(river);
+  };
+  const std::string dry = R"("not_flags": ["flood"])";
+  const auto warning = testing::Contains(testing::StartsWith("closing-marker"));
+  EXPECT_THAT(warnings_with(R"("not_flags": ["bridge_down"])", dry), warning);
+  EXPECT_THAT(warnings_with(dry, dry), testing::Not(warning));
+}
+
 TEST(ExplanationOfClosedWays, NamesTheWayThatADetourGoesRound) {
   Town town(sim::Load(River().Documents()), At("07:00"));
   town.Toggle("bridge_down");

@@ -149,8 +149,6 @@ TEST(RouteOnALevel, IsUnchangedByAGateThatItDoesNotPassAndOtherwiseItsOwn) {
         .course;
   };
   EXPECT_EQ(course(1), Course::kStraight);
-  while (router.Prepare(Closing(router, {0}))) {
-  }
   EXPECT_EQ(course(0), Course::kOwn);
 }
 

@@ -39,7 +39,7 @@ TEST(ClosedWays, AStrandedNpcIsAnEventAndStaysStrandedOverACrash) {
   const WatchClient& watcher = rig.Watch(Text{"area { everything {} }"});
   rig.RunTo("19:00");
   rig.Pass(1s);
-  EXPECT_THAT(reader.TakeLines(), ElementsAre("d1 18:00 STRANDED h:ann"));
+  EXPECT_THAT(reader.TakeLines(), ElementsAre("d1 17:50 STRANDED h:ann"));
   EXPECT_EQ(reader.events.back().npc().to(), "home");
   EXPECT_EQ(watcher.npcs.begin()->second.activity().cut_off_from(), "home");
 

@@ -112,12 +112,12 @@ TEST(ClosedWays, LeaveOneWhoIsCutOffAtWorkUntilHeIsStrandedThere) {
   EXPECT_EQ(town.npc().act->mode, Mode::kWork);
   EXPECT_EQ(SetOffTime(town.simulation(), kBaker), std::nullopt);
   town.Run("20:00");
-  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 17:55 cut off from home"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 17:45 cut off from home"));
   EXPECT_EQ(town.npc().act->mode, Mode::kVisit);
   town.Restart();
   EXPECT_EQ(town.Doing(), "cut off from home");
   town.Run("d2 19:00");
-  EXPECT_THAT(town.TakeLog(), ElementsAre("d2 07:55 at mill", "d2 17:55 cut off from home"));
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d2 07:45 at mill", "d2 17:45 cut off from home"));
   town.Toggle("flood");
   EXPECT_EQ(town.Doing(), "walking to home");
 }
@@ -137,6 +137,48 @@ TEST(ClosedWays, StopAWalkerBetweenThemWhereHeIs) {
   town.EndTalk();
   EXPECT_EQ(town.Doing(), "walking to home");
   EXPECT_EQ(town.npc().arrival, At("22:13"));
+}
+
+TEST(ClosedWays, LetOneWhoIsBeyondThemSetOffInTime) {
+  Town town = ByTheRiver(
+      "12:00", {.entries = {Entry("08:00", "work", "mill"), Entry("14:00", "visit", "east"),
+                            Entry("18:00", "home", "home")}});
+  CloseBoth(town);
+  town.Run("15:00");
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 13:55 walking to east", "d1 14:00 at east"));
+}
+
+TEST(ClosedWays, LeaveAWalkerOnOrPastThemDueOverARestart) {
+  for (const char* time : {"07:52", "07:56"}) {
+    Town town = ByTheRiver("07:00");
+    town.Run(time);
+    CloseBoth(town);
+    town.Restart();
+    EXPECT_EQ(town.Doing(), "walking to mill") << time;
+    EXPECT_EQ(town.npc().arrival, At("08:00")) << time;
+  }
+}
+
+TEST(ClosedWays, AreLeftAtTheNearerEndByOneWhoIsStrandedOnThem) {
+  const std::string dry = R"("when": {"not_flags": ["flood"]})";
+  Town town(
+      Load({R"({"kind": "world", "id": "t:town", "flags": ["flood"],
+                      "walk_mm_per_minute": 6000})",
+            Marker("home", {0, 0}), Marker("west", {30'000, 0}), Marker("east", {60'000, 0}),
+            Marker("mill", {90'000, 0}), Road("home", "west", dry), Road("west", "east", dry),
+            Road("east", "mill", dry), Resident("t:baker", "t:day"),
+            Routine("t:day", {Entry("08:00", "work", "mill"), Entry("18:00", "home", "home")})}),
+      At("07:00"));
+  town.Run("07:53");
+  town.Toggle("flood");
+  town.Run("07:54");
+  town.Restart();
+  town.Run("09:00");
+  EXPECT_EQ(town.Position(), (Point{60'000, 0}));
+  EXPECT_EQ(town.Doing(), "cut off from mill");
+  EXPECT_EQ(town.npc().place.marker, town.MarkerNamed("home"));
+  town.Toggle("flood");
+  EXPECT_EQ(town.Doing(), "walking to mill");
 }
 
 TEST(ClosedWays, AreJudgedFromHomeForAJumpAndASpawn) {

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "sim/warm_up.h"
 #include "unit/sim/support/town.h"
 
 namespace belfry::sim {
@@ -93,6 +94,62 @@ TEST(OnALevel, AnNpcThatANewWallCoversStepsOutOfIt) {
   EXPECT_EQ(town.Position(), (Point{6200, -500}));
   town.Run("12:01");
   EXPECT_EQ(town.Position(), (Point{6000, -500}));
+}
+
+TEST(OnALevel, AnNpcWithNoWayStillStepsOutOfAWall) {
+  Town town(Yard{.rows = {".........", "#.#......", "#.#......"},
+                 .others = {R"({"kind": "gate", "id": "gate", "tiles": [[1, 1], [1, 1]],
+                                "when": {"not_flags": ["shut"]}})"}}
+                .Load(),
+            At("12:00"));
+  town.Toggle("shut");
+  town.Take();
+  town.Move({800, -2500});
+  town.LetGo();
+  town.Run("12:01");
+  EXPECT_EQ(town.Position(), (Point{1000, -2500}));
+  EXPECT_EQ(town.Doing(), "cut off from well");
+}
+
+// Each has a spot of its own at the well, and a way round the gate.
+Yard CrowdedYard(std::string middle_row) {
+  return {.rows = {".........", std::move(middle_row), "........."},
+          .place = R"({"marker": "well", "radius_mm": 1400})",
+          .others = {R"({"kind": "gate", "id": "gate", "tiles": [[6, 0], [6, 1]],
+                         "when": {"not_flags": ["shut"]}})",
+                     kCrowdOfTwoHundred}};
+}
+
+void Finish(const WarmUp& warm_up) {
+  while (warm_up()) continue;
+}
+
+TEST(WarmUp, LeavesNoSearchForAGateThatClosesAheadOfWalkers) {
+  Town town(CrowdedYard(".........").Load(), At("07:00"));
+  const std::vector<FlagIndex> shut = {0};
+  Finish(WarmUpTimetables(town.simulation(), shut));
+  town.Run("07:59");
+  const WarmUp walks = WarmUpWalks(town.simulation(), shut);
+  Finish(walks);
+  const nav::Router& router = town.simulation().context().router();
+  const uint64_t effort = router.effort();
+  town.TakeLog();
+  town.Toggle("shut");
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 07:59 walking to well"));
+  EXPECT_EQ(router.effort(), effort);
+}
+
+TEST(WarmUp, LeavesNoSearchForAReloadThatAddsAWall) {
+  Town town(CrowdedYard(".........").Load(), At("07:00"));
+  const auto router = std::make_shared<nav::Router>(CrowdedYard("....#....").Load());
+  Finish(WarmUpTimetables(town.simulation(), router, {}));
+  town.Run("07:59");
+  const WarmUp walks = WarmUpWalks(town.simulation(), router, {});
+  Finish(walks);
+  const uint64_t effort = router->effort();
+  town.simulation().Reload(router, {});
+  EXPECT_GT(effort, 0);
+  EXPECT_EQ(router->effort(), effort);
 }
 
 TEST(OnALevel, AWalkerInAGateFinishesItAndOneBeforeItTurnsBack) {

@@ -148,7 +148,8 @@ TEST(Reload, ARehearsalReportsWhoWouldMoveAndChangesNothing) {
   Town town("07:00", WithAMill());
   const auto before = ObserveAll(town.simulation());
   const Bakery edited{.others = {Resident("t:cook", "t:day")}};
-  const ReloadReport report = PreviewReload(town.simulation(), Load(edited.Documents()), {});
+  const ReloadReport report =
+      PreviewReload(town.simulation(), std::make_shared<nav::Router>(Load(edited.Documents())), {});
   EXPECT_THAT(report, FieldsAre(ElementsAre(FieldsAre("t:baker", "mill", "bakery")),
                                 ElementsAre("t:cook"), IsEmpty()));
   town.Run("23:00");

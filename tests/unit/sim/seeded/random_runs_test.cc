@@ -104,6 +104,7 @@ TEST(RandomRuns, HoldTheInvariantsAfterEveryEventAndCommand) {
     Play(game, checker);
   });
   for (const std::string& name : EverythingOfNote()) EXPECT_GE(tally[name], 20) << name;
+  EXPECT_GE(tally["walk to where it can wait"], 5);
 }
 
 // Whoever is late may stay so all night, so the comparison begins once everyone has rested. The

@@ -9,6 +9,7 @@
 
 #include "sim/behaviour/movement.h"
 #include "sim/lookahead.h"
+#include "sim/reload.h"
 #include "unit/sim/support/walk_geometry.h"
 
 namespace belfry::sim {
@@ -71,8 +72,6 @@ bool IsSurelyIn(const Area& area, const NpcView& view) {
   return nav::Includes(area, who, position) &&
          (!view.npc.moving() || nav::Includes(area, who, position, /*margin_mm=*/-2));
 }
-
-bool CanBarWays(const World& world) { return !world.closables.empty() || !world.levels.empty(); }
 
 template <typename Enum>
 std::string Numbered(std::string_view name, Enum value) {
@@ -163,6 +162,7 @@ void InvariantChecker::OnTransition(const Transition& transition) {
   }
   if (transition.cause == Cause::kSetOff) {
     if (tracked.record.moving()) ++tally_["detour"];
+    if (npc.stranded) ++tally_["walk to where it can wait"];
     tracked.goes_on = tracked.record.has_walk() && !tracked.record.moving();
     tracked.may_turn = tracked.may_turn || tracked.record.moving();
     Require(!tracked.record.has_walk() || npc.goal.point == tracked.record.goal.point, tracked,
@@ -339,7 +339,8 @@ double InvariantChecker::NormalSpeedOf(const TrackedNpc& tracked, double length)
   if (traits.walk_mm_per_minute) return static_cast<double>(*traits.walk_mm_per_minute) / 60'000;
   const auto travel = static_cast<double>(traits.travel.count());
   if (npc.off_spot) return (length + kLongestRouteMm) / travel;
-  return length / (npc.place.marker == npc.goal.marker ? std::min(travel, 60'000.0) : travel);
+  const bool is_within_marker = npc.place.marker == npc.goal.marker || npc.stranded;
+  return length / (is_within_marker ? std::min(travel, 60'000.0) : travel);
 }
 
 // An NPC that is off the roads or the ground may take one leg to get back.

@@ -146,8 +146,9 @@ void Town::Remove(NpcIndex index) {
 
 ReloadReport Town::Reload(const std::shared_ptr<const World>& edited) {
   directions_ = Translated(directions(), world(), *edited);
-  ReloadReport report = PreviewReload(simulation_, edited, directions_);
-  simulation_.Reload(edited, directions_);
+  const auto router = std::make_shared<nav::Router>(edited);
+  ReloadReport report = PreviewReload(simulation_, router, directions_);
+  simulation_.Reload(router, directions_);
   return report;
 }
 

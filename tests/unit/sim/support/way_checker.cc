@@ -43,6 +43,7 @@ std::string WayChecker::CheckLeg(const Point& here, const Waypoint& from,
 // A point beside a gate is within the agent's radius of it, and so in it.
 std::string WayChecker::CheckStranding(const Point& here, const Point& goal) const {
   if (std::ranges::count(closed_, true) == 0 && !IsOnTheLevel(here)) return "waits for nothing";
+  if (IsOnTheLevel(here) && level_->MeetsWall(here, here, -kRoundingMm)) return "waits in a wall";
   if (!IsOnTheLevel(here) || !IsOnTheLevel(goal)) return "";
   const bool is_in_gate = std::ranges::any_of(closed_gates_, [&](const RandomLevel::Tiles& gate) {
     return gate.Meets(goal, goal, level_->radius_mm() + kRoundingMm);
