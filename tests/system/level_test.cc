@@ -182,6 +182,12 @@ TEST_F(Levels, ARouteJoinsPointsAndStopsShortOfOneInAWall) {
   EXPECT_THAT(WordsFor(Find({.from = "west", .to = "west"})), ElementsAre("1500,-4500 west"));
 }
 
+TEST_F(Levels, ARouteToAPointFarFromTheGroundIsRefused) {
+  const auto far = client->director().FindRoute({.from = "west", .to = Point{90_m, -2_m}}).Wait();
+  ASSERT_FALSE(far.ok());
+  EXPECT_THAT(far.error().message, HasSubstr("mm from the nearest ground"));
+}
+
 TEST_F(Levels, AnNpcThatIsCutOffSaysFromWhere) {
   ASSERT_TRUE(client->director().SetClock({.time = At("13:00")}).Wait().ok());
   Set("curfew", true);

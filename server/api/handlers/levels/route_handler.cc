@@ -1,5 +1,7 @@
 #include "api/handlers/levels/route_handler.h"
 
+#include <absl/strings/str_format.h>
+
 #include <optional>
 #include <ranges>
 #include <span>
@@ -16,6 +18,7 @@ namespace belfry::api {
 namespace {
 
 constexpr size_t kMaxClosedWays = 100;
+constexpr int64_t kMaxGoalOffGroundMm = 2000;
 
 // The time and the flags under which a request asks.
 class Conditions {
@@ -145,6 +148,13 @@ absl::StatusOr<v1::FindRouteResponse> RouteHandler::Find(const v1::FindRouteRequ
 
   const nav::Route route =
       WholeRoute(from.point, router.RouteOf(*way, origin, to).get(), to.point, is_goal_on_ground);
+  const int64_t short_by = nav::Distance(route.steps.back().point, to.point);
+  read.Require(
+      short_by <= kMaxGoalOffGroundMm, "to.point",
+      absl::StrFormat("is %d mm from the nearest ground or road that has a way, and may be "
+                      "at most %d mm; check its space and its height",
+                      short_by, kMaxGoalOffGroundMm));
+  if (!read.ok()) return read.status();
   EncodeWaypoints(world, route, router.MarkersOn(origin, to, closure), response);
   response.set_length_mm(route.steps.back().along);
   if (npc) response.set_duration_ms(TimeFor(context_.roster().TraitsOf(*npc), route).count());
