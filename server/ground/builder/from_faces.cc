@@ -6,6 +6,7 @@
 
 #include "ground/box_tree.h"
 #include "ground/build.h"
+#include "ground/builder/contours.h"
 #include "ground/builder/input_limits.h"
 #include "ground/builder/overlay.h"
 #include "ground/builder/regions.h"
@@ -70,7 +71,7 @@ absl::Status AppendConcaveFace(const Face& face, Surface& surface) {
     if (overlay->layer_sets[piece.layers].empty()) continue;
     AppendTriangle(CornersAt(piece.vertices, overlay->vertices), {.cost = face.cost}, surface);
   }
-  return surface.triangles.size() > kMaxCorners ? TooManyCorners() : absl::OkStatus();
+  return surface.triangles.size() > kMaxGroundCorners ? TooManyCorners() : absl::OkStatus();
 }
 
 absl::StatusOr<Surface> JoinFaces(const std::vector<Face>& faces) {
@@ -106,18 +107,25 @@ Outline TrimmedTo(const Box& box, const Outline& loop) {
   return trimmed;
 }
 
-// Cuts triangles along the edges of regions, one at a time, since storeys overlap from above.
+// Cuts triangles at the height limits of regions, and then along their edges. The latter is done
+// one triangle at a time, since storeys overlap from above.
 class RegionCutter {
  public:
   explicit RegionCutter(Regions& regions) : regions_(regions), tree_(ListLoops()) {}
 
-  absl::StatusOr<Surface> Cut(const Surface& surface) && {
-    for (const Triangle& triangle : surface.triangles) {
-      auto status = CutTriangle(CornersAt(triangle.vertices, surface.vertices), triangle);
+  absl::StatusOr<Surface> Cut(Surface whole) && {
+    const Contours contours = ContoursOf(whole);
+    const auto surface = CutAlongContours(std::move(whole), contours);
+    if (!surface.ok()) return surface.status();
+    for (const Triangle& triangle : surface->triangles) {
+      auto status = CutTriangle(CornersAt(triangle.vertices, surface->vertices), triangle);
       if (!status.ok()) return status;
-      if (result_.triangles.size() > kMaxCorners) return TooManyCorners();
+      if (result_.triangles.size() > kMaxGroundCorners) return TooManyCorners();
     }
     // Neighbours may round a cut through their side differently.
+    if (auto status = Stitch(result_, kToleranceMm); !status.ok()) return status;
+    // The side of a sliver cannot be split, which leaves a crack until the sliver is flipped away.
+    result_ = Simplify(std::move(result_));
     if (auto status = Stitch(result_, kToleranceMm); !status.ok()) return status;
     return std::move(result_);
   }
@@ -132,6 +140,21 @@ class RegionCutter {
       }
     }
     return boxes;
+  }
+
+  Contours ContoursOf(const Surface& surface) const {
+    Contours contours;
+    for (TriangleIndex triangle = 0; triangle < surface.triangles.size(); ++triangle) {
+      const auto corners = CornersAt(surface.triangles[triangle].vertices, surface.vertices);
+      const auto heights = std::minmax({corners[0].z, corners[1].z, corners[2].z});
+      tree_.Search(BoxAround(corners).Grown(kToleranceMm), [&](uint32_t index) {
+        const Regions::Area& area = regions_.areas()[loops_[index].second];
+        for (const int32_t z : {area.low_z, area.high_z}) {
+          if (z > heights.first && z < heights.second) contours[z].push_back(triangle);
+        }
+      });
+    }
+    return contours;
   }
 
   std::vector<Edge> EdgesNear(const std::array<Vertex, 3>& corners) const {
@@ -162,11 +185,8 @@ class RegionCutter {
       if (layers.empty() || layers.back() != own_layer) continue;
       std::array<Vertex, 3> part = CornersAt(piece.vertices, overlay->vertices);
       for (Vertex& at : part) at.z = HeightAt(corners[0], corners[1], corners[2], {at.x, at.y});
-      const auto [lowest, highest] = std::minmax({part[0].z, part[1].z, part[2].z});
       Triangle triangle = whole;
-      if (auto status = regions_.Mark(layers, lowest, highest, triangle); !status.ok()) {
-        return status;
-      }
+      if (auto status = regions_.Mark(layers, triangle); !status.ok()) return status;
       AppendTriangle(part, triangle, result_);
     }
     return absl::OkStatus();
@@ -189,7 +209,7 @@ absl::StatusOr<Mesh> BuildMesh(const std::vector<Face>& faces, const Markings& m
   // Simplifying first leaves fewer sides to cut, and each cut is rounded.
   Surface surface = Simplify(*std::move(joined));
   if (!regions->areas().empty()) {
-    auto cut = RegionCutter(*regions).Cut(surface);
+    auto cut = RegionCutter(*regions).Cut(std::move(surface));
     if (!cut.ok()) return cut.status();
     surface = Simplify(*std::move(cut));
   }

@@ -25,7 +25,10 @@ absl::StatusOr<Overlay> OverlayMap(const FlatMap& map, int32_t radius_mm, const 
     for (const Outline& loop : loops) AppendEdges(loop, layer, edges);
     ++layer;
   };
-  for (const Regions::Area& area : regions.areas()) add_layer(area.loops);
+  const Loops none;
+  for (const Regions::Area& area : regions.areas()) {
+    add_layer(area.Reaches(map.z, map.z) ? area.loops : none);
+  }
   add_layer(*floor);
   add_layer(*walls);
   return OverlayLayers(edges);
@@ -42,7 +45,7 @@ absl::StatusOr<Surface> WalkablePart(const FlatMap& map, int32_t radius_mm, Regi
     const std::vector<Layer>& layers = overlay->layer_sets[piece.layers];
     if (layers.empty() || layers.back() != floor_layer) continue;
     Triangle triangle = {.vertices = piece.vertices, .cost = map.cost};
-    if (auto status = regions.Mark(layers, map.z, map.z, triangle); !status.ok()) return status;
+    if (auto status = regions.Mark(layers, triangle); !status.ok()) return status;
     surface.triangles.push_back(triangle);
   }
   return surface;

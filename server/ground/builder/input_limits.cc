@@ -48,7 +48,9 @@ class LimitChecker {
     for (const Outline& outline : outlines) CheckCorners(outline);
   }
 
-  absl::Status status() const { return corner_count_ > kMaxCorners ? TooManyCorners() : status_; }
+  absl::Status status() const {
+    return corner_count_ > kMaxGroundCorners ? TooManyCorners() : status_;
+  }
 
  private:
   void Fail(const auto&... words) {
@@ -83,7 +85,7 @@ absl::Status CheckLimits(const std::vector<Face>& faces, const Markings& marking
 
 absl::Status TooManyCorners() {
   return absl::InvalidArgumentError(
-      absl::StrCat("the ground has more than ", kMaxCorners, " corners; split the level"));
+      absl::StrCat("the ground has more than ", kMaxGroundCorners, " corners; split the level"));
 }
 
 absl::Status WorkLimit::Error() {

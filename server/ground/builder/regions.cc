@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 namespace belfry::ground {
@@ -24,15 +23,16 @@ absl::StatusOr<Regions> Regions::Create(const Markings& markings) {
   return regions;
 }
 
-absl::Status Regions::Mark(std::span<const Layer> layers, int32_t lowest, int32_t highest,
-                           Triangle& triangle) {
-  const int32_t middle = std::midpoint(lowest, highest);
+absl::Status Regions::Mark(std::span<const Layer> layers, Triangle& triangle) {
   std::vector<GateIndex> gates;
   for (const Layer layer : layers) {
     if (layer >= areas_.size()) break;
     const Area& area = areas_[layer];
-    if (area.cost == 0 && area.Reaches(lowest, highest)) gates.push_back(area.gate);
-    if (area.cost != 0 && area.Reaches(middle, middle)) triangle.cost = area.cost;
+    if (area.cost == 0) {
+      gates.push_back(area.gate);
+    } else {
+      triangle.cost = area.cost;
+    }
   }
   if (gates.empty()) return absl::OkStatus();
 

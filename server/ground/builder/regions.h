@@ -25,8 +25,9 @@ class Regions {
     Cost cost = 0;       // 0 for a gate.
     GateIndex gate = 0;
 
+    // A slope that only ends at `low_z` is not reached, but level ground at that height is.
     bool Reaches(int32_t lowest, int32_t highest) const {
-      return highest >= low_z && lowest < high_z;
+      return (highest > low_z || lowest >= low_z) && lowest < high_z;
     }
   };
 
@@ -35,10 +36,9 @@ class Regions {
   std::span<const Area> areas() const { return areas_; }
   const std::vector<std::vector<GateIndex>>& gate_sets() const { return gate_sets_; }
 
-  // Sets the cost and gates of a triangle that is inside `layers`, and spans these heights. A gate
-  // applies if it reaches any of them, so that it leaves no gap, and a cost if it has the middle.
-  absl::Status Mark(std::span<const Layer> layers, int32_t lowest, int32_t highest,
-                    Triangle& triangle);
+  // Sets the cost and gates of a triangle that is inside `layers`, which are sorted. Those past the
+  // regions' are ignored.
+  absl::Status Mark(std::span<const Layer> layers, Triangle& triangle);
 
  private:
   std::vector<Area> areas_;

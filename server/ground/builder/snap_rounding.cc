@@ -84,13 +84,13 @@ absl::StatusOr<std::vector<Corner>> FindCrossings(std::span<const Edge> edges, s
 }
 
 absl::StatusOr<Arrangement> SnapRound(std::span<const Edge> edges) {
-  if (edges.size() > kMaxCorners) return TooManyCorners();
-  auto points = FindCrossings(edges, std::min(kMaxCorners, 500'000 + 2 * edges.size()));
+  if (edges.size() > kMaxGroundCorners) return TooManyCorners();
+  auto points = FindCrossings(edges, std::min(kMaxGroundCorners, 500'000 + 2 * edges.size()));
   if (!points.ok()) return points.status();
   for (const Edge& edge : edges) points->push_back(edge.from);  // Outlines are closed.
 
   Arrangement result = {.points = DistinctInHilbertOrder(*points)};
-  if (result.points.size() > kMaxCorners) return TooManyCorners();
+  if (result.points.size() > kMaxGroundCorners) return TooManyCorners();
   const BoxTree tree(BoxesOfPoints(result.points));
   WorkLimit work(edges.size());
   std::vector<std::pair<int64_t, VertexIndex>> passed;

@@ -126,6 +126,54 @@ TEST(Faces, AreMarkedOnlyWithinARegionsHeights) {
   EXPECT_FALSE(AreJoined(mesh, {1000, 5000, 0}, {1000, 5000, 3000}));
 }
 
+TEST(Faces, OnARampAreCutAtARegionsHeights) {
+  const std::vector<Outline> all = {Rectangle(-100, -100, 9000, 2000)};
+  const Mesh mesh = Built({Ramp(0, 0, 8000, 1500, 0, 4000)},
+                          {.costs = {{{all, 3000, 3500}, 40}}, .gates = {{{all, 500, 1000}, 3}}});
+  for (int32_t x = 10; x < 8000; x += 20) {
+    const Triangle triangle = TrianglesAt(mesh, {x, 700}).at(0);
+    EXPECT_EQ(triangle.gates != 0, x > 1000 && x < 2000) << x;
+    EXPECT_EQ(triangle.cost == 40, x > 6000 && x < 7000) << x;
+  }
+}
+
+TEST(Faces, OnAHillAreSealedByAGateOfAnyHeightWithNoCrack) {
+  const std::vector<Outline> all = {Rectangle(-100, -100, 20'100, 20'100)};
+  for (uint32_t seed = 0; seed < 60; ++seed) {
+    SCOPED_TRACE(seed);
+    Dice dice(seed);
+    std::vector<Face> faces;
+    CutUp(dice, {0, 0}, {20'000, 20'000}, 6, faces);
+    const int32_t low = dice.Between(500, 2000);
+    const int32_t high = low + (seed % 2 == 0 ? 1 : dice.Between(2, 1000));
+    const Mesh mesh = Built(faces, {.costs = {{{all, high, high + dice.Between(1, 500)}, 250}},
+                                    .gates = {{{all, low, high}, 0}}});
+    EXPECT_EQ(mesh.island_count(), 1);
+    EXPECT_NEAR(WallLengthOf(mesh), 80'000, 40);
+    EXPECT_FALSE(AreJoined(mesh, {500, 500, 0}, {19'500, 19'500, 3800}));
+    EXPECT_TRUE(AreJoined(mesh, {500, 500, 0}, {7000, 500, 250}));
+  }
+}
+
+TEST(Faces, OnAHillHaveNoCrackWhereARegionsOutlineMeetsItsHeights) {
+  for (uint32_t seed = 1; seed < 60; seed += 2) {
+    SCOPED_TRACE(seed);
+    Dice dice(seed);
+    std::vector<Face> faces;
+    CutUp(dice, {0, 0}, {20'000, 20'000}, 6, faces);
+    const int32_t low = dice.Between(500, 2000);
+    const int32_t high = low + dice.Between(2, 1000);
+    const int32_t top = high + dice.Between(1, 500);
+    const Outline area = {{dice.Between(0, 5000), dice.Between(0, 5000)},
+                          {dice.Between(15'000, 20'000), dice.Between(0, 9000)},
+                          {dice.Between(0, 20'000), dice.Between(15'000, 20'000)}};
+    const Mesh mesh = Built(faces, {.costs = {{{{area}, high, top}, 250}},
+                                    .gates = {{{{area}, low, high}, 0}},
+                                    .agent_radius_mm = 250});
+    EXPECT_NEAR(WallLengthOf(mesh), 80'000, 40);
+  }
+}
+
 TEST(Faces, CutAtRandomAreJoinedWithNoCrackAndSealedByAThinGate) {
   for (uint32_t seed = 0; seed < 60; ++seed) {
     SCOPED_TRACE(seed);
