@@ -6,6 +6,9 @@
 #include <cmath>
 #include <functional>
 #include <set>
+#include <utility>
+
+#include "levels/mesh/ear_clipper.h"
 
 namespace belfry::levels {
 namespace {
@@ -24,6 +27,34 @@ Surface SurfaceOf(const PartUse& use, const std::vector<ground::Cost>& costs) {
   if (use.blocked) return kBlockedSurface;
   if (!use.cost) return kPlainSurface;
   return std::find(costs.begin() + kPlainSurface + 1, costs.end(), *use.cost) - costs.begin();
+}
+
+// Removes a face from `triangles`, and returns its corners.
+std::vector<uint32_t> TakeFace(std::span<const Scene::Triangle>& triangles) {
+  std::vector<uint32_t> corners(triangles[0].vertices.begin(), triangles[0].vertices.end());
+  for (triangles = triangles.subspan(1); !triangles.empty() && triangles[0].continues_face;
+       triangles = triangles.subspan(1)) {
+    corners.push_back(triangles[0].vertices[2]);
+  }
+  return corners;
+}
+
+// The triangles of the parts that are not ignored, with each face cut so that they cover only it.
+std::vector<Scene::Triangle> Triangulated(const Scene& scene, std::span<const PartUse> uses) {
+  std::vector<Scene::Triangle> triangles;
+  for (std::span rest = scene.triangles; !rest.empty();) {
+    const uint32_t part = rest[0].part;
+    std::vector<uint32_t> corners = TakeFace(rest);
+    if (uses[part].ignored) continue;
+    if (corners.size() == 3) {
+      triangles.push_back({{corners[0], corners[1], corners[2]}, part});
+      continue;
+    }
+    for (EarClipper face(scene.vertices, std::move(corners)); !face.done();) {
+      triangles.push_back({face.Clip(), part});
+    }
+  }
+  return triangles;
 }
 
 }  // namespace
@@ -46,11 +77,9 @@ std::optional<ground::Vertex> RoundToVertex(Vec3 point) {
 Result<Geometry> GeometryOf(const Scene& scene, const Transform3& to_millimetres,
                             std::span<const PartUse> uses, ground::Cost default_cost) {
   Geometry geometry{.costs = CostsBySurface(uses, default_cost)};
-  for (const Scene::Triangle& triangle : scene.triangles) {
-    const PartUse& use = uses[triangle.part];
-    if (use.ignored) continue;
+  for (const Scene::Triangle& triangle : Triangulated(scene, uses)) {
     Facet& facet = geometry.facets.emplace_back();
-    facet.surface = SurfaceOf(use, geometry.costs);
+    facet.surface = SurfaceOf(uses[triangle.part], geometry.costs);
     for (size_t i = 0; i < 3; ++i) {
       const Vec3 written = scene.vertices[triangle.vertices[i]];
       const std::optional<ground::Vertex> corner = RoundToVertex(to_millimetres(written));
@@ -63,6 +92,17 @@ Result<Geometry> GeometryOf(const Scene& scene, const Transform3& to_millimetres
     }
   }
   return geometry;
+}
+
+std::optional<Error> CheckNavmeshSize(const Scene& scene, std::span<const PartUse> uses) {
+  const size_t count = std::ranges::count_if(scene.triangles, [&](const Scene::Triangle& triangle) {
+    return !uses[triangle.part].ignored;
+  });
+  if (count <= kMaxNavmeshTriangles) return std::nullopt;
+  return Error{.message = absl::StrFormat(
+                   R"(the faces of this navigation mesh make %d triangles, and the limit is %d; )"
+                   R"(bake it more coarsely in the engine, or pick a part of it with "only")",
+                   count, kMaxNavmeshTriangles)};
 }
 
 std::vector<ground::Face> FacesOf(const Geometry& navmesh) {

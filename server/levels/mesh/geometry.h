@@ -21,6 +21,9 @@ inline constexpr Surface kPlainSurface = 1;     // It has no cost of its own.
 inline constexpr Surface kBlockedSurface = 63;  // Those in between have costs, the dearest first.
 inline constexpr size_t kMaxMeshCosts = kBlockedSurface - kPlainSurface - 1;
 
+inline constexpr size_t kMaxNavmeshTriangles = 1'000'000;
+static_assert(3 * kMaxNavmeshTriangles <= ground::kMaxGroundCorners);
+
 struct Facet {
   std::array<ground::Vertex, 3> corners;  // Anticlockwise from the front.
   Surface surface = kPlainSurface;
@@ -50,6 +53,9 @@ std::optional<ground::Vertex> RoundToVertex(Vec3 point);
 // file.
 Result<Geometry> GeometryOf(const Scene& scene, const Transform3& to_millimetres,
                             std::span<const PartUse> uses, ground::Cost default_cost);
+
+// Refuses a navigation mesh that is past kMaxNavmeshTriangles. It is much faster than GeometryOf.
+std::optional<Error> CheckNavmeshSize(const Scene& scene, std::span<const PartUse> uses);
 
 // The facets that are not blocked, for a navigation mesh that is taken as it is.
 std::vector<ground::Face> FacesOf(const Geometry& navmesh);

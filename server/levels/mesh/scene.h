@@ -36,9 +36,12 @@ struct Scene {
     NameIndex material = 0;
   };
 
+  // A face with more corners is held as a fan, even if it is concave. To cut it properly is slow,
+  // so GeometryOf does that, and only for the faces that count.
   struct Triangle {
     std::array<uint32_t, 3> vertices{};  // Anticlockwise from the front, except in a navmesh.
     uint32_t part = 0;
+    bool continues_face = false;  // It is of the same face as the triangle before it.
   };
 
   // A node that only marks a place.

@@ -135,6 +135,9 @@ std::optional<OpenMesh> OpenMeshOf(const LevelDraft& level, const MeshRules& rul
   const std::vector<levels::PartUse> uses = UsesOfParts(*scene, rules, query);
   const std::vector<bool> marker_nodes = query.Nodes(rules.markers);
   if (!query.ok()) return std::nullopt;
+  if (const auto error = is_navmesh ? levels::CheckNavmeshSize(*scene, uses) : std::nullopt) {
+    return fail(*error);
+  }
 
   const levels::Transform3 to_mm = levels::ToMillimetres(rules.unit_mm, rules.up);
   auto geometry = levels::GeometryOf(*scene, to_mm, uses, level.default_cost);

@@ -203,13 +203,19 @@ class SceneReader {
     return std::nullopt;
   }
 
-  // Only a text scene can hold a region. One that is missing is most likely a character or a prop.
+  // Any scene may hold a region, so none is skipped. An imported model, such as a .glb, is.
   std::optional<Error> AddInstance(SectionInFile here, Scene::NodeIndex node) {
     const Section* resource = Follow(here.file->ext_resources, here.section->Attribute("instance"));
-    if (resource == nullptr || !resource->Attribute("path").ends_with(".tscn\""))
-      return std::nullopt;
+    const std::string path = resource == nullptr ? "" : Unquote(resource->Attribute("path"));
+    if (!path.ends_with(".tscn") && !path.ends_with(".scn")) return std::nullopt;
     const Result<const File*> file = OpenExternal({here.file, resource});
-    if (!file.ok()) return file.error().not_found ? std::nullopt : std::optional(file.error());
+    if (!file.ok() && !file.error().not_found) return file.error();
+    if (!file.ok()) {
+      return here.Fault(absl::StrCat(
+          "this node instances ", base::Quoted(path),
+          ", which is missing and may hold a part of the navigation mesh; copy it from the Godot "
+          "project, or save the NavigationMesh as .tres and name that file"));
+    }
     if (++nesting_ > kMaxNesting) {
       return here.Fault(
           absl::StrCat("this scene is inside itself, or over ", kMaxNesting, " deep"));

@@ -95,18 +95,47 @@ class ObjReader {
       }
       ++vertex_count_;
     } else if (keyword == "f") {
-      size_t corners = 0;
-      for (std::string_view rest = line; !TakeObjWord(rest).empty();) ++corners;
-      if (corners < 3 || corners > kMaxFaceCorners) {
-        return absl::StrCat("a face must have 3 to ", kMaxFaceCorners, " corners, not ", corners);
-      }
-      faces_.push_back({.line = number});
-      triangle_count_ += corners - 2;
+      if (std::string problem = ReadFace(line, number); !problem.empty()) return problem;
     } else if (keyword != "o" && keyword != "g" && keyword != "usemtl") {
       return "";
     }
     statements << keyword << ' ' << line << '\n';
     return scene_.SizeProblem(vertex_count_, triangle_count_);
+  }
+
+  // Returns what is wrong with it.
+  std::string ReadFace(std::string_view words, int line) {
+    size_t corners = 0;
+    for (std::string_view rest = words; !TakeObjWord(rest).empty();) ++corners;
+    if (corners < 3 || corners > kMaxFaceCorners) {
+      return absl::StrCat("a face must have 3 to ", kMaxFaceCorners, " corners, not ", corners);
+    }
+    for (size_t i = 0; i < corners; ++i) {
+      if (std::string problem = ReadCorner(TakeObjWord(words)); !problem.empty()) return problem;
+    }
+    faces_.push_back({.line = line, .corners = static_cast<uint32_t>(corners)});
+    triangle_count_ += corners - 2;
+    return "";
+  }
+
+  // Returns what is wrong with it. tinyobjloader takes "2x" for 2, and lets a number overflow.
+  std::string ReadCorner(std::string_view word) {
+    std::string_view digits = word.substr(0, word.find('/'));
+    if (digits.starts_with('+')) digits.remove_prefix(1);
+    int32_t index = 0;
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), index);
+    const auto fault = [&](const auto&... cause) {
+      return absl::StrCat("the corner ", base::Quoted(word), " of this face ", cause...);
+    };
+    if (error == std::errc::invalid_argument || end != digits.end()) {
+      return fault("must be the number of a vertex, as in 7 or 7/2/5");
+    }
+    if (error != std::errc()) return fault("is too large to be the number of a vertex");
+    if (index == 0) return fault("names vertex 0, but vertices are numbered from 1");
+    const int64_t vertex = index < 0 ? static_cast<int64_t>(vertex_count_) + index : index - 1;
+    if (vertex < 0) return fault("counts back past the ", vertex_count_, " vertices before it");
+    corners_.push_back(static_cast<uint32_t>(vertex));
+    return "";
   }
 
   static tinyobj::callback_t Callbacks() {
@@ -115,9 +144,7 @@ class ObjReader {
     callbacks.vertex_cb = [](void* self, double x, double y, double z, double) {
       kSelf(self)->scene_.vertices.push_back({x, y, z});
     };
-    callbacks.index_cb = [](void* self, tinyobj::index_t* corners, int count) {
-      kSelf(self)->OnFace({corners, static_cast<size_t>(count)});
-    };
+    callbacks.index_cb = [](void* self, tinyobj::index_t*, int) { kSelf(self)->OnFace(); };
     callbacks.object_cb = [](void* self, const char* name) { kSelf(self)->OnObject(name); };
     callbacks.group_cb = [](void* self, const char** names, int count) {
       kSelf(self)->OnGroups({names, static_cast<size_t>(count)});
@@ -149,18 +176,11 @@ class ObjReader {
     for (const char* name : names) part_.node = NodeOf(name, part_.node);
   }
 
-  void OnFace(std::span<const tinyobj::index_t> corners) {
+  void OnFace() {
     const auto [part, is_new] =
         parts_.try_emplace(std::pair(part_.node, part_.material), scene_.parts.size());
     if (is_new) scene_.parts.push_back(part_);
-    Face& face = faces_[faces_read_++];
-    face.corners = static_cast<uint32_t>(corners.size());
-    face.part = part->second;
-    for (const tinyobj::index_t& corner : corners) {
-      const int64_t index = corner.vertex_index;
-      corners_.push_back(
-          static_cast<uint32_t>(index < 0 ? std::ssize(scene_.vertices) + index : index - 1));
-    }
+    faces_[faces_read_++].part = part->second;
   }
 
   std::optional<Error> AddFaces() {
@@ -171,9 +191,9 @@ class ObjReader {
     for (const Face& face : faces_) {
       const std::span<const uint32_t> corners = rest.first(face.corners);
       rest = rest.subspan(face.corners);
-      if (std::ranges::max(corners) >= scene_.vertices.size()) {
+      if (const uint32_t last = std::ranges::max(corners); last >= scene_.vertices.size()) {
         return Error{{file_, face.line},
-                     absl::StrCat("this face names a vertex that is not among the file's ",
+                     absl::StrCat("this face names vertex ", last + 1, ", but the file has only ",
                                   scene_.vertices.size())};
       }
       scene_.AddFace(corners, face.part);
@@ -187,7 +207,7 @@ class ObjReader {
   size_t triangle_count_ = 0;
   std::vector<Face> faces_;
   size_t faces_read_ = 0;
-  std::vector<uint32_t> corners_;  // Of all faces, not yet checked.
+  std::vector<uint32_t> corners_;  // Of all faces. They may be past the last vertex.
   Scene::NodeIndex object_ = Scene::kNoNode;
   Scene::Part part_;
   absl::flat_hash_map<std::string, Scene::NameIndex> names_;

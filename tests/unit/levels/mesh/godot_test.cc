@@ -74,7 +74,7 @@ TEST(Godot, FollowsInstancedScenesWithTheirOverrides) {
   const Result<Scene> scene =
       Read("game/levels/inn.tscn", R"([gd_scene format=3]
 [ext_resource type="PackedScene" path="res://room.tscn" id="1"]
-[ext_resource type="PackedScene" path="res://not-copied/player.tscn" id="2"]
+[ext_resource type="PackedScene" path="res://not-copied/player.glb" id="2"]
 [node name="Inn" type="Node"]
 [node name="Attic" parent="." instance=ExtResource("1")]
 [node name="Cellar" parent="." instance=ExtResource("1")]
@@ -86,6 +86,19 @@ transform = Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 5, 0, 0)
            {{"game/room.tscn", kRoomScene}, {"game/nav/floor.tres", kNavmeshResource}});
   EXPECT_THAT(TrianglesOf(scene), ElementsAre("0,0,7000 1000,0,7000 0,1000,7000",
                                               "5000,0,-3000 6000,0,-3000 5000,1000,-3000"));
+}
+
+TEST(Godot, RefusesAnInstancedSceneThatItCannotRead) {
+  const std::string inn = R"([gd_scene format=3]
+[ext_resource type="PackedScene" path="res://wing.tscn" id="1"]
+[node name="Inn" type="Node3D"]
+[node name="Wing" parent="." instance=ExtResource("1")]
+)";
+  EXPECT_THAT(FaultOf(Read("inn.tscn", inn)),
+              HasSubstr(R"(inn.tscn:4: this node instances "res://wing.tscn", which is missing)"));
+  EXPECT_THAT(FaultOf(Read("inn.tscn", absl::StrReplaceAll(inn, {{".tscn", ".scn"}}),
+                           {{"wing.scn", "RSCC"}})),
+              HasSubstr("wing.scn:0: this is a binary Godot resource"));
 }
 
 TEST(Godot, RefusesABinaryResourceWithWhatToDoInstead) {

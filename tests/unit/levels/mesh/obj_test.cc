@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <string>
+#include <utility>
 
 #include "scenes.h"
 
@@ -69,12 +70,26 @@ TEST(Obj, RefusesWhatItWouldMisreadWithItsLine) {
   for (const char* vertex : {"v 1,5 0 0", "v 1 2", "v nan 0 0", "v 1e999 0 0"}) {
     EXPECT_THAT(fault(vertex), HasSubstr("a.obj:4: a vertex must be three numbers"));
   }
-  for (const char* face : {"f 1 2 4", "f 0 1 2", "f -4 1 2", "f a b c"}) {
-    EXPECT_THAT(fault(face), HasSubstr("a.obj:4: this face names a vertex that is not among"));
-  }
   EXPECT_THAT(fault("f 1 2"), HasSubstr("a.obj:4: a face must have 3 to 1000 corners, not 2"));
   EXPECT_THAT(fault(""), HasSubstr("this file has no faces"));
   EXPECT_THAT(fault(std::string(1, '\0')), HasSubstr("it holds zero bytes"));
+}
+
+TEST(Obj, SaysWhichCornerOfAFaceIsWrongAndWhy) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"4", "this face names vertex 4, but the file has only 3"},
+      {"0/1", R"(the corner "0/1" of this face names vertex 0, but vertices are numbered from 1)"},
+      {"-4", R"(the corner "-4" of this face counts back past the 3 vertices before it)"},
+      {"4294967299", R"(the corner "4294967299" of this face is too large)"},
+      {"c", R"(the corner "c" of this face must be the number of a vertex)"},
+      {"3x", R"(the corner "3x" of this face must be)"},
+      {"3.5", R"(the corner "3.5" of this face must be)"},
+      {"/3", R"(the corner "/3" of this face must be)"},
+  };
+  for (const auto& [corner, fault] : cases) {
+    EXPECT_THAT(FaultOf(Read("a.obj", kObjCorners + ("f 1 2 " + corner))),
+                HasSubstr("a.obj:4: " + fault));
+  }
 }
 
 TEST(MeshFiles, OthersAreRefusedWithWhatToDo) {
