@@ -101,6 +101,12 @@ TEST_F(LevelAccess, APictureComesInPagesThatAreAllOfOneFile) {
             "MAP_CHANGED");
 }
 
+TEST_F(LevelAccess, APictureWithNoVersionIsRefusedWithWhereToGetOne) {
+  const Answer answer = admin.Ask("AdminService/GetPicture");
+  EXPECT_EQ(answer.field, "version");
+  EXPECT_THAT(answer.message, HasSubstr("GetTiles"));
+}
+
 TEST_F(LevelAccess, APicturesNumberAndAPageTokenHoldOnlyUntilTheContentChanges) {
   const std::string picture = PictureRequest();
   EXPECT_EQ(admin.Ask("AdminService/GetPicture", picture + " picture: 1").field, "picture");

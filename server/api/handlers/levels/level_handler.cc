@@ -65,6 +65,10 @@ absl::StatusOr<v1::GetTilesResponse> LevelHandler::GetTiles(const v1::GetTilesRe
 void LevelHandler::GetPicture(const v1::GetPictureRequest& request,
                               codec::Reply<v1::GetPictureResponse> reply) {
   const std::shared_ptr<const sim::World>& world = simulation_.context().shared_world();
+  if (request.version() == 0) {
+    return reply(codec::InvalidField(
+        "version", "is required: give that of the GetTiles reply which had the sprite"));
+  }
   if (request.version() != world->digest) return reply(codec::MapChanged());
   const std::vector<std::string>& files = pictures().files();
   if (request.picture() >= files.size())
