@@ -41,6 +41,9 @@ struct GroundDraft {
   ground::Markings markings;  // With no gates yet.
   int64_t snap_mm = 2000;     // How far a marker may be moved to put it on the ground.
 
+  // For a baked mesh only. The level's origin is not added to them.
+  std::vector<levels::Facet> baked_from;
+
   // These two are for tile maps only.
   std::optional<Frame> frame;
   std::vector<PlacedMap> maps;

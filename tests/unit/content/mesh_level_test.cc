@@ -1,3 +1,4 @@
+#include <absl/strings/str_format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -16,6 +17,7 @@
 namespace belfry::content {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::HasSubstr;
 
 // A lawn of 10 by 6 m with a path across it, a pond, and a crate.
@@ -26,6 +28,21 @@ test::ObjWriter Garden() {
   obj.Object("Pond").Material("Water").Floor({7000, 3000, 5}, {9000, 5000, 5});
   obj.Object("Crate.001").Material("Wood").Block({1000, 1000, 0}, {2000, 2000, 1000});
   return obj;
+}
+
+// A hall of 20 by 10 m with a table, a low bed, a tall crate and a cupboard that is sunk in a wall.
+test::ObjWriter FurnishedHall() {
+  test::ObjWriter obj;
+  obj.Floor({0, 0, 0}, {20'000, 10'000, 0});
+  obj.Block({3000, 3000, 900}, {5000, 5000, 1000}).Block({7000, 3000, 0}, {9000, 5000, 480});
+  obj.Block({11'000, 3000, 0}, {14'000, 6000, 2500});
+  obj.Block({16'000, 7000, 0}, {18'000, 9100, 2500}).Block({0, 9000, 0}, {20'000, 10'000, 3000});
+  return obj;
+}
+
+std::string MarkerAt(const std::string& id, const Point& at) {
+  return absl::StrFormat(R"(, {"kind": "marker", "id": "%s", "at_mm": [%d, %d, %d]})", id, at.x,
+                         at.y, at.z);
 }
 
 class MeshLevel : public ::testing::Test {
@@ -60,6 +77,11 @@ class MeshLevel : public ::testing::Test {
     const LoadResult result = LoadWorld(path());
     if (result.world == nullptr) throw std::runtime_error(errors + Join(result.errors));
     world = result.world;
+    warnings = Join(result.warnings);
+  }
+
+  const Marker& MarkerOf(const std::string& id) const {
+    return world->markers.at(world->FindMarker(id).value());
   }
 
   // Null where there is no ground.
@@ -74,6 +96,7 @@ class MeshLevel : public ::testing::Test {
   test::ScratchFolder folder;
   std::string file = "../art/a.obj";
   std::shared_ptr<const World> world;
+  std::string warnings;
 };
 
 TEST_F(MeshLevel, LoadsFromABakeBesideItsDocument) {
@@ -84,6 +107,13 @@ TEST_F(MeshLevel, LoadsFromABakeBesideItsDocument) {
   EXPECT_TRUE(std::filesystem::exists(path() / "m+garden.bake"));
   EXPECT_TRUE(GroundAt({2400, 1500, 0}));
   EXPECT_FALSE(GroundAt({2200, 1500, 0}));
+}
+
+TEST_F(MeshLevel, TheCommandThatBakesItCanBePastedIntoAShell) {
+  Write("");
+  std::filesystem::rename(path(), folder.path() / "Ann's town");
+  EXPECT_THAT(Join(LoadWorld(folder.path() / "Ann's town").errors),
+              HasSubstr("run `belfry bake '" + folder.path().string() + R"(/Ann'\''s town'`)"));
 }
 
 TEST_F(MeshLevel, GivesCostsByMaterialObjectAndOutline) {
@@ -173,6 +203,110 @@ TEST_F(MeshLevel, AGateWithAHeightIsOnOneStorey) {
   EXPECT_EQ(GroundAt({9900, 4000, 0})->gates, 0);
 }
 
+TEST_F(MeshLevel, AGateAtTheFootOfARampClosesOnlyItsHeights) {
+  test::ObjWriter obj = test::ObjWriter().Floor({0, 0, -30}, {4000, 3000, -30});
+  folder.Write("art/a.obj", obj.Floor({4000, 0, -30}, {12'000, 3000, 3970}).text());
+  BakeAndLoad("", R"(, {"kind": "gate", "id": "foot", "when": {"flags": ["open"]},
+      "outline_m": [[3, 0], [12, 0], [12, 3], [3, 3]], "height_m": [0, 1]})");
+  EXPECT_NE(GroundAt({3500, 1500, 0})->gates, 0);
+  EXPECT_NE(GroundAt({5800, 1500, 900})->gates, 0);
+  EXPECT_EQ(GroundAt({6300, 1500, 1100})->gates, 0);
+}
+
+TEST_F(MeshLevel, AGateOrACostThatMissesTheGroundGetsAWarning) {
+  const std::string area = R"("outline_m": [[0, 0], [9, 0], [9, 6], [0, 6]], "height_m": )";
+  const auto load = [&](const std::string& heights) {
+    BakeAndLoad(R"(, "costs": {"cost": 3, )" + area + heights + "}",
+                MarkerAt("lawn", {3000, 3000}) +
+                    R"(, {"kind": "gate", "id": "g", "when": {"flags": ["open"]}, )" + area +
+                    heights + "}");
+    return warnings;
+  };
+  EXPECT_EQ(load("[0, 2]"), "");
+  EXPECT_THAT(load("[0.9, 3]"), AllOf(HasSubstr("this cost applies to no walkable ground"),
+                                      HasSubstr("covers no walkable ground within its heights")));
+}
+
+TEST_F(MeshLevel, HasNoGroundOnTablesOrInSolidsWhereNoMarkerIs) {
+  folder.Write("art/a.obj", FurnishedHall().text());
+  BakeAndLoad("", MarkerAt("hall", {19'000, 1000}));
+  const ground::Mesh& mesh = *world->levels[0].mesh;
+  EXPECT_EQ(mesh.island_count(), 1);
+  EXPECT_FALSE(GroundAt({4000, 4000}));
+  EXPECT_FALSE(GroundAt({12'500, 4500}));
+  EXPECT_EQ(MarkerOf("hall").triangle, mesh.Locate({19'000, 1000}).value().triangle);
+}
+
+TEST_F(MeshLevel, AMarkerUnderATableOrInASolidIsMovedToTheFloor) {
+  folder.Write("art/a.obj", FurnishedHall().text());
+  for (const Point& at : {Point{4000, 3500}, {8000, 3500}, {12'500, 3500}, {17'000, 7500}}) {
+    for (const std::string& other : {std::string(), MarkerAt("hall", {1000, 1000})}) {
+      SCOPED_TRACE(MarkerAt("spot", at) + other);
+      BakeAndLoad("", MarkerAt("spot", at) + other);
+      EXPECT_THAT(warnings, HasSubstr("is off the walkable ground, and is moved"));
+      EXPECT_NEAR(MarkerOf("spot").at.y, at.y - 800, 100);
+      EXPECT_EQ(MarkerOf("spot").at.z, 0);
+      EXPECT_EQ(world->levels[0].mesh->island_count(), 1);
+    }
+  }
+}
+
+TEST_F(MeshLevel, AMarkerStaysOnATableOrInAClosedHutThatARoadLeadsTo) {
+  folder.Write("art/a.obj", FurnishedHall().text());
+  BakeAndLoad("", MarkerAt("hall", {1000, 1000}) + MarkerAt("stage", {4000, 4000, 1000}) +
+                      MarkerAt("under", {4000, 3500}) + MarkerAt("porch", {12'500, 3500}) +
+                      MarkerAt("bed", {12'500, 5000}) +
+                      R"(, {"kind": "road", "from": "hall", "to": "stage"},
+                           {"kind": "road", "from": "hall", "to": "porch", "door": true})");
+  EXPECT_EQ(MarkerOf("stage").at, (Point{4000, 4000, 1000}));
+  EXPECT_EQ(MarkerOf("under").at.z, 0);
+  EXPECT_EQ(MarkerOf("bed").at, (Point{12'500, 5000}));
+  EXPECT_EQ(world->levels[0].mesh->island_count(), 3);
+}
+
+TEST_F(MeshLevel, AMarkerInARoomWithNoDoorIsWalledInAndNotMovedOut) {
+  test::ObjWriter obj = Garden();
+  obj.Block({3000, 0, 0}, {3100, 6000, 2500}).Block({-100, 0, 0}, {0, 6000, 2500});
+  obj.Block({0, -100, 0}, {3000, 0, 2500}).Block({0, 6000, 0}, {3000, 6100, 2500});
+  folder.Write("art/a.obj", obj.Floor({0, 0, 2500}, {3000, 6000, 2500}).text());
+  Write("", MarkerAt("lawn", {5000, 3000}) + MarkerAt("cell", {2500, 4000}));
+  BakeWorld(path(), false);
+  EXPECT_THAT(LoadErrors(), HasSubstr(R"(nobody can reach marker "cell")"));
+}
+
+TEST_F(MeshLevel, AMarkerWithNoHeightGoesUpToTheHillAboveIt) {
+  folder.Write("art/a.obj", test::ObjWriter().Floor({0, 0, 0}, {4000, 4000, 3000}).text());
+  BakeAndLoad("", MarkerAt("hill", {2000, 2000}));
+  EXPECT_EQ(warnings, "");
+  EXPECT_EQ(MarkerOf("hill").at.x, 2000);
+  EXPECT_NEAR(MarkerOf("hill").at.z, 1500, 100);
+}
+
+TEST_F(MeshLevel, AMarkerFarFromTheGroundIsToldWhereThatIsAndTheLikelyCause) {
+  folder.Write("art/a.obj", test::ObjWriter().Floor({0, 0, 5000}, {9000, 9000, 5000}).text());
+  const auto errors = [&](const Point& at) {
+    Write(R"(, "navmesh": true)", MarkerAt("well", at));
+    return LoadErrors();
+  };
+  EXPECT_THAT(errors({1000, 2000}), HasSubstr("the nearest ground is 5000 mm away, at (1000, 2000, "
+                                              "5000) mm; give it the z of its floor"));
+  EXPECT_THAT(errors({1000, 5000, -2000}), HasSubstr("(x, -z, y), which is (1000, 2000, 5000) mm"));
+  EXPECT_THAT(errors({100'000, 200'000}),
+              AllOf(HasSubstr("the ground spans (0, 0) to (9000, 9000)"),
+                    HasSubstr(R"("unit_mm", "up" and "origin_mm")")));
+}
+
+TEST_F(MeshLevel, ANavmeshPastItsLimitIsRefusedUnlessEnoughIsIgnored) {
+  std::string text = test::ObjWriter().Floor({0, 0, 0}, {4000, 4000, 0}).Object("Rest").text();
+  std::string face = "f";
+  for (int corner = 0; corner < 1000; ++corner) face += " " + std::to_string(corner % 4 + 1);
+  for (int i = 0; i < 1003; ++i) text += face + "\n";
+  folder.Write("art/a.obj", text);
+  EXPECT_THAT(BakeErrors(R"(, "navmesh": true)"),
+              HasSubstr("make 1000996 triangles, and the limit is 1000000"));
+  EXPECT_EQ(BakeErrors(R"(, "navmesh": true, "ignored": "Rest")"), "");
+}
+
 TEST_F(MeshLevel, SaysWhatIsWrongWithItsFields) {
   const std::pair<const char*, const char*> cases[] = {
       {R"(, "ignored": "Pnod")", R"(this mesh has no object "Pnod" (did you mean "Pond"?))"},
@@ -189,7 +323,7 @@ TEST_F(MeshLevel, SaysWhatIsWrongWithItsFields) {
 
 TEST_F(MeshLevel, AnErrorInTheMeshHasItsFileAndLine) {
   folder.Write("art/a.obj", "v 0 0 0\nf 1 2 3\n");
-  EXPECT_THAT(BakeErrors(""), HasSubstr("art/a.obj:2: error: this face names a vertex"));
+  EXPECT_THAT(BakeErrors(""), HasSubstr("art/a.obj:2: error: this face names vertex 3"));
   file = "gone.glb";
   EXPECT_THAT(BakeErrors(""), ::testing::ContainsRegex("world.json:2:.* no such file.*gone.glb"));
 }

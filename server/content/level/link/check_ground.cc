@@ -1,5 +1,6 @@
 #include "content/level/link/check_ground.h"
 
+#include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 
 #include "base/spelling.h"
 #include "content/level/link/describe.h"
+#include "ground/geometry.h"
 
 namespace belfry::content {
 namespace {
@@ -131,6 +133,52 @@ void WarnOfRoadThroughWall(const RoadDraft& road, const LevelsDraft& levels, con
   }
 }
 
+void WarnOfIdleGates(const LevelsDraft& levels, const World& world, Report& report) {
+  std::vector<bool> has_ground(world.gates.size());
+  for (const Level& level : world.levels) {
+    for (const ground::Triangle& triangle : level.mesh->triangles()) {
+      for (const auto gate : level.mesh->gate_sets()[triangle.gates]) has_ground[gate] = true;
+    }
+  }
+  for (size_t i = 0; i < levels.gates.size(); ++i) {
+    const GateDraft& gate = levels.gates[i];
+    if (has_ground[i] && !gate.when.empty()) continue;
+    const std::string idle =
+        absl::StrCat("covers no walkable ground", gate.height ? " within its heights" : "",
+                     ", so it stops nobody");
+    report.Warn(gate.id.where,
+                absl::StrFormat("the gate %s %s", base::Quoted(gate.id.text),
+                                has_ground[i] ? R"(has no "when", so it never closes)" : idle),
+                kLevel);
+  }
+}
+
+// Whether a triangle with the area's cost meets the box around the area.
+bool HasGround(const ground::CostRegion& area, const ground::Mesh& mesh) {
+  const ground::Box box = ground::BoxAround(area.region.outlines.front());
+  return std::ranges::any_of(mesh.triangles(), [&](const ground::Triangle& triangle) {
+    if (triangle.cost != area.cost) return false;
+    const auto [a, b, c] = triangle.vertices;
+    const auto at = mesh.vertices();
+    const ground::Box own = ground::BoxOf(at[a], at[b], at[c]);
+    const auto [lowest, highest] = std::minmax({at[a].z, at[b].z, at[c].z});
+    return own.min_x <= box.max_x && own.max_x >= box.min_x && own.min_y <= box.max_y &&
+           own.max_y >= box.min_y && highest >= area.region.low_z && lowest < area.region.high_z;
+  });
+}
+
+void WarnOfIdleCosts(const LevelDraft& document, const Level& level, Report& report) {
+  const auto* rules = std::get_if<MeshRules>(&document.rules);
+  if (rules == nullptr) return;
+  for (size_t i = 0; i < rules->cost_regions.size(); ++i) {
+    if (HasGround(rules->cost_regions[i], *level.mesh)) continue;
+    report.Warn(rules->cost_region_locations[i],
+                "this cost applies to no walkable ground; check its outline and its heights, and "
+                "that no later one covers it",
+                kLevel);
+  }
+}
+
 }  // namespace
 
 void CheckGround(const Draft& draft, const LevelsDraft& levels, const World& world,
@@ -150,7 +198,9 @@ void CheckGround(const Draft& draft, const LevelsDraft& levels, const World& wor
   for (size_t i = 0; i < world.levels.size(); ++i) {
     const Level& level = world.levels[i];
     RefuseWalledIn(level, levels.grounds[i], by_space[level.space], draft, world, report);
+    WarnOfIdleCosts(*levels.grounds[i].document, level, report);
   }
+  WarnOfIdleGates(levels, world, report);
   for (const RoadDraft& road : draft.roads) WarnOfRoadThroughWall(road, levels, world, report);
 }
 

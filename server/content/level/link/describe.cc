@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
+#include "base/distance.h"
 #include "base/spelling.h"
 #include "levels/tile_map.h"
 
@@ -45,6 +47,40 @@ std::vector<int64_t> IslandAreas(const ground::Mesh& mesh) {
         std::min(area + ground::Turn(vertices[a], vertices[b], vertices[c]) / 2, int64_t{1} << 62);
   }
   return areas;
+}
+
+FarPointHints::FarPointHints(const Level& level)
+    : level_(level), extent_(ground::BoxAround(level.mesh->vertices())) {}
+
+std::string FarPointHints::For(const Point& point) const {
+  const auto nearest = level_.mesh->Nearest(point, std::numeric_limits<int64_t>::max(),
+                                            [](const ground::Triangle& /*one*/) { return true; });
+  if (!nearest) return "; the level has no ground at all";
+  const Point& at = nearest->point;
+  return absl::StrFormat("; the nearest ground is %d mm away, at (%d, %d, %d) mm%s",
+                         base::Distance(point, at), at.x, at.y, at.z, LikelyCause(point, at));
+}
+
+std::string FarPointHints::LikelyCause(const Point& point, const Point& nearest) const {
+  const bool is_mesh = level_.maps.empty();
+  if (is_mesh && point.z != 0 && level_.mesh->Locate({point.x, -point.z, point.y})) {
+    return absl::StrFormat(
+        "; if it was copied from a mesh with y up, write its (x, y, z) as (x, -z, y), which is "
+        "(%d, %d, %d) mm",
+        point.x, -point.z, point.y);
+  }
+  if (base::Distance(point, nearest) < 2 * std::abs(int64_t{point.z} - nearest.z)) {
+    return point.z == 0 ? "; give it the z of its floor" : "; check its z, which is its height";
+  }
+  if (point.x >= extent_.min_x && point.x <= extent_.max_x && point.y >= extent_.min_y &&
+      point.y <= extent_.max_y) {
+    return "";
+  }
+  return absl::StrFormat(
+      "; the ground spans (%d, %d) to (%d, %d) mm, so check the point's unit and the sign of its "
+      R"(y, and the level's %s and "origin_mm")",
+      extent_.min_x, extent_.min_y, extent_.max_x, extent_.max_y,
+      is_mesh ? R"("unit_mm", "up")" : R"("tile_mm")");
 }
 
 }  // namespace belfry::content

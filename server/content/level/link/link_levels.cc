@@ -7,6 +7,8 @@
 #include <set>
 #include <string>
 #include <utility>
+#include <variant>
+#include <vector>
 
 #include "base/spelling.h"
 #include "base/utf8.h"
@@ -63,21 +65,12 @@ ground::GateRegion RegionOfGate(const Gate& gate, ground::GateIndex index) {
   return region;
 }
 
-void WarnOfIdleGates(const LevelsDraft& levels, const World& world, Report& report) {
-  std::vector<bool> has_ground(world.gates.size());
-  for (const Level& level : world.levels) {
-    for (const ground::Triangle& triangle : level.mesh->triangles()) {
-      for (const auto gate : level.mesh->gate_sets()[triangle.gates]) has_ground[gate] = true;
-    }
-  }
-  for (size_t i = 0; i < levels.gates.size(); ++i) {
-    const GateDraft& gate = levels.gates[i];
-    if (has_ground[i] && !gate.when.empty()) continue;
-    report.Warn(gate.id.where,
-                absl::StrFormat("the gate %s %s", base::Quoted(gate.id.text),
-                                has_ground[i] ? R"(has no "when", so it never closes)"
-                                              : "covers no walkable ground, so it stops nobody"),
-                kLevel);
+// So that a gate which starts at the height of its floor leaves no way under it where the bake is a
+// little lower than the mesh.
+void LowerByBakeError(const LevelDraft& level, std::vector<ground::GateRegion>& gates) {
+  const int32_t error = 2 * std::get<MeshRules>(level.rules).baking.cell;
+  for (ground::GateRegion& gate : gates) {
+    gate.region.low_z = std::max(gate.region.low_z, -base::kMaxCoordinate) - error;
   }
 }
 
@@ -115,6 +108,7 @@ void BuildLevels(const LevelsDraft& levels, Report& report, World& world) {
     const SpaceIndex space = spaces.IndexOf(ground.space);
     ground::Markings markings = ground.markings;
     markings.gates = std::move(gates[space]);
+    if (!ground.baked_from.empty()) LowerByBakeError(document, markings.gates);
     absl::StatusOr<ground::Mesh> mesh = std::visit(
         [&](const auto& surface) { return ground::BuildMesh(surface, markings); }, ground.surface);
     if (!mesh.ok()) {
@@ -136,7 +130,6 @@ void BuildLevels(const LevelsDraft& levels, Report& report, World& world) {
     for (PlacedMap& map : level.maps) map.origin.space = space;
     world.levels.push_back(std::move(level));
   }
-  if (!report.has_errors()) WarnOfIdleGates(levels, world, report);
 }
 
 }  // namespace belfry::content

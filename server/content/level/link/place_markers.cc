@@ -4,12 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
+#include "base/distance.h"
 #include "base/spelling.h"
 #include "content/level/link/describe.h"
+#include "content/level/link/islands.h"
+#include "content/level/link/seat_ground.h"
 
 namespace belfry::content {
 namespace {
@@ -19,8 +24,8 @@ using ground::Triangle;
 
 constexpr int32_t kAloftMm = 500;
 
-int64_t MovedMm(const Point& from, const Point& to) {
-  return std::llround(std::hypot(1.0 * from.x - to.x, 1.0 * from.y - to.y, 1.0 * from.z - to.z));
+int32_t HeightBetween(const Point& point, const Position& at) {
+  return std::abs(at.point.z - point.z);
 }
 
 // Markers that say more about where people are go first, and guide the rest.
@@ -41,19 +46,23 @@ class MarkerPlacer {
         world_(world),
         report_(report),
         areas_(IslandAreas(mesh_)),
-        is_used_(mesh_.island_count()) {}
+        is_used_(mesh_.island_count()),
+        sealed_(ground, mesh_),
+        hints_(level) {}
 
   void Run(std::vector<MarkerIndex> markers, const std::vector<bool>& has_road) && {
     const auto rank = [&](MarkerIndex marker) {
       return PlacementRank(draft_.markers[marker].origin);
     };
+    FindRoomsInSolids(markers, has_road);
     std::vector<MarkerIndex> off;
     std::ranges::stable_sort(markers, {}, rank);
     for (const MarkerIndex marker : markers) {
       if (has_road[marker] && IsAloft(world_.markers[marker].at)) continue;
       // A warp that starts in a sealed pocket is meant to be used from the ground beside it.
-      const std::optional<Position> at = mesh_.Locate(OnFloor(world_.markers[marker].at));
-      if (at &&
+      const Point point = OnFloor(world_.markers[marker].at);
+      const std::optional<Position> at = GroundAboveOrBelow(point);
+      if (at && IsLevelWith(point, *at) &&
           (draft_.markers[marker].origin != MarkerOrigin::kWarpStart || is_used_[IslandOf(*at)])) {
         Put(marker, *at);
       } else {
@@ -77,9 +86,56 @@ class MarkerPlacer {
     return ground_.frame && std::abs(OnFloor(point).z - ground_.frame->origin.z) > kAloftMm;
   }
 
+  // A tile map has one storey, and on a mesh the limit is half a step.
+  bool IsLevelWith(const Point& point, const Position& at) const {
+    const auto* rules = std::get_if<MeshRules>(&ground_.document->rules);
+    return rules == nullptr || HeightBetween(point, at) <= rules->baking.step / 2;
+  }
+
+  // The inside of a solid is meant as a room if a road leads to other markers in it, or if one is
+  // too far in to be moved out.
+  void FindRoomsInSolids(const std::vector<MarkerIndex>& markers,
+                         const std::vector<bool>& has_road) {
+    if (ground_.baked_from.empty()) return;
+    const auto is_outside = [&](const Triangle& one) { return !sealed_.Contains(one.island); };
+    std::map<uint32_t, bool> first_has_road;  // By island.
+    for (const MarkerIndex marker : markers) {
+      const Point& point = world_.markers[marker].at;
+      const std::optional<Position> at = mesh_.Locate(point);
+      if (!at || !sealed_.Contains(IslandOf(*at))) continue;
+      const auto first = first_has_road.try_emplace(IslandOf(*at), has_road[marker]).first;
+      if (first->second != has_road[marker] || !mesh_.Nearest(point, ground_.snap_mm, is_outside)) {
+        sealed_.Exclude(IslandOf(*at));
+      }
+    }
+  }
+
+  std::optional<Position> GroundAboveOrBelow(const Point& point) {
+    const std::optional<Position> at = mesh_.Locate(point);
+    return at && sealed_.Contains(IslandOf(*at)) ? std::nullopt : at;
+  }
+
+  // The floor beside a point that is under a table or a platform whose top is `top`. Unset if there
+  // is none, as for a point on a hill that was given no height.
+  std::optional<Position> FloorBeside(const Point& point, const Position& top) {
+    const uint32_t island = IslandOf(top);
+    const int32_t gap = HeightBetween(point, top);
+    const auto is_floor = [&](const Triangle& one) {
+      if (one.island == island) return false;
+      if (is_used_[one.island]) return true;
+      return !is_used_[island] && areas_[one.island] > areas_[island] &&
+             !sealed_.Contains(one.island);
+    };
+    std::optional<Position> at = mesh_.Nearest(point, ground_.snap_mm, is_floor);
+    if (at && 2 * HeightBetween(point, *at) < gap) return at;
+    at = mesh_.Nearest(point, gap, [&](const Triangle& one) { return one.island == island; });
+    const bool is_lower = at && IsLevelWith(point, *at) && 2 * HeightBetween(point, *at) < gap;
+    return is_lower ? at : std::nullopt;
+  }
+
   // The ground that the point stands on but for the agent's radius. Else the nearest that has
   // markers, else that is more than a pocket, else any.
-  std::optional<Position> NearestGround(const Point& point, MarkerOrigin origin) const {
+  std::optional<Position> NearestGround(const Point& point, MarkerOrigin origin) {
     const auto is_any = [](const Triangle& /*one*/) { return true; };
     if (ground_.frame && ground_.markings.agent_radius_mm > 0 &&
         origin != MarkerOrigin::kWarpStart) {
@@ -88,7 +144,7 @@ class MarkerPlacer {
     const int64_t reach = ground_.snap_mm;
     const auto is_used = [&](const Triangle& one) { return bool{is_used_[one.island]}; };
     const auto is_roomy = [&](const Triangle& one) {
-      return areas_[one.island] >= reach * reach / 2;
+      return areas_[one.island] >= reach * reach / 2 && !sealed_.Contains(one.island);
     };
     if (auto at = mesh_.Nearest(point, reach, is_used)) return at;
     if (auto at = mesh_.Nearest(point, reach, is_roomy)) return at;
@@ -100,17 +156,22 @@ class MarkerPlacer {
     const Point point = OnFloor(world_.markers[index].at);
     const bool is_door = written.is_generated() || written.origin == MarkerOrigin::kDoorObject;
     const std::string name = "marker " + base::Quoted(written.id.text);
-    if (const std::optional<Position> at = NearestGround(point, written.origin)) {
+    const std::optional<Position> top = ground_.frame ? std::nullopt : GroundAboveOrBelow(point);
+    const std::optional<Position> at =
+        top ? FloorBeside(point, *top) : NearestGround(point, written.origin);
+    if (at) {
       if (!is_door) WarnOfMove(written.id.where, name, point, at->point);
       Put(index, *at);
+    } else if (top) {
+      Put(index, *top);
     } else if (!has_road) {
-      report_.Add(written.id.where,
-                  DescribeOffGround(name, point) + ", and no road or door leads to it");
+      report_.Add(written.id.where, DescribeOffGround(name, point) +
+                                        ", and no road or door leads to it" + hints_.For(point));
     } else if (is_door) {
-      report_.Warn(
-          written.id.where,
-          DescribeOffGround("an end of this door", point) + ", so nobody can walk to it or from it",
-          kOffGround);
+      report_.Warn(written.id.where,
+                   DescribeOffGround("an end of this door", point) +
+                       ", so nobody can walk to it or from it" + hints_.For(point),
+                   kOffGround);
     }
   }
 
@@ -119,20 +180,20 @@ class MarkerPlacer {
     const MarkerDraft& written = draft_.markers[index];
     for (size_t i = 0; i < marker.seats.size(); ++i) {
       Point& seat = marker.seats[i].at;
-      seat = seat == marker.at ? at.point
-                               : PlaceSeat(seat, marker, IslandOf(at), written.seats[i].where);
+      seat = seat == marker.at ? at.point : PlaceSeat(seat, marker, at, written.seats[i].where);
     }
     marker.at = at.point;
     marker.triangle = at.triangle;
     if (written.origin != MarkerOrigin::kWarpStart) is_used_[IslandOf(at)] = true;
   }
 
-  Point PlaceSeat(const Point& written, const Marker& marker, uint32_t island, Location where) {
+  Point PlaceSeat(const Point& written, const Marker& marker, const Position& home,
+                  Location where) {
     const Point point = OnFloor(written);
-    if (const auto at = mesh_.Locate(point); at && IslandOf(*at) == island) return at->point;
+    if (const auto at = mesh_.Locate(point); at && IslandOf(*at) == IslandOf(home))
+      return at->point;
     const std::string name = "a seat of " + base::Quoted(marker.id);
-    const std::optional<Position> at = mesh_.Nearest(
-        point, ground_.snap_mm, [&](const Triangle& one) { return one.island == island; });
+    const std::optional<Position> at = GroundForSeat(ground_, mesh_, home, point);
     if (!at) {
       report_.Add(where, absl::StrFormat("%s, at %s, is more than %d mm from any ground that can "
                                          "be reached from its marker",
@@ -149,12 +210,12 @@ class MarkerPlacer {
   }
 
   void WarnOfMove(Location where, const std::string& name, const Point& from, const Point& to) {
-    report_.Warn(
-        where,
-        absl::StrFormat("%s, at %s, is off the walkable ground, and is moved %d mm to "
-                        "(%d, %d, %d)",
-                        name, DescribePosition(level_, from), MovedMm(from, to), to.x, to.y, to.z),
-        kOffGround);
+    report_.Warn(where,
+                 absl::StrFormat("%s, at %s, is off the walkable ground, and is moved %d mm to "
+                                 "(%d, %d, %d)",
+                                 name, DescribePosition(level_, from), base::Distance(from, to),
+                                 to.x, to.y, to.z),
+                 kOffGround);
   }
 
   const Draft& draft_;
@@ -165,6 +226,8 @@ class MarkerPlacer {
   Report& report_;
   std::vector<int64_t> areas_;  // By island, as is the next.
   std::vector<bool> is_used_;   // It has a marker that is more than the start of a warp.
+  SealedIslands sealed_;
+  FarPointHints hints_;
 };
 
 }  // namespace
@@ -178,9 +241,10 @@ void PlaceMarkers(const Draft& draft, const LevelsDraft& levels, World& world, R
     by_space[world.markers[marker].at.space].push_back(marker);
   }
   for (size_t i = 0; i < world.levels.size(); ++i) {
-    const Level& level = world.levels[i];
-    MarkerPlacer(draft, levels.grounds[i], level, world, report)
-        .Run(std::move(by_space[level.space]), has_road);
+    Level& level = world.levels[i];
+    const GroundDraft& ground = levels.grounds[i];
+    MarkerPlacer(draft, ground, level, world, report).Run(by_space[level.space], has_road);
+    if (!ground.frame) DropUnusedIslands(by_space[level.space], level, world);
   }
 }
 

@@ -1,11 +1,14 @@
 #include "content/level/mesh/import_meshes.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -31,14 +34,24 @@ const char* Describe(levels::BakeFault fault) {
   return "is damaged";
 }
 
+// `text` as one word of a POSIX shell.
+std::string ShellWord(const std::string& text) {
+  const auto is_plain = [](char c) {
+    return absl::ascii_isalnum(c) || std::string_view("/._-+:,@").find(c) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(text, is_plain)) return text;
+  return "'" + absl::StrReplaceAll(text, {{"'", R"('\'')"}}) + "'";
+}
+
 levels::Result<std::vector<ground::Face>> ReadBakedFaces(const MeshRules& rules,
                                                          const levels::Geometry& geometry,
                                                          const std::string& world_folder,
                                                          levels::Files& files) {
   const auto needs_baking = [&](const char* fault, const char* more = "") {
-    return levels::Error{
-        .message = absl::StrCat("the bake ", base::Quoted(rules.bake_file.string()), " ", fault,
-                                "; run `belfry bake ", base::Printable(world_folder), "`", more)};
+    return levels::Error{.message =
+                             absl::StrCat("the bake ", base::Quoted(rules.bake_file.string()), " ",
+                                          fault, "; run `belfry bake ",
+                                          ShellWord(base::Printable(world_folder)), "`", more)};
   };
   const levels::Result<std::string> text = files.Read(rules.bake_file);
   if (!text.ok() && !text.error().not_found) return text.error();
@@ -95,6 +108,7 @@ bool ImportMesh(const LevelDraft& level, const MeshRules& rules, LevelsDraft& al
        .file = level.path.text,
        .surface = std::move(*faces),
        .markings = {.costs = rules.cost_regions, .agent_radius_mm = rules.baking.radius}});
+  if (!mesh->is_navmesh) all.grounds.back().baked_from = std::move(mesh->geometry.facets);
   const Location file = report.Pin({level.path.text});
   for (const OpenMesh::Marker& marker : mesh->markers) {
     draft.markers.push_back({.id = {IdFrom(marker.name, "marker"), file},

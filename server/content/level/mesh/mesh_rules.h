@@ -33,6 +33,7 @@ struct MeshRules {
   std::vector<MeshSelector> blocked;
   std::vector<MeshCostRule> costs;
   std::vector<ground::CostRegion> cost_regions;
+  std::vector<Location> cost_region_locations;  // One for each of `cost_regions`.
   Wildcards markers;
 
   levels::BakeSettings baking;  // Before the level's origin is added.

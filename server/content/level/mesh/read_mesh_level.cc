@@ -65,6 +65,7 @@ void ReadMeshCosts(const Value& list, MeshRules& rules) {
   for (const Value& item : OneOrMany(list)) {
     if (item.Field("outline_mm").present() || item.Field("outline_m").present()) {
       rules.cost_regions.push_back(ReadCostRegion(item));
+      rules.cost_region_locations.push_back(item.location());
       continue;
     }
     const Fields fields(item, "cost", {"object", "material", "outline_mm", "cost"});

@@ -56,6 +56,33 @@ TEST(MarkersOnGround, ASeatIsMovedToItsMarkersIslandOrRefused) {
               OneError("from any ground that can be reached from its marker"));
 }
 
+// Where the seat of a marker on tile (1, 0) goes, with a thin wall 3 m from the map's west edge.
+Point SeatByThinWall(const Rows& walls, const std::string& offset_mm) {
+  const std::string fence =
+      ObjectLayer("<object x='30' y='0'><polyline points='0,0 0,30'/></object>", "Fences");
+  return Loaded(ParseLevel(
+                    Tmx(walls, fence), R"("blocked_layers": ["Walls", "Fences"])",
+                    MarkerOnTile("bench", 1, 0, R"("seats": [{"offset_mm": )" + offset_mm + "}]")))
+      .markers[0]
+      .seats[0]
+      .at;
+}
+
+TEST(MarkersOnGround, ASeatInAWallGoesToItsMarkersSide) {
+  const Rows open(5, "......");
+  EXPECT_EQ(SeatByThinWall(open, "[1600, -1000]"), (Point{2750, -1500}));
+  const Rows with_chest = {"......", "..#...", "......", "......", "......"};
+  EXPECT_LT(SeatByThinWall(with_chest, "[1400, -1000]").x, 3000);
+}
+
+TEST(MarkersOnGround, ASeatAtTheFarEdgeOfATableStaysOnThatSide) {
+  const Rows with_table = {"......", "###...", "......", "......", "......"};
+  const World world =
+      Loaded(ParseLevel(Tmx(with_table), kWalls,
+                        MarkerOnTile("bench", 0, 0, R"("seats": [{"offset_m": [0, -1.6]}])")));
+  EXPECT_EQ(world.markers[0].seats[0].at, (Point{500, -2250}));
+}
+
 TEST(MarkersOnGround, OneFarOffItNeedsARoad) {
   const std::string mine = MarkerOnTile("mine", 11, 1);
   EXPECT_THAT(
