@@ -276,10 +276,19 @@ TEST_F(MeshLevel, AMarkerInARoomWithNoDoorIsWalledInAndNotMovedOut) {
 
 TEST_F(MeshLevel, AMarkerWithNoHeightGoesUpToTheHillAboveIt) {
   folder.Write("art/a.obj", test::ObjWriter().Floor({0, 0, 0}, {4000, 4000, 3000}).text());
-  BakeAndLoad("", MarkerAt("hill", {2000, 2000}));
+  BakeAndLoad("", MarkerAt("hill", {2000, 2000}) + MarkerAt("foot", {550, 2000}));
   EXPECT_EQ(warnings, "");
   EXPECT_EQ(MarkerOf("hill").at.x, 2000);
   EXPECT_NEAR(MarkerOf("hill").at.z, 1500, 100);
+}
+
+TEST_F(MeshLevel, AMarkerInAPlatformKeepsItsHeightButOneAboveTheFloorGoesDown) {
+  test::ObjWriter obj = test::ObjWriter().Floor({0, 0, 0}, {12'000, 8000, 0});
+  obj.Stairs({2000, 3000, 0}, {4000, 6000, 1200}, 6).Block({4000, 3000, 0}, {9000, 6000, 1200});
+  folder.Write("art/a.obj", obj.text());
+  BakeAndLoad("", MarkerAt("in", {7000, 3500}) + MarkerAt("above", {7000, 2500, 1200}));
+  EXPECT_EQ(MarkerOf("in").at.z, 0);
+  EXPECT_EQ(MarkerOf("above").at, (Point{7000, 2500, 0}));
 }
 
 TEST_F(MeshLevel, AMarkerFarFromTheGroundIsToldWhereThatIsAndTheLikelyCause) {

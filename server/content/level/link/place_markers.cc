@@ -62,7 +62,7 @@ class MarkerPlacer {
       // A warp that starts in a sealed pocket is meant to be used from the ground beside it.
       const Point point = OnFloor(world_.markers[marker].at);
       const std::optional<Position> at = GroundAboveOrBelow(point);
-      if (at && IsLevelWith(point, *at) &&
+      if (at && (ground_.frame || HeightBetween(point, *at) <= level_mm()) &&
           (draft_.markers[marker].origin != MarkerOrigin::kWarpStart || is_used_[IslandOf(*at)])) {
         Put(marker, *at);
       } else {
@@ -86,11 +86,8 @@ class MarkerPlacer {
     return ground_.frame && std::abs(OnFloor(point).z - ground_.frame->origin.z) > kAloftMm;
   }
 
-  // A tile map has one storey, and on a mesh the limit is half a step.
-  bool IsLevelWith(const Point& point, const Position& at) const {
-    const auto* rules = std::get_if<MeshRules>(&ground_.document->rules);
-    return rules == nullptr || HeightBetween(point, at) <= rules->baking.step / 2;
-  }
+  // On a mesh, ground is level with a point that is within this height of it.
+  int32_t level_mm() const { return std::get<MeshRules>(ground_.document->rules).baking.step / 2; }
 
   // The inside of a solid is meant as a room if a road leads to other markers in it, or if one is
   // too far in to be moved out.
@@ -119,7 +116,8 @@ class MarkerPlacer {
   // is none, as for a point on a hill that was given no height.
   std::optional<Position> FloorBeside(const Point& point, const Position& top) {
     const uint32_t island = IslandOf(top);
-    const int32_t gap = HeightBetween(point, top);
+    const int32_t gap = top.point.z - point.z;
+    if (gap <= 0) return std::nullopt;
     const auto is_floor = [&](const Triangle& one) {
       if (one.island == island) return false;
       if (is_used_[one.island]) return true;
@@ -128,9 +126,10 @@ class MarkerPlacer {
     };
     std::optional<Position> at = mesh_.Nearest(point, ground_.snap_mm, is_floor);
     if (at && 2 * HeightBetween(point, *at) < gap) return at;
+    // A platform may be joined to its floor. The limits tell it from a steep hill.
+    if (gap < 3 * level_mm()) return std::nullopt;
     at = mesh_.Nearest(point, gap, [&](const Triangle& one) { return one.island == island; });
-    const bool is_lower = at && IsLevelWith(point, *at) && 2 * HeightBetween(point, *at) < gap;
-    return is_lower ? at : std::nullopt;
+    return at && HeightBetween(point, *at) <= level_mm() ? at : std::nullopt;
   }
 
   // The ground that the point stands on but for the agent's radius. Else the nearest that has
