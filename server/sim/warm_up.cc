@@ -73,6 +73,16 @@ std::shared_ptr<SimState> CopyOf(const Simulation& simulation) {
 
 }  // namespace
 
+WarmUp WarmUpTimetables(const Simulation& simulation, GameTime new_time) {
+  if (!HasRoutes(simulation.world())) return {};
+  return InSlices(simulation.roster().index_limit(), [&simulation, new_time](NpcIndex index) {
+    return EffortOf(simulation.context(), [&] {
+      if (!simulation.roster().Has(index)) return;
+      Timetable(simulation.context(), index).SlotAt(new_time, EntryLookup::kDue);
+    });
+  });
+}
+
 WarmUp WarmUpTimetables(const Simulation& simulation, std::span<const FlagIndex> toggled) {
   if (toggled.empty() || !HasRoutes(simulation.world())) return {};
   const auto after = std::make_shared<ScheduleContext>(simulation.context());

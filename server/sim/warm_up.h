@@ -15,6 +15,7 @@ namespace belfry::sim {
 using WarmUp = std::function<bool()>;
 
 // The routes between spots, which stay valid while time passes.
+WarmUp WarmUpTimetables(const Simulation& simulation, GameTime new_time);
 WarmUp WarmUpTimetables(const Simulation& simulation, std::span<const FlagIndex> toggled);
 WarmUp WarmUpTimetables(const Simulation& simulation, std::shared_ptr<nav::Router> reloaded,
                         const Directions& directions);

@@ -83,7 +83,8 @@ void ClusterAuthority::JoinFirstTime(const ClusterState::State& in_etcd) {
 void ClusterAuthority::SetClock(const v1::SetClockRequest& request,
                                 codec::Reply<v1::SetClockResponse> reply) {
   parts().commands.SubmitTo(committer_, request, std::move(reply),
-                            std::bind_front(&ClusterAuthority::PrepareClock, this));
+                            std::bind_front(&ClusterAuthority::PrepareClock, this),
+                            WarmUpsFor(request));
 }
 
 void ClusterAuthority::SetFlags(const v1::SetFlagsRequest& request,

@@ -6,7 +6,7 @@ namespace belfry::engine {
 void LocalAuthority::SetClock(const v1::SetClockRequest& request,
                               codec::Reply<v1::SetClockResponse> reply) {
   parts().commands.Submit(request, BeforeSuccess(parts().flush, std::move(reply)),
-                          std::bind_front(&LocalAuthority::Prepare, this));
+                          std::bind_front(&LocalAuthority::Prepare, this), WarmUpsFor(request));
 }
 
 void LocalAuthority::SetFlags(const v1::SetFlagsRequest& request,

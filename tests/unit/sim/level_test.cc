@@ -139,6 +139,17 @@ TEST(WarmUp, LeavesNoSearchForAGateThatClosesAheadOfWalkers) {
   EXPECT_EQ(router.effort(), effort);
 }
 
+TEST(WarmUp, LeavesNoSearchForAJump) {
+  Town town(CrowdedYard(".........").Load(), At("07:00"));
+  const nav::Router& router = town.simulation().context().router();
+  const uint64_t at_first = router.effort();
+  Finish(WarmUpTimetables(town.simulation(), At("12:00")));
+  const uint64_t effort = router.effort();
+  town.simulation().JumpTo(At("12:00"));
+  EXPECT_GT(effort, at_first);
+  EXPECT_EQ(router.effort(), effort);
+}
+
 TEST(WarmUp, LeavesNoSearchForAReloadThatAddsAWall) {
   Town town(CrowdedYard(".........").Load(), At("07:00"));
   const auto router = std::make_shared<nav::Router>(CrowdedYard("....#....").Load());
