@@ -18,7 +18,6 @@ inline constexpr int32_t kMaxAgentRadiusMm = 10'000;
 inline constexpr size_t kMaxGroundCorners = 4'000'000;  // Of all the input, with its crossings.
 inline constexpr size_t kMaxOutlineCorners = 5'000;     // Of one outline, polyline or face.
 inline constexpr size_t kMaxOverlap = 256;              // Cost and gate regions over one point.
-inline constexpr size_t kMaxCorners = kMaxGroundCorners;
 
 // Thin walls, slanted walls and gates are grown by at least this, so that they leave no cracks.
 inline constexpr int32_t kLeastGrowthMm = kToleranceMm + 1;

@@ -8,7 +8,7 @@ namespace belfry::pathfinding {
 
 std::variant<std::shared_ptr<const Network>, Network::TooOpen> Network::Build(
     const Layout& layout) {
-  const auto network = std::make_shared<Network>();
+  auto network = std::make_shared<Network>();
   for (const Position& marker : layout.markers) network->nodes_.push_back({marker});
   network->AddMeshes(layout);
   {

@@ -201,7 +201,7 @@ Visibility::PortalIndex Visibility::PortalBeyond(TriangleIndex triangle, int sid
   const ground::Triangle& there = plan_.triangles()[neighbour];
   if (there.cost != here.cost) return kOpaque;
   const auto* start = std::ranges::find(there.vertices, here.vertices[(side + 1) % 3]);
-  return 3 * neighbour + (start - there.vertices.begin());
+  return 3 * neighbour + static_cast<PortalIndex>(start - there.vertices.begin());
 }
 
 void Visibility::AddPortals(std::span<const NodeIndex> node_at_vertex) {

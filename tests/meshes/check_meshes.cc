@@ -21,8 +21,8 @@
 #include "content/bake_world.h"
 #include "content/load.h"
 #include "levels/mesh/read_scene.h"
+#include "meshes/reference.h"
 #include "nav/router.h"
-#include "reference.h"
 #include "support/scratch_folder.h"
 
 namespace belfry::test {
@@ -46,7 +46,7 @@ bool Pierces(Vec3 from, Vec3 to, const Facet& facet) {
   const Vec3 line = to - from;
   const Vec3 normal = Cross(b - a, c - a);
   const double fraction = Dot(normal, a) / Dot(normal, line);
-  if (!(fraction >= 0 && fraction <= 1)) return false;
+  if (std::isnan(fraction) || fraction < 0 || fraction > 1) return false;
   const auto [least, most] =
       std::minmax({Dot(line, Cross(a, b)), Dot(line, Cross(b, c)), Dot(line, Cross(c, a))});
   return least >= 0 || most <= 0;

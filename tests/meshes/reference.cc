@@ -1,4 +1,4 @@
-#include "reference.h"
+#include "meshes/reference.h"
 
 #include <recastnavigation/DetourNavMesh.h>
 #include <recastnavigation/DetourNavMeshBuilder.h>

@@ -41,6 +41,7 @@ std::vector<std::string> WordsFor(const std::vector<Way>& ways) {
 // Such as "1500,-4500 west".
 std::vector<std::string> WordsFor(const Route& route) {
   std::vector<std::string> words;
+  words.reserve(route.waypoints.size());
   for (const auto& [at, door, marker] : route.waypoints) {
     words.push_back(
         absl::StrCat(door ? "door " : "", at.x, ",", at.y, marker.empty() ? "" : " ", marker));

@@ -101,7 +101,9 @@ class TilePageWriter {
   size_t Add(const PlacedLayer& where, const Drawable& drawable) {
     const Transform to_space = drawable.to_plane.Then(PlaneToSpace(*where.placed));
     const auto [x, y] = to_space.origin;
-    if (!(std::abs(x) <= base::kMaxCoordinate && std::abs(y) <= base::kMaxCoordinate)) return 0;
+    const bool is_in_range =
+        std::abs(x) <= base::kMaxCoordinate && std::abs(y) <= base::kMaxCoordinate;
+    if (!is_in_range) return 0;
     const size_t before = bytes_;
     const std::optional<uint32_t> sprite = InternSprite(where, drawable, to_space);
     if (!sprite) return 0;

@@ -23,7 +23,7 @@ std::string OnlyIn(content::Choices choices, const std::vector<std::string>& nam
 
 std::string WhyCutOff(const sim::Planner& planner, const sim::Plan& plan, const sim::Task& task) {
   const sim::World& world = planner.context().world();
-  const std::string none =
+  std::string none =
       absl::StrCat("no way to ",
                    plan.places.size() > 1
                        ? "any open stop"

@@ -111,7 +111,7 @@ std::optional<std::pair<int32_t, int32_t>> Value::AsRange(EndReader read, int32_
 
 std::vector<Value> Value::AsList() const {
   std::vector<Value> items;
-  if (is_list()) {
+  if (json_ != nullptr && json_->isArray()) {
     items.reserve(json_->size());
     for (const Json::Value& item : *json_) items.push_back(Child(&item, name_, /*in_list=*/true));
   } else if (present()) {

@@ -30,17 +30,17 @@ class CommandQueue {
   // why there is none. It must change nothing itself.
   template <typename Request, typename Response, typename Prepare>
   void Submit(const Request& request, codec::Reply<Response> reply, const Prepare& prepare,
-              WarmUps warm_ups = {}) {
-    SubmitTo(local_, request, std::move(reply), prepare, std::move(warm_ups));
+              const WarmUps& warm_ups = {}) {
+    SubmitTo(local_, request, std::move(reply), prepare, warm_ups);
   }
 
   // The same for any committer, which must outlive this. `prepare` returns what that one commits.
   template <typename AnyCommitter, typename Request, typename Response, typename Prepare>
   void SubmitTo(AnyCommitter& committer, const Request& request, codec::Reply<Response> reply,
-                const Prepare& prepare, WarmUps warm_ups = {}) {
+                const Prepare& prepare, const WarmUps& warm_ups = {}) {
     Command command{.request_id = request.request_id(),
                     .request = ToStoredRequest(request),
-                    .warm_ups = std::move(warm_ups)};
+                    .warm_ups = warm_ups};
     command.commit = [&committer, request, prepare](Committer::Attempt attempt) {
       committer.Commit(std::move(attempt), [&](std::string& bytes) {
         Response response;

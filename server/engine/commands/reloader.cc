@@ -109,7 +109,7 @@ void Reloader::OnRead(const Read& read) {
         busy_ = false;
         BeginNext();
       };
-  WarmUps warm_ups = WarmUpsFor(read);
+  const WarmUps warm_ups = WarmUpsFor(read);
   if (job.request.dry_run()) {
     const auto& begin = warm_ups.while_clock_runs;
     return AnswerDryRun(read, begin ? begin() : sim::WarmUp(), finish);
@@ -118,7 +118,7 @@ void Reloader::OnRead(const Read& read) {
   parts_.commands.Submit(
       job.request, finish,
       [this, read](const auto& /*request*/, auto& response) { return Prepare(read, response); },
-      std::move(warm_ups));
+      warm_ups);
 }
 
 void Reloader::AnswerDryRun(const Read& read, sim::WarmUp warm_up,

@@ -3,7 +3,9 @@
 #include <absl/strings/str_cat.h>
 
 #include <cmath>
+#include <optional>
 #include <set>
+#include <stdexcept>
 #include <vector>
 
 #include "bench/day.h"
@@ -35,8 +37,9 @@ TimedRoutes FindRoutesInWorld(const std::filesystem::path& folder, const TileGri
 
   const double before = CpuSeconds();
   for (const auto& [from, to] : ends) {
-    const nav::Way way = router.Find(from, to).value();
-    found.emplace_back(way.length, router.RouteOf(way, from, to));
+    const std::optional<nav::Way> way = router.Find(from, to);
+    if (!way) throw std::runtime_error("a route was not found");
+    found.emplace_back(way->length, router.RouteOf(*way, from, to));
   }
   TimedRoutes result = {.seconds = CpuSeconds() - before};
 

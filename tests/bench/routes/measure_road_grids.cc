@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -90,10 +90,11 @@ std::vector<Phase> RunPhases(Run& run, const RoadGrid& grid, int npcs) {
 
   const int32_t far = (grid.side - 1) * kRoadMm;
   const Box middle = {{far / 4, far / 4}, {far * 3 / 4, far * 3 / 4}};
-  std::optional<Players> watcher;
+  std::unique_ptr<Players> watcher;
   measure("a moving watcher", [&] {
-    watcher.emplace(server.endpoint(), std::vector<PlayerProfile>{
-                                           {.ground = middle, .radius_mm = 30_m, .sampled = true}});
+    watcher = std::make_unique<Players>(
+        server.endpoint(),
+        std::vector<PlayerProfile>{{.ground = middle, .radius_mm = 30_m, .sampled = true}});
     Tally tally = watcher->Play(run.size().load_time / 6, server.Resume(), 100ms);
     watcher->Finish(tally);
   });

@@ -81,7 +81,7 @@ class MeshLevel : public ::testing::Test {
   }
 
   const Marker& MarkerOf(const std::string& id) const {
-    return world->markers.at(world->FindMarker(id).value());
+    return world->markers.at(world->FindMarker(id).value_or(world->markers.size()));
   }
 
   // Null where there is no ground.
@@ -138,7 +138,9 @@ TEST_F(MeshLevel, LeavesOutAndBlocksWhatItIsToldTo) {
 
 TEST_F(MeshLevel, TakesAUnitAnOriginAndBounds) {
   BakeAndLoad(R"(, "unit_m": 2, "origin_m": [100, 0, 7], "bounds_m": [[115, 50], [0, 0]])");
-  EXPECT_EQ(world->levels[0].mesh->Locate({114'000, 1000, 7100})->point.z, 7000);
+  EXPECT_EQ(
+      world->levels[0].mesh->Locate({114'000, 1000, 7100}).value_or(ground::Position()).point.z,
+      7000);
   EXPECT_FALSE(GroundAt({116'000, 1000, 7000}));
   EXPECT_THAT(BakeErrors(R"(, "up": "z", "only": "Lawn")"), HasSubstr("has no ground"));
 }
@@ -234,7 +236,8 @@ TEST_F(MeshLevel, HasNoGroundOnTablesOrInSolidsWhereNoMarkerIs) {
   EXPECT_EQ(mesh.island_count(), 1);
   EXPECT_FALSE(GroundAt({4000, 4000}));
   EXPECT_FALSE(GroundAt({12'500, 4500}));
-  EXPECT_EQ(MarkerOf("hall").triangle, mesh.Locate({19'000, 1000}).value().triangle);
+  EXPECT_EQ(MarkerOf("hall").triangle,
+            mesh.Locate({19'000, 1000}).value_or(ground::Position()).triangle);
 }
 
 TEST_F(MeshLevel, AMarkerUnderATableOrInASolidIsMovedToTheFloor) {

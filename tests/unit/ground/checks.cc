@@ -1,4 +1,4 @@
-#include "checks.h"
+#include "unit/ground/checks.h"
 
 #include <gtest/gtest.h>
 

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "base/point.h"
-#include "checks.h"
 #include "ground/build.h"
 #include "ground/mesh.h"
+#include "unit/ground/checks.h"
 
 namespace belfry::ground {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <vector>
 
-#include "checks.h"
 #include "ground/build.h"
+#include "unit/ground/checks.h"
 
 namespace belfry::ground {
 namespace {

@@ -6,9 +6,9 @@
 #include <memory>
 #include <vector>
 
-#include "checks.h"
 #include "ground/build.h"
 #include "ground/mesh.h"
+#include "unit/ground/checks.h"
 
 namespace belfry::ground {
 namespace {

@@ -5,9 +5,9 @@
 #include <set>
 #include <vector>
 
-#include "checks.h"
 #include "ground/build.h"
 #include "ground/mesh.h"
+#include "unit/ground/checks.h"
 
 namespace belfry::ground {
 namespace {

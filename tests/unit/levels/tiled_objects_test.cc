@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "tile_map_support.h"
+#include "unit/levels/tile_map_support.h"
 
 namespace belfry::levels {
 namespace {

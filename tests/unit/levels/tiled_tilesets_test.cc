@@ -5,7 +5,7 @@
 #include <string>
 
 #include "levels/grid.h"
-#include "tile_map_support.h"
+#include "unit/levels/tile_map_support.h"
 
 namespace belfry::levels {
 namespace {

@@ -79,7 +79,7 @@ class GroundCollector {
  private:
   struct Space {
     size_t ground = 0;
-    int64_t corners_left = ground::kMaxCorners;
+    int64_t corners_left = ground::kMaxGroundCorners;
   };
 
   void AddMap(const OpenMap& open, Space& space) {
@@ -95,7 +95,7 @@ class GroundCollector {
       report_.Add(report_.Pin(open.map->where),
                   absl::StrFormat("the walls, floors and costs of this map's space have more than "
                                   "%d corners; split the level",
-                                  ground::kMaxCorners));
+                                  ground::kMaxGroundCorners));
     }
     if (!has_walls && !open.rules->needs_no_walls && !report_.has_errors()) WarnOfNoWalls(open);
   }

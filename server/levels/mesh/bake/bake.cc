@@ -69,6 +69,7 @@ class Tiler {
 
   std::vector<Tile> Finish() && {
     std::vector<Tile> tiles;
+    tiles.reserve(tiles_.size());
     for (auto& [place, tile] : tiles_) tiles.push_back(std::move(tile));
     return tiles;
   }

@@ -97,9 +97,10 @@ std::variant<std::vector<BakedFace>, BakeFault> ParseBake(std::string_view text,
   }
   std::vector<BakedFace> faces;
   absl::string_view line = take_line();
-  for (; std::optional<BakedFace> face = ParseBakedFace(line); line = take_line()) {
+  while (std::optional<BakedFace> face = ParseBakedFace(line)) {
     if (faces.size() == kMaxBakedFaces) return BakeFault::kDamaged;
     faces.push_back(*std::move(face));
+    line = take_line();
   }
   if (line != EndLine(faces, source_hash) || next != lines.end()) return BakeFault::kDamaged;
   return faces;

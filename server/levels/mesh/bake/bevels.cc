@@ -1,7 +1,5 @@
 #include "levels/mesh/bake/bevels.h"
 
-#include <recastnavigation/Recast.h>
-
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -24,8 +22,9 @@ class Crossing {
       y += rcGetDirOffsetY(direction);
       const rcSpan* span = SpanAt(x, y);
       if (span == nullptr || span->area == kBlockedSurface) break;
-      low_ = std::min<int>(low_, span->smax);
-      high_ = std::max<int>(high_, span->smax);
+      const auto top = static_cast<int>(span->smax);
+      low_ = std::min(low_, top);
+      high_ = std::max(high_, top);
       if (span->area != RC_NULL_AREA) return span->area;
     }
     return RC_NULL_AREA;

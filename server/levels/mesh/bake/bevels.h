@@ -1,6 +1,6 @@
 #pragma once
 
-struct rcHeightfield;
+#include <recastnavigation/Recast.h>
 
 namespace belfry::levels::bake {
 

@@ -1,7 +1,5 @@
 #include "levels/mesh/bake/regions.h"
 
-#include <recastnavigation/Recast.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>

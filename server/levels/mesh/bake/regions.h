@@ -1,6 +1,6 @@
 #pragma once
 
-struct rcCompactHeightfield;
+#include <recastnavigation/Recast.h>
 
 // These take the place of Recast's own partitioning and detail mesh, which can leave overlaps and
 // gaps, and of which one overruns its buffer in a building of many storeys.

@@ -214,12 +214,13 @@ void LoadModel(const std::filesystem::path& path, std::string_view bytes, Files&
   std::vector<unsigned char> padded(bytes.size() + 8);
   std::ranges::copy(bytes, padded.begin());
   const auto size = static_cast<unsigned>(bytes.size());
+  const auto* text = reinterpret_cast<const char*>(padded.data());
   std::string error;
   std::string warning;
   bool loaded = false;
   try {
     loaded = is_glb ? loader.LoadBinaryFromMemory(&model, &error, &warning, padded.data(), size)
-                    : loader.LoadASCIIFromString(&model, &error, &warning, bytes.data(), size, "");
+                    : loader.LoadASCIIFromString(&model, &error, &warning, text, size, "");
   } catch (const std::out_of_range&) {
     error = "a buffer is empty";
   }

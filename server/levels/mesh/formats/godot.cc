@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -49,9 +50,9 @@ struct Node {
 
   // The value that applies, and where it is.
   std::pair<std::string_view, SectionInFile> Property(std::string_view name) const {
-    for (auto each = sections.rbegin(); each != sections.rend(); ++each) {
-      const std::string_view value = each->section->Property(name);
-      if (!value.empty()) return {value, *each};
+    for (const SectionInFile& each : std::views::reverse(sections)) {
+      const std::string_view value = each.section->Property(name);
+      if (!value.empty()) return {value, each};
     }
     return {};
   }

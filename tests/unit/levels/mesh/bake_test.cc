@@ -14,9 +14,9 @@
 
 #include "ground/build.h"
 #include "levels/mesh/bake/bake_file.h"
-#include "scenes.h"
 #include "support/obj_writer.h"
 #include "support/seeded_random.h"
+#include "unit/levels/mesh/scenes.h"
 
 namespace belfry::levels::mesh_test {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "scenes.h"
+#include "unit/levels/mesh/scenes.h"
 
 namespace belfry::levels::mesh_test {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "scenes.h"
+#include "unit/levels/mesh/scenes.h"
 
 namespace belfry::levels::mesh_test {
 namespace {
