@@ -17,8 +17,8 @@
 namespace belfry::content {
 namespace {
 
-std::vector<FarDoor> ImportTileMaps(LevelsDraft& levels, Draft& draft, LevelFiles& files,
-                                    Report& report) {
+std::vector<ConditionalEnd> ImportTileMaps(LevelsDraft& levels, Draft& draft, LevelFiles& files,
+                                           Report& report) {
   const OpenMaps all = ReadMapsOfLevels(levels, files, report);
   for (const std::span<const OpenMap> maps : ByLevel(all)) {
     CheckRulesAgainstMaps(maps, report);
@@ -26,9 +26,10 @@ std::vector<FarDoor> ImportTileMaps(LevelsDraft& levels, Draft& draft, LevelFile
     AddTileGrounds(maps, levels.grounds, report);
   }
   DoorEnds door_ends(draft);
-  std::vector<FarDoor> far_doors = AddEditorObjects(all, door_ends, draft, levels.gates, report);
+  std::vector<ConditionalEnd> conditional_ends =
+      AddEditorObjects(all, door_ends, draft, levels.gates, report);
   AddWarpsAndDoors(all, levels.complete, door_ends, report);
-  return far_doors;
+  return conditional_ends;
 }
 
 }  // namespace
@@ -38,9 +39,9 @@ void ImportLevels(LevelsDraft& levels, Draft& draft, LevelFiles& files, Report& 
   for (const LevelDraft& level : levels.documents) {
     if (std::holds_alternative<std::monostate>(level.rules)) levels.complete = false;
   }
-  const std::vector<FarDoor> far_doors = ImportTileMaps(levels, draft, files, report);
+  const std::vector<ConditionalEnd> conditional_ends = ImportTileMaps(levels, draft, files, report);
   ImportMeshes(levels, draft, files, report);
-  ApplyFarDoors(far_doors, levels.complete && !report.has_errors(), draft, report);
+  ApplyDoorConditions(conditional_ends, levels.complete && !report.has_errors(), draft, report);
   if (!levels.complete) draft.unread.AddUnknown();
   CompleteDrafts(levels, draft, report);
 }

@@ -85,10 +85,11 @@ void ReviewWalk(SimState& state, NpcIndex index, WayChange change) {
   const NpcView view = state.ViewOf(index);
   nav::Router& router = state.context.router();
   const Closure closure = state.closure();
+  if (npc.stranded) return GiveUpWalk(state, index);  // It may have a way now.
   if (change == WayChange::kMapEdited) {
-    if (npc.stranded || IsGoalGone(state.world(), npc)) return GiveUpWalk(state, index);
-  } else if (npc.stranded || (npc.on_usual_route() &&
-                              router.ClosedOnBestRoute(view.origin(), npc.goal, closure).empty())) {
+    if (IsGoalGone(state.world(), npc)) return GiveUpWalk(state, index);
+  } else if (npc.on_usual_route() &&
+             router.ClosedOnBestRoute(view.origin(), npc.goal, closure).empty()) {
     return;
   }
 

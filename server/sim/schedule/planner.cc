@@ -87,6 +87,16 @@ ClosedWays Planner::ClosedWaysTo(const content::Place& place, const Task& task) 
   return {context_.router().ClosedOnBestRoute(from, to, context_.ClosureAt(time)), time};
 }
 
+std::optional<Spot> Planner::WhereIfKeptFrom(const Spot& spot, const Task& task) const {
+  const Access access = AccessFor(task);
+  if (!access.from) return std::nullopt;
+  const Origin& here = *access.from;
+  const bool is_kept =
+      !Joins(access, here, spot) ||
+      (here.marker == kNoMarker && context_.router().NearestOpenSpot(here, access.now));
+  return is_kept ? std::optional(Spot{here.marker, here.point}) : std::nullopt;
+}
+
 bool Planner::Meets(const std::string& partner_id, MarkerIndex marker, const Task& task) const {
   const std::optional<NpcIndex> partner = context_.roster().Find(partner_id);
   if (!partner || *partner == npc_) return false;

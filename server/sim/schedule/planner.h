@@ -104,6 +104,9 @@ class Planner {
   bool CanReach(const Spot& spot, const Task& task) const;
   ClosedWays ClosedWaysTo(const content::Place& place, const Task& task) const;
 
+  // Where the NPC is, if closed ways keep it from `spot` or it is between places on one of them.
+  std::optional<Spot> WhereIfKeptFrom(const Spot& spot, const Task& task) const;
+
   // Whether this one of a plan's `with` is timetabled at `marker` at some time during the task.
   bool Meets(const std::string& partner_id, MarkerIndex marker, const Task& task) const;
 

@@ -14,11 +14,11 @@ Slot Timetable::SlotAt(GameTime time, EntryLookup lookup) const {
 
   Slot slot{TaskOf(first, second), FirstChoiceOf(first)};
   const Choice next = FirstChoiceOf(second);
-  SetNextSetOff(slot, next.stop.spot);
+  SetNextSetOff(slot, second, next.stop.spot);
   if (lookup == EntryLookup::kInForce || time < slot.next_set_off) return slot;
   slot.task = TaskOf(second, third);
   slot.first_choice = next;
-  SetNextSetOff(slot, FirstChoiceOf(third).stop.spot);
+  SetNextSetOff(slot, third, FirstChoiceOf(third).stop.spot);
   return slot;
 }
 
@@ -54,7 +54,7 @@ Choice Timetable::FirstChoiceOf(const Occurrence& occurrence) const {
 
 // An entry's set-off time is its start minus the time to walk from the previous entry's spot, and
 // is never before that previous entry (or its last patrol stop) starts.
-void Timetable::SetNextSetOff(Slot& slot, const Spot& next) const {
+void Timetable::SetNextSetOff(Slot& slot, const Occurrence& next_entry, const Spot& next) const {
   slot.next_spot = next;
   Spot from = slot.first_choice.stop.spot;
   GameTime there = slot.task.start;
@@ -63,7 +63,24 @@ void Timetable::SetNextSetOff(Slot& slot, const Spot& next) const {
     from = patrol.StopOf(patrol.last()).spot;
     there = patrol.StartOf(patrol.last());
   }
-  slot.next_set_off = std::max(planner_.SetOffTime(from, next, slot.task.end), there);
+  GameTime set_off = planner_.SetOffTime(from, next, slot.task.end);
+  // One that closed ways have caught elsewhere leaves in time from there. If they caught it on its
+  // way, the entry that it had left does not become due again.
+  if (planner_.context().has_closables()) {
+    if (const std::optional<Spot> here = planner_.WhereIfKeptFrom(from, slot.task)) {
+      set_off = std::min({set_off, planner_.SetOffTime(*here, next, slot.task.end),
+                          SetOffTimeWithAllOpen(slot.task, next_entry)});
+    }
+  }
+  slot.next_set_off = std::max(set_off, there);
+}
+
+// Between the spots that the two entries would have.
+GameTime Timetable::SetOffTimeWithAllOpen(const Task& task, const Occurrence& next) const {
+  const Planner open = planner_.WithAllWaysOpen();
+  const Spot from = open.ChooseWithSeatsFree(task).stop.spot;
+  const Spot to = open.ChooseWithSeatsFree(TaskOf(next, agenda_.After(next.start))).stop.spot;
+  return planner_.SetOffTime(from, to, task.end);
 }
 
 }  // namespace belfry::sim

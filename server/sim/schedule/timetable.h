@@ -42,7 +42,8 @@ class Timetable {
 
  private:
   Choice FirstChoiceOf(const Occurrence& occurrence) const;
-  void SetNextSetOff(Slot& slot, const Spot& next) const;
+  void SetNextSetOff(Slot& slot, const Occurrence& next_entry, const Spot& next) const;
+  GameTime SetOffTimeWithAllOpen(const Task& task, const Occurrence& next) const;
 
   Agenda agenda_;
   Planner planner_;

@@ -240,6 +240,14 @@ TEST_F(MeshLevel, HasNoGroundOnTablesOrInSolidsWhereNoMarkerIs) {
             mesh.Locate({19'000, 1000}).value_or(ground::Position()).triangle);
 }
 
+TEST_F(MeshLevel, KeepsTheGroundOfAWalledYardWithNoMarker) {
+  test::ObjWriter obj;
+  obj.Floor({0, 0, 0}, {20'000, 10'000, 0}).Block({9000, 0, 0}, {9500, 10'000, 3000});
+  folder.Write("art/a.obj", obj.text());
+  BakeAndLoad("", MarkerAt("hall", {1000, 1000}));
+  EXPECT_TRUE(GroundAt({15'000, 5000}));
+}
+
 TEST_F(MeshLevel, AMarkerUnderATableOrInASolidIsMovedToTheFloor) {
   folder.Write("art/a.obj", FurnishedHall().text());
   for (const Point& at : {Point{4000, 3500}, {8000, 3500}, {12'500, 3500}, {17'000, 7500}}) {

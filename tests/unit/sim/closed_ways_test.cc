@@ -159,16 +159,54 @@ TEST(ClosedWays, LeaveAWalkerOnOrPastThemDueOverARestart) {
   }
 }
 
-TEST(ClosedWays, AreLeftAtTheNearerEndByOneWhoIsStrandedOnThem) {
+// The flag "flood" closes each of the three roads from home to the mill, and none beyond.
+Town OnTheMarsh(std::string_view start, const std::vector<std::string>& entries) {
   const std::string dry = R"("when": {"not_flags": ["flood"]})";
-  Town town(
-      Load({R"({"kind": "world", "id": "t:town", "flags": ["flood"],
-                      "walk_mm_per_minute": 6000})",
-            Marker("home", {0, 0}), Marker("west", {30'000, 0}), Marker("east", {60'000, 0}),
-            Marker("mill", {90'000, 0}), Road("home", "west", dry), Road("west", "east", dry),
-            Road("east", "mill", dry), Resident("t:baker", "t:day"),
-            Routine("t:day", {Entry("08:00", "work", "mill"), Entry("18:00", "home", "home")})}),
-      At("07:00"));
+  return {Load({R"({"kind": "world", "id": "t:town", "flags": ["flood"],
+                    "walk_mm_per_minute": 6000})",
+                Marker("home", {0, 0}), Marker("west", {30'000, 0}), Marker("east", {60'000, 0}),
+                Marker("mill", {90'000, 0}), Marker("field", {690'000, 0}),
+                Road("home", "west", dry), Road("west", "east", dry), Road("east", "mill", dry),
+                Road("mill", "field"), Resident("t:baker", "t:day"), Routine("t:day", entries)}),
+          At(start)};
+}
+
+const std::vector<std::string> kDayAtTheMill = {Entry("08:00", "work", "mill"),
+                                                Entry("18:00", "home", "home")};
+
+TEST(ClosedWays, ThatOpenAgainTurnOneWhoWasLeavingThem) {
+  Town town = OnTheMarsh("07:00", kDayAtTheMill);
+  town.Run("07:51");
+  town.Toggle("flood");
+  EXPECT_EQ(town.Doing(), "cut off from mill");
+  town.Run("07:51:30");
+  town.Toggle("flood");
+  EXPECT_EQ(town.Doing(), "walking to mill");
+  EXPECT_EQ(town.npc().arrival, At("08:01"));
+}
+
+TEST(ClosedWays, DoNotSendAWalkerBackOverThemToTheEntryThatHeHasLeft) {
+  Town town = OnTheMarsh("09:00", {Entry("08:00", "work", "west"), Entry("12:00", "visit", "field"),
+                                   Entry("18:00", "home", "home")});
+  town.Run("10:14");
+  town.Toggle("flood");
+  town.Run("11:00");
+  EXPECT_EQ(town.Position(), (Point{60'000, 0}));
+  EXPECT_EQ(town.Doing(), "cut off from field");
+}
+
+TEST(ClosedWays, LetOneWhoIsStrandedSetOffInTimeFromWhereHeIs) {
+  Town town = OnTheMarsh("13:00", {Entry("08:00", "work", "mill"), Entry("12:00", "work", "field"),
+                                   Entry("18:00", "home", "home")});
+  town.Toggle("flood");
+  town.Run("d2 01:00");
+  town.TakeLog();
+  town.Run("d2 09:00");
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d2 06:20 walking to mill", "d2 08:00 at mill"));
+}
+
+TEST(ClosedWays, AreLeftAtTheNearerEndByOneWhoIsStrandedOnThem) {
+  Town town = OnTheMarsh("07:00", kDayAtTheMill);
   town.Run("07:53");
   town.Toggle("flood");
   town.Run("07:54");

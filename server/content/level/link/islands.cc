@@ -9,6 +9,9 @@
 namespace belfry::content {
 namespace {
 
+// An island that is further than this from all ground with markers is not compared with it.
+constexpr int64_t kNeighbourhoodMm = 20'000;
+
 std::vector<std::array<ground::Vertex, 4>> ExtremesOfIslands(const ground::Mesh& mesh) {
   constexpr int32_t kFar = std::numeric_limits<int32_t>::max();
   constexpr std::array<ground::Vertex, 4> kNone = {{{kFar, 0}, {-kFar, 0}, {0, kFar}, {0, -kFar}}};
@@ -47,6 +50,25 @@ ground::Mesh OnlyIslands(const ground::Mesh& mesh, const std::vector<bool>& keep
           {mesh.gate_sets().begin(), mesh.gate_sets().end()}};
 }
 
+// By island: those that are `marked`, and others that are neither raised above them nor sealed.
+std::vector<bool> IslandsToKeep(const GroundDraft& ground, const ground::Mesh& mesh,
+                                const std::vector<bool>& marked) {
+  const int32_t step = std::get<MeshRules>(ground.document->rules).baking.step;
+  const auto is_marked = [&](const ground::Triangle& one) { return bool{marked[one.island]}; };
+  const auto is_raised = [&](const ground::Vertex& at) {
+    const auto beside = mesh.Nearest({at.x, at.y, at.z}, kNeighbourhoodMm, is_marked);
+    return beside && at.z - beside->point.z > step / 2;
+  };
+  const std::vector<std::array<ground::Vertex, 4>> extremes = ExtremesOfIslands(mesh);
+  SealedIslands sealed(ground, mesh);
+  std::vector<bool> keep = marked;
+  for (uint32_t island = 0; island < keep.size(); ++island) {
+    if (marked[island]) continue;
+    keep[island] = !std::ranges::all_of(extremes[island], is_raised) && !sealed.Contains(island);
+  }
+  return keep;
+}
+
 }  // namespace
 
 SealedIslands::SealedIslands(const GroundDraft& ground, const ground::Mesh& mesh)
@@ -67,15 +89,17 @@ bool SealedIslands::Contains(uint32_t island) {
   return is_sealed.emplace(std::ranges::all_of(extremes_[island], is_inside));
 }
 
-void DropUnusedIslands(std::span<const MarkerIndex> markers, Level& level, World& world) {
+void DropUnusedIslands(std::span<const MarkerIndex> markers, const GroundDraft& ground,
+                       Level& level, World& world) {
   const auto triangles = level.mesh->triangles();
-  std::vector<bool> keep(level.mesh->island_count());
+  std::vector<bool> marked(level.mesh->island_count());
   for (const MarkerIndex marker : markers) {
     const ground::TriangleIndex triangle = world.markers[marker].triangle;
-    if (triangle != ground::kNoTriangle) keep[triangles[triangle].island] = true;
+    if (triangle != ground::kNoTriangle) marked[triangles[triangle].island] = true;
   }
-  const auto kept = std::ranges::count(keep, true);
-  if (kept == 0 || kept == std::ssize(keep)) return;
+  if (std::ranges::count(marked, true) == 0) return;
+  const std::vector<bool> keep = IslandsToKeep(ground, *level.mesh, marked);
+  if (std::ranges::count(keep, false) == 0) return;
 
   std::vector<ground::TriangleIndex> numbers;
   numbers.reserve(triangles.size());

@@ -33,8 +33,10 @@ class SealedIslands {
   std::vector<std::optional<bool>> is_sealed_;
 };
 
-// Removes the islands that have none of the level's `markers`, unless that is all of them, and
-// renumbers the markers' triangles.
-void DropUnusedIslands(std::span<const MarkerIndex> markers, Level& level, World& world);
+// Removes the islands that have none of the level's `markers` and are the top or the inside of a
+// solid, and renumbers the markers' triangles. A walled yard stays, so that nobody who is left in
+// it steps out through the wall.
+void DropUnusedIslands(std::span<const MarkerIndex> markers, const GroundDraft& ground,
+                       Level& level, World& world);
 
 }  // namespace belfry::content

@@ -243,7 +243,7 @@ void PlaceMarkers(const Draft& draft, const LevelsDraft& levels, World& world, R
     Level& level = world.levels[i];
     const GroundDraft& ground = levels.grounds[i];
     MarkerPlacer(draft, ground, level, world, report).Run(by_space[level.space], has_road);
-    if (!ground.frame) DropUnusedIslands(by_space[level.space], level, world);
+    if (!ground.frame) DropUnusedIslands(by_space[level.space], ground, level, world);
   }
 }
 

@@ -3,8 +3,11 @@
 #include <absl/strings/str_format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <map>
 #include <tuple>
+
+#include "content/link/weekdays.h"
 
 namespace belfry::content {
 namespace {
@@ -33,8 +36,11 @@ std::multimap<std::string, RoadDraft*> DoorsByEnd(Draft& draft) {
   return doors;
 }
 
-}  // namespace
+std::string WeekdayKey(const Name& weekday) {
+  return SpellWeekday(weekday.text, {"mon", "tue", "wed", "thu", "fri", "sat", "sun"});
+}
 
+// Narrows `when` to the times at which `other` holds too. `where` is the end that has `other`.
 void AddCondition(ConditionDraft& when, const ConditionDraft& other, Location where,
                   Report& report) {
   AddFlags(when.flags, other.flags);
@@ -46,22 +52,38 @@ void AddCondition(ConditionDraft& when, const ConditionDraft& other, Location wh
                                       part));
   };
   require(AddChoices(when.seasons, other.seasons, &Name::text), "seasons");
-  require(AddChoices(when.weekdays, other.weekdays, &Name::text), "weekdays");
+  require(AddChoices(when.weekdays, other.weekdays, WeekdayKey), "weekdays");
   require(AddChoices(when.days, other.days, &DayDraft::day), "days");
 }
 
-void ApplyFarDoors(const std::vector<FarDoor>& doors, bool has_all_doors, Draft& draft,
-                   Report& report) {
-  if (doors.empty()) return;
+using MarkersByPoint = std::map<std::tuple<std::string, int32_t, int32_t>, std::string>;
+
+// The ids of its own marker, and of the generated ones within half a tile.
+std::vector<std::string> MarkersAt(const ConditionalEnd& end, const MarkersByPoint& generated) {
+  const int32_t half = end.tile_mm / 2;
+  std::vector<std::string> ids = {end.id};
+  const auto last = generated.upper_bound({end.space, end.at.x + half, end.at.y + half});
+  for (auto each = generated.lower_bound({end.space, end.at.x - half, end.at.y - half});
+       each != last; ++each) {
+    if (std::abs(std::get<2>(each->first) - end.at.y) <= half) ids.push_back(each->second);
+  }
+  return ids;
+}
+
+}  // namespace
+
+void ApplyDoorConditions(const std::vector<ConditionalEnd>& ends, bool has_all_doors, Draft& draft,
+                         Report& report) {
+  if (ends.empty()) return;
   const std::multimap<std::string, RoadDraft*> by_end = DoorsByEnd(draft);
-  std::map<std::tuple<std::string, int32_t, int32_t>, std::string> generated;
+  MarkersByPoint generated;
   for (const MarkerDraft& marker : draft.markers) {
     if (!marker.is_generated()) continue;
     generated[{marker.space.value_or(""), marker.at.x, marker.at.y}] = marker.id.text;
   }
-  for (const FarDoor& door : doors) {
+  for (const ConditionalEnd& door : ends) {
     bool is_used = false;
-    for (const std::string& id : {door.id, generated[{door.space, door.at.x, door.at.y}]}) {
+    for (const std::string& id : MarkersAt(door, generated)) {
       for (auto [found, last] = by_end.equal_range(id); found != last; ++found) {
         AddCondition(found->second->when, door.when, door.where, report);
         is_used = true;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 
 #include "base/spelling.h"
@@ -48,7 +49,7 @@ class ObjectImporter {
   ObjectImporter(DoorEnds& door_ends, Draft& draft, std::vector<GateDraft>& gates, Report& report)
       : door_ends_(door_ends), draft_(draft), gates_(gates), report_(report) {}
 
-  std::vector<FarDoor> Run(const OpenMaps& maps) && {
+  std::vector<ConditionalEnd> Run(const OpenMaps& maps) && {
     for (const OpenMap& open : maps) {
       for (const MapItem& item : ObjectsOfKind(open, ObjectKind::kDoor)) {
         ++doors_by_id_[IdOfObject(open, item, ObjectKind::kMarker)];
@@ -64,8 +65,10 @@ class ObjectImporter {
       for (const MapItem& item : ObjectsOfKind(open, ObjectKind::kGate)) AddGate(open, item);
       for (const MapItem& item : ObjectsOfKind(open, ObjectKind::kDoor)) NoteDoor(open, item);
     }
+    std::ranges::stable_partition(doors_,
+                                  [](const LeadingDoor& door) { return door.road.road.one_way; });
     for (const LeadingDoor& door : doors_) AddDoor(door);
-    return std::move(far_doors_);
+    return std::move(conditional_ends_);
   }
 
  private:
@@ -189,37 +192,34 @@ class ObjectImporter {
                                 .space = open.space,
                                 .facing = properties.fields().Field("facing_deg").AsFacing()});
     }
-    EditorProperty(item, "to") != nullptr ? NoteLeadingDoor(open, item) : NoteFarDoor(open, item);
+    NoteWayAndCondition(open, item);
   }
 
-  void NoteLeadingDoor(const OpenMap& open, const MapItem& item) {
+  // The condition of a door that is not one-way is for every door that ends at it.
+  void NoteWayAndCondition(const OpenMap& open, const MapItem& item) {
     const EditorProperties properties(item, report_);
-    RoadDraft road{
-        .where = Where(item),
-        .road = {.one_way = properties.fields().Field("one_way").AsBool().value_or(false),
-                 .data = properties.Data()},
-        .when = properties.When()};
-    if (!road.road.one_way) {
-      two_way_by_key_.emplace(ObjectKey(open, item.object->id), doors_.size());
-      two_way_by_id_.emplace(IdOfDoor(open, item), doors_.size());
-    }
-    doors_.push_back({&open, item, std::move(road)});
-  }
-
-  void NoteFarDoor(const OpenMap& open, const MapItem& item) {
-    const EditorProperties properties(item, report_);
-    if (properties.fields().Field("one_way").AsBool().value_or(false)) {
+    const bool leads = EditorProperty(item, "to") != nullptr;
+    const bool one_way = properties.fields().Field("one_way").AsBool().value_or(false);
+    ConditionDraft when = properties.When();
+    if (leads) {
+      doors_.push_back({&open,
+                        item,
+                        {.where = Where(item),
+                         .road = {.one_way = one_way, .data = properties.Data()},
+                         .when = when}});
+    } else if (one_way) {
       report_.Warn(Where(item),
                    R"("one_way" has no effect on a door with no "to"; set it on the door that )"
                    "leads here",
                    kLevel);
     }
-    FarDoor door{.where = Where(item),
-                 .id = IdOfDoor(open, item),
-                 .space = open.space,
-                 .at = PointOfObject(open, item),
-                 .when = properties.When()};
-    if (!door.when.empty()) far_doors_.push_back(std::move(door));
+    if (when.empty() || (leads && one_way)) return;
+    conditional_ends_.push_back({.where = Where(item),
+                                 .id = IdOfDoor(open, item),
+                                 .space = open.space,
+                                 .at = PointOfObject(open, item),
+                                 .tile_mm = open.frame.tile_mm,
+                                 .when = std::move(when)});
   }
 
   std::string MarkerOfDoor(const OpenMap& open, const MapItem& item) {
@@ -250,19 +250,6 @@ class ObjectImporter {
     return std::nullopt;
   }
 
-  // The door that `reference` leads to, if that has a "to" as well and is not one-way. `id` is that
-  // of its marker.
-  const LeadingDoor* TwoWayDoorAt(const OpenMap& open, const levels::Property& reference,
-                                  const std::string& id) const {
-    const auto find = [&](const auto& indices, const auto& key) {
-      const auto found = indices.find(key);
-      return found == indices.end() ? nullptr : &doors_[found->second];
-    };
-    return reference.kind == levels::Property::Kind::kObject
-               ? find(two_way_by_key_, ObjectKey(open, reference.text))
-               : find(two_way_by_id_, id);
-  }
-
   void AddDoor(const LeadingDoor& leading) {
     const OpenMap& open = *leading.open;
     const levels::Property& reference = *EditorProperty(leading.item, "to");
@@ -271,24 +258,23 @@ class ObjectImporter {
     const Name from{MarkerOfDoor(open, leading.item), to->where};
     if (from.text == to->text) return report_.Add(from.where, "this door leads to itself");
     RoadDraft door = leading.road;
-    // Two doors that name each other are one.
-    if (const auto back = two_way_.find({to->text, from.text});
-        back != two_way_.end() && !door.road.one_way) {
+    // Two doors that name each other are one, or else one for each direction.
+    if (one_way_.contains({to->text, from.text})) door.road.one_way = true;
+    if (const auto back = two_way_.find({to->text, from.text}); back != two_way_.end()) {
       return JoinPair(draft_.roads[back->second], std::move(door), from, *to);
     }
-    if (const LeadingDoor* other = TwoWayDoorAt(open, reference, to->text)) {
-      AddCondition(door.when, other->road.when, other->road.where, report_);
+    if (door.road.one_way) {
+      one_way_.emplace(from.text, to->text);
+    } else {
+      two_way_[{from.text, to->text}] = draft_.roads.size();
     }
-    if (!door.road.one_way) two_way_[{from.text, to->text}] = draft_.roads.size();
     door_ends_.AddDoor(std::move(door), from, *to);
   }
 
   // If each has data, each applies to the way that starts at it.
   void JoinPair(RoadDraft& first, RoadDraft second, const Name& from, const Name& to) {
-    AddCondition(first.when, second.when, second.where, report_);
     if (first.road.data.empty()) std::swap(first.road.data, second.road.data);
     if (second.road.data.empty()) return;
-    second.when = first.when;
     first.road.one_way = second.road.one_way = true;
     door_ends_.AddDoor(std::move(second), from, to);
   }
@@ -301,16 +287,16 @@ class ObjectImporter {
   std::map<std::pair<std::string, std::string>, Placed> unnamed_doors_;  // The same.
   std::map<std::string, int> doors_by_id_;
   std::vector<LeadingDoor> doors_;
-  std::map<std::pair<std::string, std::string>, size_t> two_way_by_key_;  // Indices into that.
-  std::map<std::string, size_t> two_way_by_id_;                           // The same.
-  std::vector<FarDoor> far_doors_;
+  std::vector<ConditionalEnd> conditional_ends_;
+  std::set<std::pair<std::string, std::string>> one_way_;          // The ids of doors' ends.
   std::map<std::pair<std::string, std::string>, size_t> two_way_;  // Roads, by their ends' ids.
 };
 
 }  // namespace
 
-std::vector<FarDoor> AddEditorObjects(const OpenMaps& maps, DoorEnds& door_ends, Draft& draft,
-                                      std::vector<GateDraft>& gates, Report& report) {
+std::vector<ConditionalEnd> AddEditorObjects(const OpenMaps& maps, DoorEnds& door_ends,
+                                             Draft& draft, std::vector<GateDraft>& gates,
+                                             Report& report) {
   return ObjectImporter(door_ends, draft, gates, report).Run(maps);
 }
 

@@ -14,9 +14,10 @@
 namespace belfry::content {
 
 // Adds the markers, seats, rooms, doors and gates that were placed in the editor. Returns the doors
-// that are left for ApplyFarDoors.
-std::vector<FarDoor> AddEditorObjects(const OpenMaps& maps, DoorEnds& door_ends, Draft& draft,
-                                      std::vector<GateDraft>& gates, Report& report);
+// that are left for ApplyDoorConditions.
+std::vector<ConditionalEnd> AddEditorObjects(const OpenMaps& maps, DoorEnds& door_ends,
+                                             Draft& draft, std::vector<GateDraft>& gates,
+                                             Report& report);
 
 // Those that the level gives, or else the class that the kind is named.
 Selectors SelectorsOfKind(const TileRules& rules, ObjectKind kind);

@@ -205,9 +205,8 @@ class TypoFinder {
     for (const Wildcard& wanted : classes_) {
       const std::string& name = wanted.written().text;
       if (name.empty() || !IsPlainName(wanted)) continue;
-      if (IsSlipOf(written, name) || (IsNearName(written, name) && HasPropertyOf(item, name))) {
-        return &wanted;
-      }
+      const bool is_alike = written.size() == name.size() && IsNearName(written, name);
+      if (IsSlipOf(written, name) || (is_alike && HasPropertyOf(item, name))) return &wanted;
     }
     return nullptr;
   }
@@ -219,7 +218,7 @@ class TypoFinder {
     return std::ranges::any_of(
         PropertiesOfKind(static_cast<ObjectKind>(kind - std::begin(kObjectKindNames))),
         [&](std::string_view name) {
-          return name != "data" && EditorProperty(item, name) != nullptr;
+          return name != "data" && name != "zone" && EditorProperty(item, name) != nullptr;
         });
   }
 

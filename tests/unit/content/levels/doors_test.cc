@@ -69,6 +69,29 @@ TEST(DoorConditions, AlsoCloseWarpsAndTheDoorsOfDocuments) {
               ElementsAre(1));
 }
 
+TEST(DoorConditions, ThatOfADoorWithAToAlsoClosesOthersThatEndAtIt) {
+  EXPECT_THAT(LocksOfRoads(ParseDoors(
+                  ObjectAt("marker", "yard", 0, 1) +
+                      ObjectAt("door", "far", 4, 0, {{"to", "yard"}, {"not_flags", "rain"}}),
+                  R"("doors": [{"tile": [0, 0], "to_tile": [4, 0]}])")),
+              ElementsAre(1, 1));
+}
+
+TEST(DoorConditions, ThatOfAOneWayDoorIsNotUndoneByTheDoorThatLeadsBack) {
+  const World world = Loaded(ParseDoors(
+      ObjectAt("door", "b", 4, 0, {{"to", "a"}}) +
+      ObjectAt("door", "a", 0, 0, {{"to", "b"}, {"one_way", "true"}, {"not_flags", "rain"}})));
+  EXPECT_THAT(world.roads, testing::AllOf(testing::SizeIs(2),
+                                          testing::Each(testing::Field(&Road::one_way, true))));
+}
+
+TEST(DoorConditions, ApplyToADoorThatEndsWithinHalfATile) {
+  EXPECT_THAT(LocksOfRoads(ParseDoors("<object id='1' type='door' x='46' y='4'>" +
+                                          XmlProperties({{"not_flags", "rain"}}) + "</object>",
+                                      R"("doors": [{"tile": [0, 0], "to_tile": [4, 0]}])")),
+              ElementsAre(1));
+}
+
 TEST(DoorConditions, OneThatClosesNothingIsAnErrorThatSuggestsAGate) {
   EXPECT_THAT(Errors(ParseDoors(kLockedFarEnd)),
               OneError(R"(town.tmx:2:1: error: this door has a condition but no "to")"));
@@ -79,8 +102,9 @@ TEST(DoorConditions, OneThatClosesNothingIsAnErrorThatSuggestsAGate) {
 TEST(DoorConditions, EndsThatListDifferentDaysAreAnError) {
   const std::string near =
       ObjectAt("door", "near", 0, 0, {{"to", "far"}, {"weekdays", "mon, tue"}});
-  EXPECT_THAT(Errors(ParseDoors(near + ObjectAt("door", "far", 4, 0, {{"weekdays", "tue, mon"}}))),
-              IsEmpty());
+  EXPECT_THAT(
+      Errors(ParseDoors(near + ObjectAt("door", "far", 4, 0, {{"weekdays", "Tuesday, mon"}}))),
+      IsEmpty());
   EXPECT_THAT(Errors(ParseDoors(near + ObjectAt("door", "far", 4, 0, {{"weekdays", "wed"}}))),
               OneError(R"(the two ends of this door have different "weekdays")"));
 }

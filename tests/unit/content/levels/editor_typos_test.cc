@@ -30,6 +30,9 @@ TEST(EditorTypos, AGamesOwnClassesAndPropertiesGetNoWarning) {
   for (const char* own : {"roof", "market", "meat", "sea", "crate", "floor", "game", "odor"}) {
     objects += ObjectAt(own, "", 1, 0, {{"data", "7"}});
   }
+  objects += ObjectAt("crate", "", 1, 0, {{"flags", "3"}}) +
+             ObjectAt("floor", "", 1, 0, {{"flags", "3"}}) +
+             ObjectAt("market", "", 1, 0, {{"zone", "east"}});
   EXPECT_THAT(TypoWarnings(objects), IsEmpty());
 }
 
