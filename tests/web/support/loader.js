@@ -41,6 +41,7 @@ const beyondSchema = new RegExp(
     'as "days_per_season" is',
     // These depend on a level's files.
     "^this level has no ",
+    "^no tile (of this level has|with the id) ",
     "no level has a ",
     "both the ground of ",
     "has no tile map",

@@ -109,7 +109,7 @@ void CheckTileIds(const Selector& selector, const Inventory& inventory, bool is_
   listed.resize(std::min(listed.size(), kMaxListedNames));
   const auto& [text, where] = selector.tile_ids.front().written();
   std::string message = absl::StrFormat(
-      "no tile with the id %s is placed in this level (there are %s%s); ids count from 0 in each "
+      "no tile with the id %s is placed in this level (the ids are %s%s); ids count from 0 in each "
       "tileset",
       base::Printable(text), absl::StrJoin(listed, ", "),
       listed.size() < ids.size() ? " and more" : "");

@@ -170,7 +170,7 @@ TEST(LevelWalls, ASelectorThatCanPickNothingIsAnError) {
       {R"({"properties": {"Type": "Stnoe"}})",
        R"(no "Type" with the value "Stnoe" (did you mean "Stone"?))"},
       {R"({"collision_shapes": true})", "no tile of this level has a collision shape"},
-      {R"({"tile_id": 3})", "no tile with the id 3 is placed in this level (there are 1, 2)"},
+      {R"({"tile_id": 3})", "no tile with the id 3 is placed in this level (the ids are 1, 2)"},
       {R"("Sketch")", R"("Sketch" is an image layer)"},
   };
   for (const auto& [selector, error] : cases) {
