@@ -205,7 +205,8 @@ TEST_F(Cluster, AnotherDatabaseRunsAZoneOnlyOnceThatIsHandedOver) {
   };
   EXPECT_THAT(hand_over().err, HasSubstr("stop that one first"));
 
-  // The others remember the owner through etcd's loss.
+  // The others remember the owner through etcd's loss, once they have read of it.
+  ASSERT_TRUE(Lists(north, "east north west "));
   EXPECT_EQ(east.Stop(SIGTERM), 0);
   etcd.Kill();
   etcd.LoseData();

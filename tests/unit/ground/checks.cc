@@ -155,13 +155,13 @@ double DistanceToRim(const Outline& outline, Corner point) {
 }
 
 std::optional<Position> WalkStraight(const Mesh& mesh, const Point& from, const Point& to) {
-  return mesh.Trace(mesh.Locate(from).value(), to,
+  return mesh.Trace(Found(mesh.Locate(from)), to,
                     [](const Triangle& triangle, const Point&) { return triangle.gates == 0; });
 }
 
 bool AreJoined(const Mesh& mesh, const Point& from, const Point& to) {
   std::vector<bool> reached(mesh.triangles().size());
-  std::vector<TriangleIndex> stack = {mesh.Locate(from).value().triangle};
+  std::vector<TriangleIndex> stack = {Found(mesh.Locate(from)).triangle};
   while (!stack.empty()) {
     const TriangleIndex index = stack.back();
     stack.pop_back();
@@ -169,7 +169,7 @@ bool AreJoined(const Mesh& mesh, const Point& from, const Point& to) {
     reached[index] = true;
     for (const TriangleIndex next : mesh.triangles()[index].neighbours) stack.push_back(next);
   }
-  return reached[mesh.Locate(to).value().triangle];
+  return reached[Found(mesh.Locate(to)).triangle];
 }
 
 }  // namespace belfry::ground

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <random>
+#include <stdexcept>
 #include <vector>
 
 #include "ground/build.h"
@@ -11,6 +12,12 @@
 
 // Brute-force checks of a Mesh. They share no code with its builders.
 namespace belfry::ground {
+
+// Throws if there is none, which fails the test.
+inline Position Found(const std::optional<Position>& position) {
+  if (!position) throw std::runtime_error("there is no ground there");
+  return *position;
+}
 
 // Seeded, and the same with every standard library.
 class Dice {

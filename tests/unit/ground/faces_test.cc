@@ -55,19 +55,19 @@ TEST(Faces, ThatLieInOnePlaneAreMerged) {
   }
   const Mesh mesh = Built(faces);
   EXPECT_EQ(mesh.triangles().size(), 2);
-  EXPECT_EQ(mesh.Locate({1234, 777, 0}).value().point.z, 617);
+  EXPECT_EQ(Found(mesh.Locate({1234, 777, 0})).point.z, 617);
 }
 
 TEST(Faces, KeepStoreysApartAndJoinThemByARamp) {
   const Mesh mesh = Built(House());
   EXPECT_EQ(mesh.island_count(), 1);
   EXPECT_FALSE(mesh.is_flat());
-  EXPECT_EQ(mesh.Locate({5000, 5000, 1400}).value().point.z, 0);
-  EXPECT_EQ(mesh.Locate({5000, 5000, 1600}).value().point.z, 3000);
-  EXPECT_EQ(WalkStraight(mesh, {500, 500}, {8500, 500}).value().point.z, 3000);
+  EXPECT_EQ(Found(mesh.Locate({5000, 5000, 1400})).point.z, 0);
+  EXPECT_EQ(Found(mesh.Locate({5000, 5000, 1600})).point.z, 3000);
+  EXPECT_EQ(Found(WalkStraight(mesh, {500, 500}, {8500, 500})).point.z, 3000);
   EXPECT_FALSE(WalkStraight(mesh, {5000, 5000, 0}, {8500, 5000}));
   const auto nearest = mesh.Nearest({8500, 5000, -100}, 5000, [](const Triangle&) { return true; });
-  EXPECT_EQ(nearest.value().point, (Point{8000, 5000, 0}));
+  EXPECT_EQ(Found(nearest).point, (Point{8000, 5000, 0}));
 }
 
 TEST(Faces, AreJoinedAcrossASmallGapOrStepOnly) {
@@ -90,7 +90,7 @@ TEST(Faces, OfAStaircaseWithUprightRisersAreWalked) {
     faces.push_back(Slab(x, 0, x + 300, 1000, x * 6 / 10));
     faces.push_back(Ramp(x, 0, x, 1000, x * 6 / 10 - 180, x * 6 / 10));
   }
-  EXPECT_NEAR(WalkStraight(Built(faces), {0, 500}, {3000, 500}).value().point.z, 1620, 180);
+  EXPECT_NEAR(Found(WalkStraight(Built(faces), {0, 500}, {3000, 500})).point.z, 1620, 180);
 }
 
 TEST(Faces, MayBeRepeatedFlippedOrDegenerate) {
@@ -110,7 +110,7 @@ TEST(Faces, MayBeConcave) {
 TEST(Faces, LeadUpARampThatStartsInTheMiddleOfAFloor) {
   const Mesh mesh = Built({Slab(0, 0, 1000, 1000), Slab(1000, 0, 5000, 1000),
                            Ramp(1000, 0, 5000, 1000, 0, 3000), Slab(0, 1000, 5000, 2000)});
-  EXPECT_EQ(WalkStraight(mesh, {500, 500}, {5000, 500}).value().point.z, 3000);
+  EXPECT_EQ(Found(WalkStraight(mesh, {500, 500}, {5000, 500})).point.z, 3000);
   EXPECT_TRUE(AreJoined(mesh, {500, 500}, {4500, 500, 0}));
 }
 
@@ -118,8 +118,8 @@ TEST(Faces, AreMarkedOnlyWithinARegionsHeights) {
   const std::vector<Outline> strip = {Rectangle(4000, 1800, 5000, 9000)};
   const Mesh mesh =
       Built(House(), {.costs = {{{strip, -500, 500}, 40}}, .gates = {{{strip, 2500, 5000}, 3}}});
-  const Triangle& below = mesh.triangles()[mesh.Locate({4500, 5000, 0}).value().triangle];
-  const Triangle& above = mesh.triangles()[mesh.Locate({4500, 5000, 3000}).value().triangle];
+  const Triangle& below = mesh.triangles()[Found(mesh.Locate({4500, 5000, 0})).triangle];
+  const Triangle& above = mesh.triangles()[Found(mesh.Locate({4500, 5000, 3000})).triangle];
   EXPECT_EQ(std::pair(below.cost, below.gates), (std::pair<Cost, uint16_t>(40, 0)));
   EXPECT_EQ(std::pair(above.cost, above.gates), (std::pair<Cost, uint16_t>(kUsualCost, 1)));
   EXPECT_TRUE(AreJoined(mesh, {1000, 5000, 0}, {7000, 5000, 3000}));
@@ -187,7 +187,7 @@ TEST(Faces, CutAtRandomAreJoinedWithNoCrackAndSealedByAThinGate) {
     EXPECT_NEAR(WallLengthOf(mesh), 80'000, 40);
     EXPECT_FALSE(AreJoined(mesh, {500, 500, 0}, {19'500, 500, 1900}));
     const Point at = {dice.Between(100, 19'900), dice.Between(100, 19'900), 2000};
-    const Position found = mesh.Locate(at).value();
+    const Position found = Found(mesh.Locate(at));
     EXPECT_NEAR(found.point.z, HillHeight(at.x, at.y), 150);
     EXPECT_EQ(mesh.triangles()[found.triangle].cost == 250, IsInside(marsh, {at.x, at.y}));
   }

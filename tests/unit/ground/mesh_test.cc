@@ -28,17 +28,17 @@ TEST(Mesh, GivesEachFanAtAVertexAVertexOfItsOwn) {
 
 TEST(Mesh, LocatesAPointThatIsJustOffTheGround) {
   const Mesh mesh = MarkedField();
-  EXPECT_EQ(mesh.Locate({98, 500, 2000, 5}).value().point, (Point{100, 500, 0, 5}));
+  EXPECT_EQ(Found(mesh.Locate({98, 500, 2000, 5})).point, (Point{100, 500, 0, 5}));
   EXPECT_FALSE(mesh.Locate({97, 500}));
   EXPECT_FALSE(mesh.Locate({500, 500, -2001}));
 }
 
 TEST(Mesh, LocatesAPointAtABorderOnTheBetterGround) {
   const Mesh mesh = MarkedField();
-  EXPECT_EQ(mesh.Locate({4002, 500}).value().point.x, 4000);
-  EXPECT_EQ(mesh.Locate({4003, 500}).value().point.x, 4003);
-  EXPECT_EQ(mesh.triangles()[mesh.Locate({1002, 5500}).value().triangle].gates, 0);
-  EXPECT_EQ(mesh.triangles()[mesh.Locate({1003, 5500}).value().triangle].gates, 1);
+  EXPECT_EQ(Found(mesh.Locate({4002, 500})).point.x, 4000);
+  EXPECT_EQ(Found(mesh.Locate({4003, 500})).point.x, 4003);
+  EXPECT_EQ(mesh.triangles()[Found(mesh.Locate({1002, 5500})).triangle].gates, 0);
+  EXPECT_EQ(mesh.triangles()[Found(mesh.Locate({1003, 5500})).triangle].gates, 1);
 }
 
 TEST(Mesh, TracesPastAGateButNotThroughIt) {
@@ -61,7 +61,7 @@ TEST(Mesh, TracesNoLineBetweenGatesThatMeetAtACorner) {
 TEST(Mesh, ReportsWhereALineEntersGroundOfAnotherCost) {
   const Mesh mesh = MarkedField();
   std::vector<Point> dear;
-  mesh.Trace(mesh.Locate({1000, 1000}).value(), {7000, 2000},
+  mesh.Trace(Found(mesh.Locate({1000, 1000})), {7000, 2000},
              [&](const Triangle& triangle, const Point& at) {
                if (triangle.cost == 300) dear.push_back(at);
                return true;

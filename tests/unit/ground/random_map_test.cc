@@ -211,7 +211,7 @@ TEST(RandomPolygons, HaveTheNearestGroundThatBruteForceFinds) {
     for (int i = 0; i < 60; ++i) {
       const Point at = {world.dice.Between(-3000, 15000), world.dice.Between(-3000, 15000)};
       const double distance = DistanceToGround(mesh, {at.x, at.y});
-      const Position nearest = mesh.Nearest(at, INT64_MAX, has_no_gate).value();
+      const Position nearest = Found(mesh.Nearest(at, INT64_MAX, has_no_gate));
       EXPECT_NEAR(std::hypot(nearest.point.x - at.x, nearest.point.y - at.y), distance, 3);
       EXPECT_TRUE(IsInItsTriangle(mesh, nearest));
       EXPECT_EQ(mesh.Nearest(at, 500, has_no_gate).has_value(), distance <= 500);
@@ -233,7 +233,7 @@ TEST(RandomPolygons, AreLocatedAtEveryRoundedPointOfATracedLine) {
       mesh.Trace(*from, {b.x, b.y}, [&](const Triangle&, const Point& at) {
         ++entered;
         EXPECT_LT(DistanceToSegment({at.x, at.y}, {from->point.x, from->point.y}, b), 1);
-        return IsInItsTriangle(mesh, mesh.Locate(at).value());
+        return IsInItsTriangle(mesh, Found(mesh.Locate(at)));
       });
     }
   }

@@ -159,6 +159,7 @@ TEST(Bake, NoGroundCrossesAWallAtAnyRadius) {
     const auto anywhere = [&](int32_t z) {
       return ObjWriter::At{random.Between(-5000, 5000), random.Between(-5000, 5000), z};
     };
+    walls.reserve(8);
     for (int i = 0; i < 8; ++i) walls.emplace_back(anywhere(0), anywhere(2000));
     for (const auto& [foot, top] : walls) obj.Wall(foot, top);
     const Baked baked(obj, {.radius = radius});
