@@ -65,14 +65,15 @@ v1::Driver Encode(sim::Driver driver) {
 }
 
 v1::Mode Encode(sim::Mode mode) {
-  return NameOf(
-      std::array{v1::MODE_HOME, v1::MODE_SLEEP, v1::MODE_WORK, v1::MODE_VISIT, v1::MODE_CHAT,
-                 v1::MODE_SIT, v1::MODE_PET, v1::MODE_PATROL, v1::MODE_DEFEND},
-      mode);
+  return NameOf(std::array{v1::MODE_HOME, v1::MODE_SLEEP, v1::MODE_WORK, v1::MODE_VISIT,
+                           v1::MODE_CHAT, v1::MODE_SIT, v1::MODE_PET, v1::MODE_PATROL,
+                           v1::MODE_WANDER, v1::MODE_FOLLOW, v1::MODE_AWAY, v1::MODE_DEFEND},
+                mode);
 }
 
 v1::TalkPolicy Encode(sim::TalkPolicy policy) {
-  return NameOf(std::array{v1::TALK_POLICY_HOLD, v1::TALK_POLICY_NONE, v1::TALK_POLICY_SERVE},
+  return NameOf(std::array{v1::TALK_POLICY_HOLD, v1::TALK_POLICY_NONE, v1::TALK_POLICY_SERVE,
+                           v1::TALK_POLICY_NEVER},
                 policy);
 }
 

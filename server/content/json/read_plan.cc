@@ -9,7 +9,6 @@ namespace belfry::content {
 namespace {
 
 constexpr auto kModes = std::span(kModeNames).first<static_cast<size_t>(Mode::kDefend)>();
-constexpr std::string_view kTalkPolicies[] = {"hold", "none", "serve"};
 
 PlaceDraft ReadPlace(const Value& place) {
   if (place.is_text()) return {.marker = ReadReference(place)};
@@ -71,7 +70,7 @@ PlanDraft ReadPlan(const Value& plan) {
   draft.act = {
       // Where the mode is unknown, the one that fits the other fields brings no second error.
       .mode = mode.value_or(fields["places"].present() ? Mode::kPatrol : Mode::kHome),
-      .talk = ReadChoice<TalkPolicy>(fields["talk"], kTalkPolicies).value_or(TalkPolicy::kHold),
+      .talk = ReadChoice<TalkPolicy>(fields["talk"], kTalkPolicyNames).value_or(TalkPolicy::kHold),
       .animations = ReadNames(fields["animations"]),
       .topics = ReadNames(fields["topics"]),
       .animals = ReadAnimals(fields["animals"]),

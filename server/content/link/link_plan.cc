@@ -121,7 +121,7 @@ Place LinkPlace(const PlaceDraft& draft, const World& world, LinkContext& contex
 
 Plan LinkPlan(const PlanDraft& draft, std::shared_ptr<const Act> act, const World& world,
               LinkContext& context) {
-  Plan plan{.act = std::move(act), .wait = draft.wait, .when = LinkCondition(draft.when, context)};
+  Plan plan{.act = std::move(act), .when = LinkCondition(draft.when, context)};
   if (draft.wait_where && draft.act.mode != Mode::kPatrol) {
     context.Refuse(*draft.wait_where,
                    {R"(only the mode "patrol" takes "wait_minutes")", "is only for a patrol"});
@@ -129,6 +129,7 @@ Plan LinkPlan(const PlanDraft& draft, std::shared_ptr<const Act> act, const Worl
   if (!draft.places_unreadable) CheckPlaceCount(draft, context);
   for (const PlaceDraft& place : draft.places)
     plan.places.push_back(LinkPlace(place, world, context));
+  if (draft.act.mode == Mode::kPatrol) plan.stop_waits.assign(plan.places.size(), draft.wait);
   if (plan.places.empty()) plan.places.emplace_back();  // The NPC's home.
   return plan;
 }

@@ -16,10 +16,11 @@ Date Calendar::DateOf(GameTime time) const {
   const int of_year = Wrapped(day, std::ssize(seasons) * days_per_season);
   return {.season = of_year / days_per_season,
           .day = of_year % days_per_season + 1,
-          .weekday = Wrapped(day, std::ssize(weekdays))};
+          .weekday = Wrapped(day, std::ssize(weekdays)),
+          .number = day};
 }
 
-bool Condition::Holds(const Date& date, const std::vector<bool>& is_on) const {
+bool Condition::HoldsButForChance(const Date& date, const std::vector<bool>& is_on) const {
   const auto on = [&](FlagIndex flag) { return is_on[flag]; };
   return Allows(seasons, date.season) && Allows(weekdays, date.weekday) &&
          (days.empty() || std::ranges::binary_search(days, date.day)) &&

@@ -10,7 +10,7 @@
 namespace belfry::content {
 
 inline constexpr size_t kMaxPlans = 64;    // Of an entry or an order.
-inline constexpr size_t kMaxStops = 64;    // Of a patrol.
+inline constexpr size_t kMaxStops = 64;    // Of a patrol, and places in `any_of`.
 inline constexpr size_t kMaxNames = 16;    // In `animations`, `topics`, `idle` and `with`.
 inline constexpr size_t kMaxAnimals = 64;  // Of a marker or a plan.
 inline constexpr size_t kMaxSeats = 1000;  // Of a marker.
@@ -21,10 +21,14 @@ inline constexpr size_t kMaxCorners = 1000;             // Of a room.
 inline constexpr int32_t kMaxAmount = 1000;  // That an interaction adds to a scale, or takes away.
 inline constexpr int32_t kMaxEarshotMm = 1'000'000'000;
 inline constexpr size_t kMaxFlags = 100'000;
-inline constexpr size_t kMaxDataBytes = 16'384;  // As compact JSON.
+inline constexpr size_t kMaxFlagSchedules = 1000;
+inline constexpr size_t kMaxLeaderChain = 32;           // Leaders ahead of one follower.
+inline constexpr int32_t kMaxFollowOffsetMm = 100'000;  // Along each axis, and of its radius.
+inline constexpr size_t kMaxDataBytes = 16'384;         // As compact JSON.
 
 inline constexpr std::chrono::minutes kMaxWait{1440};
 inline constexpr std::chrono::minutes kMaxSpread{720};
+inline constexpr std::chrono::minutes kMaxVary{720};
 inline constexpr std::chrono::hours kMaxTravel{24};
 inline constexpr std::chrono::seconds kMaxTalk{86'400};
 inline constexpr int64_t kMinWalkMmPerMinute = 10;

@@ -88,6 +88,15 @@ std::optional<Person> FindPerson(const World& world, std::string_view id) {
   return Person(*crowd, member->number);
 }
 
+std::string LeaderIdFor(const World& world, const Person& follower, const std::string& leader) {
+  const Character* crowd = FindById(world.crowds, leader);
+  if (crowd == nullptr || crowd->crowd->count == 0 || FindById(world.npcs, leader) != nullptr) {
+    return leader;
+  }
+  const uint32_t position = std::max(follower.number(), 1U) - 1;
+  return ToString({leader, position % crowd->crowd->count + 1});
+}
+
 size_t PopulationOf(const World& world) {
   size_t population = world.npcs.size();
   for (const Character& crowd : world.crowds) population += crowd.crowd->count;

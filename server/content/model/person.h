@@ -23,6 +23,7 @@ class Person {
   std::string name() const { return character_->name.empty() ? id() : character_->name; }
   const Character& character() const { return *character_; }
   const Traits& traits() const { return *character_->traits; }
+  uint32_t number() const { return number_; }  // From 1 in a crowd, and otherwise 0.
   RoutineIndex routine() const { return routine_; }
   std::optional<MarkerIndex> home() const {
     return home_ == kNoHome ? std::nullopt : std::optional(home_);
@@ -41,7 +42,7 @@ class Person {
   static constexpr MarkerIndex kNoHome = -1;
 
   const Character* character_ = nullptr;
-  uint32_t number_ = 0;  // From 1 in a crowd.
+  uint32_t number_ = 0;
   uint32_t seed_ = 0;
   RoutineIndex routine_ = 0;
   MarkerIndex home_ = kNoHome;
@@ -57,6 +58,10 @@ std::string ToString(const MemberId& id);
 std::optional<MemberId> ParseMemberId(std::string_view id);
 
 std::optional<Person> FindPerson(const World& world, std::string_view id);
+
+// The id of the NPC that `follower` follows under a plan with this `leader`. See Act::leader.
+std::string LeaderIdFor(const World& world, const Person& follower, const std::string& leader);
+
 size_t PopulationOf(const World& world);
 
 // Everyone, in order of id.

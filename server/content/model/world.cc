@@ -15,6 +15,12 @@ std::optional<uint32_t> IndexOf(const std::vector<Record>& sorted, std::string_v
 
 }  // namespace
 
+std::optional<uint32_t> Marker::FirstSeatFor(Mode mode) const {
+  const auto seat = std::ranges::find_if(seats, [&](const Seat& each) { return each.IsFor(mode); });
+  if (seat == seats.end()) return std::nullopt;
+  return static_cast<uint32_t>(seat - seats.begin());
+}
+
 const Level* World::LevelOf(SpaceIndex space) const {
   const auto found = std::ranges::lower_bound(levels, space, {}, &Level::space);
   return found == levels.end() || found->space != space ? nullptr : &*found;
@@ -30,6 +36,11 @@ std::optional<FlagIndex> World::FindFlag(std::string_view name) const {
   const auto found = std::ranges::lower_bound(flags, name, std::less<>());
   if (found == flags.end() || *found != name) return std::nullopt;
   return static_cast<FlagIndex>(found - flags.begin());
+}
+
+const FlagSchedule* World::ScheduleOf(FlagIndex flag) const {
+  const auto found = std::ranges::lower_bound(flag_schedules, flag, {}, &FlagSchedule::flag);
+  return found == flag_schedules.end() || found->flag != flag ? nullptr : &*found;
 }
 
 std::optional<MarkerIndex> World::FindMarker(std::string_view marker_id) const {

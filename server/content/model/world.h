@@ -39,16 +39,31 @@ inline constexpr ClosableIndex kNeverCloses = std::numeric_limits<ClosableIndex>
 using Facing = int16_t;
 
 // Only a raid gives kDefend.
-enum class Mode : uint8_t { kHome, kSleep, kWork, kVisit, kChat, kSit, kPet, kPatrol, kDefend };
-enum class TalkPolicy : uint8_t { kHold, kNone, kServe };
+enum class Mode : uint8_t {
+  kHome,
+  kSleep,
+  kWork,
+  kVisit,
+  kChat,
+  kSit,
+  kPet,
+  kPatrol,
+  kWander,
+  kFollow,
+  kAway,
+  kDefend,
+};
+enum class TalkPolicy : uint8_t { kHold, kNone, kServe, kNever };
 enum class State : uint8_t { kAtPlace, kWalking, kHurrying, kTalking };
 
 // What decides where an NPC goes, weakest first.
 enum class Driver : uint8_t { kTimetable, kOrder, kRaid, kGame };
 
 // As content spells them, in order.
-inline constexpr std::string_view kModeNames[] = {"home", "sleep", "work",   "visit", "chat",
-                                                  "sit",  "pet",   "patrol", "defend"};
+inline constexpr std::string_view kModeNames[] = {"home",   "sleep",  "work", "visit",
+                                                  "chat",   "sit",    "pet",  "patrol",
+                                                  "wander", "follow", "away", "defend"};
+inline constexpr std::string_view kTalkPolicyNames[] = {"hold", "none", "serve", "never"};
 inline constexpr std::string_view kStateNames[] = {"at_place", "walking", "hurrying", "talking"};
 inline constexpr std::string_view kDriverNames[] = {"timetable", "order", "raid", "game"};
 
@@ -62,6 +77,9 @@ struct Offset {
 struct Seat {
   Point at;
   Facing facing = 0;
+  Choices modes = 1 << static_cast<int>(Mode::kSit);  // Its `for`: some of those before kPatrol.
+
+  bool IsFor(Mode mode) const { return (modes >> static_cast<int>(mode) & 1) != 0; }
 };
 
 struct Marker {
@@ -74,6 +92,7 @@ struct Marker {
   std::vector<std::string> animals;  // Until the game sets others.
   Condition when;
   bool generated = false;  // A level made it, as the end of a door, and nobody named it.
+  bool queue = false;      // Its seats are a line, front first. They are all for the same modes.
 
   // The triangle of its space's level that contains `at`. If it has one, its seats are on the same
   // island of that level. If it has none, only roads and doors lead to it, or straight lines.
@@ -82,6 +101,9 @@ struct Marker {
   // Markers have the same region if there is a way from each to the other when every way is open.
   uint32_t region = 0;
   Source source;
+
+  // Unset if it has no seat for plans of that mode, which then need none.
+  std::optional<uint32_t> FirstSeatFor(Mode mode) const;
 };
 
 struct Road {
@@ -146,6 +168,10 @@ struct Act {
   std::vector<std::string> with;  // Ids of NPCs, which need not exist.
   std::string data;
 
+  // Of `follow`: the id of an NPC, which need not exist, or of a crowd. Member n of a crowd follows
+  // member n of that crowd, counting round if it is smaller, and any other NPC its first.
+  std::string leader;
+
   bool operator==(const Act&) const = default;
   auto operator<=>(const Act&) const = default;
 };
@@ -153,18 +179,31 @@ struct Act {
 // What to do, and where.
 struct Plan {
   std::shared_ptr<const Act> act;  // Never null.
-  std::vector<Place> places;       // One, or the stops of a patrol.
-  GameDuration wait{};             // At each stop.
+
+  // At least one. Several are the stops of a patrol, or else the alternatives of `any_of`.
+  // - `wander` keeps within the radius, which is not 0, and in the room of the place's middle.
+  // - `follow` has one with no marker, whose offset is ahead of the leader (x) and to its left (y).
+  std::vector<Place> places;
+
+  std::vector<GameDuration> stop_waits;  // Of a patrol, for each place.
+  GameDuration shortest_wait{};          // Of a wanderer, at each point.
+  GameDuration longest_wait{};
   Condition when;
   Source source;
+
+  bool has_alternatives() const { return places.size() > 1 && act->mode != Mode::kPatrol; }
 };
 
+// An entry that repeats has a record for each time.
 struct Entry {
   GameDuration start{};  // After its day's midnight and before any shift. It may exceed a day.
   Choices seasons = 0;
   Condition when;
   std::vector<Plan> plans;  // At least one.
   Source source;
+  std::optional<GameDuration> until;  // Counted as `start` is. After it, by at most a day.
+  GameDuration vary{};                // It starts up to this much earlier or later.
+  bool repeats = false;
 };
 
 struct Routine {
@@ -248,7 +287,10 @@ struct World {
   Tuning tuning;
   Traits default_traits;  // Of an NPC with no settings of its own.
   Calendar calendar;
-  std::vector<std::string> flags;  // Sorted.
+  uint64_t seed = 0;
+  std::vector<std::string> flags;            // Sorted.
+  std::vector<FlagSchedule> flag_schedules;  // In order of flag. A flag has at most one.
+  std::vector<FlagIndex> public_flags;       // Sorted.
   std::string data;
 
   std::vector<std::string> spaces = {""};  // The first is the unnamed one.
@@ -281,6 +323,7 @@ struct World {
   const Level* LevelOf(SpaceIndex space) const;  // Null if it has none.
   std::optional<SpaceIndex> FindSpace(std::string_view name) const;
   std::optional<FlagIndex> FindFlag(std::string_view name) const;
+  const FlagSchedule* ScheduleOf(FlagIndex flag) const;  // Null if only the game sets it.
   std::optional<MarkerIndex> FindMarker(std::string_view marker_id) const;
   std::optional<RoutineIndex> FindRoutine(std::string_view routine_id) const;
   std::optional<uint32_t> FindInteraction(std::string_view interaction_id) const;

@@ -6,7 +6,7 @@
 namespace belfry::sim {
 
 Patrol::Patrol(const Planner& planner, const Plan& plan, const Task& task, const Spot& next)
-    : stops_(planner.StopsOf(plan, task)), wait_(plan.wait) {
+    : stops_(planner.StopsOf(plan, task)), wait_(plan.stop_waits.front()) {
   const int64_t count = std::ssize(stops_);
   const Closure closure = planner.AccessFor(task).at_start;
   for (int64_t i = 0; i < count; ++i) {

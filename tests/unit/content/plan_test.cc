@@ -56,8 +56,8 @@ TEST(Plan, MayPatrolWithOrWithoutAWait) {
   EXPECT_EQ(plans.at(0).act->mode, Mode::kPatrol);
   EXPECT_THAT(plans.at(0).places,
               ElementsAre(Field(&Place::marker, kHome), Field(&Place::marker, kBakery)));
-  EXPECT_EQ(plans.at(0).wait, 30s);
-  EXPECT_EQ(plans.at(1).wait, 0s);
+  EXPECT_EQ(plans.at(0).stop_waits.front(), 30s);
+  EXPECT_EQ(plans.at(1).stop_waits.front(), 0s);
 }
 
 TEST(Plan, RefusesABadPatrol) {
