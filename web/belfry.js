@@ -33,6 +33,9 @@
  * @property {number} [seat]
  * @property {string} room
  * @property {string} demeanour
+ * @property {number} [untilMs] When it will leave, if its entry has an `until`.
+ * @property {string} leaderId The NPC that it follows, or empty.
+ * @property {boolean} away It has left the world at `place`, so no view or scene has it.
  *
  * @typedef {{idle: string[], topics: string[], defends: boolean, dataJson: string}} Habits
  * @typedef {{id: string, name: string, dataJson: string, activity: Activity, habits: Habits}} Npc
@@ -44,6 +47,8 @@
  * @property {boolean} jumped Snap to the new positions instead of blending.
  * @property {boolean} mapChanged GetMap, ListRooms and ListLevels may now return different data.
  * @property {boolean} waysChanged So may ListWays: a way may have opened or closed.
+ * @property {{name: string, on: boolean}[]} flags The public flags that have gone on or off, in
+ *   order of name. The first changes have all that are on.
  *
  * @typedef {object} CallOptions
  * @property {AbortSignal} [signal]
@@ -566,10 +571,12 @@ class Subscription {
   }
 }
 
-/** The NPCs of an area, and the clock to draw them by. It reconnects by itself. */
+/** The NPCs of an area, the public flags, and the clock to draw by. It reconnects by itself. */
 export class View {
   /** @type {Map<string, Npc>} By id. Kept while disconnected. */
   npcs = new Map();
+  /** @type {Set<string>} The public flags that are on. Kept while disconnected. */
+  publicFlags = new Set();
 
   #options;
   #clock = new SmoothClock();
@@ -641,10 +648,13 @@ export class View {
     const updates = new Map(known.map((id) => [id, null]));
     /** @type {{clock: Clock, at: number} | null} */
     let reading = null;
+    /** @type {string[] | null} The first message leaves them out if none is on. */
+    let flagsOn = [];
     let complete = false;
     let isSnapshot = true;
     const take = (/** @type {any} */ message) => {
       if (message.clock) reading = { clock: readClock(message.clock), at: performance.now() };
+      if (message.publicFlags) flagsOn = message.publicFlags.on ?? [];
       gatherUpdates(message, handles, updates);
       this.#noteMap(message);
       this.#noteWays(message);
@@ -657,9 +667,10 @@ export class View {
         jumped,
         mapChanged: this.#mapChanged,
         waysChanged: this.#waysChanged,
+        flags: flagsOn ? this.#applyFlags(flagsOn) : [],
       });
       updates.clear();
-      reading = null;
+      reading = flagsOn = null;
       this.#mapChanged = this.#waysChanged = isSnapshot = false;
       return true;
     };
@@ -679,6 +690,18 @@ export class View {
     if (!watchId && !waysChanged) return;
     this.#waysChanged ||= this.#waysVersion !== null && this.#waysVersion !== waysVersion;
     this.#waysVersion = waysVersion;
+  }
+
+  /** Returns those that have changed. @param {string[]} names All that are on. */
+  #applyFlags(names) {
+    const on = new Set(names);
+    const changes = [...new Set([...this.publicFlags, ...on])]
+      .filter((name) => on.has(name) !== this.publicFlags.has(name))
+      .sort()
+      .map((name) => ({ name, on: on.has(name) }));
+    this.publicFlags.clear();
+    for (const name of on) this.publicFlags.add(name);
+    return changes;
   }
 
   /**
@@ -987,6 +1010,9 @@ export function readActivity(json) {
     seat: json.seat,
     room: json.room ?? "",
     demeanour: json.demeanour ?? "",
+    untilMs: json.untilMs === undefined ? undefined : Number(json.untilMs),
+    leaderId: json.leaderId ?? "",
+    away: json.away ?? false,
   });
 }
 
