@@ -61,6 +61,10 @@ void AreaSubscription::OnMessage(const v1::WatchResponse& message) {
     SendMove();
   }
   if (message.has_clock()) stream.buffered_clock = {FromWire(message.clock()), SteadyClock::now()};
+  // A stream's first message leaves them out if none is on.
+  if (message.has_public_flags() || !message.watch_id().empty()) {
+    stream.buffered_flags = ListFromWire(message.public_flags().on());
+  }
 
   for (const uint32_t handle : message.left()) {
     if (const auto gone = stream.npcs.extract(handle))
@@ -109,6 +113,7 @@ void AreaSubscription::Deliver() {
   for (auto& [id, npc] : updates) inbox_.npcs[id] = std::move(npc);
   inbox_.map_changed |= std::exchange(map_changed_, false);
   inbox_.ways_changed |= std::exchange(ways_changed_, false);
+  if (stream_->buffered_flags) inbox_.public_flags = std::exchange(stream_->buffered_flags, {});
   Status& status = inbox_.status;
   if (std::optional<SmoothClock::Reading> clock = std::exchange(stream_->buffered_clock, {})) {
     clock->reconnected = !status.live || (inbox_.clock && inbox_.clock->reconnected);

@@ -7,6 +7,7 @@
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
+#include <vector>
 
 #include "connection/connection.h"
 #include "connection/reconnector.h"
@@ -35,6 +36,7 @@ class AreaSubscription : public std::enable_shared_from_this<AreaSubscription> {
     std::optional<SteadyClock::time_point> lost_at;  // Later than `clock`.
     bool map_changed = false;
     bool ways_changed = false;
+    std::optional<std::vector<std::string>> public_flags;  // All that are on, if that was told.
     Status status;
   };
 
@@ -64,6 +66,7 @@ class AreaSubscription : public std::enable_shared_from_this<AreaSubscription> {
     bool complete = false;
     Updates buffered_npcs;
     std::optional<SmoothClock::Reading> buffered_clock;
+    std::optional<std::vector<std::string>> buffered_flags;
   };
 
   void Open();

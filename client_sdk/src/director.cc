@@ -72,9 +72,12 @@ Pending<int> Director::BreakTalks(const TalkFilter& filter) {
       [](const auto& response) { return static_cast<int>(response.broken_count()); });
 }
 
-Pending<bool> Director::SetFlags(const std::vector<Flag>& flags, const std::string& request_id) {
+Pending<bool> Director::ChangeFlags(const std::vector<Flag>& set,
+                                    const std::vector<std::string>& reset,
+                                    const std::string& request_id) {
   auto request = WithRequestId<v1::SetFlagsRequest>(request_id);
-  ListToWire(flags, request.mutable_flags());
+  ListToWire(set, request.mutable_flags());
+  ListToWire(reset, request.mutable_reset());
   return connection_->Ask(&DirectorStub::AsyncSetFlags, request, connection_->patience_for_change(),
                           [](const auto& response) { return response.changed(); });
 }
@@ -83,6 +86,16 @@ Pending<std::vector<Flag>> Director::ListFlags() {
   return connection_->AskPages<std::vector<Flag>>(
       &DirectorStub::AsyncListFlags, v1::ListFlagsRequest(),
       [](const auto& page, auto& flags) { AppendFromWire(page.flags(), flags); });
+}
+
+Pending<std::vector<FlagStatus>> Director::DescribeFlags() {
+  return connection_->AskPages<std::vector<FlagStatus>>(
+      &DirectorStub::AsyncListFlags, v1::ListFlagsRequest(), [](const auto& page, auto& flags) {
+        for (const v1::Flag& flag : page.flags()) {
+          flags.push_back(
+              {flag.name(), flag.on(), flag.is_public(), flag.scheduled(), flag.overridden()});
+        }
+      });
 }
 
 Pending<std::vector<std::string>> Director::SetAnimals(const std::string& marker,
@@ -191,6 +204,17 @@ Pending<Done> Director::RemoveNpcs(const std::vector<std::string>& npc_ids,
   ListToWire(npc_ids, request.mutable_npc_ids());
   return connection_->Ask(&DirectorStub::AsyncRemoveNpcs, request,
                           connection_->patience_for_change(), kToDone);
+}
+
+Pending<GameTime> Director::RemoveNpcsTemporarily(const std::vector<std::string>& npc_ids,
+                                                  std::variant<GameTime, GameDuration> end,
+                                                  const std::string& request_id) {
+  auto request = WithRequestId<v1::RemoveNpcsRequest>(request_id);
+  ListToWire(npc_ids, request.mutable_npc_ids());
+  SetExpiry(end, request);
+  return connection_->Ask(&DirectorStub::AsyncRemoveNpcs, request,
+                          connection_->patience_for_change(),
+                          [](const auto& response) { return TimeFromWire(response.until_ms()); });
 }
 
 Pending<Reaction> Director::ReportInteraction(const Interaction& interaction,

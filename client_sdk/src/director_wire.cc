@@ -11,12 +11,6 @@ Expiry ExpiryOf(const Message& message) {
   return expiry;
 }
 
-template <typename Message>
-void SetExpiry(const Expiry& expiry, Message& message) {
-  if (const auto* time = std::get_if<GameTime>(&expiry)) message.set_until_ms(ToWire(*time));
-  if (const auto* span = std::get_if<GameDuration>(&expiry)) message.set_duration_ms(span->count());
-}
-
 Event::Npc NpcOf(const v1::Event::Npc& npc) {
   return {.id = npc.id(),
           .previous_state = Known<State>(npc.previous_state()),
@@ -34,29 +28,42 @@ Event::Npc NpcOf(const v1::Event::Npc& npc) {
 Flag FromWire(const v1::Flag& flag) { return {flag.name(), flag.on()}; }
 
 Condition FromWire(const v1::Condition& when) {
-  return {ListFromWire(when.seasons()), ListFromWire(when.weekdays()), ListFromWire(when.days()),
-          ListFromWire(when.flags()), ListFromWire(when.not_flags())};
+  return {ListFromWire(when.seasons()),
+          ListFromWire(when.weekdays()),
+          ListFromWire(when.days()),
+          ListFromWire(when.flags()),
+          ListFromWire(when.not_flags()),
+          when.has_chance() ? std::optional(when.chance()) : std::nullopt};
 }
 
+Offset FromWire(const v1::Offset& offset) { return {offset.x_mm(), offset.y_mm(), offset.z_mm()}; }
+
 Place FromWire(const v1::Place& place) {
-  const v1::Offset& offset = place.offset();
-  Place out{place.marker(), {offset.x_mm(), offset.y_mm(), offset.z_mm()}, place.radius_mm()};
+  Place out{place.marker(), FromWire(place.offset()), place.radius_mm()};
   if (place.has_facing_deg()) out.facing_deg = place.facing_deg();
+  if (place.has_wait_ms()) out.wait = GameDuration(place.wait_ms());
   return out;
 }
 
 Plan FromWire(const v1::Plan& plan) {
   const bool has_talk = plan.talk() != v1::TALK_POLICY_UNSPECIFIED;
-  return {.mode = Known<Mode>(plan.mode()),
-          .places = ListFromWire(plan.places()),
-          .wait = GameDuration(plan.wait_ms()),
-          .talk = has_talk ? Known<TalkPolicy>(plan.talk()) : TalkPolicy::kHold,
-          .animations = ListFromWire(plan.animations()),
-          .topics = ListFromWire(plan.topics()),
-          .animals = ListFromWire(plan.animals()),
-          .with = ListFromWire(plan.with_npc_ids()),
-          .when = FromWire(plan.when()),
-          .data_json = plan.data_json()};
+  Plan out{.mode = Known<Mode>(plan.mode()),
+           .places = ListFromWire(plan.places()),
+           .wait = GameDuration(plan.wait_ms()),
+           .talk = has_talk ? Known<TalkPolicy>(plan.talk()) : TalkPolicy::kHold,
+           .animations = ListFromWire(plan.animations()),
+           .topics = ListFromWire(plan.topics()),
+           .animals = ListFromWire(plan.animals()),
+           .with = ListFromWire(plan.with_npc_ids()),
+           .when = FromWire(plan.when()),
+           .data_json = plan.data_json(),
+           .any_of = ListFromWire(plan.any_of()),
+           .room = plan.room(),
+           .leader_id = plan.leader_id(),
+           .radius_mm = plan.radius_mm()};
+  if (plan.has_longest_wait_ms()) out.longest_wait = GameDuration(plan.longest_wait_ms());
+  if (plan.has_offset()) out.offset = FromWire(plan.offset());
+  return out;
 }
 
 DirectionProblem FromWire(const v1::DirectionProblem& problem) {
@@ -101,7 +108,8 @@ Event FromWire(const v1::Event& event) {
           .talk_end = Known<TalkEnd>(event.talk_end()),
           .subject = event.subject(),
           .relationship = event.has_relationship() ? std::optional(FromWire(event.relationship()))
-                                                   : std::nullopt};
+                                                   : std::nullopt,
+          .hop = event.hop()};
 }
 
 v1::Flag ToWire(const Flag& flag) {
@@ -118,19 +126,25 @@ v1::Condition ToWire(const Condition& when) {
   ListToWire(when.days, out.mutable_days());
   ListToWire(when.flags, out.mutable_flags());
   ListToWire(when.not_flags, out.mutable_not_flags());
+  if (when.chance) out.set_chance(*when.chance);
+  return out;
+}
+
+v1::Offset ToWire(const Offset& offset) {
+  v1::Offset out;
+  out.set_x_mm(offset.x);
+  out.set_y_mm(offset.y);
+  out.set_z_mm(offset.z);
   return out;
 }
 
 v1::Place ToWire(const Place& place) {
   v1::Place out;
   out.set_marker(place.marker);
-  if (place.offset != Offset()) {
-    out.mutable_offset()->set_x_mm(place.offset.x);
-    out.mutable_offset()->set_y_mm(place.offset.y);
-    out.mutable_offset()->set_z_mm(place.offset.z);
-  }
+  if (place.offset != Offset()) *out.mutable_offset() = ToWire(place.offset);
   out.set_radius_mm(place.radius_mm);
   if (place.facing_deg) out.set_facing_deg(*place.facing_deg);
+  if (place.wait) out.set_wait_ms(place.wait->count());
   return out;
 }
 
@@ -146,6 +160,12 @@ v1::Plan ToWire(const Plan& plan) {
   ListToWire(plan.with, out.mutable_with_npc_ids());
   if (plan.when != Condition()) *out.mutable_when() = ToWire(plan.when);
   out.set_data_json(plan.data_json);
+  ListToWire(plan.any_of, out.mutable_any_of());
+  if (plan.longest_wait) out.set_longest_wait_ms(plan.longest_wait->count());
+  out.set_room(plan.room);
+  out.set_leader_id(plan.leader_id);
+  if (plan.offset) *out.mutable_offset() = ToWire(*plan.offset);
+  out.set_radius_mm(plan.radius_mm);
   return out;
 }
 
@@ -202,6 +222,7 @@ v1::EventFilter ToWire(const EventFilter& filter) {
   for (const EventKind kind : filter.kinds) out.add_kinds(static_cast<v1::EventKind>(kind));
   ListToWire(filter.npc_ids, out.mutable_npc_ids());
   ListToWire(filter.markers, out.mutable_markers());
+  out.set_hops(filter.hops);
   return out;
 }
 

@@ -12,7 +12,7 @@ bool IsDoingSame(const Npc& a, const Npc& b) {
     return std::tie(npc.id, npc.name, npc.data_json, npc.habits, npc.state, npc.driver,
                     npc.driver_id, npc.place, npc.to, npc.talk, npc.mode, npc.animations,
                     npc.topics, npc.animals, npc.plan_data_json, npc.partners, npc.seat,
-                    npc.demeanour, npc.cut_off_from);
+                    npc.demeanour, npc.cut_off_from, npc.until, npc.leader_id, npc.away);
   };
   if (fields(a) != fields(b) || a.walk.empty() != b.walk.empty()) return false;
   return a.walk.empty() || a.walk.back() == b.walk.back();

@@ -27,12 +27,12 @@ std::string_view NameOf(Driver driver) {
 }
 
 std::string_view NameOf(Mode mode) {
-  return NameFromList(mode,
-                      {"home", "sleep", "work", "visit", "chat", "sit", "pet", "patrol", "defend"});
+  return NameFromList(mode, {"home", "sleep", "work", "visit", "chat", "sit", "pet", "patrol",
+                             "defend", "wander", "follow", "away"});
 }
 
 std::string_view NameOf(TalkPolicy policy) {
-  return NameFromList(policy, {"hold", "none", "serve"});
+  return NameFromList(policy, {"hold", "none", "serve", "never"});
 }
 
 std::string_view NameOf(TalkEnd end) {

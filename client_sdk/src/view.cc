@@ -1,5 +1,7 @@
 #include "belfry/view.h"
 
+#include <algorithm>
+#include <iterator>
 #include <unordered_map>
 #include <utility>
 
@@ -15,6 +17,7 @@ struct View::Parts {
 
   std::vector<Npc> npcs;
   std::unordered_map<std::string, size_t> index_of;
+  std::vector<std::string> public_flags;  // Sorted.
   SmoothClock clock;
   AreaSubscription::Status status;
   Area area;
@@ -41,6 +44,16 @@ struct View::Parts {
     std::swap(npcs[index], npcs.back());
     changes.left.push_back(std::move(npcs.back()));
     npcs.pop_back();
+  }
+
+  void TakeFlags(std::vector<std::string> on, Changes& changes) {
+    std::vector<std::string> toggled;
+    std::ranges::set_symmetric_difference(public_flags, on, std::back_inserter(toggled));
+    changes.flags.reserve(toggled.size());
+    for (const std::string& name : toggled) {
+      changes.flags.push_back({name, std::ranges::binary_search(on, name)});
+    }
+    public_flags = std::move(on);
   }
 };
 
@@ -71,6 +84,7 @@ Changes View::Poll() {
       parts_->Remove(id, changes);
     }
   }
+  if (inbox.public_flags) parts_->TakeFlags(*std::move(inbox.public_flags), changes);
   parts_->status = std::move(inbox.status);
   return changes;
 }
@@ -88,6 +102,12 @@ std::span<const Npc> View::npcs() const { return parts_->npcs; }
 const Npc* View::Find(const std::string& id) const {
   const auto found = parts_->index_of.find(id);
   return found == parts_->index_of.end() ? nullptr : &parts_->npcs[found->second];
+}
+
+std::span<const std::string> View::public_flags() const { return parts_->public_flags; }
+
+bool View::IsOn(std::string_view public_flag) const {
+  return std::ranges::binary_search(parts_->public_flags, public_flag);
 }
 
 const Clock& View::clock() const { return parts_->clock.shown(); }

@@ -74,7 +74,12 @@ Calendar FromWire(const v1::Calendar& calendar) {
           ListFromWire(calendar.weekdays())};
 }
 
-Seat FromWire(const v1::Seat& seat) { return {FromWire(seat.position()), seat.facing_deg()}; }
+Seat FromWire(const v1::Seat& seat) {
+  Seat out{FromWire(seat.position()), seat.facing_deg()};
+  out.modes.reserve(seat.modes_size());
+  for (const int mode : seat.modes()) out.modes.push_back(Known<Mode>(mode));
+  return out;
+}
 
 Marker FromWire(const v1::Marker& marker) {
   return {.id = marker.id(),
@@ -84,7 +89,8 @@ Marker FromWire(const v1::Marker& marker) {
           .seats = ListFromWire(marker.seats()),
           .animals = ListFromWire(marker.animals()),
           .zone = marker.zone(),
-          .generated = marker.generated()};
+          .generated = marker.generated(),
+          .queue = marker.queue()};
 }
 
 Road FromWire(const v1::Road& road) {
@@ -154,6 +160,10 @@ void Update(Npc& npc, const v1::Activity& activity) {
   npc.facing_deg = activity.facing_deg();
   npc.last_room = activity.room();
   npc.demeanour = activity.demeanour();
+  npc.until =
+      activity.has_until_ms() ? std::optional(TimeFromWire(activity.until_ms())) : std::nullopt;
+  npc.leader_id = activity.leader_id();
+  npc.away = activity.away();
   npc.walk = activity.has_walk() ? FromWire(activity.walk()) : std::vector<Waypoint>();
 }
 

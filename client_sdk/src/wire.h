@@ -3,6 +3,7 @@
 #include <grpcpp/support/status.h>
 
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "belfry/client.h"
@@ -77,6 +78,7 @@ v1::Viewpoint ToWire(const Viewpoint& viewpoint);
 
 Flag FromWire(const v1::Flag& flag);
 Condition FromWire(const v1::Condition& when);
+Offset FromWire(const v1::Offset& offset);
 Place FromWire(const v1::Place& place);
 Plan FromWire(const v1::Plan& plan);
 DirectionProblem FromWire(const v1::DirectionProblem& problem);
@@ -88,6 +90,7 @@ Event FromWire(const v1::Event& event);
 
 v1::Flag ToWire(const Flag& flag);
 v1::Condition ToWire(const Condition& when);
+v1::Offset ToWire(const Offset& offset);
 v1::Place ToWire(const Place& place);
 v1::Plan ToWire(const Plan& plan);
 v1::Order ToWire(const Order& order);
@@ -95,6 +98,13 @@ v1::Raid ToWire(const Raid& raid);
 v1::Newcomer ToWire(const Newcomer& npc);
 v1::Cursor ToWire(const Cursor& cursor);
 v1::EventFilter ToWire(const EventFilter& filter);
+
+// Sets `until_ms` or `duration_ms` from a variant that may hold a time or a duration.
+template <typename End, typename Message>
+void SetExpiry(const End& end, Message& message) {
+  if (const auto* time = std::get_if<GameTime>(&end)) message.set_until_ms(ToWire(*time));
+  if (const auto* span = std::get_if<GameDuration>(&end)) message.set_duration_ms(span->count());
+}
 
 // Lists, of messages or of plain values.
 

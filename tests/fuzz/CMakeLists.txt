@@ -5,6 +5,7 @@ add_library(
   fuzzed_scenario STATIC
   ${server}/cli/format/text.cc ${server}/cli/parse/directions.cc ${server}/cli/parse/duration.cc
   ${server}/cli/parse/lengths.cc ${server}/cli/parse/line.cc ${server}/cli/parse/path.cc
+  ${server}/cli/parse/plan.cc
   ${server}/cli/parse/value_words.cc ${server}/cli/parse/values.cc ${server}/cli/parse/warning.cc
   ${server}/cli/parse/word_list.cc ${server}/cli/scenario/facts.cc ${server}/cli/scenario/script.cc
   ${PROJECT_SOURCE_DIR}/client_sdk/src/names.cc)

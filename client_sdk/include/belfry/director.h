@@ -47,6 +47,17 @@ struct ClockSet {
   bool jumped = false;
 };
 
+// A flag, and what sets it.
+struct FlagStatus {
+  std::string name;
+  bool on = false;
+  bool is_public = false;   // Views have it.
+  bool scheduled = false;   // The clock sets it.
+  bool overridden = false;  // The game has set it, and the clock does not until it is reset.
+
+  bool operator==(const FlagStatus&) const = default;
+};
+
 // Talks match if they match all that is given, and at least one must be.
 struct TalkFilter {
   std::string npc_id;
@@ -69,10 +80,19 @@ class BELFRY_API Director {
   // The result is how many there were.
   Pending<int> BreakTalks(const TalkFilter& filter);
 
-  // The flags change together. The result is whether any had the other value.
-  Pending<bool> SetFlags(const std::vector<Flag>& flags, const std::string& request_id = "");
+  // The flags change together. The result is whether any had the other value. One that the clock
+  // sets keeps the game's value until it is reset. Any other goes off when it is reset.
+  Pending<bool> ChangeFlags(const std::vector<Flag>& set, const std::vector<std::string>& reset,
+                            const std::string& request_id = "");
+  Pending<bool> SetFlags(const std::vector<Flag>& flags, const std::string& request_id = "") {
+    return ChangeFlags(flags, {}, request_id);
+  }
   Pending<bool> SetFlag(const std::string& name, bool on) { return SetFlags({{name, on}}); }
+  Pending<bool> ResetFlag(const std::string& name) { return ChangeFlags({}, {name}); }
+
+  // Every flag, in order of name: its value alone, or with what sets it.
   Pending<std::vector<Flag>> ListFlags();
+  Pending<std::vector<FlagStatus>> DescribeFlags();
 
   // Says which animals a marker has, for `pet` plans, or goes back to the content's. The result is
   // what it has now.
@@ -105,6 +125,12 @@ class BELFRY_API Director {
   Pending<Done> SpawnNpcs(const std::vector<Newcomer>& npcs, const std::string& request_id = "");
   Pending<Done> RemoveNpcs(const std::vector<std::string>& npc_ids,
                            const std::string& request_id = "");
+
+  // They come back by themselves, at a time or after so long. The result is when. Spawning one by
+  // its id alone, or removing it again, replaces that.
+  Pending<GameTime> RemoveNpcsTemporarily(const std::vector<std::string>& npc_ids,
+                                          std::variant<GameTime, GameDuration> end,
+                                          const std::string& request_id = "");
 
   // Reports a player's turn, which changes how the NPC feels about them, and its demeanour.
   Pending<Reaction> ReportInteraction(const Interaction& interaction,

@@ -85,6 +85,7 @@ struct Event {
   TalkEnd talk_end = TalkEnd::kUnknown;  // Of kTalkEnded.
   std::string subject;
   std::optional<Relationship> relationship;  // Without the text of its last turn.
+  bool hop = false;  // Part of a wanderer's walk from one of its points to the next.
 };
 
 // An event passes if it passes each part that is not empty. `npc_ids` and `markers` judge only the
@@ -93,6 +94,10 @@ struct EventFilter {
   std::vector<EventKind> kinds;
   std::vector<std::string> npc_ids;
   std::vector<std::string> markers;  // The NPC's `place` or `to` is one of them.
+
+  // Also the hops of wanderers and their followers. The shard records them only while a stream that
+  // asks for them is open.
+  bool hops = false;
 };
 
 // Why events may be missing.

@@ -32,6 +32,7 @@ struct BELFRY_API Calendar {
 struct Seat {
   Point position;
   int32_t facing_deg = 0;
+  std::vector<Mode> modes;  // Of the plans that take it.
 };
 
 struct Marker {
@@ -43,6 +44,7 @@ struct Marker {
   std::vector<std::string> animals;  // Those that the game has set, or else the content's.
   std::string zone;                  // The content's label, or empty.
   bool generated = false;            // A level made it, as the end of a door, and nobody named it.
+  bool queue = false;                // Its seats are a line, front first.
 };
 
 // A way from one marker to another.

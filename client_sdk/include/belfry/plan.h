@@ -18,6 +18,7 @@ struct Condition {
   std::vector<int32_t> days;  // Of the season, from 1.
   std::vector<std::string> flags;
   std::vector<std::string> not_flags;
+  std::optional<double> chance;  // From 0 to 1, drawn for each NPC and day.
 
   bool operator==(const Condition&) const = default;
 };
@@ -36,6 +37,7 @@ struct Place {
   Offset offset;
   int32_t radius_mm = 0;              // Each NPC gets a spot of its own within this distance.
   std::optional<int32_t> facing_deg;  // Unset: the marker's.
+  std::optional<GameDuration> wait;   // At this stop of a patrol. Unset: the plan's.
 
   bool operator==(const Place&) const = default;
 };
@@ -43,8 +45,9 @@ struct Place {
 // What to do, and where.
 struct Plan {
   Mode mode = Mode::kVisit;
-  std::vector<Place> places;  // One; or none, to be or sleep at home; or the stops of a patrol.
-  GameDuration wait{};        // At each stop.
+  // One, or the stops of a patrol. None with `any_of` or `room`, to follow, or to use its home.
+  std::vector<Place> places;
+  GameDuration wait{};  // At each stop of a patrol, or a wanderer's shortest.
   TalkPolicy talk = TalkPolicy::kHold;
   std::vector<std::string> animations;
   std::vector<std::string> topics;
@@ -52,6 +55,16 @@ struct Plan {
   std::vector<std::string> with;
   Condition when;
   std::string data_json;
+  std::vector<Place> any_of;  // In place of `places`: one is drawn for each NPC and day.
+
+  // For kWander.
+  std::optional<GameDuration> longest_wait;  // Unset: `wait`, or 1 to 3 minutes if that is 0.
+  std::string room;                          // It keeps to this room.
+
+  // For kFollow.
+  std::string leader_id;         // An NPC or a crowd.
+  std::optional<Offset> offset;  // x is ahead of the leader, y to its left. Unset: a metre behind.
+  int32_t radius_mm = 0;         // Each NPC gets a place of its own this near to the offset.
 
   bool operator==(const Plan&) const = default;
 };

@@ -14,7 +14,7 @@ namespace belfry {
 enum class ErrorCode {
   kInvalid,          // The request is wrong, and would be wrong again.
   kNotFound,         // It names something that the shard does not have.
-  kRefused,          // Not now: the NPC is absent, busy, asleep, late, in a raid or taken.
+  kRefused,          // Not now: the NPC is absent, away, busy, asleep, late, in a raid or taken.
   kExists,           // It would add what the shard already has.
   kUnavailable,      // No answer from the shard, or it cannot serve. See `outcome_unknown`.
   kUnauthenticated,  // The access token is missing, wrong or has expired.

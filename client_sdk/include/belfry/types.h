@@ -60,8 +60,23 @@ using Area = std::variant<Circle, Box, NamedNpcs, Everything>;
 // kUnknown stands for a value that is newer than this SDK.
 enum class State { kUnknown, kAtPlace, kWalking, kHurrying, kTalking };
 enum class Driver { kUnknown, kTimetable, kOrder, kRaid, kGame };  // Weakest first.
-enum class Mode { kUnknown, kHome, kSleep, kWork, kVisit, kChat, kSit, kPet, kPatrol, kDefend };
-enum class TalkPolicy { kUnknown, kHold, kNone, kServe };
+enum class Mode {
+  kUnknown,
+  kHome,
+  kSleep,
+  kWork,
+  kVisit,
+  kChat,
+  kSit,
+  kPet,
+  kPatrol,
+  kDefend,
+  kWander,
+  kFollow,
+  kAway
+};
+// Only a plan says kNever, which refuses talks on the way too. Its NPC shows kNone.
+enum class TalkPolicy { kUnknown, kHold, kNone, kServe, kNever };
 
 // As content and scenario files spell them: "at_place".
 BELFRY_API std::string_view NameOf(State state);
@@ -121,6 +136,10 @@ struct BELFRY_API Npc {
 
   // The marker that it is due at, while no open way leads there and it waits. Otherwise empty.
   std::string cut_off_from;
+
+  std::optional<GameTime> until;  // When it will leave, if its entry has an `until`.
+  std::string leader_id;          // The NPC that it follows. Otherwise empty.
+  bool away = false;              // It has left the world at `place`, so no view or scene has it.
 
   // Where it is at `time`, to the same millimetre as on the shard and on every other client.
   Point PositionAt(GameTime time) const;

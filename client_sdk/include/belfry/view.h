@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "belfry/result.h"
@@ -30,15 +31,19 @@ struct Changes {
   bool map_changed = false;
   bool ways_changed = false;  // The same for ListWays: one may have opened or closed.
 
+  // The public flags that have gone on or off, in order of name. The first has all that are on.
+  std::vector<Flag> flags;
+
   bool empty() const {
     return entered.empty() && changed.empty() && left.empty() && !jumped && !map_changed &&
-           !ways_changed;
+           !ways_changed && flags.empty();
   }
 };
 
-// A local copy of the NPCs in an area, and of the clock. It changes only in Poll, so it holds still
-// for a whole frame. When it loses the shard it keeps what it has and reconnects, and Poll then
-// reports only what is really different. Use it from one thread at a time; nothing here blocks.
+// A local copy of the NPCs in an area, the public flags and the clock. It changes only in Poll, so
+// it holds still for a whole frame. When it loses the shard it keeps what it has and reconnects,
+// and Poll then reports only what is really different. Use it from one thread at a time; nothing
+// here blocks.
 class BELFRY_API View {
  public:
   ~View();
@@ -52,6 +57,10 @@ class BELFRY_API View {
   // In no order. Valid until the next Poll.
   std::span<const Npc> npcs() const;
   const Npc* Find(const std::string& id) const;
+
+  // The public flags that are on, in order of name. Valid until the next Poll.
+  std::span<const std::string> public_flags() const;
+  bool IsOn(std::string_view public_flag) const;
 
   // The game time of this frame. It follows the shard's clock smoothly, and stops two real seconds
   // after the shard is lost. It goes back only for a jump, or by a few frames to the time of a

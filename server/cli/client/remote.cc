@@ -1,8 +1,10 @@
 #include "cli/client/remote.h"
 
 #include <algorithm>
+#include <concepts>
 #include <future>
 #include <set>
+#include <variant>
 
 #include "base/spelling.h"
 #include "belfry/v1/admin_service.grpc.pb.h"
@@ -130,6 +132,23 @@ Result<uint64_t> Admin::Backup(const std::function<bool(const std::string&)>& ta
   const Error error = end.get();
   if (size == 0 || taken != size) return error;
   return size;
+}
+
+Result<std::optional<GameTime>> RemoveNpcs(Director& director, const Removal& removal,
+                                           const std::string& request_id) {
+  const auto remove = [&]<typename End>(const End& end) -> Result<std::optional<GameTime>> {
+    if constexpr (std::same_as<End, std::monostate>) {
+      const Result<Done> done = director.RemoveNpcs(removal.npc_ids, request_id).Wait();
+      if (!done.ok()) return done.error();
+      return std::optional<GameTime>();
+    } else {
+      const Result<GameTime> back =
+          director.RemoveNpcsTemporarily(removal.npc_ids, end, request_id).Wait();
+      if (!back.ok()) return back.error();
+      return std::optional(*back);
+    }
+  };
+  return std::visit(remove, removal.expiry);
 }
 
 Result<Marker> FindMarker(const Map& map, const std::string& id) {

@@ -2,11 +2,13 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "belfry/client.h"
 #include "belfry/v1/admin_service.pb.h"
 #include "cli/commands/commands.h"
+#include "cli/parse/directions.h"
 
 // The clients and lookups that commands use on a running shard.
 namespace belfry::cli {
@@ -44,6 +46,10 @@ class Admin {
  private:
   std::unique_ptr<Connection> connection_;
 };
+
+// Removes NPCs. The result is when they come back, if they do.
+Result<std::optional<GameTime>> RemoveNpcs(Director& director, const Removal& removal,
+                                           const std::string& request_id = "");
 
 // The marker, or an error that suggests the nearest name.
 Result<Marker> FindMarker(const Map& map, const std::string& id);

@@ -23,6 +23,14 @@ Json::Value NumberOrNull(std::optional<Number> number) {
   return number ? *number : Json::Value();
 }
 
+Json::Value MillisOrNull(std::optional<GameDuration> duration) {
+  return duration ? duration->count() : Json::Value();
+}
+
+Json::Value OffsetToJson(const Offset& offset) {
+  return ToJson(std::vector{offset.x, offset.y, offset.z});
+}
+
 Json::Value ExpiryToJson(const Expiry& expiry) {
   const auto* time = std::get_if<GameTime>(&expiry);
   return time != nullptr ? ToJson(*time) : Json::Value();
@@ -118,6 +126,9 @@ Json::Value ToJson(const Npc& npc) {
   json["walk"] = walk;
   json["room"] = OrNull(npc.last_room);
   json["demeanour"] = npc.demeanour;
+  json["until_ms"] = ToJson(npc.until);
+  json["leader_id"] = OrNull(npc.leader_id);
+  json["away"] = npc.away;
   return json;
 }
 
@@ -182,9 +193,10 @@ Json::Value ToJson(const Scene& scene) {
 Json::Value ToJson(const Place& place) {
   return Object({
       {"marker", place.marker},
-      {"offset_mm", ToJson(std::vector{place.offset.x, place.offset.y, place.offset.z})},
+      {"offset_mm", OffsetToJson(place.offset)},
       {"radius_mm", place.radius_mm},
       {"facing_deg", NumberOrNull(place.facing_deg)},
+      {"wait_ms", MillisOrNull(place.wait)},
   });
 }
 
@@ -193,7 +205,13 @@ Json::Value ToJson(const Plan& plan) {
   return Object({
       {"mode", ToJson(NameOf(plan.mode))},
       {"places", ToJson(plan.places)},
+      {"any_of", ToJson(plan.any_of)},
+      {"room", OrNull(plan.room)},
+      {"leader_id", OrNull(plan.leader_id)},
+      {"offset_mm", plan.offset ? OffsetToJson(*plan.offset) : Json::Value()},
+      {"radius_mm", plan.radius_mm},
       {"wait_ms", plan.wait.count()},
+      {"longest_wait_ms", MillisOrNull(plan.longest_wait)},
       {"talk", ToJson(NameOf(plan.talk))},
       {"animations", ToJson(plan.animations)},
       {"topics", ToJson(plan.topics)},
@@ -203,7 +221,8 @@ Json::Value ToJson(const Plan& plan) {
                        {"weekdays", ToJson(when.weekdays)},
                        {"days", ToJson(when.days)},
                        {"flags", ToJson(when.flags)},
-                       {"not_flags", ToJson(when.not_flags)}})},
+                       {"not_flags", ToJson(when.not_flags)},
+                       {"chance", NumberOrNull(when.chance)}})},
       {"data", ParseData(plan.data_json)},
   });
 }
@@ -262,6 +281,7 @@ Json::Value ToJson(const Event& event) {
   if (!event.player_id.empty()) json["player_id"] = event.player_id;
   if (event.kind == EventKind::kTalkEnded) json["reason"] = ToJson(NameOf(event.talk_end));
   if (event.relationship) json["relationship"] = ToJson(*event.relationship);
+  if (event.hop) json["hop"] = true;
   if (!event.subject.empty()) json["subject"] = event.subject;
   return json;
 }

@@ -8,20 +8,26 @@
 namespace belfry::cli {
 namespace {
 
+std::string FollowingToText(const Npc& npc) {
+  return npc.leader_id.empty() ? "" : ", following " + npc.leader_id;
+}
+
 std::string ActivityToText(const Npc& npc) {
   if (!npc.walk.empty()) {
     return absl::StrCat(std::string(NameOf(npc.state)), " from ", npc.place, " to ", npc.to,
-                        ", arriving ", FormatWithSeconds(npc.walk.back().time));
+                        ", arriving ", FormatWithSeconds(npc.walk.back().time),
+                        FollowingToText(npc));
   }
   if (npc.state == State::kTalking) {
     return npc.to.empty() ? "talking at " + npc.place : "talking on the way to " + npc.to;
   }
   if (npc.driver == Driver::kGame) return "off its timetable";
   if (!npc.cut_off_from.empty()) return "waiting for an open way to " + npc.cut_off_from;
+  if (npc.away) return "away, having left at " + npc.place;
   std::string words = absl::StrCat("at ", npc.place, " (", std::string(NameOf(npc.mode)));
   if (npc.seat) absl::StrAppend(&words, ", seat ", *npc.seat);
   if (!npc.partners.empty()) absl::StrAppend(&words, ", with ", ToShortText(npc.partners));
-  return words + ")";
+  return words + LeaderAndUntilToText(npc) + ")";
 }
 
 }  // namespace
@@ -33,6 +39,8 @@ std::string FormatWithSeconds(GameTime time) {
 }
 
 std::string FormatSeconds(int64_t ms) { return absl::StrCat(ms / 1000, " s"); }
+
+std::string OnOrOff(bool on) { return on ? "on" : "off"; }
 
 std::string ToText(const std::vector<std::string>& names) { return absl::StrJoin(names, ", "); }
 
@@ -82,6 +90,10 @@ std::string ToText(const Cursor& cursor) {
 std::string DriverToText(Driver driver, const std::string& id) {
   const std::string name(NameOf(driver));
   return id.empty() ? "the " + name : name + " " + id;
+}
+
+std::string LeaderAndUntilToText(const Npc& npc) {
+  return FollowingToText(npc) + (npc.until ? ", until " + base::FormatTime(*npc.until) : "");
 }
 
 std::string ToText(const Npc& npc) {

@@ -15,6 +15,8 @@ std::string FormatWithSeconds(GameTime time);
 // "12 s".
 std::string FormatSeconds(int64_t ms);
 
+std::string OnOrOff(bool on);
+
 // "a, b, c". The short form truncates a long list: "a, b, c and 7 more".
 std::string ToText(const std::vector<std::string>& names);
 std::string ToShortText(const std::vector<std::string>& names);
@@ -39,6 +41,9 @@ std::string ToText(const Cursor& cursor);
 
 // "order feast", "the game".
 std::string DriverToText(Driver driver, const std::string& id);
+
+// ", following my:hal" or ", until d1 17:00", or empty if it does neither.
+std::string LeaderAndUntilToText(const Npc& npc);
 
 // "walking from bakery to square, arriving d1 12:00:00".
 std::string ToText(const Npc& npc);

@@ -7,16 +7,20 @@ namespace belfry::cli {
 namespace {
 
 constexpr const char* kOrderHelp =
-    R"(A plan is a MODE and its MARKER, or the stops of a patrol. Fallbacks follow `else`.
-A plan may have KEY=VALUE for offset, radius, facing, wait, talk, animations, topics,
-animals, with, data, seasons, weekdays, days, flags and not-flags.
+    R"(A plan is a MODE and its MARKER, the stops of a patrol, or the NPC to follow.
+Fallbacks come after `else`. A plan may have KEY=VALUE for any-of, room, offset, radius,
+facing, wait, talk, animations, topics, animals, with, data, seasons, weekdays, days,
+flags, not-flags and chance.
 
   belfry order give my:ann,my:bo sit tavern else visit square radius=3000 --for 2h
   belfry order give my:guard patrol gate square mill wait=10m --until "d2 06:00"
+  belfry order give my:dog wander pen radius=6m wait=1m,3m
+  belfry order give my:ida follow my:hal offset=-1m,0 else visit any-of=crown,swan
 )";
 
 constexpr const char* kSpawnHelp =
-    R"(With an id alone, it brings back an NPC of the content that was removed.
+    R"(With an id alone, it brings back an NPC of the content that was removed, or any
+that was removed for a time.
 
   belfry spawn my:pedlar variant my:indoors flags=rain --routine my:peddling --home inn
 )";
@@ -27,7 +31,8 @@ void CommandLine::AddFlags() {
   AddClient("flags", "List the world's flags", ListFlags);
   const auto [app, flags] = AddClient("flag", "Turn a flag, such as rain, on or off", SetFlag);
   app.add_option("name", flags.name, "The flag's name")->required();
-  app.add_option("value", flags.value, "on or off")->required();
+  app.add_option("value", flags.value, "on, off, or reset to give it back to the clock")
+      ->required();
   AddRequestId(app);
 }
 
@@ -131,8 +136,10 @@ void CommandLine::AddSpawning() {
   AddRequestId(spawn);
 
   const auto [remove, ids] =
-      AddClient("remove", "Remove NPCs until they are spawned again", Remove);
+      AddClient("remove", "Remove NPCs, for a time or until they are spawned again", Remove);
   remove.add_option("npcs", ids, "Their ids")->required();
+  AddKey(remove, ids, "until", "TIME", "When they come back by themselves");
+  AddKey(remove, ids, "for", "DURATION", "Or after how long in game time, such as 8h");
   AddRequestId(remove);
 }
 

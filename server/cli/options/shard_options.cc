@@ -151,6 +151,7 @@ void CommandLine::AddEvents() {
   CLI::Option* after = app.add_option("--after", flags.after, "Resume after this EPOCH:REVISION");
   app.add_flag("--history", flags.history, "Begin with all that the shard still has")
       ->excludes(after);
+  app.add_flag("--hops", flags.hops, "Also the walks of wanderers from point to point");
   AddSeconds(app, flags.seconds);
 }
 

@@ -1,13 +1,13 @@
 #include "cli/parse/directions.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 
 #include <utility>
 
-#include "base/spelling.h"
+#include "base/keyword.h"
 #include "cli/parse/duration.h"
 #include "cli/parse/lengths.h"
+#include "cli/parse/plan.h"
 
 namespace belfry::cli {
 namespace {
@@ -34,69 +34,6 @@ std::optional<Feelings> TakeFeelings(WordList& args) {
     any |= value.has_value();
   }
   return any ? std::optional(feelings) : std::nullopt;
-}
-
-std::vector<std::string> TakeList(WordList& args, const std::string& key) {
-  return ReadList(args.Take(key, ValueType::kList).value_or(""));
-}
-
-template <typename Field>
-void TakeLength(WordList& args, const std::string& key, Field& field, content::Measure measure) {
-  const auto read = [&](const std::string& word) { return ReadLength(word, measure, args.warn()); };
-  args.Take(key, field, read, ValueType::kLengths);
-}
-
-Condition TakeCondition(WordList& args) {
-  Condition when;
-  when.seasons = TakeList(args, "seasons");
-  when.weekdays = TakeList(args, "weekdays");
-  for (const std::string& day : TakeList(args, "days")) {
-    when.days.push_back(ReadInteger(day));
-  }
-  when.flags = TakeList(args, "flags");
-  when.not_flags = TakeList(args, "not-flags");
-  return when;
-}
-
-// Takes every field of a place except its marker.
-Place TakeSpot(WordList& args) {
-  Place place;
-  if (const std::optional<std::string> offset = args.Take("offset", ValueType::kLengths)) {
-    place.offset = ReadOffset(*offset, args.warn());
-  }
-  TakeLength(args, "radius", place.radius_mm, content::Measure::kRadius);
-  args.Take("facing", place.facing_deg, ReadInteger);
-  return place;
-}
-
-Plan ReadPlan(WordList args) {
-  Plan plan;
-  Place place = TakeSpot(args);
-  args.Take("wait", plan.wait, ReadDuration, ValueType::kDuration);
-  args.Take("talk", plan.talk,
-            [](const std::string& word) { return ReadName<TalkPolicy>("talk", word); });
-  plan.animations = TakeList(args, "animations");
-  plan.topics = TakeList(args, "topics");
-  plan.animals = TakeList(args, "animals");
-  plan.with = TakeList(args, "with");
-  args.Take("data", plan.data_json, AsText);
-  plan.when = TakeCondition(args);
-
-  const std::vector<std::string> words = args.Rest();
-  if (words.empty()) throw UsageError("a plan is missing: write MODE [MARKER...]");
-  if (words.size() == 1 && place != Place()) {
-    throw UsageError("offset, radius and facing need a marker");
-  }
-  plan.mode = ReadName<Mode>("mode", words[0]);
-  for (const std::string& marker : ReadList(absl::StrJoin(Words(words).subspan(1), ","))) {
-    if (absl::ascii_isdigit(marker.front())) {
-      throw UsageError(base::Quoted(marker) +
-                       " is no marker; if it is part of a length or a duration, give it a unit");
-    }
-    place.marker = marker;
-    plan.places.push_back(place);
-  }
-  return plan;
 }
 
 // An expiry as parsed: `until` may not name a day.
@@ -178,7 +115,7 @@ Newcomer ReadNewcomer(Words words, const WarningSink& warn) {
   args.Take("max-talkers", npc.max_talkers, ReadCount);
   args.Take("max-talk", npc.max_talk, ReadDuration, ValueType::kDuration);
   args.Take("travel", npc.travel, ReadDuration, ValueType::kDuration);
-  TakeLength(args, "speed", npc.walk_mm_per_minute, content::Measure::kSpeed);
+  args.TakeLength("speed", npc.walk_mm_per_minute, content::Measure::kSpeed);
   args.Take("data", npc.data_json, AsText);
   npc.relationship = TakeFeelings(args).value_or(Feelings());
 
@@ -189,6 +126,23 @@ Newcomer ReadNewcomer(Words words, const WarningSink& warn) {
   for (const WordList& part : std::span(parts).subspan(1))
     npc.variants.push_back(ReadVariant(part));
   return npc;
+}
+
+Undated<Removal> ReadRemoval(Words words) {
+  WordList args(words);
+  const WrittenExpiry expiry = TakeExpiry(args);
+  const std::vector<std::string> npcs = ReadList(absl::StrJoin(args.Rest(), ","));
+  if (npcs.empty()) throw UsageError("name at least one NPC to remove");
+  return [=](GameTime today) { return Removal{npcs, expiry.On(today)}; };
+}
+
+FlagChange ReadFlagChange(const std::string& name, const std::string& value) {
+  if (base::IsKeyword(value, "reset")) return {.reset = {name}};
+  try {
+    return {.set = {{name, ReadSwitch(value)}}};
+  } catch (const UsageError& error) {
+    throw UsageError(std::string(error.what()) + "; write on, off or reset");
+  }
 }
 
 Interaction ReadInteraction(const std::string& npc, const std::string& player, Words words) {

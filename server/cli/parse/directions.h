@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "belfry/order.h"
 #include "belfry/plan.h"
@@ -24,6 +26,20 @@ Undated<Raid> ReadRaid(Words words, const WarningSink& warn = PrintWarning);
 
 // ID [variant ROUTINE]..., and keys.
 Newcomer ReadNewcomer(Words words, const WarningSink& warn = PrintWarning);
+
+// NPC..., and the key `until` or `for`.
+struct Removal {
+  std::vector<std::string> npc_ids;
+  Expiry expiry;  // When they come back.
+};
+Undated<Removal> ReadRemoval(Words words);
+
+// `value` is on, off or reset.
+struct FlagChange {
+  std::vector<Flag> set;
+  std::vector<std::string> reset;
+};
+FlagChange ReadFlagChange(const std::string& name, const std::string& value);
 
 // [INTERACTION], and the keys `trust`, `fear` and `intimacy`.
 Interaction ReadInteraction(const std::string& npc, const std::string& player, Words words);

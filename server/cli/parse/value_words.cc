@@ -28,6 +28,10 @@ bool ContinuesList(const std::string& value, const std::string& word) {
   return (value.ends_with(',') || word.starts_with(',')) && word.find('=') == std::string::npos;
 }
 
+bool AreDurations(std::string_view text) {
+  return std::ranges::all_of(ReadList(std::string(text)), IsDuration);
+}
+
 // How many of `next` each continue what is before them.
 size_t CountWhile(bool (*continues)(const std::string&, const std::string&), std::string value,
                   Words next) {
@@ -53,6 +57,7 @@ size_t ContinueValue(ValueType type, std::string& value, Words next) {
   if (type == ValueType::kTime) count = CountWhile(ContinuesTime, value, next);
   if (type == ValueType::kList) count = CountWhile(ContinuesList, value, next);
   if (type == ValueType::kDuration) count = CountLongest(IsDuration, value, next);
+  if (type == ValueType::kDurations) count = CountLongest(AreDurations, value, next);
   if (type == ValueType::kLengths) count = CountLongest(AreLengths, value, next);
   for (const std::string& word : next.first(count)) value += " " + word;
   return count;

@@ -11,7 +11,7 @@
 // `for=1 hour 30 min` or `radius=4 m`.
 namespace belfry::cli {
 
-enum class ValueType : uint8_t { kWord, kTime, kDuration, kLengths, kList };
+enum class ValueType : uint8_t { kWord, kTime, kDuration, kDurations, kLengths, kList };
 
 // Adds to `value` the words at the start of `next` that continue it, and returns how many.
 size_t ContinueValue(ValueType type, std::string& value, std::span<const std::string> next);

@@ -46,6 +46,12 @@ int32_t ReadInteger(const std::string& word) {
   throw UsageError(Quoted(word) + " is no whole number, or is too large");
 }
 
+double ReadChance(const std::string& word) {
+  if (double chance = 0; absl::SimpleAtod(word, &chance) && chance >= 0 && chance <= 1)
+    return chance;
+  throw UsageError(Quoted(word) + " is no chance: write a number from 0 to 1, such as 0.3");
+}
+
 std::vector<std::string> ReadList(const std::string& word) {
   std::vector<std::string> items = absl::StrSplit(word, ',', absl::SkipWhitespace());
   for (std::string& item : items) absl::StripAsciiWhitespace(&item);

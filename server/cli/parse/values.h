@@ -51,6 +51,7 @@ bool IsSeparator(std::string_view word);
 
 bool ReadSwitch(const std::string& word);                    // "on" or "off"
 int32_t ReadInteger(const std::string& word);                // "-12"
+double ReadChance(const std::string& word);                  // "0.3"
 std::vector<std::string> ReadList(const std::string& word);  // "a,b,c", or "" for none
 base::WrittenTime ReadTime(const std::string& text);         // "d2 06:40"
 double ReadHour(const std::string& text);                    // "18.5", or a time with no day

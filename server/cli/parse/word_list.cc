@@ -31,7 +31,7 @@ WordList::WordList(Words words, WarningSink warn) : warn_(std::move(warn)) {
 }
 
 std::optional<std::string> WordList::Take(const std::string& key, ValueType type) {
-  keys_.push_back(key);
+  if (std::ranges::find(keys_, key) == keys_.end()) keys_.push_back(key);
   const auto has_key = [&](std::string_view word) {
     return word.find('=') == key.size() && base::IsKeyword(word.substr(0, key.size()), key);
   };

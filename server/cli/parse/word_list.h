@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/parse/lengths.h"
 #include "cli/parse/value_words.h"
 #include "cli/parse/values.h"
 #include "cli/parse/warning.h"
@@ -25,6 +26,17 @@ class WordList {
   template <typename Field, typename Read>
   void Take(const std::string& key, Field& field, Read read, ValueType type = ValueType::kWord) {
     if (const std::optional<std::string> value = Take(key, type)) field = read(*value);
+  }
+
+  // The items of a list, or none if the key is not given.
+  std::vector<std::string> TakeList(const std::string& key) {
+    return ReadList(Take(key, ValueType::kList).value_or(""));
+  }
+
+  template <typename Field>
+  void TakeLength(const std::string& key, Field& field, content::Measure measure) {
+    const auto read = [&](const std::string& word) { return ReadLength(word, measure, warn_); };
+    Take(key, field, read, ValueType::kLengths);
   }
 
   // For warnings about its values.

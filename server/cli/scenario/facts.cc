@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/time.h"
 #include "cli/format/text.h"
 #include "cli/parse/word_list.h"
 
@@ -29,6 +30,7 @@ std::string AsList(Text value) { return InAnyOrder(ReadList(value)); }
 std::string AsSeat(Text value) { return value.empty() ? "" : std::to_string(ReadInteger(value)); }
 std::string AsDegrees(Text value) { return std::to_string((ReadInteger(value) % 360 + 360) % 360); }
 std::string AsNumber(Text value) { return std::to_string(ReadInteger(value)); }
+std::string AsSwitch(Text value) { return OnOrOff(ReadSwitch(value)); }
 // "at ease" may be written at,ease.
 std::string AsDemeanour(Text words) {
   return absl::StrReplaceAll(words, {{", ", ","}, {" ", ","}});
@@ -40,6 +42,12 @@ Point ReadNear(Text value) {
 std::string AsPoint(Text value) {
   const Point point = ReadNear(value);
   return absl::StrCat(point.x, ",", point.y);
+}
+
+// It stays as written, since a time with no day depends on the clock.
+std::string AsTime(Text value) {
+  if (!value.empty()) ReadTime(value);
+  return value;
 }
 
 template <typename Enum>
@@ -70,6 +78,16 @@ bool IsNear(Text wanted, Report report) {
   return std::hypot(1.0 * at.x - near.x, 1.0 * at.y - near.y) <= kNearMm;
 }
 
+std::string FindUntil(Report report) {
+  const std::optional<GameTime> until = report.npc.until;
+  return until ? base::FormatTime(*until) : "";
+}
+
+bool IsUntil(Text wanted, Report report) {
+  if (wanted.empty()) return !report.npc.until;
+  return report.npc.until == ReadTime(wanted).On(report.clock.time);
+}
+
 constexpr Fact::Key kKeys[] = {
     {"state", [](Text v) { return AsName<State>("state", v); }, FindField<&Npc::state>},
     {"driver", [](Text v) { return AsName<Driver>("driver", v); }, FindField<&Npc::driver>},
@@ -79,7 +97,12 @@ constexpr Fact::Key kKeys[] = {
     {"to", AsWritten, FindField<&Npc::to>, Names::kMarker},
     {"mode", [](Text v) { return AsName<Mode>("mode", v); }, FindField<&Npc::mode>},
     {"talk", [](Text v) { return AsName<TalkPolicy>("talk", v); }, FindField<&Npc::talk>},
-    {"near", AsPoint, [](Report r) { return ToText(r.npc.last_position); }, {}, IsNear},
+    {"near",
+     AsPoint,
+     [](Report r) { return ToText(r.npc.last_position); },
+     {},
+     IsNear,
+     ValueType::kLengths},
     {"space", AsWritten, [](Report r) { return r.npc.last_position.space; }, Names::kSpace},
     {"room", AsWritten, FindField<&Npc::last_room>, Names::kRoom},
     {"demeanour", AsDemeanour, [](Report r) { return AsDemeanour(r.npc.demeanour); }},
@@ -89,6 +112,9 @@ constexpr Fact::Key kKeys[] = {
     {"animations", AsList, FindField<&Npc::animations>},
     {"topics", AsList, FindField<&Npc::topics>},
     {"animals", AsList, FindField<&Npc::animals>},
+    {"leader", AsWritten, FindField<&Npc::leader_id>, Names::kNpcs},
+    {"away", AsSwitch, [](Report r) { return OnOrOff(r.npc.away); }},
+    {"until", AsTime, FindUntil, {}, IsUntil, ValueType::kTime},
 };
 
 template <auto scale>
@@ -103,13 +129,23 @@ constexpr RelationshipFact::Key kRelationshipKeys[] = {
     {"demeanour", AsDemeanour, [](const Relationship& r) { return AsDemeanour(r.demeanour); }},
 };
 
+template <auto trait>
+std::string FindTrait(const FlagStatus& flag) {
+  return OnOrOff(flag.*trait);
+}
+
+constexpr FlagFact::Key kFlagKeys[] = {
+    {"scheduled", AsSwitch, FindTrait<&FlagStatus::scheduled>},
+    {"overridden", AsSwitch, FindTrait<&FlagStatus::overridden>},
+    {"public", AsSwitch, FindTrait<&FlagStatus::is_public>},
+};
+
 template <typename Kind>
 std::vector<Kind> ReadFactsWith(std::span<const typename Kind::Key> keys, Words words) {
   std::vector<Kind> facts;
   WordList args(words);
   for (const auto& key : keys) {
-    const ValueType type = key.read == AsPoint ? ValueType::kLengths : ValueType::kWord;
-    if (const auto value = args.Take(key.name, type)) facts.push_back({&key, key.read(*value)});
+    if (const auto value = args.Take(key.name, key.type)) facts.push_back({&key, key.read(*value)});
   }
   args.Finish();
   return facts;
@@ -125,6 +161,10 @@ std::vector<Fact> ReadFacts(Words words) { return ReadFactsWith<Fact>(kKeys, wor
 
 std::vector<RelationshipFact> ReadRelationshipFacts(Words words) {
   return ReadFactsWith<RelationshipFact>(kRelationshipKeys, words);
+}
+
+std::vector<FlagFact> ReadFlagFacts(Words words) {
+  return ReadFactsWith<FlagFact>(kFlagKeys, words);
 }
 
 }  // namespace belfry::cli::scenario

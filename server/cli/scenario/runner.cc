@@ -117,7 +117,7 @@ class Runner {
 
   void Do(const EndTalk& step) { leases_.EndTalk(step.npc, step.player); }
 
-  void Do(const Flag& flag) { ValueOrThrow(director().SetFlags({flag})); }
+  void Do(const FlagChange& step) { ValueOrThrow(director().ChangeFlags(step.set, step.reset)); }
   void Do(const SetAnimals& step) {
     ValueOrThrow(director().SetAnimals(step.marker, step.animals));
   }
@@ -157,8 +157,16 @@ class Runner {
   }
 
   void Do(const Remove& step) {
-    for (const std::string& npc : step.npcs) target_.Remember(target_.GetNpc(npc).id);
-    ValueOrThrow(director().RemoveNpcs(step.npcs));
+    const Removal removal = step.removal(Now());
+    const Result<std::optional<GameTime>> removed = RemoveNpcs(director(), removal);
+    for (const std::string& npc : removal.npc_ids) {
+      if (removed.ok()) {
+        target_.Remember(npc);
+      } else if (removed.error().code == ErrorCode::kNotFound) {
+        target_.GetNpc(npc);  // It tells one that was removed from a misspelt one.
+      }
+    }
+    ValueOrThrow(removed);
   }
 
   void Do(const Interaction& interaction) {
@@ -218,6 +226,21 @@ class Runner {
       if (found != wanted)
         Mismatch(step.npc + " " + key->name + " toward " + step.player, wanted, found);
     }
+  }
+
+  void Do(const ExpectFlag& step) {
+    const FlagStatus flag = target_.GetFlag(step.flag.name);
+    Compare("the flag " + flag.name, OnOrOff(step.flag.on), OnOrOff(flag.on));
+    for (const auto& [key, wanted] : step.facts) {
+      const std::string found = key->find(flag);
+      if (found != wanted) Mismatch("the flag " + flag.name + " " + key->name, wanted, found);
+    }
+  }
+
+  void Do(const ExpectPublicFlags& step) {
+    for (const std::string& name : step.on) target_.GetFlag(name);
+    const std::set<std::string> wanted(step.on.begin(), step.on.end());
+    Compare("the public flags", absl::StrJoin(wanted, ", "), ToText(target_.WatchPublicFlags()));
   }
 
   void Do(const ExpectTime& step) {

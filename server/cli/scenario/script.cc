@@ -71,11 +71,24 @@ Action ReadOptionalFolder(const Line& line) {
 }
 
 // NAME on, or NAME=on.
+std::vector<std::string> NameAndValue(Words words) {
+  return absl::StrSplit(absl::StrJoin(words, " "), absl::ByAnyChar(" ="), absl::SkipEmpty());
+}
+
 Action ReadFlag(const Line& line) {
-  const std::vector<std::string> parts =
-      absl::StrSplit(absl::StrJoin(line.words, " "), absl::ByAnyChar(" ="), absl::SkipEmpty());
-  if (parts.size() != 2) throw UsageError("write flag NAME on|off");
-  return Flag{parts[0], ReadSwitch(parts[1])};
+  const std::vector<std::string> parts = NameAndValue(line.words);
+  if (parts.size() != 2) throw UsageError("write flag NAME on|off|reset");
+  return ReadFlagChange(parts[0], parts[1]);
+}
+
+Action ReadExpectFlag(const Line& line) {
+  const Words words = line.words;
+  for (size_t count = 1; count <= words.size(); ++count) {
+    const std::vector<std::string> parts = NameAndValue(words.first(count));
+    if (parts.size() != 2) continue;
+    return ExpectFlag{{parts[0], ReadSwitch(parts[1])}, ReadFlagFacts(words.subspan(count))};
+  }
+  throw UsageError("write expect-flag NAME on|off [KEY=VALUE...]");
 }
 
 Action ReadControl(const Line& line) {
@@ -129,7 +142,7 @@ constexpr Syntax kRequests[] = {
      [](const Line& line) -> Action { return SetHour{ReadHour(absl::StrJoin(line.words, " "))}; }},
     {"talk", "NPC [PLAYER]", 1, 2, ReadTalk<BeginTalk>, kAny},
     {"end-talk", "NPC [PLAYER]", 1, 2, ReadTalk<EndTalk>, kAny},
-    {"flag", "NAME on|off", 1, 3, ReadFlag},
+    {"flag", "NAME on|off|reset", 1, 3, ReadFlag},
     {"animals", "MARKER [ANIMAL...]", 1, kAny,
      [](const Line& line) -> Action { return SetAnimals{line.words[0], line.IdsFrom(1)}; }},
     {"reset-animals", "MARKER", 1, 1, ReadNamed<ResetAnimals>},
@@ -147,8 +160,8 @@ constexpr Syntax kRequests[] = {
     {"release", "NPC", 1, 1, ReadNamed<Release>},
     {"spawn", "NPC [KEY=VALUE...]", 1, kAny,
      [](const Line& line) -> Action { return ReadNewcomer(line.words, line.warn); }},
-    {"remove", "NPC...", 1, kAny,
-     [](const Line& line) -> Action { return Remove{line.IdsFrom(0)}; }},
+    {"remove", "NPC... [for=DURATION|until=TIME]", 1, kAny,
+     [](const Line& line) -> Action { return Remove{ReadRemoval(line.words)}; }},
     {"interact", "NPC PLAYER [INTERACTION] [trust=N] [fear=N] [intimacy=N]", 3, 6,
      [](const Line& line) -> Action {
        return ReadInteraction(line.words[0], line.words[1], line.From(2));
@@ -182,6 +195,9 @@ constexpr Syntax kOtherSteps[] = {
        return ExpectRelationship{line.words[0], line.words[1], ReadRelationshipFacts(line.From(2))};
      },
      2},
+    {"expect-flag", "NAME on|off [KEY=VALUE...]", 1, kAny, ReadExpectFlag},
+    {"expect-public-flags", "[NAME...]", 0, kAny,
+     [](const Line& line) -> Action { return ExpectPublicFlags{line.IdsFrom(0)}; }},
     {"expect-time", "TIME", 1, kAny, ReadTimed<ExpectTime>},
     {"look", "[NPC]", 0, 1, ReadNamed<Look>},
 };

@@ -79,7 +79,7 @@ struct Release {
   std::string npc;
 };
 struct Remove {
-  std::vector<std::string> npcs;
+  Undated<Removal> removal;
 };
 struct Expect {
   std::string npc;
@@ -106,6 +106,13 @@ struct ExpectRelationship {
   std::string player;
   std::vector<RelationshipFact> facts;
 };
+struct ExpectFlag {
+  Flag flag;
+  std::vector<FlagFact> facts;
+};
+struct ExpectPublicFlags {
+  std::vector<std::string> on;
+};
 struct ExpectTime {
   base::WrittenTime time;
 };
@@ -115,9 +122,10 @@ struct Look {
 
 using Action =
     std::variant<UseWorld, Start, RunTo, SetTime, SetHour, BeginTalk, EndTalk, PlacePlayer, Restart,
-                 Reload, Flag, SetAnimals, ResetAnimals, GiveOrder, CancelOrder, StartRaid, EndRaid,
-                 ControlRequest, Move, Release, Newcomer, Remove, Interaction, Expect, ExpectAbsent,
-                 ExpectTalk, ExpectControl, ExpectScene, ExpectRelationship, ExpectTime, Look>;
+                 Reload, FlagChange, SetAnimals, ResetAnimals, GiveOrder, CancelOrder, StartRaid,
+                 EndRaid, ControlRequest, Move, Release, Newcomer, Remove, Interaction, Expect,
+                 ExpectAbsent, ExpectTalk, ExpectControl, ExpectScene, ExpectRelationship,
+                 ExpectFlag, ExpectPublicFlags, ExpectTime, Look>;
 
 struct Step {
   int line;

@@ -1,6 +1,8 @@
 #include "cli/scenario/target_shard.h"
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 
 #include "base/spelling.h"
 #include "cli/scenario/step_error.h"
@@ -78,6 +80,24 @@ std::optional<NpcReport> TargetShard::FindNpc(const std::string& id, bool may_be
 Npc TargetShard::GetNpc(const std::string& id) {
   if (const std::optional<NpcReport> report = FindNpc(id)) return report->npc;
   throw StepError(Exit::kFailed, id + " has been removed", "UNKNOWN_NPC");
+}
+
+FlagStatus TargetShard::GetFlag(const std::string& name) {
+  base::NearestName nearest(name);
+  for (const FlagStatus& flag : ValueOrThrow(director().DescribeFlags())) {
+    if (flag.name == name) return flag;
+    nearest.Consider(flag.name);
+  }
+  throw StepError(Exit::kBadInput, "no flag " + base::Quoted(name) + nearest.Hint());
+}
+
+std::vector<std::string> TargetShard::WatchPublicFlags() {
+  const std::unique_ptr<View> view = shard().Watch(Circle{.radius_mm = 1});
+  for (view->Poll(); !view->live(); view->Poll()) {
+    if (const std::optional<Error>& error = view->error()) ValueOrThrow(Result<Done>(*error));
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return {view->public_flags().begin(), view->public_flags().end()};
 }
 
 void TargetShard::Read(const fs::path& folder) {

@@ -46,6 +46,11 @@ class TargetShard {
   std::optional<NpcReport> FindNpc(const std::string& id, bool may_be_unknown = false);
   Npc GetNpc(const std::string& id);
 
+  FlagStatus GetFlag(const std::string& name);
+
+  // The public flags that a watch opened now is told are on.
+  std::vector<std::string> WatchPublicFlags();
+
   // Records that an NPC has existed, even if no loaded content has it.
   void Remember(const std::string& npc) { known_npcs_.insert(npc); }
 

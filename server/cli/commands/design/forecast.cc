@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <functional>
 #include <iostream>
+#include <iterator>
 #include <map>
 #include <memory>
 
@@ -50,13 +52,21 @@ Forecaster ForecasterFor(const ConnectionFlags& server, const ForecastFlags& fla
              const ForecastRequest& request) { return shard->GetForecast(request).Wait(); };
 }
 
+// It wanders, or follows one who may, without leaving its place.
+bool MovesAboutItsPlace(const Npc& npc) {
+  const bool may_hop = npc.mode == Mode::kWander || npc.mode == Mode::kFollow;
+  return may_hop && (npc.to.empty() || npc.to == npc.place);
+}
+
 std::string ForecastActivityToText(const Npc& npc) {
   const std::string mode(NameOf(npc.mode));
-  const std::string where =
-      npc.walk.empty() ? "at " + npc.place : std::string(NameOf(npc.state)) + " to " + npc.to;
+  const std::string stay = (npc.away ? "gone from " : "at ") + npc.place;
+  const std::string where = npc.walk.empty() || MovesAboutItsPlace(npc)
+                                ? stay
+                                : std::string(NameOf(npc.state)) + " to " + npc.to;
   const std::string driver =
       npc.driver_id.empty() ? "" : ", by " + DriverToText(npc.driver, npc.driver_id);
-  return where + " (" + mode + driver + ")";
+  return where + " (" + mode + LeaderAndUntilToText(npc) + driver + ")";
 }
 
 std::string UncertaintyNote(const Stretch& stretch) {
@@ -119,15 +129,29 @@ Json::Value ForecastToJson(const Forecast& forecast, const OthersByNpc& others_b
                  {"assumed_seats", ToJson(AssumedSeatsOf(forecast))}});
 }
 
+bool ContinuesWandering(const Stretch& before, const Stretch& next) {
+  return MovesAboutItsPlace(before.npc) && MovesAboutItsPlace(next.npc) &&
+         before.end == next.start &&
+         ForecastActivityToText(before.npc) == ForecastActivityToText(next.npc);
+}
+
+// One row for each stretch, but one for all of a wanderer's hops and waits at a place.
+void AddStretchRows(const std::string& id, const std::vector<Stretch>& stretches, Table& table) {
+  for (auto first = stretches.begin(); first != stretches.end();) {
+    auto last = std::adjacent_find(first, stretches.end(), std::not_fn(ContinuesWandering));
+    if (last == stretches.end()) --last;
+    table.push_back({id, FormatWithSeconds(first->start), FormatWithSeconds(last->end),
+                     ForecastActivityToText(first->npc), ToText(first->npc.last_position),
+                     UncertaintyNote(*first)});
+    first = std::next(last);
+  }
+}
+
 void PrintForecast(const Forecast& forecast, const OthersByNpc& others_by_npc) {
   Table table = {{"NPC", "FROM", "UNTIL", "DOING", "POSITION (mm)"}};
   std::string notes;
   for (const auto& [id, stretches, held] : forecast.itineraries) {
-    for (const Stretch& stretch : stretches) {
-      table.push_back({id, FormatWithSeconds(stretch.start), FormatWithSeconds(stretch.end),
-                       ForecastActivityToText(stretch.npc), ToText(stretch.npc.last_position),
-                       UncertaintyNote(stretch)});
-    }
+    AddStretchRows(id, stretches, table);
     if (held) notes += id + " is held by a talk or the game, and is taken as let go now\n";
     if (const auto others = others_by_npc.find(id); others != others_by_npc.end()) {
       notes += "there with " + id +

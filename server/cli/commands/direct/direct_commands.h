@@ -24,6 +24,7 @@ struct EventsFlags {
   std::vector<std::string> markers;
   std::optional<std::string> after;
   bool history = false;
+  bool hops = false;
   std::optional<double> seconds;
 };
 Exit WatchEvents(const ClientFlags& client, const EventsFlags& flags);
@@ -65,6 +66,6 @@ Exit StartRaid(const ClientFlags& client, const std::vector<std::string>& words)
 Exit EndRaid(const ClientFlags& client, const std::string& id);
 
 Exit Spawn(const ClientFlags& client, const std::vector<std::string>& words);
-Exit Remove(const ClientFlags& client, const std::vector<std::string>& npcs);
+Exit Remove(const ClientFlags& client, const std::vector<std::string>& words);
 
 }  // namespace belfry::cli

@@ -52,7 +52,7 @@ std::string EventDetails(const Event& event) {
   const std::string where =
       npc.to.empty() ? " at " + npc.place : " from " + npc.place + " to " + npc.to;
   const bool is_routine = npc.driver == Driver::kTimetable;
-  return npc.id + where + " (" + std::string(NameOf(npc.mode)) + ")" +
+  return npc.id + where + " (" + std::string(NameOf(npc.mode)) + (event.hop ? ", a hop)" : ")") +
          (is_routine ? "" : ", driven by " + DriverToText(npc.driver, npc.driver_id));
 }
 
@@ -73,7 +73,7 @@ void PrintBatch(const ClientFlags& client, const EventBatch& batch) {
 }  // namespace
 
 Exit WatchEvents(const ClientFlags& client, const EventsFlags& flags) {
-  EventFilter filter{.npc_ids = flags.npcs, .markers = flags.markers};
+  EventFilter filter{.npc_ids = flags.npcs, .markers = flags.markers, .hops = flags.hops};
   for (const std::string& kind : flags.kinds) {
     filter.kinds.push_back(ReadName<EventKind>("kind of event", kind));
   }

@@ -14,11 +14,16 @@
 namespace belfry::cli {
 namespace {
 
-// As `order give` takes them, without their keys.
+// As `order give` takes them, with only the keys that say where.
 std::string PlansToText(const Order& order) {
   return absl::StrJoin(order.plans, " else ", [](std::string* words, const Plan& plan) {
     *words += NameOf(plan.mode);
     for (const Place& place : plan.places) *words += " " + place.marker;
+    for (const Place& place : plan.any_of) {
+      *words += (&place == plan.any_of.data() ? " any-of=" : ",") + place.marker;
+    }
+    if (!plan.room.empty()) *words += " room=" + plan.room;
+    if (!plan.leader_id.empty()) *words += " " + plan.leader_id;
   });
 }
 

@@ -12,6 +12,8 @@ namespace {
 // The rows that only some NPCs have.
 void AddOptionalRows(const Npc& npc, Table& table) {
   if (npc.seat) table.push_back({"seat", std::to_string(*npc.seat)});
+  if (!npc.leader_id.empty()) table.push_back({"leader", npc.leader_id});
+  if (npc.until) table.push_back({"until", FormatWithSeconds(*npc.until)});
   for (const auto& [label, names] : {std::pair{"partners", &npc.partners},
                                      {"animations", &npc.animations},
                                      {"topics", &npc.topics},
@@ -44,7 +46,7 @@ Exit ListNpcs(const ClientFlags& client, const NpcsFlags& flags) {
   }
   Table table = {{"ID", "NAME", "STATE", "DRIVER", "MODE", "PLACE", "TO", "ROOM", "POSITION (mm)"}};
   for (const Npc& npc : npcs) {
-    table.push_back({npc.id, npc.name, std::string(NameOf(npc.state)),
+    table.push_back({npc.id, npc.name, npc.away ? "away" : std::string(NameOf(npc.state)),
                      std::string(NameOf(npc.driver)), std::string(NameOf(npc.mode)), npc.place,
                      npc.to.empty() ? "-" : npc.to, npc.last_room.empty() ? "-" : npc.last_room,
                      ToText(npc.last_position)});

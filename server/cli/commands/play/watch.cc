@@ -48,6 +48,7 @@ class ChangePrinter {
     if (changes.ways_changed && !changes.map_changed)
       PrintLine("ways_changed", "a way has opened or closed");
     clock_ = clock;
+    for (const Flag& flag : changes.flags) PrintFlag(flag);
 
     for (const Npc& npc : changes.entered) {
       PrintLine("entered", npc, (begun_ ? "comes into view, " : "is ") + ToText(npc));
@@ -68,6 +69,15 @@ class ChangePrinter {
   void PrintLine(const char* event, const Npc& npc, const std::string& words) const {
     if (!json_) return PrintLine(event, absl::StrFormat("%-18s %s", npc.name, words));
     PrintJson(Object({{"event", event}, {"time_ms", ToJson(view_.now())}, {"npc", ToJson(npc)}}));
+  }
+
+  void PrintFlag(const Flag& flag) const {
+    const char* event = flag.on ? "flag_on" : "flag_off";
+    if (json_) {
+      return PrintJson(
+          Object({{"event", event}, {"time_ms", ToJson(view_.now())}, {"flag", flag.name}}));
+    }
+    PrintLine(event, "the flag " + flag.name + (begun_ ? " goes " : " is ") + OnOrOff(flag.on));
   }
 
   const View& view_;
