@@ -6,7 +6,10 @@
 
 #include "base/spelling.h"
 #include "codec/decode_plan.h"
+#include "content/link/chance_keys.h"
+#include "content/model/leaders.h"
 #include "content/model/limits.h"
+#include "content/model/person.h"
 #include "content/model/zones.h"
 #include "sim/schedule/schedule_context.h"
 
@@ -39,10 +42,12 @@ content::Traits ReadTraits(RequestReader& read, const std::string& field, const 
       read.Feelings(field + ".relationship", npc.relationship(), 0, content::kTopOfScale);
   traits.data = read.Data(field + ".data_json", npc.data_json());
   read.Count(field + ".variants", npc.variants_size(), 0, content::kMaxVariants);
+  content::ChanceKeys keys(read.world().seed);
   for (int i = 0; read.ok() && i < npc.variants_size(); ++i) {
     const std::string variant = Item(field + ".variants", i);
     traits.variants.push_back({ReadCondition(read, variant + ".when", npc.variants(i).when()),
                                read.Routine(variant + ".routine", npc.variants(i).routine())});
+    keys.AssignToVariant(traits.variants.back().when.chance, npc.variants(i).routine());
   }
   return traits;
 }
@@ -72,10 +77,16 @@ void CheckWays(RequestReader& read, const std::string& field, const sim::Newcome
                  absl::StrCat("has no way between its home ", base::Quoted(world.markers[*home].id),
                               " and ", base::Quoted(world.markers[*marker].id)));
   };
+  const auto check_routine = [&](const content::Routine& routine) {
+    check(AnchorOf(routine));
+    for (const content::Plan* plan : content::FollowingPlansOf(routine)) {
+      RequireLeaderInZone(read, field, plan->act->leader);
+    }
+  };
   check(home);
-  check(AnchorOf(usual));
+  check_routine(usual);
   for (const content::Variant& variant : npc.traits->variants) {
-    check(AnchorOf(world.routines[variant.routine]));
+    check_routine(world.routines[variant.routine]);
     if (!npc.home) check(world.routines[variant.routine].home);
   }
 }
@@ -91,21 +102,27 @@ sim::Order ReadOrder(RequestReader& read, const v1::Order& order) {
   };
   if (order.has_start_ms())
     out.start = base::FromMillis(read.Millis("order.start_ms", order.start_ms()));
-  read.Count("order.plans", order.plans_size(), 1, content::kMaxPlans);
-  for (int i = 0; read.ok() && i < order.plans_size(); ++i) {
-    out.plans.push_back(ReadPlan(read, Item("order.plans", i), order.plans(i)));
-  }
+  out.plans = ReadPlans(read, "order.plans", order.plans());
   return out;
 }
 
 void CheckWay(RequestReader& read, const sim::Order& order, const sim::Person& npc) {
   const std::vector<content::Marker>& markers = read.world().markers;
   const sim::MarkerIndex home = sim::HomeOf(read.world(), npc, npc.routine());
+  bool follows_itself = false;
   for (const sim::Plan& plan : order.plans) {
+    if (plan.act->mode == sim::Mode::kFollow) {
+      if (content::LeaderIdFor(read.world(), npc, plan.act->leader) != npc.id()) return;
+      follows_itself = true;
+      continue;
+    }
     for (const content::Place& place : plan.places) {
       if (markers[place.marker.value_or(home)].region == markers[home].region) return;
     }
   }
+  read.Require(
+      !follows_itself, "order.plans",
+      "has " + npc.id() + " follow itself; leave it out, or add a plan for it after that one");
   read.Require(false, "order.plans", "has no place that " + npc.id() + " can walk to and from");
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "belfry/v1/plan.pb.h"
 #include "codec/request_reader.h"
@@ -9,9 +10,16 @@
 // as content (content/link/link_plan.h). Errors go to the RequestReader.
 namespace belfry::codec {
 
+// Its chance has no key yet.
 content::Condition ReadCondition(RequestReader& read, const std::string& field,
                                  const v1::Condition& condition);
 content::Place ReadPlace(RequestReader& read, const std::string& field, const v1::Place& place);
-content::Plan ReadPlan(RequestReader& read, const std::string& field, const v1::Plan& plan);
+
+// The plans of an order.
+std::vector<content::Plan> ReadPlans(RequestReader& read, const std::string& field,
+                                     const google::protobuf::RepeatedPtrField<v1::Plan>& plans);
+
+// Refuses a leader that another shard runs.
+void RequireLeaderInZone(RequestReader& read, const std::string& field, const std::string& leader);
 
 }  // namespace belfry::codec

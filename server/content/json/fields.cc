@@ -79,6 +79,11 @@ void Fields::AddInMetres(std::string_view name, const Value& field) {
 }
 
 void Fields::Refuse(const Value& field, std::span<const std::string_view> known) {
+  all_known_ = false;
+  if (field.name() == "chance" && absl::c_linear_search(known, "when")) {
+    return field.ErrorAtName(absl::StrFormat(
+        R"("chance" goes inside this %s's "when", as in "when": {"chance": 0.3})", owner_));
+  }
   std::vector<std::string> spellings;
   for (const std::string_view name : known) {
     spellings.emplace_back(name);
@@ -92,7 +97,6 @@ void Fields::Refuse(const Value& field, std::span<const std::string_view> known)
   misspelt_.emplace_back(is_length ? *length : nearest.nearest());
   field.ErrorAtName(absl::StrFormat("unknown field %s in this %s%s", base::Quoted(field.name()),
                                     owner_, Advice(nearest, all)));
-  all_known_ = false;
 }
 
 std::optional<size_t> ReadWord(const Value& value, std::span<const std::string_view> words,

@@ -8,4 +8,6 @@ namespace belfry::content {
 // Reads a `when`, which may be absent.
 ConditionDraft ReadCondition(const Value& when);
 
+ChanceDraft ReadChance(const Value& chance);
+
 }  // namespace belfry::content

@@ -29,11 +29,12 @@ enum class Kind {
   kInteraction,
   kDemeanour,
   kLevel,
-  kGate
+  kGate,
+  kFlag
 };
 constexpr std::string_view kKinds[] = {"world",     "marker",  "road", "npc",
                                        "crowd",     "routine", "room", "interaction",
-                                       "demeanour", "level",   "gate"};
+                                       "demeanour", "level",   "gate", "flag"};
 
 std::optional<Kind> ReadKind(const Value& document) {
   if (!document.is_object()) return document.MustBe(R"(an object with a "kind")");
@@ -47,9 +48,10 @@ std::optional<Kind> ReadKind(const Value& document) {
     field.ErrorAtName("unknown field " + base::Quoted(field.name()) + nearest.Hint());
     return std::nullopt;
   }
-  document.Error(R"(this document needs "kind": world, marker, road, npc, crowd, routine, room, )"
-                 "interaction, demeanour, level or gate. If the file is not content, move it to a "
-                 "folder whose name starts with a dot");
+  document.Error(
+      R"(this document needs "kind": world, marker, road, npc, crowd, routine, room, )"
+      "interaction, demeanour, level, gate or flag. If the file is not content, move it to a "
+      "folder whose name starts with a dot");
   return std::nullopt;
 }
 
@@ -60,6 +62,7 @@ void ReadDocument(const Value& document, Draft& draft, LevelsDraft& levels) {
     return;
   }
   if (kind == Kind::kWorld) draft.worlds.push_back(ReadWorld(document));
+  if (kind == Kind::kFlag) draft.flags.push_back(ReadFlag(document));
   if (kind == Kind::kMarker) draft.markers.push_back(ReadMarker(document));
   if (kind == Kind::kNpc) draft.npcs.push_back(ReadNpc(document));
   if (kind == Kind::kCrowd) draft.crowds.push_back(ReadCrowd(document));

@@ -31,7 +31,7 @@ std::optional<std::string> ReadSpace(const Fields& fields) {
 }
 
 SeatDraft ReadSeat(const Value& seat, const MarkerDraft& marker) {
-  const Fields fields(seat, "seat", {"offset_mm", "facing_deg"});
+  const Fields fields(seat, "seat", {"offset_mm", "facing_deg", "for"});
   const auto [x, y, z] = ReadOffset(fields["offset_mm"]);
   if (const int64_t furthest = MaxCoordinateOf(marker.at, {.offset = {x, y, z}});
       furthest > base::kMaxCoordinate) {
@@ -40,7 +40,8 @@ SeatDraft ReadSeat(const Value& seat, const MarkerDraft& marker) {
   }
   return {.at = {marker.at.x + x, marker.at.y + y, marker.at.z + z},
           .facing = fields["facing_deg"].AsFacing(),
-          .where = seat.location()};
+          .where = seat.location(),
+          .modes = ReadSeatModes(fields["for"])};
 }
 
 MarkerOrigin OriginOfMarker(const Fields& fields) {
@@ -98,10 +99,29 @@ std::optional<TileDraft> ReadTile(const Value& value) {
   return TileDraft{*column, *row, value.location()};
 }
 
+std::optional<Choices> ReadSeatModes(const Value& list) {
+  if (list.present() && !list.is_list()) return list.MustBe(R"(a list of modes, like ["sleep"])");
+  Choices modes = 0;
+  for (const Value& item : list.AsList()) {
+    const std::optional<size_t> mode = ReadWord(item, kModeNames, "mode");
+    if (!mode) continue;
+    if (*mode >= static_cast<size_t>(Mode::kPatrol)) {
+      item.MustBe("a mode that stays in one place: home, sleep, work, visit, chat, sit or pet");
+    }
+    modes |= Choices{1} << *mode;
+  }
+  return modes == 0 ? std::nullopt : std::optional(modes);
+}
+
+std::optional<Location> ReadQueue(const Value& queue) {
+  if (!queue.AsBool().value_or(false)) return std::nullopt;
+  return queue.name_location();
+}
+
 MarkerDraft ReadMarker(const Value& document) {
   const Fields fields(document, "marker",
                       {"kind", "id", "at_mm", "tile", "space", "zone", "facing_deg", "seats",
-                       "animals", "when", "data"});
+                       "queue", "animals", "when", "data"});
   if (fields["at_mm"].present() && fields["tile"].present()) {
     fields["tile"].ErrorAtName(R"(this marker has both a point and a "tile"; keep one)");
   }
@@ -118,10 +138,12 @@ MarkerDraft ReadMarker(const Value& document) {
       .animals = ReadAnimals(fields["animals"]),
       .when = ReadCondition(fields["when"]),
       .data = fields["data"].AsData(),
+      .queue = ReadQueue(fields["queue"]),
   };
   for (const Value& seat : fields["seats"].AsList(0, kMaxSeats)) {
     marker.seats.push_back(ReadSeat(seat, marker));
   }
+  if (!fields.Understood({"seats"})) marker.queue.reset();  // Its seats cannot be judged.
   return marker;
 }
 

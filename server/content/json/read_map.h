@@ -23,4 +23,8 @@ std::vector<Corner> ReadOutline(const Value& list, const std::vector<Value>& cor
 std::optional<Storey> ReadHeight(const Value& list, const char* owner);
 std::optional<TileDraft> ReadTile(const Value& value);
 
+// A seat's `for` and a marker's `queue`, as their drafts hold them.
+std::optional<Choices> ReadSeatModes(const Value& list);
+std::optional<Location> ReadQueue(const Value& queue);
+
 }  // namespace belfry::content

@@ -2,16 +2,20 @@
 
 #include <absl/strings/str_format.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "content/json/ids.h"
+#include "content/json/read_condition.h"
+#include "content/json/read_time.h"
 #include "content/model/limits.h"
 
 namespace belfry::content {
 namespace {
 
 using namespace std::chrono_literals;
+
+// The last whole number up to which JSON readers agree.
+constexpr int64_t kMaxSeed = int64_t{1} << 53;
 
 std::optional<GameTime> ReadWorldStart(const Value& value) {
   if (!value.present()) return std::nullopt;
@@ -55,18 +59,28 @@ VocabularyDraft ReadVocabulary(const Fields& fields) {
       .flags = ReadIds(fields["flags"].AsList(0, kMaxFlags), NameProblem),
       .days_per_season = static_cast<int>(days.value_or(usual.days_per_season)),
   };
-  std::ranges::stable_sort(vocabulary.flags, std::less<>(), &Name::text);
   vocabulary.understood = fields.Understood({"seasons", "days_per_season", "weekdays", "flags"});
   return vocabulary;
+}
+
+void ReadFlagHours(const Fields& fields, FlagDraft& flag) {
+  if (!fields["from"].present() && !fields["until"].present()) return;
+  flag.has_schedule = true;
+  const auto from = ReadTimeOfDay(fields.Required("from"), /*last_hour=*/23);
+  const auto length = ReadUntil(fields.Required("until"), from);
+  if (!from || !length) return;
+  flag.from = *from;
+  flag.until = *from + *length;
 }
 
 }  // namespace
 
 WorldDraft ReadWorld(const Value& document) {
-  const Fields fields(document, "world",
-                      {"kind", "id", "start", "rate", "travel_hours", "hurry_factor", "skip_hours",
-                       "late_minutes", "walk_mm_per_minute", "max_talk_seconds", "earshot_mm",
-                       "mood_hours", "seasons", "days_per_season", "weekdays", "flags", "data"});
+  const Fields fields(
+      document, "world",
+      {"kind", "id", "start", "rate", "travel_hours", "hurry_factor", "skip_hours", "late_minutes",
+       "walk_mm_per_minute", "max_talk_seconds", "earshot_mm", "mood_hours", "seasons",
+       "days_per_season", "weekdays", "flags", "seed", "data"});
   VocabularyDraft vocabulary = ReadVocabulary(fields);
   World world;
   world.id = ReadId(fields.Required("id"), ContentIdProblem).text;
@@ -77,9 +91,29 @@ WorldDraft ReadWorld(const Value& document) {
   world.calendar = {.seasons = TextsOf(vocabulary.seasons),
                     .days_per_season = vocabulary.days_per_season,
                     .weekdays = TextsOf(vocabulary.weekdays)};
-  world.flags = TextsOf(vocabulary.flags);
+  world.seed = fields["seed"].AsInteger(0, kMaxSeed).value_or(0);
   world.data = fields["data"].AsData();
   return {document.location(), std::move(world), std::move(vocabulary)};
+}
+
+FlagDraft ReadFlag(const Value& document) {
+  const Fields fields(document, "flag",
+                      {"kind", "id", "from", "until", "when", "chance", "public", "data"});
+  fields["data"].AsData();  // Only checked: it is for the studio's own tools.
+  FlagDraft flag{.id = ReadId(fields.Required("id"), NameProblem),
+                 .when = ReadCondition(fields["when"]),
+                 .is_public = fields["public"].AsBool().value_or(false)};
+  ReadFlagHours(fields, flag);
+  if (const Value chance = fields["chance"]; chance.present()) {
+    if (fields["when"].Field("chance").present()) {
+      chance.ErrorAtName(R"(this flag has "chance" both here and in its "when"; keep one)");
+    }
+    flag.when.chance = ReadChance(chance);
+  }
+  // With a chance of 1 it is on every day.
+  const bool has_chance = fields["chance"].present() || fields["when"].Field("chance").present();
+  if (has_chance || !flag.when.empty()) flag.has_schedule = true;
+  return flag;
 }
 
 TraitsDraft ReadTraits(const Fields& fields) {

@@ -9,6 +9,9 @@ namespace belfry::content {
 // Reads a document of the kind "world".
 WorldDraft ReadWorld(const Value& document);
 
+// Reads a document of the kind "flag".
+FlagDraft ReadFlag(const Value& document);
+
 // Reads the settings that an NPC may also have.
 TraitsDraft ReadTraits(const Fields& fields);
 

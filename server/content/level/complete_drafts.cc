@@ -30,6 +30,7 @@ void MoveSeats(std::vector<SeatDraft>& seats, const Point& marker) {
 void MergeMarker(MarkerDraft addition, MarkerDraft& marker) {
   MoveSeats(addition.seats, marker.at);
   marker.seats.insert(marker.seats.end(), addition.seats.begin(), addition.seats.end());
+  if (addition.queue) marker.queue = addition.queue;
   if (addition.facing) marker.facing = addition.facing;
   if (!addition.zone.empty()) marker.zone = std::move(addition.zone);
   if (!addition.animals.empty()) marker.animals = std::move(addition.animals);

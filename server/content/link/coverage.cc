@@ -22,10 +22,20 @@ void Coverage::Add(const EntryDraft& entry, std::optional<Choices> seasons) {
   }
   if (!entry.when.empty()) return;
   covered_ |= *seasons == 0 ? kEverySeason : *seasons;
-  for (auto [claim, end] = claims_.equal_range(entry.start); claim != end; ++claim) {
-    if (Tie(*seasons, claim->second.seasons)) return ReportTie(entry, *seasons, claim->second);
+  for (int repetition = 0; repetition < entry.times; ++repetition) {
+    if (!ClaimStart(entry, entry.StartOf(repetition), *seasons)) return;
   }
-  claims_.emplace(entry.start, Claim{*seasons, entry.where});
+}
+
+bool Coverage::ClaimStart(const EntryDraft& entry, std::chrono::minutes start, Choices seasons) {
+  const std::pair key(start, entry.repeats());
+  for (auto [claim, end] = claims_.equal_range(key); claim != end; ++claim) {
+    if (!Tie(seasons, claim->second.seasons)) continue;
+    ReportTie(entry, start, seasons, claim->second);
+    return false;
+  }
+  claims_.emplace(key, Claim{seasons, entry.where});
+  return true;
 }
 
 void Coverage::ReportUncoveredSeasons(const RoutineDraft& routine) {
@@ -36,10 +46,11 @@ void Coverage::ReportUncoveredSeasons(const RoutineDraft& routine) {
                                              covered_ == 0 ? "every season" : bare));
 }
 
-void Coverage::ReportTie(const EntryDraft& entry, Choices seasons, const Claim& other) {
+void Coverage::ReportTie(const EntryDraft& entry, std::chrono::minutes start, Choices seasons,
+                         const Claim& other) {
   const std::string in = seasons == 0 ? "" : " in " + DescribeSeasons(seasons & other.seasons);
   report_.Add(entry.where, absl::StrFormat("two entries start at %02d:%02d%s; the other is at %s",
-                                           entry.start.count() / 60, entry.start.count() % 60, in,
+                                           start.count() / 60, start.count() % 60, in,
                                            report_.Describe(other.where)));
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "content/link/draft.h"
 #include "content/report.h"
@@ -11,7 +12,7 @@
 namespace belfry::content {
 
 // Checks a routine's entries that have no `when`: no two may tie for the same start and season, and
-// every season must have one.
+// every season must have one. An entry that repeats ties only with another that does.
 class Coverage {
  public:
   Coverage(const VocabularyDraft& vocabulary, Report& report)
@@ -28,12 +29,15 @@ class Coverage {
     Location where;
   };
 
-  void ReportTie(const EntryDraft& entry, Choices seasons, const Claim& other);
+  // Returns false, after reporting it, if another entry has the minute.
+  bool ClaimStart(const EntryDraft& entry, std::chrono::minutes start, Choices seasons);
+  void ReportTie(const EntryDraft& entry, std::chrono::minutes start, Choices seasons,
+                 const Claim& other);
   std::string DescribeSeasons(Choices seasons) const;
 
   const VocabularyDraft& vocabulary_;
   Report& report_;
-  std::multimap<std::chrono::minutes, Claim> claims_;
+  std::multimap<std::pair<std::chrono::minutes, bool>, Claim> claims_;  // By start and repeats().
   Choices covered_ = 0;
 };
 

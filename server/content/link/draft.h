@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -21,16 +22,32 @@ struct DayDraft {
   Location where;
 };
 
+struct ChanceDraft {
+  uint32_t millionths = Chance::kCertain;
+
+  // If it is not empty, it identifies the line, and all the doors that have it share one draw. A
+  // level makes several doors of one doorway.
+  std::string doorway;
+
+  bool is_certain() const { return millionths == Chance::kCertain; }
+
+  // `probability` is from 0 to 1.
+  static ChanceDraft Of(double probability) {
+    return {static_cast<uint32_t>(std::lround(probability * Chance::kCertain))};
+  }
+};
+
 struct ConditionDraft {
   std::vector<Name> seasons;
   std::vector<Name> weekdays;
   std::vector<DayDraft> days;
   std::vector<Name> flags;
   std::vector<Name> not_flags;
+  ChanceDraft chance;
 
   bool empty() const {
     return seasons.empty() && weekdays.empty() && days.empty() && flags.empty() &&
-           not_flags.empty();
+           not_flags.empty() && chance.is_certain();
   }
 };
 
@@ -38,7 +55,7 @@ struct ConditionDraft {
 struct VocabularyDraft {
   std::vector<Name> seasons;
   std::vector<Name> weekdays;
-  std::vector<Name> flags;  // Sorted.
+  std::vector<Name> flags;  // DeclareFlags completes and sorts them.
   int days_per_season = kMaxDaysPerSeason;
   bool understood = false;  // If not, any name may be one that the world was meant to have.
 };
@@ -64,6 +81,15 @@ struct WorldDraft {
   VocabularyDraft vocabulary;
 };
 
+struct FlagDraft {
+  Name id;
+  bool has_schedule = false;
+  GameDuration from{};
+  GameDuration until = base::kDay;  // After `from`.
+  ConditionDraft when;
+  bool is_public = false;
+};
+
 // A list of points as it was written, for questions about its unit.
 struct PointsDraft {
   Location where;
@@ -81,6 +107,7 @@ struct SeatDraft {
   Point at;                      // With no space yet.
   std::optional<Facing> facing;  // Unset: the marker's.
   Location where;
+  std::optional<Choices> modes;  // Unset: the default.
 };
 
 // A seat that was placed in a level's editor, before it is given to its marker.
@@ -115,6 +142,7 @@ struct MarkerDraft {
   std::vector<std::string> animals;
   ConditionDraft when;
   std::string data;
+  std::optional<Location> queue;  // Where it is said to be one.
 
   bool is_from_level() const { return origin >= MarkerOrigin::kObject; }
   bool is_generated() const { return origin >= MarkerOrigin::kDoorEnd; }
@@ -151,9 +179,18 @@ struct DemeanourDraft {
   DemeanourRule rule;  // Without those two yet.
 };
 
+// A field that was given, and that only some modes take.
+template <typename Item>
+struct Given {
+  Item value;
+  Location where;
+};
+
 struct PlaceDraft {
   std::optional<Name> marker;
   Place place;
+  std::optional<Given<GameDuration>> wait;
+  bool unreadable = false;  // The decoder has reported why.
 };
 
 struct PlanDraft {
@@ -163,8 +200,14 @@ struct PlanDraft {
   std::vector<PlaceDraft> places;  // As many as were given.
   Location places_where;           // `where`, if they were left out.
   bool places_unreadable = false;  // The decoder has reported why.
-  GameDuration wait{};
-  std::optional<Location> wait_where;  // Unset if there is no wait.
+  std::optional<Location> any_of;  // Set if `places` are alternatives.
+  std::optional<Name> room;
+  std::optional<Given<GameDuration>> wait;
+  std::optional<Given<GameDuration>> longest_wait;
+  std::optional<Name> leader;
+  bool leader_unreadable = false;
+  std::optional<Given<Offset>> offset;  // From the leader.
+  std::optional<Given<int32_t>> radius;
   ConditionDraft when;
 };
 
@@ -175,6 +218,13 @@ struct EntryDraft {
   ConditionDraft when;
   bool understood = false;  // Whether it is known when the entry applies.
   std::vector<PlanDraft> plans;
+  std::optional<std::chrono::minutes> stay;  // From its start to its `until`.
+  GameDuration vary{};
+  std::chrono::minutes every{};  // Zero unless it repeats.
+  int times = 1;
+
+  bool repeats() const { return every.count() > 0; }
+  std::chrono::minutes StartOf(int repetition) const { return start + every * repetition; }
 };
 
 struct ShiftDraft {
@@ -226,6 +276,7 @@ struct CrowdDraft {
 
 struct Draft {
   std::vector<WorldDraft> worlds;
+  std::vector<FlagDraft> flags;
   std::vector<MarkerDraft> markers;
   std::vector<LooseSeatDraft> loose_seats;
   std::vector<RoadDraft> roads;

@@ -7,7 +7,9 @@
 #include "content/level/link/link_levels.h"
 #include "content/level/link/place_markers.h"
 #include "content/level/tiles/door_sides.h"
+#include "content/link/leader_loops.h"
 #include "content/link/link_feelings.h"
+#include "content/link/link_flags.h"
 #include "content/link/link_map.h"
 #include "content/link/link_network.h"
 #include "content/link/link_npcs.h"
@@ -49,32 +51,35 @@ WorldDraft OnlyWorld(const std::vector<WorldDraft>& worlds, Report& report) {
 World Link(Draft draft, LevelsDraft levels, const std::vector<std::string>& spaces,
            Report& report) {
   WorldDraft document = OnlyWorld(draft.worlds, report);
+  SymbolTable flags("flag", draft.unread, report);
+  SortAndDefine(draft.flags, flags);
+  DeclareFlags(draft, document.vocabulary, report);
   Scope scope(document.vocabulary, draft.unread, report);
   SortAndDefine(draft.markers, scope.markers);
   SortAndDefine(draft.routines, scope.routines);
   SortAndDefine(draft.npcs, scope.npcs);
   SortAndDefine(draft.crowds, scope.crowds);
   SortAndDefine(draft.interactions, scope.interactions);
-  // Nothing refers to rooms or demeanours, but their ids must still be unique.
-  SymbolTable rooms("room", draft.unread, report);
+  SortAndDefine(draft.rooms, scope.rooms);
+  // Nothing refers to demeanours, but their ids must still be unique.
   SymbolTable demeanours("demeanour", draft.unread, report);
-  SortAndDefine(draft.rooms, rooms);
   SortAndDefine(draft.demeanours, demeanours);
 
   World world = std::move(document.settings);
   if (!spaces.empty()) world.spaces = spaces;
-  for (const Name& flag : document.vocabulary.flags) {
-    world.flag_sources.push_back(report.SourceOf(flag.where));
-  }
+  LinkFlags(draft, scope, world);
   LinkMap(draft, levels, scope, world);
   LinkNpcs(draft, scope, world);
-  LinkRoutines(draft, scope, world);
   LinkFeelings(draft, scope, world);
 
   // Each step is skipped after an error: one unresolved road would cut off every marker behind it.
   if (!report.has_errors()) BuildLevels(levels, report, world);
   if (!report.has_errors()) ChooseDoorSides(draft, levels, world, report);
   if (!report.has_errors()) PlaceMarkers(draft, levels, world, report);
+  // Plans that name a room need the markers where they are on the ground.
+  scope.is_map_sound = !report.has_errors();
+  LinkRoutines(draft, scope, world);
+  if (!report.has_errors()) CheckLeaders(draft, world, report);
   if (!report.has_errors()) CheckGround(draft, levels, world, report);
   if (report.has_errors()) return world;
   world.files = report.files();
@@ -82,7 +87,7 @@ World Link(Draft draft, LevelsDraft levels, const std::vector<std::string>& spac
   for (MarkerIndex marker = 0; marker < world.markers.size(); ++marker) {
     world.markers[marker].region = regions.Of(marker);
   }
-  CheckReachability(draft, world, regions, report);
+  CheckReachability(draft, world, regions, scope.room_places, report);
   CheckMapUnits(draft, world, report);
   if (!report.has_errors()) LinkNetwork(world, report);
   return world;

@@ -7,6 +7,7 @@
 
 #include "base/spelling.h"
 #include "content/level/link/link_levels.h"
+#include "content/link/chance_keys.h"
 #include "content/link/spaces.h"
 
 namespace belfry::content {
@@ -14,6 +15,19 @@ namespace {
 
 // Limits the search for misspelt spaces, so that a world of many spaces still loads quickly.
 constexpr size_t kMaxSpaceComparisons = 2'000'000;
+
+void CheckQueue(const MarkerDraft& written, const Marker& marker, Report& report) {
+  if (!written.queue) return;
+  if (marker.seats.empty()) {
+    return report.Add(*written.queue,
+                      R"(a queue needs "seats": the places in its line, front first)");
+  }
+  const auto odd = std::ranges::find_if(
+      marker.seats, [&](const Seat& seat) { return seat.modes != marker.seats.front().modes; });
+  if (odd == marker.seats.end()) return;
+  report.Add(written.seats[odd - marker.seats.begin()].where,
+             R"(the seats of a queue are one line, so this one needs the same "for" as the first)");
+}
 
 void AddMarkers(const Draft& draft, Scope& scope, Spaces& spaces, World& world) {
   for (const MarkerDraft& written : draft.markers) {
@@ -26,12 +40,16 @@ void AddMarkers(const Draft& draft, Scope& scope, Spaces& spaces, World& world) 
                   .animals = written.animals,
                   .when = LinkCondition(written.when, scope),
                   .generated = written.is_generated(),
+                  .queue = written.queue.has_value(),
                   .source = scope.report.SourceOf(written.id.where)};
     marker.at.space = space;
+    ChanceKeys::Share(marker.when.chance, ChanceKeys(world.seed).Line("marker", marker.id));
     for (const SeatDraft& seat : written.seats) {
       marker.seats.push_back({seat.at, seat.facing.value_or(marker.facing)});
       marker.seats.back().at.space = space;
+      if (seat.modes) marker.seats.back().modes = *seat.modes;
     }
+    CheckQueue(written, marker, scope.report);
     world.markers.push_back(std::move(marker));
   }
 }
@@ -58,6 +76,7 @@ void MakeClosable(Road& road, Condition when, const Source& source, World& world
 }
 
 void AddRoads(const Draft& draft, Scope& scope, World& world) {
+  ChanceKeys keys(world.seed);
   for (const RoadDraft& written : draft.roads) {
     const std::optional<MarkerIndex> from = scope.markers.Resolve(written.from);
     const std::optional<MarkerIndex> to = scope.markers.Resolve(written.to);
@@ -70,6 +89,11 @@ void AddRoads(const Draft& draft, Scope& scope, World& world) {
     road.from = *from;
     road.to = *to;
     for (Point& point : road.via) point.space = world.markers[*from].at.space;
+    if (const std::string& doorway = written.when.chance.doorway; !doorway.empty()) {
+      ChanceKeys::Share(when.chance, keys.Line("doorway", doorway));
+    } else {
+      keys.Assign(when.chance, keys.Line("road", world.markers[*from].id, world.markers[*to].id));
+    }
     if (!when.empty()) {
       MakeClosable(road, std::move(when), scope.report.SourceOf(written.where), world);
     }

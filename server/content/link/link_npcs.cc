@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/spelling.h"
+#include "content/link/chance_keys.h"
 #include "content/model/limits.h"
 #include "content/model/person.h"
 
@@ -14,8 +15,8 @@ namespace {
 
 class NpcLinker {
  public:
-  NpcLinker(const Draft& draft, Scope& scope, const Traits& inherited)
-      : draft_(draft), scope_(scope), inherited_(inherited) {}
+  NpcLinker(const Draft& draft, Scope& scope, const World& world)
+      : draft_(draft), scope_(scope), inherited_(world.default_traits), seed_(world.seed) {}
 
   Character Link(const NpcDraft& npc) {
     const std::optional<RoutineIndex> routine = scope_.routines.Resolve(npc.routine);
@@ -60,9 +61,12 @@ class NpcLinker {
     traits.max_talkers = npc.max_talkers;
     traits.relationship = npc.relationship;
     traits.data = npc.data;
+    ChanceKeys keys(seed_);
     for (const VariantDraft& variant : npc.variants) {
       traits.variants.push_back({.when = LinkCondition(variant.when, scope_),
                                  .routine = scope_.routines.Resolve(variant.routine).value_or(0)});
+      if (variant.routine)
+        keys.AssignToVariant(traits.variants.back().when.chance, variant.routine->text);
     }
     std::shared_ptr<const Traits>& shared = traits_[traits];
     if (!shared) shared = std::make_shared<const Traits>(std::move(traits));
@@ -89,6 +93,7 @@ class NpcLinker {
   const Draft& draft_;
   Scope& scope_;
   const Traits& inherited_;
+  uint64_t seed_;
   std::map<Traits, std::shared_ptr<const Traits>> traits_;
   uint64_t in_crowds_ = 0;
 };
@@ -96,7 +101,7 @@ class NpcLinker {
 }  // namespace
 
 void LinkNpcs(const Draft& draft, Scope& scope, World& world) {
-  NpcLinker linker(draft, scope, world.default_traits);
+  NpcLinker linker(draft, scope, world);
   for (const CrowdDraft& crowd : draft.crowds) world.crowds.push_back(linker.Link(crowd));
   // The world has only its crowds so far, so FindPerson finds only their members.
   for (const NpcDraft& npc : draft.npcs) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "content/link/draft.h"
+#include "content/link/room_places.h"
 
 // The linker for plans, places and conditions, which come both from content (json/read_plan.h) and
 // from the API's requests (codec/decode_plan.h). A decoder checks each value alone: its type, range
@@ -14,7 +15,7 @@ namespace belfry::content {
 // How the linker looks names up and reports errors, in one of the two formats.
 class LinkContext {
  public:
-  enum class Kind : uint8_t { kMarker, kSeason, kWeekday, kFlag };
+  enum class Kind : uint8_t { kMarker, kRoom, kSeason, kWeekday, kFlag };
 
   // A broken rule, in the words of each format, since their fields have different names.
   struct Problem {
@@ -32,17 +33,25 @@ class LinkContext {
   virtual std::optional<int> DaysPerSeason() const = 0;
 
   virtual void Refuse(Location where, const Problem& problem) = 0;
+
+  // False if an error may have left markers or rooms out of place, so that they cannot be judged.
+  bool is_map_sound = true;
+  RoomPlaces room_places;
 };
 
 // Seasons or weekdays. Unset if any of them is unknown.
 std::optional<Choices> LinkChoices(LinkContext::Kind kind, const std::vector<Name>& names,
                                    LinkContext& context);
 
+// Its chance has no key yet: see ChanceKeys. The same goes for that of a plan.
 Condition LinkCondition(const ConditionDraft& when, LinkContext& context);
 
-// These two need only the markers of `world`. `act` equals the draft's, and may be shared.
+// These two need only the map of `world`. `act` equals the draft's, and may be shared.
 Place LinkPlace(const PlaceDraft& draft, const World& world, LinkContext& context);
 Plan LinkPlan(const PlanDraft& draft, std::shared_ptr<const Act> act, const World& world,
               LinkContext& context);
+
+// What identifies a plan among those of `owner`: its mode, and its leader, first marker or room.
+Draw LineOfPlan(Draw owner, const PlanDraft& plan);
 
 }  // namespace belfry::content

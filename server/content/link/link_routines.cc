@@ -7,19 +7,37 @@
 #include <tuple>
 
 #include "base/spelling.h"
+#include "content/link/chance_keys.h"
 #include "content/link/coverage.h"
+#include "content/model/leaders.h"
 #include "content/model/person.h"
 
 namespace belfry::content {
 namespace {
 
-// Of entries that start together, the first listed with a `when` wins, then one that names the
-// season, then the plain one.
+// Of entries that start together, those that do not repeat come first. Then the first listed with a
+// `when` wins, then one that names the season, then the plain one.
 void SortEntries(std::vector<Entry>& entries) {
   std::ranges::stable_sort(entries, std::less<>(), [](const Entry& entry) {
     const bool always = entry.when.empty();
-    return std::tuple(entry.start, always, always && entry.seasons == 0);
+    return std::tuple(entry.start, entry.repeats, always, always && entry.seasons == 0);
   });
+}
+
+// Each repetition has its own draws. An entry that does not repeat is its repetition 0.
+Entry RepetitionOf(Entry entry, const RoutineDraft& routine, const EntryDraft& draft,
+                   int repetition, ChanceKeys& keys) {
+  const std::chrono::minutes start = draft.StartOf(repetition);
+  entry.start = start;
+  if (draft.stay) entry.until = start + *draft.stay;
+  if (draft.plans.empty()) return entry;
+  const Draw of_entry = keys.Line("entry", routine.id.text, start.count());
+  keys.Assign(entry.when.chance, LineOfPlan(of_entry, draft.plans.front()));
+  const Draw of_plans = keys.Line("plan", routine.id.text, start.count());
+  for (size_t i = 0; i < entry.plans.size(); ++i) {
+    keys.Assign(entry.plans[i].when.chance, LineOfPlan(of_plans, draft.plans[i]));
+  }
+  return entry;
 }
 
 class RoutineLinker {
@@ -41,6 +59,7 @@ class RoutineLinker {
  private:
   std::vector<Entry> LinkEntries(const RoutineDraft& routine) {
     Coverage coverage(scope_.vocabulary, scope_.report);
+    ChanceKeys keys(world_.seed);
     std::vector<Entry> entries;
     for (const EntryDraft& draft : routine.entries) {
       const std::optional<Choices> seasons =
@@ -48,8 +67,12 @@ class RoutineLinker {
       coverage.Add(draft, seasons);
       Entry entry{draft.start, seasons.value_or(0), LinkCondition(draft.when, scope_)};
       entry.source = scope_.report.SourceOf(draft.where);
+      entry.vary = draft.vary;
+      entry.repeats = draft.repeats();
       for (const PlanDraft& plan : draft.plans) entry.plans.push_back(LinkPlan(plan));
-      entries.push_back(std::move(entry));
+      for (int repetition = 0; repetition < draft.times; ++repetition) {
+        entries.push_back(RepetitionOf(entry, routine, draft, repetition, keys));
+      }
     }
     coverage.ReportUncoveredSeasons(routine);
     SortEntries(entries);
@@ -81,9 +104,20 @@ class RoutineLinker {
       scope_.npcs.WarnIfUndefined(partner, is_crowd ? "that is a crowd, so name its members"
                                                     : "it never counts as a partner");
     }
+    if (draft.leader && !draft.leader_unreadable && draft.act.mode == Mode::kFollow)
+      WarnOfUnknownLeader(*draft.leader);
     Plan plan = content::LinkPlan(draft, Share(draft.act), world_, scope_);
     plan.source = scope_.report.SourceOf(draft.where);
     return plan;
+  }
+
+  void WarnOfUnknownLeader(const Name& leader) {
+    if (FindLeader(world_, leader.text) != nullptr) return;
+    SymbolTable& table =
+        scope_.crowds.HasNameNear(leader.text) && !scope_.npcs.HasNameNear(leader.text)
+            ? scope_.crowds
+            : scope_.npcs;
+    table.WarnIfUndefined(leader, "this plan fails unless the game spawns it");
   }
 
   std::shared_ptr<const Act> Share(const Act& act) {

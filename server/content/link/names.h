@@ -58,6 +58,9 @@ class SymbolTable {
   // Warns of a reference to an undefined id, and states the consequence.
   void WarnIfUndefined(const Name& reference, std::string_view consequence);
 
+  // Whether an error about this undefined id would suggest another.
+  bool HasNameNear(const std::string& wrong) { return Hint(wrong) != advice_; }
+
  private:
   std::string Hint(const std::string& wrong);
 

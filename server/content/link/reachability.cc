@@ -41,8 +41,12 @@ class SameRegionCheck {
 class ReachabilityChecker {
  public:
   ReachabilityChecker(const Draft& draft, const World& world, const Regions& regions,
-                      Report& report)
-      : draft_(draft), world_(world), regions_(regions), report_(report) {}
+                      RoomPlaces& room_places, Report& report)
+      : draft_(draft),
+        world_(world),
+        regions_(regions),
+        room_places_(room_places),
+        report_(report) {}
 
   void Run() && {
     for (const RoutineDraft& routine : draft_.routines) CheckRoutine(routine);
@@ -56,13 +60,18 @@ class ReachabilityChecker {
   void CheckRoutine(const RoutineDraft& routine) {
     SameRegionCheck check("routine", routine.id.text, regions_, report_);
     for (const EntryDraft& entry : routine.entries) {
-      for (const PlanDraft& plan : entry.plans) {
-        for (const auto& [marker, place] : plan.places) {
-          if (marker) check.Visit(world_.FindMarker(marker->text), marker);
-        }
-      }
+      for (const PlanDraft& plan : entry.plans) VisitPlan(plan, check);
     }
     representatives_.push_back(check.first());
+  }
+
+  void VisitPlan(const PlanDraft& plan, SameRegionCheck& check) {
+    for (const PlaceDraft& place : plan.places) {
+      if (place.marker) check.Visit(world_.FindMarker(place.marker->text), place.marker);
+    }
+    if (!plan.room || !plan.places.empty()) return;
+    const Room& room = *FindById(world_.rooms.all(), plan.room->text);
+    check.Visit(room_places_.Of(room, world_).value_or(Place()).marker, plan.room);
   }
 
   void CheckNpc(const Character& npc, const NpcDraft& written) {
@@ -104,6 +113,7 @@ class ReachabilityChecker {
   const Draft& draft_;
   const World& world_;
   const Regions& regions_;
+  RoomPlaces& room_places_;
   Report& report_;
   // For each routine, one representative of the markers that its entries name.
   std::vector<std::optional<MarkerIndex>> representatives_;
@@ -112,8 +122,8 @@ class ReachabilityChecker {
 }  // namespace
 
 void CheckReachability(const Draft& draft, const World& world, const Regions& regions,
-                       Report& report) {
-  ReachabilityChecker(draft, world, regions, report).Run();
+                       RoomPlaces& room_places, Report& report) {
+  ReachabilityChecker(draft, world, regions, room_places, report).Run();
 }
 
 }  // namespace belfry::content

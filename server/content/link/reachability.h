@@ -2,6 +2,7 @@
 
 #include "content/link/draft.h"
 #include "content/link/regions.h"
+#include "content/link/room_places.h"
 #include "content/model/world.h"
 #include "content/report.h"
 
@@ -10,6 +11,6 @@ namespace belfry::content {
 // Reports each routine and NPC that goes to markers of more than one region. `world` is `draft`,
 // linked without an error.
 void CheckReachability(const Draft& draft, const World& world, const Regions& regions,
-                       Report& report);
+                       RoomPlaces& room_places, Report& report);
 
 }  // namespace belfry::content

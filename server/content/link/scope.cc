@@ -21,11 +21,16 @@ Scope::Scope(const VocabularyDraft& declared, const UnparsedContent& unread, Rep
       npcs("npc", unread, report),
       crowds("crowd", unread, report),
       interactions("interaction", unread, report),
+      rooms("room", unread, report),
+      unread_flags_(unread),
       weekday_names_(TextsOf(declared.weekdays)),
       seasons_("season", unread_vocabulary_, report, ExpectedOneOf(declared.seasons)),
       weekdays_("weekday", unread_vocabulary_, report, ExpectedOneOf(declared.weekdays)),
-      flags_("flag", unread_vocabulary_, report, R"(; add it to the world's "flags")") {
-  if (!declared.understood) unread_vocabulary_.AddUnknown();
+      flags_("flag", unread_flags_, report, R"(; add it to the world's "flags")") {
+  if (!declared.understood) {
+    unread_vocabulary_.AddUnknown();
+    unread_flags_.AddUnknown();
+  }
   for (const Name& season : declared.seasons) seasons_.Define(season);
   for (const Name& weekday : declared.weekdays) weekdays_.Define(weekday);
   for (const Name& flag : declared.flags) flags_.Define(flag);
@@ -35,6 +40,8 @@ std::optional<uint32_t> Scope::Resolve(Kind kind, const Name& name) {
   switch (kind) {
     case Kind::kMarker:
       return markers.Resolve(name);
+    case Kind::kRoom:
+      return rooms.Resolve(name);
     case Kind::kSeason:
       return seasons_.Resolve(name);
     case Kind::kWeekday:

@@ -28,9 +28,11 @@ class Scope : public LinkContext {
   SymbolTable npcs;
   SymbolTable crowds;
   SymbolTable interactions;
+  SymbolTable rooms;
 
  private:
   UnparsedContent unread_vocabulary_;
+  UnparsedContent unread_flags_;
   std::vector<std::string> weekday_names_;
   SymbolTable seasons_;
   SymbolTable weekdays_;

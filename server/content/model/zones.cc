@@ -6,7 +6,9 @@
 #include <set>
 #include <tuple>
 
+#include "base/sorted_set.h"
 #include "base/spelling.h"
+#include "content/model/leaders.h"
 #include "content/model/person.h"
 
 namespace belfry::content {
@@ -25,12 +27,6 @@ Markers MarkersOf(const Routine& routine) {
     }
   }
   return markers;
-}
-
-std::vector<RoutineIndex> RoutinesOf(const Character& npc) {
-  std::vector<RoutineIndex> routines = npc.crowd ? npc.crowd->routines : std::vector{npc.routine};
-  for (const Variant& variant : npc.traits->variants) routines.push_back(variant.routine);
-  return routines;
 }
 
 // There is at least one.
@@ -59,6 +55,7 @@ class ZoneChecker {
       const bool is_valid = CheckOneZone("routine", routine.id, routine.source, markers);
       markers.resize(is_valid && !markers.empty() ? 1 : 0);
       representatives_.push_back(std::move(markers));
+      following_.push_back(FollowingPlansOf(routine));
     }
     for (const Character& npc : world_.npcs) Check("npc", npc);
     for (const Character& crowd : world_.crowds) Check("crowd", crowd);
@@ -81,6 +78,20 @@ class ZoneChecker {
       markers.insert(markers.end(), representatives_[routine].begin(),
                      representatives_[routine].end());
     CheckOneZone(kind, npc.id, npc.source, markers);
+    for (const RoutineIndex routine : base::SortedSet(RoutinesOf(npc))) {
+      for (const Plan* plan : following_[routine]) CheckLeader(kind, npc, home.zone, *plan);
+    }
+  }
+
+  void CheckLeader(const char* kind, const Character& npc, const std::string& zone,
+                   const Plan& plan) {
+    const Character* leader = FindLeader(world_, plan.act->leader);
+    if (leader == nullptr) return;
+    const std::string& other = ZoneOf(*leader, world_);
+    if (other.empty() || other == zone) return;
+    Add(plan.source, absl::StrFormat("%s %s is in %s, and cannot follow %s, which is in %s", kind,
+                                     base::Quoted(npc.id), ZoneInWords(zone),
+                                     base::Quoted(plan.act->leader), ZoneInWords(other)));
   }
 
   bool CheckOneZone(const char* kind, const std::string& id, Source source,
@@ -102,6 +113,7 @@ class ZoneChecker {
 
   const World& world_;
   std::vector<Markers> representatives_;  // For each routine, one representative marker, or none.
+  std::vector<std::vector<const Plan*>> following_;  // By routine.
   std::vector<Diagnostic> errors_;
 };
 

@@ -12,6 +12,7 @@
 
 #include "base/spelling.h"
 #include "base/utf8.h"
+#include "content/link/chance_keys.h"
 #include "ground/build.h"
 
 namespace belfry::content {
@@ -91,7 +92,9 @@ void LinkGates(LevelsDraft& levels, Scope& scope, Spaces& spaces, World& world) 
                            .outline = gate.outline,
                            .height = gate.height,
                            .data = gate.data});
-    world.closables.push_back({.when = LinkCondition(gate.when, scope),
+    Condition when = LinkCondition(gate.when, scope);
+    ChanceKeys::Share(when.chance, ChanceKeys(world.seed).Line("gate", gate.id.text));
+    world.closables.push_back({.when = std::move(when),
                                .name = "the gate " + base::Quoted(gate.id.text),
                                .source = scope.report.SourceOf(gate.where)});
   }

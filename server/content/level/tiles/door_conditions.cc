@@ -25,6 +25,16 @@ bool AddChoices(std::vector<Item>& choices, const std::vector<Item>& other, Key 
   return other.empty() || std::ranges::is_permutation(choices, other, {}, key, key);
 }
 
+// Returns false if both are given and they differ. Two ends with the same chance are drawn as one.
+bool AddChance(ChanceDraft& chance, const ChanceDraft& other) {
+  if (other.is_certain()) return true;
+  if (!chance.is_certain() && chance.millionths != other.millionths) return false;
+  if (chance.is_certain() || chance.doorway.empty() || other.doorway < chance.doorway) {
+    chance = other;
+  }
+  return true;
+}
+
 // The doors of `draft`, by the id of each end.
 std::multimap<std::string, RoadDraft*> DoorsByEnd(Draft& draft) {
   std::multimap<std::string, RoadDraft*> doors;
@@ -54,6 +64,10 @@ void AddCondition(ConditionDraft& when, const ConditionDraft& other, Location wh
   require(AddChoices(when.seasons, other.seasons, &Name::text), "seasons");
   require(AddChoices(when.weekdays, other.weekdays, WeekdayKey), "weekdays");
   require(AddChoices(when.days, other.days, &DayDraft::day), "days");
+  if (!AddChance(when.chance, other.chance)) {
+    report.Add(where, R"(the two ends of this door have a different "chance"; keep one, or make )"
+                      R"(each end "one_way")");
+  }
 }
 
 using MarkersByPoint = std::map<std::tuple<std::string, int32_t, int32_t>, std::string>;

@@ -10,6 +10,7 @@
 
 #include "base/spelling.h"
 #include "content/json/ids.h"
+#include "content/json/read_map.h"
 #include "content/level/editor_ids.h"
 #include "content/level/select/shapes.h"
 #include "content/level/tiles/editor_properties.h"
@@ -118,14 +119,18 @@ class ObjectImporter {
                               .zone = ReadId(fields.Field("zone"), NameProblem).text,
                               .animals = ReadAnimals(fields.Field("animals")),
                               .when = properties.When(),
-                              .data = properties.Data()});
+                              .data = properties.Data(),
+                              .queue = ReadQueue(fields.Field("queue"))});
   }
 
   // `markers` are those of its map.
   void AddSeat(const OpenMap& open, const MapItem& item, std::span<MarkerDraft> markers) {
     const Point at = PointOfObject(open, item);
-    const SeatDraft seat{
-        at, EditorProperties(item, report_).fields().Field("facing_deg").AsFacing(), Where(item)};
+    const EditorProperties properties(item, report_);
+    const SeatDraft seat{.at = at,
+                         .facing = properties.fields().Field("facing_deg").AsFacing(),
+                         .where = Where(item),
+                         .modes = ReadSeatModes(properties.fields().Field("for"))};
     if (const levels::Property* named = EditorProperty(item, "marker")) {
       if (std::optional<Name> marker = Referred(open, item, *named)) {
         draft_.loose_seats.push_back({*std::move(marker), open.space, seat});
@@ -214,10 +219,13 @@ class ObjectImporter {
                    kLevel);
     }
     if (when.empty() || (leads && one_way)) return;
+    const Point at = PointOfObject(open, item);
+    std::string id = IdOfDoor(open, item);
+    when.chance.doorway = id.empty() ? absl::StrFormat("%s %d %d", open.space, at.x, at.y) : id;
     conditional_ends_.push_back({.where = Where(item),
-                                 .id = IdOfDoor(open, item),
+                                 .id = std::move(id),
                                  .space = open.space,
-                                 .at = PointOfObject(open, item),
+                                 .at = at,
                                  .tile_mm = open.frame.tile_mm,
                                  .when = std::move(when)});
   }

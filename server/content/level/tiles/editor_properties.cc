@@ -28,11 +28,13 @@ Json::Value JsonListOf(const levels::Property& property) {
 
 std::string FieldsAsJson(const MapItem& item) {
   Json::Value fields(Json::objectValue);
-  for (const char* name : {"facing_deg", "zone", "one_way"}) {
+  for (const char* name : {"facing_deg", "zone", "one_way", "queue"}) {
     if (const auto* property = EditorProperty(item, name)) fields[name] = property->text;
   }
-  if (const auto* animals = EditorProperty(item, "animals"))
-    fields["animals"] = JsonListOf(*animals);
+  for (const char* name : {"animals", "for"}) {
+    if (const auto* list = EditorProperty(item, name)) fields[name] = JsonListOf(*list);
+  }
+  if (const auto* chance = EditorProperty(item, "chance")) fields["when"]["chance"] = chance->text;
   for (const char* part : kConditionParts) {
     if (const auto* list = EditorProperty(item, part)) fields["when"][part] = JsonListOf(*list);
   }
@@ -71,11 +73,12 @@ std::string EditorProperties::Data() const {
 }
 
 std::vector<std::string_view> PropertiesOfKind(ObjectKind kind) {
-  if (kind == ObjectKind::kSeat) return {"marker", "facing_deg"};
+  if (kind == ObjectKind::kSeat) return {"marker", "facing_deg", "for"};
   if (kind == ObjectKind::kRoom) return {"data"};
-  std::vector<std::string_view> names = {"data", "when"};
+  std::vector<std::string_view> names = {"data", "when", "chance"};
   names.insert(names.end(), std::begin(kConditionParts), std::end(kConditionParts));
-  if (kind == ObjectKind::kMarker) names.insert(names.end(), {"facing_deg", "zone", "animals"});
+  if (kind == ObjectKind::kMarker)
+    names.insert(names.end(), {"facing_deg", "zone", "animals", "queue"});
   if (kind == ObjectKind::kDoor) names.insert(names.end(), {"to", "one_way", "facing_deg"});
   return names;
 }

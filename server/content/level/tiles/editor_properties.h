@@ -22,7 +22,7 @@ class EditorProperties {
   EditorProperties(const EditorProperties&) = delete;
   EditorProperties& operator=(const EditorProperties&) = delete;
 
-  // An object with facing_deg, zone, animals and one_way, where the editor gives them.
+  // An object with facing_deg, zone, animals, queue, for and one_way, where the editor gives them.
   Value fields() const { return json_ ? Value(*json_, report_) : Value(); }
 
   ConditionDraft When() const;

@@ -4,6 +4,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
@@ -116,7 +117,10 @@ class WarpImporter {
     Name end{door_ends_.At(*to->open, to->point, MarkerOrigin::kDoorEnd, where), where};
     // The first rule that picks a warp decides its `when`.
     if (!made_.emplace(start.text, end.text).second) return;
-    door_ends_.AddDoor({.where = where, .road = {.one_way = true}, .when = rule.when},
+    ConditionDraft when = rule.when;
+    const auto [first, second] = std::minmax(from.open->space, to->open->space);
+    when.chance.doorway = first + " " + second;
+    door_ends_.AddDoor({.where = where, .road = {.one_way = true}, .when = std::move(when)},
                        std::move(start), std::move(end));
   }
 
