@@ -90,8 +90,9 @@ TEST(DateOf, AgreesWithTheShardInBothDirections) {
   const content::Calendar shards{{"a:dry", "a:wet", "a:cold"}, 5, {"one", "two", "three", "four"}};
   const Calendar ours{shards.seasons, shards.days_per_season, shards.weekdays};
   for (GameTime time(-2000h); time < GameTime(2000h); time += 12h) {
-    const auto [season, day, weekday] = shards.DateOf(time);
-    ASSERT_EQ(ours.DateOf(time), (Date{shards.seasons[season], day, shards.weekdays[weekday]}));
+    const auto date = shards.DateOf(time);
+    ASSERT_EQ(ours.DateOf(time),
+              (Date{shards.seasons[date.season], date.day, shards.weekdays[date.weekday]}));
   }
   EXPECT_EQ(Calendar().DateOf(GameTime(99h)), Date());
 }
