@@ -16,6 +16,7 @@ target_link_libraries(sim_support PUBLIC belfry::sim belfry_test_support GTest::
 
 belfry_test(sim_test FROM sim EXCEPT "/(support|seeded)/" LINK belfry::engine sim_support)
 belfry_test(seeded_test FROM sim/seeded LINK sim_support)
+belfry_test(codec_test FROM codec LINK belfry::codec)
 belfry_test(insight_test FROM insight LINK belfry::codec belfry::insight sim_support)
 belfry_test(engine_test FROM engine LINK belfry::engine sim_support)
 belfry_optimise(1 sim_support)

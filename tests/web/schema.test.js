@@ -138,8 +138,8 @@ test("both accept each number in quotes", () => {
 });
 
 test("both agree on the ways to write a time", () => {
-  const timed = sites.filter(({ path }) => /\.(at|start)$/.test(path));
-  assert.equal(timed.length, 2);
+  const timed = sites.filter(({ path }) => /\.(at|start|until)$|^flag\.from$/.test(path));
+  assert.equal(timed.length, 6);
   for (const site of timed) assertAgreement(site, times);
 });
 

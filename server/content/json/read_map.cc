@@ -2,6 +2,10 @@
 
 #include <absl/strings/str_format.h>
 
+#include <algorithm>
+#include <span>
+
+#include "base/keyword.h"
 #include "base/spelling.h"
 #include "content/json/fields.h"
 #include "content/json/ids.h"
@@ -28,6 +32,17 @@ std::optional<std::string> ReadSpace(const Fields& fields) {
   Name name = ReadId(space, PlaceIdProblem);
   if (name.text.empty()) return std::nullopt;
   return std::move(name.text);
+}
+
+std::optional<size_t> ReadSeatMode(const Value& item) {
+  constexpr auto kSeatModes = static_cast<size_t>(Mode::kPatrol);
+  const std::string word = item.is_text() ? item.AsText().value_or("") : "";
+  if (std::ranges::any_of(std::span(kModeNames).subspan(kSeatModes),
+                          [&](std::string_view mode) { return base::IsKeyword(word, mode); })) {
+    return item.MustBe(
+        "a mode that stays in one place: home, sleep, work, visit, chat, sit or pet");
+  }
+  return ReadWord(item, std::span(kModeNames).first(kSeatModes), "mode");
 }
 
 SeatDraft ReadSeat(const Value& seat, const MarkerDraft& marker) {
@@ -103,12 +118,7 @@ std::optional<Choices> ReadSeatModes(const Value& list) {
   if (list.present() && !list.is_list()) return list.MustBe(R"(a list of modes, like ["sleep"])");
   Choices modes = 0;
   for (const Value& item : list.AsList()) {
-    const std::optional<size_t> mode = ReadWord(item, kModeNames, "mode");
-    if (!mode) continue;
-    if (*mode >= static_cast<size_t>(Mode::kPatrol)) {
-      item.MustBe("a mode that stays in one place: home, sleep, work, visit, chat, sit or pet");
-    }
-    modes |= Choices{1} << *mode;
+    if (const std::optional<size_t> mode = ReadSeatMode(item)) modes |= Choices{1} << *mode;
   }
   return modes == 0 ? std::nullopt : std::optional(modes);
 }

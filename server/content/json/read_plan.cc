@@ -10,9 +10,9 @@ namespace {
 
 constexpr auto kModes = std::span(kModeNames).first<static_cast<size_t>(Mode::kDefend)>();
 
-// An exporter may write an empty list, zero or empty text for a field that a plan does not use.
+// An exporter may write an empty list for a field that a plan does not use.
 bool IsGiven(const Value& field) {
-  return field.present() && !field.IsNothing() && !(field.is_text() && field.AsText() == "");
+  return field.present() && !(field.is_list() && field.IsNothing());
 }
 
 Given<GameDuration> ReadMinutes(const Value& minutes, Location where) {
@@ -37,7 +37,7 @@ PlaceDraft ReadPlace(const Value& place, Mode mode) {
   draft.unreadable = !draft.marker || !fields.Understood({"offset_mm", "radius_mm", "facing_deg"});
   if (const Value wait = fields["wait_minutes"]; mode == Mode::kPatrol && wait.present()) {
     draft.wait = ReadMinutes(wait, wait.name_location());
-  } else if (IsGiven(wait)) {
+  } else if (wait.present() && !wait.IsNothing()) {
     draft.wait = {.where = wait.name_location()};
   }
   return draft;
@@ -54,7 +54,7 @@ void ReadStops(const Fields& fields, PlanDraft& plan) {
 
 void ReadAlternatives(const Fields& fields, PlanDraft& plan) {
   const Value list = fields["any_of"];
-  if (IsGiven(fields["place"])) {
+  if (fields["place"].present()) {
     list.ErrorAtName(R"(this plan has both "place" and "any_of"; keep one)");
   }
   for (const Value& place : list.AsList()) plan.places.push_back(ReadPlace(place, plan.act.mode));
@@ -76,7 +76,7 @@ void ReadOnePlace(const Fields& fields, PlanDraft& plan) {
 void ReadPlaces(const Fields& fields, PlanDraft& plan) {
   plan.places_where = plan.where;
   if (IsGiven(fields["any_of"])) plan.any_of = fields["any_of"].name_location();
-  if (IsGiven(fields["room"])) plan.room = ReadReference(fields["room"]);
+  plan.room = ReadReference(fields["room"]);
   if (plan.act.mode == Mode::kPatrol) return ReadStops(fields, plan);
   if (plan.any_of) {
     ReadAlternatives(fields, plan);
@@ -96,7 +96,7 @@ void ReadPlaces(const Fields& fields, PlanDraft& plan) {
 
 // On a plan that takes no wait, the linker's error is the useful one, so the value is not read.
 void ReadWait(const Value& minutes, PlanDraft& plan) {
-  if (!minutes.present() || (minutes.is_list() && minutes.IsNothing())) return;
+  if (!minutes.present()) return;
   const Mode mode = plan.act.mode;
   if (mode == Mode::kWander && minutes.is_list()) {
     const std::vector<Value> ends = minutes.AsList();
@@ -116,27 +116,27 @@ void ReadWait(const Value& minutes, PlanDraft& plan) {
 
 void ReadFollowing(const Fields& fields, PlanDraft& plan) {
   const Value leader = fields["leader"];
-  if (IsGiven(leader)) {
+  if (leader.present()) {
     plan.leader = ReadId(leader, ContentIdProblem);
     plan.act.leader = plan.leader->text;
   }
   plan.leader_unreadable = leader.present() ? leader.HasErrors() : !fields.LeftOut("leader");
-  if (const Value offset = fields["offset_mm"]; IsGiven(offset)) {
+  if (const Value offset = fields["offset_mm"]; offset.present()) {
     plan.offset = {ReadOffset(offset), offset.name_location()};
   }
-  if (const Value radius = fields["radius_mm"]; IsGiven(radius)) {
-    const int64_t most = plan.act.mode == Mode::kFollow ? kMaxFollowOffsetMm : base::kMaxCoordinate;
-    plan.radius = {static_cast<int32_t>(radius.AsLength(0, most).value_or(0)),
-                   radius.name_location()};
-    radius.AskIfMetres(Measure::kRadius);
+  const Value radius = fields["radius_mm"];
+  const int64_t most = plan.act.mode == Mode::kFollow ? kMaxFollowOffsetMm : base::kMaxCoordinate;
+  if (const int64_t mm = radius.AsLength(0, most).value_or(0); mm > 0) {
+    plan.radius = {static_cast<int32_t>(mm), radius.name_location()};
   }
+  radius.AskIfMetres(Measure::kRadius);
 }
 
 // Where the mode is unknown, the one that fits the other fields brings no second error.
 Mode LikelyMode(const Fields& fields) {
   if (fields["places"].present()) return Mode::kPatrol;
-  if (IsGiven(fields["leader"])) return Mode::kFollow;
-  return IsGiven(fields["room"]) || IsGiven(fields["wait_minutes"]) ? Mode::kWander : Mode::kHome;
+  if (fields["leader"].present()) return Mode::kFollow;
+  return fields["room"].present() || fields["wait_minutes"].is_list() ? Mode::kWander : Mode::kHome;
 }
 
 }  // namespace

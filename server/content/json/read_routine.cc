@@ -35,7 +35,7 @@ std::optional<minutes> ReadStart(const Value& entry, const Fields& fields) {
 }
 
 void ReadRepeat(const Value& repeat, std::optional<minutes> start, EntryDraft& entry) {
-  if (!repeat.present() || repeat.IsNothing()) return;
+  if (!repeat.present()) return;
   if (!repeat.is_object()) {
     repeat.MustBe(R"(an object like {"every_minutes": 60, "until": "18:00"})");
     return;

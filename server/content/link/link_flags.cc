@@ -17,6 +17,9 @@
 namespace belfry::content {
 namespace {
 
+// All those that are on go in one message of a watch.
+constexpr size_t kMaxPublicFlags = 1000;
+
 const FlagDraft* DocumentOfFlag(const Draft& draft, const std::string& name) {
   const auto found = std::ranges::lower_bound(
       draft.flags, name, {}, [](const FlagDraft& flag) -> auto& { return flag.id.text; });
@@ -32,6 +35,14 @@ void RefuseScheduledFlags(const std::vector<Name>& names, const Draft& draft, Re
                                "flags that the game sets; name both where they are used",
                                base::Quoted(name)));
   }
+}
+
+void AddPublicFlag(const FlagDraft& written, FlagIndex flag, Report& report, World& world) {
+  world.public_flags.push_back(flag);
+  if (world.public_flags.size() != kMaxPublicFlags + 1) return;
+  report.Add(
+      written.id.where,
+      absl::StrFormat("at most %d flags may be public, and this is one more", kMaxPublicFlags));
 }
 
 void AddFlagSchedule(const FlagDraft& written, FlagIndex flag, Scope& scope, World& world) {
@@ -67,7 +78,7 @@ void LinkFlags(const Draft& draft, Scope& scope, World& world) {
     const Name& id = written != nullptr ? written->id : scope.vocabulary.flags[flag];
     world.flag_sources.push_back(scope.report.SourceOf(id.where));
     if (written == nullptr) continue;
-    if (written->is_public) world.public_flags.push_back(flag);
+    if (written->is_public) AddPublicFlag(*written, flag, scope.report, world);
     if (!written->has_schedule) continue;
     RefuseScheduledFlags(written->when.flags, draft, scope.report);
     RefuseScheduledFlags(written->when.not_flags, draft, scope.report);

@@ -11,23 +11,24 @@ using testing::FieldsAre;
 GameTime StartOfDay(int64_t number) { return GameTime((number - 1) * base::kDay); }
 
 TEST(Calendar, StartsOnTheFirstDayOfTheFirstSeasonAndTheFirstWeekday) {
-  EXPECT_THAT(Calendar().DateOf(StartOfDay(1)), FieldsAre(0, 1, 0));
-  EXPECT_THAT(Calendar().DateOf(StartOfDay(2) - 1ms), FieldsAre(0, 1, 0));
-  EXPECT_THAT(Calendar().DateOf(StartOfDay(28)), FieldsAre(0, 28, 6));
-  EXPECT_THAT(Calendar().DateOf(StartOfDay(29)), FieldsAre(1, 1, 0));
+  EXPECT_THAT(Calendar().DateOf(StartOfDay(1)), FieldsAre(0, 1, 0, 0));
+  EXPECT_THAT(Calendar().DateOf(StartOfDay(2) - 1ms), FieldsAre(0, 1, 0, 0));
+  EXPECT_THAT(Calendar().DateOf(StartOfDay(28)), FieldsAre(0, 28, 6, 27));
+  EXPECT_THAT(Calendar().DateOf(StartOfDay(29)), FieldsAre(1, 1, 0, 28));
 }
 
 TEST(Calendar, RepeatsInBothDirections) {
-  EXPECT_THAT(Calendar().DateOf(StartOfDay(113)), FieldsAre(0, 1, 0));
-  EXPECT_THAT(Calendar().DateOf(StartOfDay(1) - 1ms), FieldsAre(3, 28, 6));
-  EXPECT_THAT(Calendar().DateOf(StartOfDay(2 - 112 * 100'000)), FieldsAre(0, 2, 1));
+  EXPECT_THAT(Calendar().DateOf(StartOfDay(113)), FieldsAre(0, 1, 0, 112));
+  EXPECT_THAT(Calendar().DateOf(StartOfDay(1) - 1ms), FieldsAre(3, 28, 6, -1));
+  EXPECT_THAT(Calendar().DateOf(StartOfDay(2 - 112 * 100'000)),
+              FieldsAre(0, 2, 1, 1 - 112 * 100'000));
 }
 
 TEST(Calendar, LetsWeeksRunOnAcrossSeasons) {
   const Calendar calendar{
       .seasons = {"t:wet", "t:dry"}, .days_per_season = 5, .weekdays = {"a", "b", "c"}};
-  EXPECT_THAT(calendar.DateOf(StartOfDay(6)), FieldsAre(1, 1, 2));
-  EXPECT_THAT(calendar.DateOf(StartOfDay(11)), FieldsAre(0, 1, 1));
+  EXPECT_THAT(calendar.DateOf(StartOfDay(6)), FieldsAre(1, 1, 2, 5));
+  EXPECT_THAT(calendar.DateOf(StartOfDay(11)), FieldsAre(0, 1, 1, 10));
 }
 
 TEST(Condition, HoldsAlwaysIfEmpty) {

@@ -15,7 +15,38 @@ TEST(Map, PutsSeatsAroundTheirMarker) {
       "at_mm": [10, 20, 30], "space": "cave", "facing_deg": 90,
       "seats": [{}, {"offset_mm": [1, -2, 3], "facing_deg": 0}])")));
   EXPECT_THAT(MarkerOf(world, "well").seats,
-              ElementsAre(FieldsAre(Point{10, 20, 30, 1}, 90), FieldsAre(Point{11, 18, 33, 1}, 0)));
+              ElementsAre(FieldsAre(Point{10, 20, 30, 1}, 90, Seat().modes),
+                          FieldsAre(Point{11, 18, 33, 1}, 0, Seat().modes)));
+}
+
+TEST(Map, ASeatIsForSittingUnlessItNamesItsModes) {
+  const World world = Loaded(ParseTown(MarkerWith(
+      R"("at_mm": [0, 0], "seats": [{"for": []}, {"for": ["Sleep", "home"]}, {"for": ["work"]}])")));
+  const Marker& well = MarkerOf(world, "well");
+  EXPECT_EQ(well.FirstSeatFor(Mode::kSit), 0);
+  EXPECT_EQ(well.FirstSeatFor(Mode::kSleep), 1);
+  EXPECT_EQ(well.FirstSeatFor(Mode::kHome), 1);
+  EXPECT_EQ(well.FirstSeatFor(Mode::kWork), 2);
+  EXPECT_EQ(well.FirstSeatFor(Mode::kVisit), std::nullopt);
+  EXPECT_FALSE(well.seats.at(1).IsFor(Mode::kSit));
+  EXPECT_FALSE(well.queue);
+}
+
+TEST(Map, AQueueIsSeatsThatAreAllForTheSameModes) {
+  const auto well = [](const std::string& fields) {
+    return MarkerWith(R"("at_mm": [0, 0], )" + fields);
+  };
+  EXPECT_TRUE(
+      MarkerOf(Loaded(ParseTown(well(R"("queue": true, "seats": [{}, {}])"))), "well").queue);
+  ExpectErrors({
+      {well(R"("queue": true)"), R"(a queue needs "seats": the places in its line, front first)"},
+      {well(R"("queue": true, "seats": [{"for": ["visit"]}, {}])"),
+       R"(this one needs the same "for" as the first)"},
+      {well(R"("queue": true, "seats": [{"for": ["visit"]}, {"for": "visit"}])"),
+       R"("for" must be a list of modes, like ["sleep"], not the text "visit")"},
+      {well(R"("seats": [{"for": ["slep"]}])"), R"(unknown mode "slep" (did you mean "sleep"?))"},
+      {well(R"("seats": [{"for": ["wander"]}])"), "must be a mode that stays in one place"},
+  });
 }
 
 TEST(Map, GivesAMarkerItsAnimals) {

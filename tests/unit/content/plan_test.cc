@@ -16,10 +16,6 @@ using testing::IsEmpty;
 constexpr MarkerIndex kBakery = 0;
 constexpr MarkerIndex kHome = 1;
 
-std::vector<Plan> LoadedPlans(const std::string& plans) {
-  return Loaded(ParseTown(RoutineDoing(plans))).routines.at(0).entries.at(0).plans;
-}
-
 TEST(Plan, HasAnActAPlaceAndACondition) {
   const Plan plan = LoadedPlans(R"({
       "mode": "pet", "talk": "serve", "animations": ["pat"], "topics": ["wool"],
@@ -58,6 +54,54 @@ TEST(Plan, MayPatrolWithOrWithoutAWait) {
               ElementsAre(Field(&Place::marker, kHome), Field(&Place::marker, kBakery)));
   EXPECT_EQ(plans.at(0).stop_waits.front(), 30s);
   EXPECT_EQ(plans.at(1).stop_waits.front(), 0s);
+}
+
+TEST(Plan, AStopMayHaveAWaitOfItsOwn) {
+  EXPECT_THAT(LoadedPlans(R"({"mode": "patrol", "wait_minutes": 2, "places": [
+      "home", {"marker": "bakery", "wait_minutes": 10}, {"marker": "home", "wait_minutes": 0}]})")
+                  .at(0)
+                  .stop_waits,
+              ElementsAre(2min, 10min, 0min));
+  ExpectErrors(
+      {{RoutineDoing(R"({"mode": "work", "place": {"marker": "home", "wait_minutes": 1}})"),
+        R"(only a stop of a patrol has "wait_minutes" of its own)"}});
+}
+
+TEST(Plan, MayLeaveTheWorldAtAPlaceOrAtHomeAndMayNeverTalk) {
+  const std::vector<Plan> plans =
+      LoadedPlans(R"({"mode": "away", "place": "bakery", "talk": "never"}, {"mode": "away"})");
+  EXPECT_EQ(*plans.at(0).act, (Act{Mode::kAway, TalkPolicy::kNever}));
+  EXPECT_THAT(plans.at(0).places, ElementsAre(Field(&Place::marker, kBakery)));
+  EXPECT_THAT(plans.at(1).places, ElementsAre(Field(&Place::marker, std::nullopt)));
+}
+
+TEST(Plan, MayHaveAlternativesWhichMayShareAMarker) {
+  const Plan plan = LoadedPlans(R"({"mode": "visit",
+      "any_of": ["home", "bakery", {"marker": "bakery", "offset_m": [2, 0]}]})")
+                        .at(0);
+  EXPECT_TRUE(plan.has_alternatives());
+  EXPECT_THAT(plan.places, ElementsAre(Field(&Place::marker, kHome), Field(&Place::marker, kBakery),
+                                       Field(&Place::marker, kBakery)));
+}
+
+TEST(Plan, RefusesBadAlternatives) {
+  const auto visit = [](const std::string& fields) {
+    return RoutineDoing(R"({"mode": "visit", )" + fields + "}");
+  };
+  ExpectErrors({
+      {visit(R"("any_of": ["home"])"), R"(2 to 64, not a list of 1; for one, write "place")"},
+      {visit(R"("any_of": )" + Repeated(65, R"("home")")), "2 to 64, not a list of 65"},
+      {visit(R"("any_of": [])"), R"(this plan needs "place")"},
+      {visit(R"("any_of": "home")"), R"("any_of" must be a list)"},
+      {visit(R"("anyof": ["home", "bakery"])"), R"(did you mean "any_of"?)"},
+      {visit(R"("any_of": ["home", "bakery", "home"])"), R"("home" is already in "any_of")"},
+      {visit(R"("any_of": ["home", "bakry"])"), R"(no marker "bakry")"},
+      {visit(R"("any_of": ["home", "bakery"], "place": "home")"), R"(both "place" and "any_of")"},
+      {visit(R"("place": ["home", "bakery"])"), R"(to have one of several drawn, write "any_of")"},
+      {visit(R"("places": ["home", "bakery"])"), R"(to have one of them drawn, write "any_of")"},
+      {RoutineDoing(R"({"mode": "patrol", "any_of": ["home", "bakery"]})"), R"(takes no "any_of")"},
+      {ListOf({kCave, visit(R"("any_of": ["home", "well"])")}), R"(routine "t:day" has no way)"},
+  });
 }
 
 TEST(Plan, RefusesABadPatrol) {

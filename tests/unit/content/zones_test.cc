@@ -40,6 +40,9 @@ TEST(Zones, WhatCrossesThemIsAnErrorOnlyInAWorldThatIsSplit) {
        R"(npc "z:x" crosses zones)"},
       {R"({"kind": "crowd", "id": "z:x", "count": 2, "routines": ["z:milling", "z:herding"]})",
        R"(crowd "z:x" crosses zones)"},
+      {ListOf({RoutineDoing(R"({"mode": "follow", "leader": "z:folk"})"),
+               R"({"kind": "npc", "id": "z:x", "routine": "t:day", "home": "hut"})"}),
+       R"(npc "z:x" is in the zone "north", and cannot follow "z:folk", which is in the zone "south")"},
       {R"({"kind": "npc", "id": "z:x", "routine": "z:milling", "home": "moor"})",
        R"(no shard would run npc "z:x": its home "moor" has no "zone")"},
   };

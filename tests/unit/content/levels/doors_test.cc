@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <set>
+#include <utility>
+
 #include "unit/content/levels/sketch.h"
 
 namespace belfry::content {
@@ -47,6 +50,34 @@ TEST(DoorConditions, ThoseOfBothEndsMustHold) {
       LocksOfRoads(ParseDoors(
           near + ObjectAt("door", "far", 4, 0, {{"to", "near"}, {"not_flags", "rain, curfew"}}))),
       ElementsAre(2));
+}
+
+// How many different draws decide the ways of a level, and how many ways have a chance.
+std::pair<size_t, size_t> DrawsOfWays(const LoadResult& result) {
+  std::vector<Draw> keys;
+  for (const Closable& way : Loaded(result).closables) {
+    if (!way.when.chance.is_certain()) keys.push_back(way.when.chance.key);
+  }
+  return {std::set(keys.begin(), keys.end()).size(), keys.size()};
+}
+
+TEST(DoorConditions, TheWaysOfOneDoorwayOrGateShareItsChance) {
+  const EditorValues half = {{"chance", "0.5"}};
+  const std::string far = ObjectAt("door", "far", 4, 0, half);
+  const std::string warps =
+      ObjectAt("warp", "", 0, 0, {{"dest", "far"}}) + ObjectAt("warp", "", 0, 1, {{"dest", "far"}});
+  const std::string rule = R"("warps": {"properties": {"dest": "{object}"})";
+  const std::pair<size_t, size_t> one_for_two(1, 2);
+  EXPECT_EQ(DrawsOfWays(ParseDoors(warps + far, rule + "}")), one_for_two);
+  EXPECT_EQ(DrawsOfWays(ParseDoors(warps + ObjectAt("door", "far", 4, 0),
+                                   rule + R"(, "when": {"chance": 0.5}})")),
+            one_for_two);
+  EXPECT_EQ(DrawsOfWays(
+                ParseDoors(ObjectAt("gate", "g", 0, 0, half) + ObjectAt("gate", "g", 4, 0, half))),
+            one_for_two);
+  EXPECT_THAT(
+      Errors(ParseDoors(ObjectAt("door", "near", 0, 0, {{"to", "far"}, {"chance", "0.2"}}) + far)),
+      OneError(R"(the two ends of this door have a different "chance")"));
 }
 
 TEST(DoorConditions, ThatOfAOneWayDoorIsOnlyForTheWayFromIt) {

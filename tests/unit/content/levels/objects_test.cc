@@ -55,6 +55,21 @@ TEST(EditorObjects, ASeatBelongsToTheMarkerThatItNamesOrElseTheNearest) {
   EXPECT_EQ(MarkerOf(world, "b").seats[0].facing, 45);
 }
 
+TEST(EditorObjects, AMarkerMayBeAQueueOfSeatsForSomeModes) {
+  const EditorValues modes = {{"for", "visit, work"}};
+  const std::string seats = ObjectAt("seat", "", 1, 0, modes) + ObjectAt("seat", "", 2, 0, modes);
+  for (const World& world :
+       {Loaded(ParseObjects(ObjectAt("marker", "till", 0, 0, {{"queue", "true"}}) + seats)),
+        Loaded(ParseObjects(ObjectAt("marker", "till", 0, 0) + seats,
+                            R"({"kind": "marker", "id": "till", "queue": true})"))}) {
+    const Marker& till = MarkerOf(world, "till");
+    EXPECT_TRUE(till.queue);
+    EXPECT_EQ(till.seats.at(0).at, TileCentre(1, 0));
+    EXPECT_EQ(till.FirstSeatFor(Mode::kWork), 0);
+    EXPECT_EQ(till.FirstSeatFor(Mode::kSit), std::nullopt);
+  }
+}
+
 TEST(EditorObjects, ADocumentWithNoPointAddsToTheLevelsMarker) {
   const World world = Loaded(ParseObjects(
       ObjectAt("marker", "bench", 2, 1, {{"facing_deg", "90"}}) + ObjectAt("seat", "", 3, 1),
