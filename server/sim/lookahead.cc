@@ -1,6 +1,7 @@
 #include "sim/lookahead.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "sim/behaviour/decision.h"
 
@@ -8,6 +9,7 @@ namespace belfry::sim {
 namespace {
 
 constexpr GameDuration kHorizon = std::chrono::weeks(1);
+constexpr GameDuration kRunStep = std::chrono::hours(1);
 
 // The first time, from `from` on, at which a `wanted` appointment is due or the driver changes.
 std::optional<GameTime> FirstDue(const Simulation& simulation, NpcIndex index, GameTime from,
@@ -27,6 +29,49 @@ std::optional<GameTime> FirstDue(const Simulation& simulation, NpcIndex index, G
   return std::max(change, simulation.now());
 }
 
+// The NPC first, and then all whom its routines and orders name, at any remove.
+std::vector<NpcIndex> WithThoseNamed(const Simulation& simulation, NpcIndex index) {
+  std::vector<NpcIndex> npcs = {index};
+  const auto add = [&](std::optional<NpcIndex> npc) {
+    if (npc && std::ranges::count(npcs, *npc) == 0) npcs.push_back(*npc);
+  };
+  for (size_t next = 0; next < npcs.size(); ++next) {
+    ForEachPlanOf(simulation, npcs[next], [&, npc = npcs[next]](const Plan& plan) {
+      if (plan.act->mode == Mode::kFollow) add(simulation.context().LeaderOf(npc, *plan.act));
+      for (const std::string& id : plan.act->with) add(simulation.roster().Find(id));
+    });
+  }
+  return npcs;
+}
+
+// The time of the first transition of a copy of the NPC that is `wanted`.
+std::optional<GameTime> FirstInRun(const Simulation& simulation, NpcIndex index,
+                                   absl::FunctionRef<bool(const Npc&, Cause)> wanted) {
+  Simulation part(simulation, WithThoseNamed(simulation, index), {});
+  for (const NpcIndex npc : part.roster().by_id()) {
+    if (part.npc(npc).has_talker) part.EndTalk(npc);
+  }
+  std::optional<GameTime> found;
+  part.set_listeners({.transition = [&](const Transition& transition) {
+    if (!found && transition.npc == 0 && wanted(part.npc(0), transition.cause)) {
+      found = transition.time;
+    }
+  }});
+  const GameTime horizon = simulation.now() + kHorizon;
+  while (!found && part.now() < horizon) part.RunTo(std::min(horizon, part.now() + kRunStep));
+  return found;
+}
+
+// Whether the clock may change a flag that matters to the NPC before `time`.
+bool MayFlagsChangeBefore(const Simulation& simulation, NpcIndex index,
+                          std::optional<GameTime> time) {
+  const ScheduleContext& context = simulation.context();
+  const Person& person = simulation.roster()[index];
+  return context.NextFlagChange() <= time.value_or(simulation.now() + kHorizon) &&
+         (context.clock_dependents().Includes(person) ||
+          !simulation.drivers().OrdersOf(person).empty());
+}
+
 // Whether an NPC that stands would set off for `spot` at `time`.
 bool WouldLeaveFor(const Simulation& simulation, NpcIndex index, const Spot& spot, GameTime time) {
   const NpcView view = simulation.ViewOf(index);
@@ -43,16 +88,28 @@ Appointment DueAt(const Simulation& simulation, NpcIndex index, GameTime time) {
 bool IsKept(const Simulation& simulation, NpcIndex index) {
   const Npc& npc = simulation.npc(index);
   if (npc.driver == Driver::kGame) return false;
-  return npc.has_walk() ||
-         WouldLeaveFor(simulation, index, DueSpot(simulation.state(), index), simulation.now());
+  if (npc.has_walk()) return true;
+  if (const std::optional<NpcIndex> leader = simulation.LeaderOf(index)) {
+    const Npc& held = simulation.npc(*leader);
+    if (held.state == State::kTalking && !held.has_talker) return true;
+  }
+  const Stop due = DueAppointment(simulation.state(), index).stop;
+  if (due.between_places) return due.spot.point != simulation.PositionOf(index);
+  return WouldLeaveFor(simulation, index, due.spot, simulation.now());
 }
 
 std::optional<GameTime> SetOffTime(const Simulation& simulation, NpcIndex index) {
-  const Npc& npc = simulation.npc(index);
-  if (npc.driver == Driver::kGame) return std::nullopt;
+  if (simulation.npc(index).driver == Driver::kGame) return std::nullopt;
   if (IsKept(simulation, index)) return simulation.now();
-  return FirstDue(simulation, index, simulation.now(), [&](const Appointment& due, GameTime time) {
+  const auto leaves = [&](const Appointment& due, GameTime time) {
     return WouldLeaveFor(simulation, index, due.stop.spot, time);
+  };
+  if (!simulation.npc(index).depends_on_leader) {
+    const std::optional<GameTime> time = FirstDue(simulation, index, simulation.now(), leaves);
+    if (!MayFlagsChangeBefore(simulation, index, time)) return time;
+  }
+  return FirstInRun(simulation, index, [](const Npc& npc, Cause cause) {
+    return npc.moving() || cause == Cause::kArrived;
   });
 }
 
@@ -60,10 +117,33 @@ std::optional<GameTime> SetOffTime(const Simulation& simulation, NpcIndex index)
 // NPC has not taken it up.
 std::optional<GameTime> NextTalkTime(const Simulation& simulation, NpcIndex index) {
   const Npc& npc = simulation.npc(index);
-  return FirstDue(simulation, index, npc.next_event,
-                  [&](const Appointment& due, GameTime /*time*/) {
-                    return due.stop.spot != npc.place || due.plan->act->talk != TalkPolicy::kNone;
-                  });
+  const auto talks = [&](const Appointment& due, GameTime /*time*/) {
+    const Act& act = *due.plan->act;
+    if (act.talk == TalkPolicy::kNever) return false;
+    return due.stop.spot != npc.place || (act.talk != TalkPolicy::kNone && act.mode != Mode::kAway);
+  };
+  if (!npc.depends_on_leader && npc.act->talk != TalkPolicy::kNever) {
+    const std::optional<GameTime> time = FirstDue(simulation, index, npc.next_event, talks);
+    if (!MayFlagsChangeBefore(simulation, index, time)) return time;
+  }
+  return FirstInRun(simulation, index, [](const Npc& later, Cause /*cause*/) {
+    return TalkPolicyOf(later) != TalkPolicy::kNone;
+  });
+}
+
+void ForEachPlanOf(const Simulation& simulation, NpcIndex index,
+                   absl::FunctionRef<void(const Plan&)> visit) {
+  const Person& person = simulation.roster()[index];
+  const auto visit_routine = [&](RoutineIndex routine) {
+    for (const content::Entry& entry : simulation.world().routines[routine].entries) {
+      std::ranges::for_each(entry.plans, visit);
+    }
+  };
+  visit_routine(person.routine());
+  for (const content::Variant& variant : person.traits().variants) visit_routine(variant.routine);
+  for (const auto& order : simulation.drivers().OrdersOf(person)) {
+    std::ranges::for_each(order->plans, visit);
+  }
 }
 
 }  // namespace belfry::sim

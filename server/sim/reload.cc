@@ -5,6 +5,7 @@
 
 #include "sim/behaviour/decision.h"
 #include "sim/behaviour/detours.h"
+#include "sim/behaviour/flag_changes.h"
 #include "sim/behaviour/population.h"
 #include "sim/behaviour/replan.h"
 #include "sim/behaviour/stranding.h"
@@ -86,11 +87,25 @@ struct RosterDiff {
   std::vector<RosterEntry> added;
 };
 
+// The flags of the new world that the edit has toggled, by giving or taking a schedule or by
+// changing one.
+std::vector<FlagIndex> ToggledByEdit(const World& before, const Flags& flags_before,
+                                     const ScheduleContext& after) {
+  std::vector<FlagIndex> toggled;
+  if (before.flag_schedules.empty() && after.world().flag_schedules.empty()) return toggled;
+  for (FlagIndex flag = 0; flag < after.world().flags.size(); ++flag) {
+    const std::optional<FlagIndex> old = before.FindFlag(after.world().flags[flag]);
+    if ((old && flags_before.values()[*old]) != after.IsOn(flag)) toggled.push_back(flag);
+  }
+  return toggled;
+}
+
 // Translates every index in the state to the router's world. `kept` is everyone in the roster, in
 // order of id.
 void TranslateIndices(SimState& state, std::span<const RosterEntry> kept,
                       std::shared_ptr<nav::Router> router, const Directions& directions) {
-  const World& before = state.world();
+  const std::shared_ptr<const World> old_world = state.context.shared_world();
+  const World& before = *old_world;
   const std::shared_ptr<const World> world = router->world();
   Roster& roster = state.context.roster();
   const MarkerMap markers(before, *world);
@@ -126,7 +141,11 @@ void TranslateIndices(SimState& state, std::span<const RosterEntry> kept,
 
   state.retained_acts.KeepAllOf(before);
   state.retained_acts.Prune(state.npcs);
+  state.context.SetClock(state.now);
+  const Flags flags_before = state.context.flags();
   state.context.ChangeWorld(std::move(router), directions);
+  AnnounceFlags(state, ToggledByEdit(before, flags_before, state.context));
+  state.returns = Returns(*world, directions);
   state.drivers.Replace(directions);
   for (const NpcIndex index : relabelled) {
     state.Notify(index, Notice::kAppearance);
@@ -139,7 +158,7 @@ void TranslateIndices(SimState& state, std::span<const RosterEntry> kept,
 void MigrateToWorld(SimState& state, std::shared_ptr<nav::Router> router,
                     const Directions& directions) {
   const RosterDiff diff(state.roster(), RosterEntriesOf(*router->world(), directions));
-  Replan(state, [&] {
+  Replan(state, Dependents(), [&] {
     for (const NpcIndex index : diff.removed) {
       state.absences[state.roster().IdOf(index)] = {PlaceToSave(state, index),
                                                     state.drivers.RaidsOf(index)};

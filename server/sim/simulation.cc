@@ -1,10 +1,13 @@
 #include "sim/simulation.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 
-#include "sim/behaviour/detours.h"
+#include "sim/behaviour/company/companions.h"
 #include "sim/behaviour/driver_changes.h"
 #include "sim/behaviour/excuses.h"
+#include "sim/behaviour/flag_changes.h"
 #include "sim/behaviour/jump.h"
 #include "sim/behaviour/movement.h"
 #include "sim/behaviour/population.h"
@@ -16,11 +19,12 @@ namespace belfry::sim {
 
 Simulation::Simulation(std::shared_ptr<const World> world, GameTime now)
     : state_(ScheduleContext(std::move(world)), now) {
-  Land(state_, roster().by_id(), Cause::kSpawned);
+  Land(state_, roster().by_id());
+  FinishInstant(state_);
 }
 
 Simulation::Simulation(const Simulation& whole, std::span<const NpcIndex> npcs,
-                       MarkerSet never_full)
+                       MarkerSet never_full, std::span<const std::string> returning)
     : state_(ScheduleContext(whole.context(), npcs), whole.now()) {
   state_.retained_acts = whole.state_.retained_acts;
   state_.drivers = whole.drivers().Subset(whole.roster(), npcs);
@@ -30,8 +34,15 @@ Simulation::Simulation(const Simulation& whole, std::span<const NpcIndex> npcs,
     Npc& npc = state_.npcs[index] = whole.npc(npcs[index]);
     state_.overrides.Copy(whole.state_.overrides, npcs[index], index);
     if (npc.excused) Excuse(state_, index, ExcusedThrough(whole.state_, npcs[index]));
+    if (npc.has_until) state_.untils[index] = whole.state_.UntilOf(npcs[index]);
+    if (npc.state == State::kTalking && !npc.has_talker)
+      state_.companions_to_review.push_back(index);
     ++state_.CountIn(npc.state);
     state_.Schedule(index, std::exchange(npc.next_event, kNever));
+  }
+  state_.follows = whole.state_.follows.Subset(npcs, state_.npcs);
+  for (const std::string& id : returning) {
+    if (const Returns::Return* found = whole.state_.returns.Find(id)) state_.returns.Add(*found);
   }
 }
 
@@ -41,24 +52,40 @@ Simulation Simulation::Copy() const {
   return copy;
 }
 
-Facing Simulation::FacingOf(NpcIndex index) const {
-  const Npc& npc = state_.npcs[index];
-  if (npc.state == State::kTalking) return npc.talk_facing;
-  if (npc.moving()) return ViewOf(index).walk().HeadingAt(now()).value_or(npc.facing);
-  const std::vector<Partner> partners = PartnersOf(index);
-  if (partners.empty()) return npc.facing;
-  return nav::Heading(PositionOf(index), partners.front().at).value_or(npc.facing);
-}
-
 std::vector<Partner> Simulation::PartnersOf(NpcIndex index) const {
   return sim::PartnersOf(roster(), state_.npcs, index);
 }
 
+std::optional<GameTime> Simulation::UntilOf(NpcIndex index) const {
+  return npc(index).has_until ? std::optional(state_.UntilOf(index)) : std::nullopt;
+}
+
+std::optional<NpcIndex> Simulation::LeaderOf(NpcIndex index) const {
+  const Following* following = npc(index).depends_on_leader ? state_.follows.Find(index) : nullptr;
+  return following != nullptr ? std::optional(following->leader) : std::nullopt;
+}
+
+std::vector<NpcIndex> Simulation::FollowersOf(NpcIndex index) const {
+  if (!npc(index).has_dependents) return {};
+  std::vector<NpcIndex> found = {index};
+  absl::flat_hash_set<NpcIndex> seen = {index};
+  for (size_t next = 0; next < found.size(); ++next) {
+    if (!npc(found[next]).has_dependents) continue;
+    for (const NpcIndex follower : state_.follows.DependentsOf(found[next])) {
+      if (seen.insert(follower).second) found.push_back(follower);
+    }
+  }
+  found.erase(found.begin());
+  return found;
+}
+
+std::optional<GameTime> Simulation::ReturnOf(const std::string& npc_id) const {
+  const Returns::Return* found = state_.returns.Find(npc_id);
+  return found != nullptr ? std::optional(found->time) : std::nullopt;
+}
+
 bool Simulation::AnyIsPartner(std::span<const std::string> npc_ids) const {
-  const absl::flat_hash_set<std::string> of_orders = drivers().Partners();
-  return std::ranges::any_of(npc_ids, [&](const std::string& id) {
-    return context().IsPartner(id) || of_orders.contains(id);
-  });
+  return AnyIsNamed(state_, npc_ids);
 }
 
 bool Simulation::IsJump(GameTime time) const { return sim::IsJump(now(), time, world().tuning); }
@@ -74,41 +101,27 @@ void Simulation::BeginTalk(NpcIndex index, const Point& talker) {
       here.space == talker.space ? nav::Heading(here, talker) : std::nullopt;
   const Facing facing = toward_talker.value_or(FacingOf(index));
   const bool new_facing = std::exchange(npc.talk_facing, facing) != facing;
+  npc.has_talker = true;
   if (npc.state == State::kTalking) {
     if (new_facing) state_.Notify(index, Notice::kAppearance);
     return;
   }
-  const bool was_moving = npc.moving();
-  Halt(state_, index);
-  state_.EnterState(index, State::kTalking, Cause::kStopped);
-  if (was_moving) state_.ScheduleBy(index, kNever);
+  HoldStill(state_, index);
   FinishInstant(state_);
 }
 
 void Simulation::EndTalk(NpcIndex index) {
-  const Npc& npc = state_.npcs[index];
-  ReviewDriver(state_, index);
-  if (npc.driver == Driver::kGame) {
-    state_.EnterState(index, State::kAtPlace, Cause::kStayed);
-  } else if (npc.has_walk()) {
-    SetOff(state_, index);
-  } else {
-    const Decision decision = Decide(state_, index, now(), EntryLookup::kDue);
-    ActOn(state_, index, decision, TripTo(state_, index, decision.appointment.stop.spot));
-  }
+  Npc& npc = state_.npcs[index];
+  npc.has_talker = false;
+  if (npc.depends_on_leader) state_.ReviewLeadersOf(index);
+  ReviewCompanion(state_, index);
   FinishInstant(state_);
 }
 
-void Simulation::ToggleFlags(std::span<const FlagIndex> flags) {
-  Replan(state_, [&] {
-    const Closure before = state_.closure();
-    for (const FlagIndex flag : flags) state_.context.SetFlag(flag, !context().IsOn(flag));
-    if (state_.closure() != before) ReviewWalks(state_, WayChange::kClosure);
-  });
-}
+void Simulation::SetFlags(std::span<const FlagChange> changes) { ChangeFlags(state_, changes); }
 
 void Simulation::SetAnimals(MarkerIndex marker, std::optional<std::vector<std::string>> animals) {
-  Replan(state_, [&] { state_.context.SetAnimals(marker, std::move(animals)); });
+  Replan(state_, Dependents(), [&] { state_.context.SetAnimals(marker, std::move(animals)); });
 }
 
 void Simulation::GiveOrder(Order order, std::optional<Serial> replaced) {
@@ -149,6 +162,7 @@ void Simulation::TakeControl(NpcIndex index, bool allow_talks) {
   state_.seats.Hold(index, std::nullopt);
   ChangeDriver(state_, index, {Driver::kGame});
   state_.Schedule(index, kNever);
+  FinishInstant(state_);
 }
 
 void Simulation::MoveControlled(NpcIndex index, const Point& position,
@@ -160,6 +174,8 @@ void Simulation::MoveControlled(NpcIndex index, const Point& position,
   npc.facing = facing.value_or(npc.facing);
   if (position != before) state_.overrides.SetPlace(index, npc, npc.place, {position});
   state_.Notify(index, Notice::kAppearance);
+  state_.ReviewDependentsOf(index);
+  FinishInstant(state_);
 }
 
 void Simulation::ReleaseControl(NpcIndex index) {
@@ -171,21 +187,21 @@ void Simulation::ReleaseControl(NpcIndex index) {
   FinishInstant(state_);
 }
 
-// Here and in Remove, other NPCs' plans change only if a `with` names one who comes or goes.
-void Simulation::Spawn(std::span<const RosterEntry> entries) {
-  std::vector<std::string> ids(entries.size());
-  std::ranges::transform(entries, ids.begin(),
-                         [](const RosterEntry& each) { return each.person.id(); });
-  for (const std::string& id : ids) state_.absences.erase(id);
-  const auto add = [&] { AddNpcs(state_, entries); };
-  AnyIsPartner(ids) ? Replan(state_, add) : add();
+void Simulation::Spawn(std::span<const RosterEntry> entries) { SpawnNpcs(state_, entries); }
+
+void Simulation::Remove(std::span<const NpcIndex> npcs, GameTime until) {
+  DespawnNpcs(state_, npcs, until);
 }
 
-void Simulation::Remove(std::span<const NpcIndex> npcs) {
-  std::vector<std::string> ids(npcs.size());
-  std::ranges::transform(npcs, ids.begin(), [&](NpcIndex index) { return roster().IdOf(index); });
-  const auto remove = [&] { RemoveNpcs(state_, npcs); };
-  AnyIsPartner(ids) ? Replan(state_, remove) : remove();
+void Simulation::SetReturn(const std::string& npc_id, GameTime until) {
+  if (until == kNever) return state_.returns.Erase(npc_id);
+  std::optional<RosterEntry> entry;
+  if (const Returns::Return* earlier = state_.returns.Find(npc_id)) {
+    entry = earlier->entry;
+  } else if (const std::optional<Person> person = FindPerson(world(), npc_id)) {
+    entry.emplace(*person);
+  }
+  state_.returns.Add({npc_id, until, std::move(entry)});
 }
 
 void Simulation::Reload(std::shared_ptr<nav::Router> router, const Directions& directions) {

@@ -24,9 +24,11 @@ class Simulation {
   explicit Simulation(SimState state) : state_(std::move(state)) {}
 
   // Only some NPCs of `whole`, numbered in this order, at a cost that follows their number. An NPC
-  // does in it what it would in the whole if its partners are there, and so is everyone who
-  // competes for its seats. See Seats::Subset for `never_full`.
-  Simulation(const Simulation& whole, std::span<const NpcIndex> npcs, MarkerSet never_full);
+  // does in it what it would in the whole if its partners and leaders are there, and so is everyone
+  // who competes for its seats. See Seats::Subset for `never_full`. Of the NPCs that are removed
+  // for a time, those in `returning` come back in it.
+  Simulation(const Simulation& whole, std::span<const NpcIndex> npcs, MarkerSet never_full,
+             std::span<const std::string> returning = {});
 
   // A copy without the listeners, for a dry run.
   Simulation Copy() const;
@@ -39,16 +41,29 @@ class Simulation {
   const Roster& roster() const { return state_.roster(); }
   const Drivers& drivers() const { return state_.drivers; }
   const Seats& seats() const { return state_.seats; }
+  const Returns& returns() const { return state_.returns; }
   GameTime now() const { return state_.now; }
   const Npc& npc(NpcIndex index) const { return state_.npcs[index]; }
 
   NpcView ViewOf(NpcIndex index) const { return state_.ViewOf(index); }
   Point PositionOf(NpcIndex index) const { return ViewOf(index).position(); }
-  Facing FacingOf(NpcIndex index) const;
+  Facing FacingOf(NpcIndex index) const { return state_.FacingOf(index); }
   std::vector<Partner> PartnersOf(NpcIndex index) const;
-  size_t CountIn(State state) const { return state_.state_counts[static_cast<size_t>(state)]; }
+  size_t CountIn(State state) const { return state_.CountIn(state); }
 
-  // Whether a routine's or an order's `with` names one of these.
+  // When it will leave, if the entry that it last took up says.
+  std::optional<GameTime> UntilOf(NpcIndex index) const;
+
+  std::optional<NpcIndex> LeaderOf(NpcIndex index) const;
+
+  // Those whose present choice depends on the NPC, at any remove. Their places must be saved
+  // whenever its own is.
+  std::vector<NpcIndex> FollowersOf(NpcIndex index) const;
+
+  // When an NPC that is removed for a time comes back.
+  std::optional<GameTime> ReturnOf(const std::string& npc_id) const;
+
+  // Whether a routine's or an order's `with` or `leader` names one of these.
   bool AnyIsPartner(std::span<const std::string> npc_ids) const;
 
   // Whether setting the clock to `time` in one step is a jump.
@@ -60,14 +75,15 @@ class Simulation {
   // Puts everyone who is not talking or controlled at the spot of the entry in force at `time`.
   void JumpTo(GameTime time);
 
-  // Freezes the NPC where it is, if it is not talking already, and makes it face the talker.
+  // Freezes the NPC where it is, if it is not talking already, and makes it face the talker. Its
+  // companions stop with it.
   void BeginTalk(NpcIndex index, const Point& talker);
 
-  // Lets a talking NPC take up the rest of its walk, or whatever is due. Closing time, a raid and
-  // the game also end a talk.
+  // Lets a talking NPC take up the rest of its walk, or whatever is due, once no talk with a
+  // companion holds it. Closing time, a raid and the game also end a talk.
   void EndTalk(NpcIndex index);
 
-  void ToggleFlags(std::span<const FlagIndex> flags);
+  void SetFlags(std::span<const FlagChange> changes);
   void SetAnimals(MarkerIndex marker, std::optional<std::vector<std::string>> animals);
 
   // These must not have expired. An order's serial is new, and `replaced` is one that it ends.
@@ -80,7 +96,10 @@ class Simulation {
   void ReleaseControl(NpcIndex index);
 
   void Spawn(std::span<const RosterEntry> entries);
-  void Remove(std::span<const NpcIndex> npcs);
+  void Remove(std::span<const NpcIndex> npcs, GameTime until = kNever);
+
+  // Changes when a removed NPC comes back. With kNever it does not.
+  void SetReturn(const std::string& npc_id, GameTime until);
 
   // See MigrateToWorld in reload.h.
   void Reload(std::shared_ptr<nav::Router> router, const Directions& directions);

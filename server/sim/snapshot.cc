@@ -47,6 +47,7 @@ void RestoreExtras(SimState& state, const Snapshot& snapshot) {
 bool ResumeWalk(SimState& state, NpcIndex index, const OnTime& walk, GameTime load_time) {
   Npc& npc = state.npcs[index];
   const Decision decision = Decide(state, index, state.now, EntryLookup::kDue);
+  if (decision.following) return false;
   const Spot& spot = decision.appointment.stop.spot;
   Trip trip = TripTo(state, index, spot);
   // Where roads overlap, the rebuilt route may be shorter. After an edit, it may lead elsewhere.
@@ -73,6 +74,26 @@ void Resume(SimState& state, NpcIndex index, const SavedPlace& saved, GameTime l
   if (saved.excused && !npc.excused) Excuse(state, index, saved.excused_through);
   if (saved.on_time && ResumeWalk(state, index, *saved.on_time, load_time)) return;
   if (state.now < load_time) state.Schedule(index, state.now);
+}
+
+// Begins the replay of those who were saved from now until `end`, in which time no flag changes.
+void ResumeBefore(SimState& state, const Snapshot& snapshot, GameTime end, GameTime load_time) {
+  const GameTime begin = state.now;
+  for (const NpcIndex index : state.roster().by_id()) {
+    const std::optional<SavedPlace>& saved = snapshot.places[index];
+    if (saved && saved->as_of >= begin && saved->as_of < end)
+      Resume(state, index, *saved, load_time);
+  }
+  state.now = begin;
+}
+
+// No raid catches one that is away, and its record does not yet say that it is.
+void StayAway(SimState& state, NpcIndex index) {
+  const Decision decision = Decide(state, index, state.now, EntryLookup::kDue);
+  const Appointment& due = decision.appointment;
+  if (due.plan->act->mode == Mode::kAway && due.stop.spot == state.npcs[index].place) {
+    TakeUp(state, index, decision);
+  }
 }
 
 }  // namespace
@@ -107,8 +128,8 @@ SavedExtras ExtrasToSave(const SimState& state, NpcIndex index) {
 // until now, and the replay runs with each NPC pinned to that driver.
 Simulation Restore(ScheduleContext context, const Directions& directions, const Snapshot& snapshot,
                    GameTime now) {
-  SimState state(std::move(context), EarliestOf(snapshot, now));
-  state.now = snapshot.last_jump;
+  const GameTime earliest = EarliestOf(snapshot, now);
+  SimState state(std::move(context), earliest);
   state.absences = snapshot.absences;
   state.drivers.Replace(directions);
   RestoreExtras(state, snapshot);
@@ -117,22 +138,29 @@ Simulation Restore(ScheduleContext context, const Directions& directions, const 
   for (const NpcIndex index : state.roster().by_id()) {
     if (!snapshot.places[index]) unsaved.push_back(index);
   }
+  // If there are any, the last jump is the earliest time.
   const bool has_just_jumped = snapshot.last_jump == now;
-  if (has_just_jumped) Land(state, unsaved, Cause::kJump);
+  if (has_just_jumped) Land(state, unsaved);
 
   Drivers all_drivers = std::exchange(state.drivers, state.drivers.Pinned(state.roster()));
-  if (!has_just_jumped) Land(state, unsaved, Cause::kJump);
-  for (const NpcIndex index : state.roster().by_id()) {
-    if (const std::optional<SavedPlace>& saved = snapshot.places[index])
-      Resume(state, index, *saved, now);
+  if (!has_just_jumped) Land(state, unsaved);
+  for (GameTime end = earliest; end <= now;) {
+    end = state.context.NextFlagChange();
+    ResumeBefore(state, snapshot, end, now);
+    RunTo(state, std::min(end, now));
   }
-  RunTo(state, now);
   state.drivers = std::move(all_drivers);
+  state.returns = Returns(state.world(), directions);
 
   for (const NpcIndex index : state.roster().by_id()) {
     const bool undecided =
         !state.npcs[index].exists() || (!snapshot.places[index] && has_just_jumped);
+    if (!state.npcs[index].exists() && !state.drivers.raids().empty()) StayAway(state, index);
     if (undecided || !state.drivers.empty()) Reconsider(state, index);
+    if (const auto seat =
+            state.npcs[index].has_seat_record ? state.seats.SeatOf(index) : std::nullopt) {
+      state.seats.MarkChanged(seat->marker);  // A talk may have kept a queue from moving up.
+    }
   }
   FinishInstant(state);
   return Simulation(std::move(state));

@@ -47,10 +47,6 @@ uint64_t HoldRoute(const Simulation& simulation, NpcIndex index) {
   return EffortOf(simulation.context(), [&] { simulation.ViewOf(index).route(); });
 }
 
-void Toggle(ScheduleContext& context, std::span<const FlagIndex> flags) {
-  for (const FlagIndex flag : flags) context.SetFlag(flag, !context.IsOn(flag));
-}
-
 // Makes each NPC of a copy, in which the change has been made, act on it.
 WarmUp DryRun(std::shared_ptr<SimState> copy, WayChange change) {
   const size_t count = copy->roster().index_limit();
@@ -71,6 +67,13 @@ std::shared_ptr<SimState> CopyOf(const Simulation& simulation) {
   return copy;
 }
 
+// The flags that `changes` would toggle in `context`, which is a copy of the simulation's.
+std::vector<FlagIndex> Apply(std::span<const FlagChange> changes, GameTime now,
+                             ScheduleContext& context) {
+  context.SetClock(now);
+  return context.ChangeFlags(changes);
+}
+
 }  // namespace
 
 WarmUp WarmUpTimetables(const Simulation& simulation, GameTime new_time) {
@@ -83,10 +86,10 @@ WarmUp WarmUpTimetables(const Simulation& simulation, GameTime new_time) {
   });
 }
 
-WarmUp WarmUpTimetables(const Simulation& simulation, std::span<const FlagIndex> toggled) {
-  if (toggled.empty() || !HasRoutes(simulation.world())) return {};
+WarmUp WarmUpTimetables(const Simulation& simulation, std::span<const FlagChange> changes) {
+  if (changes.empty() || !HasRoutes(simulation.world())) return {};
   const auto after = std::make_shared<ScheduleContext>(simulation.context());
-  Toggle(*after, toggled);
+  if (Apply(changes, simulation.now(), *after).empty()) return {};
   return InSlices(after->roster().index_limit(), [&simulation, after](NpcIndex index) -> uint64_t {
     // NPCs may have been removed since, or the content reloaded.
     if (&simulation.world() != &after->world() || !simulation.roster().Has(index) ||
@@ -108,6 +111,7 @@ WarmUp WarmUpTimetables(const Simulation& simulation, std::shared_ptr<nav::Route
                         const Directions& directions) {
   if (!HasRoutes(*reloaded->world())) return {};
   const auto after = std::make_shared<ScheduleContext>(std::move(reloaded), directions);
+  after->SetClock(simulation.now());
   const size_t count = std::max(after->roster().index_limit(), simulation.roster().index_limit());
   return InSlices(count, [&simulation, after](NpcIndex index) {
     return HoldRoute(simulation, index) + EffortOf(*after, [&] {
@@ -117,12 +121,12 @@ WarmUp WarmUpTimetables(const Simulation& simulation, std::shared_ptr<nav::Route
   });
 }
 
-WarmUp WarmUpWalks(const Simulation& simulation, std::span<const FlagIndex> toggled) {
+WarmUp WarmUpWalks(const Simulation& simulation, std::span<const FlagChange> changes) {
   ScheduleContext after(simulation.context(), /*npcs=*/{});
-  Toggle(after, toggled);
+  Apply(changes, simulation.now(), after);
   if (after.ClosureAt(simulation.now()) == simulation.state().closure()) return {};
   std::shared_ptr<SimState> copy = CopyOf(simulation);
-  Toggle(copy->context, toggled);
+  Apply(changes, simulation.now(), copy->context);
   return DryRun(std::move(copy), WayChange::kClosure);
 }
 

@@ -16,14 +16,14 @@ using WarmUp = std::function<bool()>;
 
 // The routes between spots, which stay valid while time passes.
 WarmUp WarmUpTimetables(const Simulation& simulation, GameTime new_time);
-WarmUp WarmUpTimetables(const Simulation& simulation, std::span<const FlagIndex> toggled);
+WarmUp WarmUpTimetables(const Simulation& simulation, std::span<const FlagChange> changes);
 WarmUp WarmUpTimetables(const Simulation& simulation, std::shared_ptr<nav::Router> reloaded,
                         const Directions& directions);
 
 // The routes from where each walker is. They are of use only if no time passes until the change,
 // and stay in the cache for as long as the WarmUp lives. The reloaded world must be one that
 // CanBarWays.
-WarmUp WarmUpWalks(const Simulation& simulation, std::span<const FlagIndex> toggled);
+WarmUp WarmUpWalks(const Simulation& simulation, std::span<const FlagChange> changes);
 WarmUp WarmUpWalks(const Simulation& simulation, std::shared_ptr<nav::Router> reloaded,
                    const Directions& directions);
 

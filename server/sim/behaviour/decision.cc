@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <optional>
 
+#include "sim/behaviour/company/leader_lookup.h"
+#include "sim/spots/formation.h"
+
 namespace belfry::sim {
 namespace {
 
@@ -13,11 +16,30 @@ void NameMissedSpot(const Planner& planner, const Task& task, Decision& decision
     return access.from && !HasWay(planner.context(), *access.from, spot, access.now);
   };
   if (!has_no_way(decision.appointment.stop.spot)) return;
-  const Choice missed = planner.WithAllWaysOpen().Choose(task, [&](MarkerIndex marker) {
+  const Choice missed = planner.WithAllWaysOpen().Choose(task, [&](MarkerIndex marker, Mode mode) {
     const bool is_refused = std::ranges::count(decision.refused_at, marker) > 0;
-    return is_refused ? std::nullopt : std::optional<SeatIndex>(0);
+    return is_refused ? std::nullopt : Planner::EverySeatFree{planner}(marker, mode);
   });
   if (has_no_way(missed.stop.spot)) decision.appointment.stop = {missed.stop.spot};
+}
+
+void NoteFollowing(const SimState& state, NpcIndex index, const Slot& slot,
+                   const LeaderLookup& leaders, Decision& decision) {
+  Appointment& due = decision.appointment;
+  decision.leaders = leaders.tried();
+  due.next_set_off = std::min(due.next_set_off, leaders.look_again_at());
+  if (!due.leader) return;
+  decision.meets_later = leaders.is_timetabled();
+  const bool stays_on = slot.task.until != kNever || slot.next_leader == due.leader;
+  Following following{
+      .leader = *due.leader,
+      .offset = FollowerOffset(state.roster()[index].seed(), due.plan->places.front()),
+      .start = slot.task.start,
+      .decide_at = due.next_set_off,
+      .next_start = stays_on ? kNever : slot.task.end,
+      .next_spot = slot.next_spot};
+  NoteLeader(state, following);
+  decision.following = following;
 }
 
 }  // namespace
@@ -38,18 +60,29 @@ Decision Decide(const SimState& state, NpcIndex index, GameTime time, EntryLooku
                               ? PlannerOf(state.ViewOf(index), slot.task, time)
                               : Planner(state.context, index).From(std::nullopt, slot.task, time);
   Decision decision{.task_start = slot.task.start};
-  const auto find_seat = [&](MarkerIndex marker) {
-    decision.contested |= !state.seats.IsDecided(index, marker, decision.task_start);
+  const auto find_seat = [&](MarkerIndex marker, Mode mode) {
+    const SeatWish wish{state.world(), marker, mode, decision.task_start};
+    decision.contested |= !state.seats.IsDecided(index, wish);
     const std::vector<content::Seat>& seats = state.world().markers[marker].seats;
-    std::optional<SeatIndex> seat =
-        state.seats.Offer(index, marker, seats.size(), decision.task_start);
+    std::optional<SeatIndex> seat = state.seats.Offer(index, wish);
     if (seat && !planner.CanReach({marker, seats[*seat].at}, slot.task)) seat.reset();
     if (!seat) decision.refused_at.push_back(marker);
     return seat;
   };
-  decision.appointment = Resolve(planner, slot, time, lookup, find_seat);
-  if (planner.has_own_access()) NameMissedSpot(planner, slot.task, decision);
+  LeaderLookup leaders(state, planner, slot.task, time, lookup);
+  decision.appointment =
+      Resolve(planner, slot, time, lookup, find_seat,
+              [&](NpcIndex leader, const Plan& plan) { return leaders.Find(leader, plan); });
+  if (slot.may_follow) NoteFollowing(state, index, slot, leaders, decision);
+  if (planner.has_own_access() && !decision.following) NameMissedSpot(planner, slot.task, decision);
   return decision;
+}
+
+Obstacle ObstacleTo(const SimState& state, NpcIndex index, const Plan& plan, const Task& task) {
+  const Planner planner = PlannerOf(state.ViewOf(index), task, state.now);
+  LeaderLookup leaders(state, planner, task, state.now, EntryLookup::kDue);
+  return planner.ObstacleTo(
+      plan, task, [&](NpcIndex leader, const Plan&) { return leaders.Find(leader, plan); });
 }
 
 }  // namespace belfry::sim

@@ -6,9 +6,11 @@
 #include <utility>
 #include <vector>
 
+#include "sim/behaviour/company/following.h"
 #include "sim/behaviour/decision.h"
 #include "sim/behaviour/excuses.h"
 #include "sim/behaviour/movement.h"
+#include "sim/behaviour/state_machine.h"
 #include "sim/behaviour/stranding.h"
 
 namespace belfry::sim {
@@ -53,11 +55,10 @@ GameDuration TimeAtPresentSpeed(const NpcView& view, int64_t length) {
 }
 
 void GiveUpWalk(SimState& state, NpcIndex index) {
-  const bool talks = state.npcs[index].state == State::kTalking;
-  Halt(state, index);
-  DropWalk(state, index);
-  state.EnterState(index, talks ? State::kTalking : State::kAtPlace, Cause::kStayed);
-  if (talks) ExtendExcuse(state, index, DueAppointment(state, index).start);
+  StopWalking(state, index);
+  if (state.npcs[index].state == State::kTalking) {
+    ExtendExcuse(state, index, DueAppointment(state, index).start);
+  }
 }
 
 // The time that the detour adds moves the deadline, so it is no cause to hurry after a talk or a
@@ -86,10 +87,12 @@ void ReviewWalk(SimState& state, NpcIndex index, WayChange change) {
   nav::Router& router = state.context.router();
   const Closure closure = state.closure();
   if (npc.stranded) return GiveUpWalk(state, index);  // It may have a way now.
-  if (change == WayChange::kMapEdited) {
+  const bool map_edited = change == WayChange::kMapEdited;
+  if (npc.depends_on_leader && ReviewFollowersWalk(state, index, map_edited)) return;
+  if (map_edited) {
     if (IsGoalGone(state.world(), npc)) return GiveUpWalk(state, index);
-  } else if (npc.on_usual_route() &&
-             router.ClosedOnBestRoute(view.origin(), npc.goal, closure).empty()) {
+  } else if (npc.hop || (npc.on_usual_route() &&
+                         router.ClosedOnBestRoute(view.origin(), npc.goal, closure).empty())) {
     return;
   }
 
@@ -105,6 +108,25 @@ void ReviewWalk(SimState& state, NpcIndex index, WayChange change) {
   }
   TakeRoute(state, index, std::move(best),
             std::max(kInstant, TimeAtPresentSpeed(view, way->length)));
+}
+
+void TurnTo(SimState& state, NpcIndex index, const Stop& stop) {
+  Npc& npc = state.npcs[index];
+  const NpcView view = state.ViewOf(index);
+  const Origin here = view.PresentOrigin();
+  nav::Router& router = state.context.router();
+  const std::optional<Way> way = router.Find(here, stop.spot, state.closure());
+  if (!way) {
+    GiveUpWalk(state, index);
+    return Reconsider(state, index);
+  }
+  const GameDuration time = std::max(kInstant, TimeAtPresentSpeed(view, way->length));
+  Halt(state, index);
+  SetGoal(npc, stop);
+  npc.walk_left = time;
+  if (npc.state == State::kWalking) npc.deadline = std::max(npc.deadline, state.now + time);
+  state.overrides.SetCourse(index, npc, nav::WayAlong(router.RouteOf(*way, here, stop.spot)));
+  SetOffAt(state, index, npc.state);
 }
 
 void ReviewWalks(SimState& state, WayChange change) {

@@ -14,6 +14,9 @@ void ReviewWalk(SimState& state, NpcIndex index, WayChange change);
 // The same for everyone.
 void ReviewWalks(SimState& state, WayChange change);
 
+// A walker heads for another stop close to its goal, at the pace that it has.
+void TurnTo(SimState& state, NpcIndex index, const Stop& stop);
+
 // For an NPC's event at a midnight at which ways change: what Replan does for a change of flags.
 // Reconsider must follow.
 void AdaptToNewDay(SimState& state, NpcIndex index);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "sim/behaviour/company/following.h"
 #include "sim/behaviour/excuses.h"
 #include "sim/behaviour/movement.h"
 
@@ -26,6 +27,8 @@ void ChangeDriver(SimState& state, NpcIndex index, Assignment assignment) {
   DropWalk(state, index);
   npc.wants_seat = false;
   npc.stranded = false;
+  state.SetUntil(index, kNever);
+  SetLeaders(state, index, {});
   state.seats.ForgetRefusals(index);
   assignment.start = state.drivers.StartOf(assignment, state.ViewOf(index));
   state.Assign(index, assignment);
@@ -39,6 +42,7 @@ void ChangeDriver(SimState& state, NpcIndex index, Assignment assignment) {
   }
   state.EnterState(index, talks_on ? State::kTalking : State::kAtPlace, Cause::kDriver);
   state.Notify(index, Notice::kDiverted);
+  if (talks_on && !npc.has_talker) state.companions_to_review.push_back(index);
 }
 
 std::vector<NpcIndex> RemoveExpired(SimState& state) {

@@ -16,7 +16,8 @@ inline bool IsJump(GameTime from, GameTime to, const content::Tuning& tuning) {
 void JumpTo(SimState& state, GameTime time);
 
 // Puts NPCs, given in order of id, at the spots of their entries in force. Each acts on its due
-// entry a millisecond later. Seats go by entry start, and then by id.
-void Land(SimState& state, std::span<const NpcIndex> npcs, Cause cause);
+// entry a millisecond later. Seats go by entry start, and then by id. Those who may follow come
+// last, each after its leaders.
+void Land(SimState& state, std::span<const NpcIndex> npcs);
 
 }  // namespace belfry::sim

@@ -1,8 +1,10 @@
 #include "sim/behaviour/movement.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/behaviour/decision.h"
+#include "sim/spots/straight_line.h"
 
 namespace belfry::sim {
 namespace {
@@ -36,6 +38,29 @@ Trip TripTo(const SimState& state, NpcIndex index, const Spot& spot) {
       .TripTo(spot, state.npcs[index].place, state.ViewOf(index).origin(), state.closure());
 }
 
+// A hop that is shorter than the time it has is walked more slowly.
+Trip TripFor(const SimState& state, NpcIndex index, const Appointment& due) {
+  const Spot& goal = due.stop.spot;
+  if (!due.hop) return TripTo(state, index, goal);
+  const Origin here = state.ViewOf(index).origin();
+  if (here.point != due.hop->from || here.point == goal.point) return TripTo(state, index, goal);
+  Way way = StraightWay(state.world(), here.point, goal.point);
+  const GameDuration time =
+      Planner(state.context, index).TimeFor(way.length, goal, {goal.marker, here.point}, here);
+  return {std::max(time, due.start - state.now), std::move(way)};
+}
+
+void SetGoal(Npc& npc, const Stop& stop) {
+  npc.goal = stop.spot;
+  npc.facing = stop.facing;
+  npc.goal_between_places = stop.between_places;
+  npc.goal_marker_moved = false;
+}
+
+GameDuration NormalTimeOf(GameDuration time, State pace, const content::Tuning& tuning) {
+  return nav::ShareRoundedDown(time, SpeedPermille(pace, tuning), 1000);
+}
+
 void SetOff(SimState& state, NpcIndex index) {
   const Npc& npc = state.npcs[index];
   SetOffAt(state, index, ChoosePace(state.now, npc.walk_left, npc.deadline, state.world().tuning));
@@ -66,13 +91,22 @@ void DropWalk(SimState& state, NpcIndex index) {
   state.overrides.SetCourse(index, state.npcs[index], {});
 }
 
+void StopWalking(SimState& state, NpcIndex index) {
+  const bool talks = state.npcs[index].state == State::kTalking;
+  Halt(state, index);
+  DropWalk(state, index);
+  state.EnterState(index, talks ? State::kTalking : State::kAtPlace, Cause::kStayed);
+}
+
 // A walk to where a marker was before a reload does not count as an arrival at that marker, nor
-// does a stranded NPC's. A way may have opened while that one walked, so it is excused.
+// does one that ends between places. A way may have opened while a stranded NPC walked, so it is
+// excused.
 void Arrive(SimState& state, NpcIndex index) {
   Npc& npc = state.npcs[index];
+  const bool keeps_place = npc.stranded || npc.goal_between_places;
   const bool is_elsewhere =
-      npc.stranded || (npc.goal_marker_moved && DueSpot(state, index) != npc.goal);
-  state.overrides.SetPlace(index, npc, npc.stranded ? npc.place : npc.goal, npc.OriginAtGoal());
+      keeps_place || (npc.goal_marker_moved && DueSpot(state, index) != npc.goal);
+  state.overrides.SetPlace(index, npc, keeps_place ? npc.place : npc.goal, npc.OriginAtGoal());
   DropWalk(state, index);
   if (npc.stranded) npc.excused = true;
   state.EnterState(index, State::kAtPlace, is_elsewhere ? Cause::kStayed : Cause::kArrived);

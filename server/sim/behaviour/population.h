@@ -1,6 +1,8 @@
 #pragma once
 
 #include <span>
+#include <string>
+#include <vector>
 
 #include "sim/state/sim_state.h"
 
@@ -11,5 +13,19 @@ namespace belfry::sim {
 void AddNpcs(SimState& state, std::span<const RosterEntry> entries);
 
 void RemoveNpcs(SimState& state, std::span<const NpcIndex> npcs);
+
+// The first part of AddNpcs: it gives them empty records, and returns their indices in order of id.
+std::vector<NpcIndex> Enrol(SimState& state, std::span<const RosterEntry> entries);
+
+// Whether a routine's or an order's `with` or `leader` names one of these.
+bool AnyIsNamed(const SimState& state, std::span<const std::string> npc_ids);
+
+// These two are the game's, and have the NPCs react that name those who come or go. One that is
+// removed comes back at `until`.
+void SpawnNpcs(SimState& state, std::span<const RosterEntry> entries);
+void DespawnNpcs(SimState& state, std::span<const NpcIndex> npcs, GameTime until);
+
+// Ends the removals that have run out, and returns the NPCs to spawn.
+std::vector<RosterEntry> TakeReturning(SimState& state);
 
 }  // namespace belfry::sim

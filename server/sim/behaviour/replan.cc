@@ -15,15 +15,24 @@ struct DueBefore {
   GameTime start;
 };
 
+// In a replay, an NPC does not exist before the time at which it was saved.
+bool IsConcerned(const SimState& state, const Dependents& dependents, NpcIndex index) {
+  const Person& person = state.roster()[index];
+  const Npc& npc = state.npcs[index];
+  return npc.exists() && (dependents.Includes(person) || npc.driver != Driver::kTimetable ||
+                          !state.drivers.OrdersOf(person).empty());
+}
+
 }  // namespace
 
-void Replan(SimState& state, absl::FunctionRef<void()> change) {
+void Replan(SimState& state, const Dependents& dependents, absl::FunctionRef<void()> change) {
   // Any other NPC stands at the spot of an entry that has started, and decides at once.
   std::vector<DueBefore> busy_or_early;
   for (const NpcIndex index : state.roster().by_id()) {
     const Npc& npc = state.npcs[index];
     if (npc.state == State::kAtPlace && (npc.deadline <= state.now || npc.driver == Driver::kGame))
       continue;
+    if (!IsConcerned(state, dependents, index)) continue;
     const Appointment due = DueAppointment(state, index);
     busy_or_early.push_back({index, due.stop.spot.point, due.start});
   }
@@ -35,9 +44,11 @@ void Replan(SimState& state, absl::FunctionRef<void()> change) {
     ExtendExcuse(state, index, std::max(start, due.start));
   }
   for (const NpcIndex index : state.roster().by_id()) {
+    if (!IsConcerned(state, dependents, index)) continue;
     Npc& npc = state.npcs[index];
     if (npc.state == State::kAtPlace) npc.excused = true;
     npc.stay = {};
+    if (npc.depends_on_leader) state.follows.Outdate(index);
     Reconsider(state, index);
   }
   FinishInstant(state);

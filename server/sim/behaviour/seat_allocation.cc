@@ -8,9 +8,15 @@
 namespace belfry::sim {
 namespace {
 
-bool MaySitAt(const Task& task, MarkerIndex marker) {
+bool MayKeep(const SimState& state, NpcIndex index, const HeldSeat& held) {
+  const Task task = SlotAt(state, index, state.now, EntryLookup::kDue).task;
+  const Planner planner(state.context, index);
+  const content::Seat& seat = state.world().markers[held.marker].seats[held.seat];
   return std::ranges::any_of(task.plans, [&](const Plan& plan) {
-    return plan.act->mode == Mode::kSit && plan.places.front().marker == marker;
+    return seat.IsFor(plan.act->mode) &&
+           std::ranges::any_of(plan.places, [&](const content::Place& place) {
+             return planner.MarkerOf(place, task.routine) == held.marker;
+           });
   });
 }
 
@@ -18,9 +24,7 @@ bool MaySitAt(const Task& task, MarkerIndex marker) {
 
 void RequestSeat(SimState& state, NpcIndex index) {
   const std::optional<HeldSeat> seat = state.seats.SeatOf(index);
-  if (seat && !MaySitAt(SlotAt(state, index, state.now, EntryLookup::kDue).task, seat->marker)) {
-    state.seats.Hold(index, std::nullopt);
-  }
+  if (seat && !MayKeep(state, index, *seat)) state.seats.Hold(index, std::nullopt);
   state.npcs[index].next_event = kNever;
   state.npcs[index].wants_seat = true;
   state.seat_requests.push_back(index);
@@ -37,6 +41,9 @@ bool TakeUpSeat(SimState& state, NpcIndex index, const Decision& decision) {
   std::optional<HeldSeat> seat;
   if (stop.seat) seat = HeldSeat{stop.spot.marker, *stop.seat};
   const bool changed = state.seats.Hold(index, seat);
+  if (changed && seat && state.world().markers[seat->marker].queue) {
+    state.new_in_line.push_back(index);
+  }
   state.seats.ForgetRefusalsBesides(index, decision.task_start);
   for (const MarkerIndex marker : decision.refused_at) {
     state.seats.Refuse(index, marker, decision.task_start);

@@ -4,10 +4,16 @@
 #include <utility>
 
 #include "base/sorted_set.h"
+#include "sim/behaviour/company/companions.h"
+#include "sim/behaviour/company/following.h"
+#include "sim/behaviour/deadlines.h"
 #include "sim/behaviour/detours.h"
 #include "sim/behaviour/driver_changes.h"
 #include "sim/behaviour/excuses.h"
+#include "sim/behaviour/flag_changes.h"
 #include "sim/behaviour/movement.h"
+#include "sim/behaviour/population.h"
+#include "sim/behaviour/queues.h"
 #include "sim/behaviour/seat_allocation.h"
 #include "sim/behaviour/stranding.h"
 
@@ -25,29 +31,21 @@ constexpr GameDuration kLongestStay = decltype(Npc::stay)::max();
   }
 }
 
-// Whether the NPC, having set off, is sure to make no other choice until its next entry is due.
-bool CanSkipDecisionOnArrival(const SimState& state, const Npc& npc, GameTime next_set_off) {
-  return npc.driver == Driver::kTimetable && next_set_off > npc.arrival &&
-         next_set_off < npc.arrival + kLongestStay && !state.MayWaysBeClosed();
+void GoTo(SimState& state, NpcIndex index, const Decision& decision) {
+  if (decision.following) return Follow(state, index, decision);
+  ActOn(state, index, decision, TripFor(state, index, decision.appointment));
 }
 
-// An NPC that serves goes on talking while it is due to serve on that spot. After that it is
-// closing time, and ActOn ends its talks.
-void CarryOut(SimState& state, NpcIndex index, const Decision& decision) {
-  const Npc& npc = state.npcs[index];
-  const Appointment& due = decision.appointment;
-  if (npc.state == State::kTalking && due.stop.spot == npc.place &&
-      due.plan->act->talk == TalkPolicy::kServe) {
-    Stand(state, index, decision, State::kTalking);
-    state.ScheduleBy(index, due.next_set_off);
-  } else {
-    ActOn(state, index, decision, TripTo(state, index, due.stop.spot));
-  }
-}
-
-void FollowDueEntry(SimState& state, NpcIndex index) {
-  const Decision decision = Decide(state, index, state.now, EntryLookup::kDue);
-  decision.contested ? RequestSeat(state, index) : CarryOut(state, index, decision);
+// A leader does not set off while a follower's talk holds it. Returns whether that is so.
+bool WaitsForFollowers(SimState& state, NpcIndex index, const Appointment& due) {
+  Npc& npc = state.npcs[index];
+  if (due.plan->act->talk == TalkPolicy::kNever || !IsHeldByFollowers(state, index)) return false;
+  if (due.stop.spot.point == state.ViewOf(index).position()) return false;
+  npc.wants_seat = false;
+  if (npc.excused) ExtendExcuse(state, index, due.start);
+  if (npc.state != State::kTalking) HoldStill(state, index);
+  state.ScheduleBy(index, kNever);
+  return true;
 }
 
 void AllocateSeats(SimState& state) {
@@ -74,25 +72,46 @@ void HandleEvent(SimState& state, NpcIndex index) {
   Reconsider(state, index);
 }
 
+bool HasWorkAfterEvents(const SimState& state) {
+  return state.seats.has_changed_markers() || !state.seat_requests.empty() ||
+         !state.companions_to_review.empty();
+}
+
+void WorkAfterEvents(SimState& state) {
+  if (state.seats.has_changed_markers()) {
+    MoveUpQueues(state);
+  } else if (!state.seat_requests.empty()) {
+    AllocateSeats(state);
+  } else {
+    ReviewCompanions(state);
+  }
+}
+
 }  // namespace
 
 void RunTo(SimState& state, GameTime time) {
   const GameTime began = state.now;
   while (true) {
-    const auto expiry = state.drivers.FirstExpiry();
-    const bool expires = expiry && expiry->first <= time;
-    const bool seats_wanted = !state.seat_requests.empty();
-    const GameTime until = seats_wanted ? state.now : expires ? expiry->first : time;
+    const auto first_expiry = state.drivers.FirstExpiry();
+    const GameTime expiry =
+        std::min(first_expiry ? first_expiry->first : kNever, state.returns.first());
+    const GameTime flag_change = state.context.NextFlagChange();
+    const bool has_work = HasWorkAfterEvents(state);
+    const GameTime until = has_work ? state.now : std::min({time, expiry, flag_change - kInstant});
     if (const std::optional<TimingWheel::Event> event = state.wheel.Next(until)) {
       PrefetchUpcoming(state);
       if (state.npcs[event->npc].next_event != event->time) continue;  // It has been replaced.
       state.now = event->time;
       HandleEvent(state, event->npc);
-    } else if (expires && expiry->first <= until) {
-      state.now = std::max(state.now, expiry->first);
+    } else if (expiry <= until) {
+      state.now = std::max(state.now, expiry);
       ReconsiderAll(state, RemoveExpired(state));
-    } else if (seats_wanted) {
-      AllocateSeats(state);
+      SpawnNpcs(state, TakeReturning(state));
+    } else if (has_work) {
+      WorkAfterEvents(state);
+    } else if (flag_change <= time) {
+      state.now = flag_change;
+      SetFlagsByClock(state);
     } else {
       break;
     }
@@ -104,12 +123,16 @@ void RunTo(SimState& state, GameTime time) {
 void Reconsider(SimState& state, NpcIndex index) {
   const Npc& npc = state.npcs[index];
   ReviewDriver(state, index);
+  if (npc.moving() && state.UntilOf(index) <= state.now && state.follows.Find(index) != nullptr) {
+    StopWalking(state, index);
+  }
   if (npc.moving()) {
     // A walk that has begun is finished.
     state.ScheduleBy(index,
                      std::min(npc.arrival, state.ViewOf(index).DoorFrom(state.now + kInstant)));
   } else if (npc.driver == Driver::kGame ||
-             (npc.state == State::kTalking && TalkPolicyOf(npc) != TalkPolicy::kServe)) {
+             (npc.state == State::kTalking &&
+              (!npc.has_talker || TalkPolicyOf(npc) != TalkPolicy::kServe))) {
     state.ScheduleBy(index, kNever);
   } else {
     FollowDueEntry(state, index);
@@ -120,43 +143,93 @@ void ReconsiderAll(SimState& state, std::vector<NpcIndex> npcs) {
   for (const NpcIndex index : base::SortedSet(std::move(npcs))) Reconsider(state, index);
 }
 
+void FollowDueEntry(SimState& state, NpcIndex index) {
+  const Decision decision = Decide(state, index, state.now, EntryLookup::kDue);
+  decision.contested ? RequestSeat(state, index) : CarryOut(state, index, decision);
+}
+
+// After that it is closing time, and setting off or standing ends its talks.
+void CarryOut(SimState& state, NpcIndex index, const Decision& decision) {
+  const Npc& npc = state.npcs[index];
+  const Appointment& due = decision.appointment;
+  if (npc.has_talker && due.stop.spot == npc.place && due.plan->act->talk == TalkPolicy::kServe) {
+    Stand(state, index, decision, State::kTalking);
+    state.ScheduleBy(index, due.next_set_off);
+  } else {
+    GoTo(state, index, decision);
+  }
+}
+
+void ResumeAfterTalk(SimState& state, NpcIndex index) {
+  const Npc& npc = state.npcs[index];
+  ReviewDriver(state, index);
+  if (npc.state != State::kTalking) return Reconsider(state, index);  // A raid has caught it.
+  if (npc.driver == Driver::kGame) {
+    state.EnterState(index, State::kAtPlace, Cause::kStayed);
+  } else if (npc.depends_on_leader && state.follows.Find(index) != nullptr) {
+    KeepUp(state, index);
+  } else if (npc.has_walk()) {
+    SetOff(state, index);
+  } else {
+    GoTo(state, index, Decide(state, index, state.now, EntryLookup::kDue));
+  }
+  if (!npc.has_seat_record) return;
+  if (const auto seat = state.seats.SeatOf(index)) state.seats.MarkChanged(seat->marker);
+}
+
+bool YieldsToOrder(SimState& state, NpcIndex index, GameDuration walk, const Spot& goal) {
+  if (!ReviewDriver(state, index, NextFree{walk, goal, OriginFrom(goal)})) return false;
+  if (state.npcs[index].state == State::kTalking) {
+    state.EnterState(index, State::kAtPlace, Cause::kStayed);
+  }
+  FollowDueEntry(state, index);
+  return true;
+}
+
+void SkipDecisionOnArrival(const SimState& state, Npc& npc, GameTime next_set_off) {
+  if (npc.driver == Driver::kTimetable && next_set_off > npc.arrival &&
+      next_set_off < npc.arrival + kLongestStay && !state.MayWaysBeClosed()) {
+    npc.stay = next_set_off - npc.arrival;
+  }
+}
+
 void ActOn(SimState& state, NpcIndex index, const Decision& decision, Trip trip) {
   Npc& npc = state.npcs[index];
   const Appointment& due = decision.appointment;
+  if (npc.has_dependents && WaitsForFollowers(state, index, due)) return;
   if (trip.cut_off) return Strand(state, index, decision);
   if (trip.time == GameDuration(0)) {
     // Another marker on the same point may have open ways that this one has not.
-    const bool may_choose_anew = npc.place != due.stop.spot && state.MayWaysBeClosed();
+    const bool may_choose_anew =
+        npc.place != due.stop.spot && !due.stop.between_places && state.MayWaysBeClosed();
     Stand(state, index, decision, State::kAtPlace);
     state.ScheduleBy(index, may_choose_anew ? state.now + kInstant : due.next_set_off);
     return;
   }
-  if (ReviewDriver(state, index, NextFree{trip.time, due.stop.spot, OriginFrom(due.stop.spot)})) {
-    // The walk would have made it late for an order.
-    if (npc.state == State::kTalking) state.EnterState(index, State::kAtPlace, Cause::kStayed);
-    FollowDueEntry(state, index);
-    return;
-  }
-  const GameTime arrival = state.now + trip.time;
-  npc.deadline = IsExcusedFor(state, index, due.start) ? std::max(due.start, arrival) : due.start;
-  if (arrival > due.hurry_after) npc.deadline = kLongAgo;
+  if (YieldsToOrder(state, index, trip.time, due.stop.spot)) return;
+  const bool is_hop =
+      due.hop && npc.place.marker == due.stop.spot.marker && trip.way.length <= due.hop->longest_mm;
+  npc.deadline = DeadlineFor(state, index, decision, trip, is_hop);
   TakeUp(state, index, decision);
+  npc.hop = is_hop;
   npc.walk_left = trip.time;
   state.overrides.SetCourse(index, npc, std::move(trip.way));
   SetOff(state, index);
-  if (CanSkipDecisionOnArrival(state, npc, due.next_set_off)) {
-    npc.stay = due.next_set_off - npc.arrival;
-  }
+  if (!decision.following) SkipDecisionOnArrival(state, npc, due.next_set_off);
 }
 
+// One that stands between places keeps the place at which it last stood.
 void Stand(SimState& state, NpcIndex index, const Decision& decision, State standing,
            std::optional<Cause> cause) {
   Npc& npc = state.npcs[index];
-  const Spot& spot = decision.appointment.stop.spot;
-  const bool was_there = npc.place == spot && !npc.off_spot;
-  const bool was_settled = was_there && npc.state == standing && npc.at_goal();
+  const Stop& stop = decision.appointment.stop;
+  const bool was_there = stop.between_places ? state.ViewOf(index).origin().point == stop.spot.point
+                                             : npc.place == stop.spot && !npc.off_spot;
+  const bool was_settled =
+      was_there && npc.state == standing && (stop.between_places ? !npc.has_walk() : npc.at_goal());
   const bool plan_changed = TakeUp(state, index, decision);
-  state.overrides.SetPlace(index, npc, spot, OriginFrom(spot));
+  const Spot place = stop.between_places && was_there ? npc.place : stop.spot;
+  state.overrides.SetPlace(index, npc, place, OriginFrom(stop.destination()));
   DropWalk(state, index);
   if (was_settled && !plan_changed) return;
   state.EnterState(index, standing, cause.value_or(was_there ? Cause::kStayed : Cause::kArrived));
@@ -164,22 +237,24 @@ void Stand(SimState& state, NpcIndex index, const Decision& decision, State stan
 
 bool TakeUp(SimState& state, NpcIndex index, const Decision& decision) {
   Npc& npc = state.npcs[index];
-  const auto& [plan, routine, stop, start, next_set_off, hurry_after] = decision.appointment;
+  const Appointment& due = decision.appointment;
+  const Act& act = *due.plan->act;
   const bool seat_changed = TakeUpSeat(state, index, decision);
+  const bool until_changed = state.SetUntil(index, due.until);
   const std::vector<content::Routine>& routines = state.world().routines;
-  if (npc.routine != routine && !HaveSameHabits(routines[npc.routine], routines[routine])) {
+  if (npc.routine != due.routine && !HaveSameHabits(routines[npc.routine], routines[due.routine])) {
     state.Notify(index, Notice::kProfile);
   }
-  const bool same_act = npc.act == plan->act.get() || (npc.exists() && *npc.act == *plan->act);
-  const bool changed =
-      seat_changed || !same_act || npc.goal != stop.spot || npc.facing != stop.facing;
-  if (npc.driver != Driver::kTimetable) state.retained_acts.Keep(plan->act);
-  npc.act = plan->act.get();
-  npc.routine = routine;
-  npc.goal = stop.spot;
-  npc.facing = stop.facing;
-  if (npc.excused) SpendExcuse(state, index, start);
-  npc.goal_marker_moved = false;
+  const bool same_act = npc.act == &act || (npc.exists() && *npc.act == act);
+  const bool changed = seat_changed || until_changed || !same_act || npc.goal != due.stop.spot ||
+                       npc.facing != due.stop.facing;
+  if (npc.driver != Driver::kTimetable) state.retained_acts.Keep(due.plan->act);
+  npc.act = &act;
+  npc.routine = due.routine;
+  SetGoal(npc, due.stop);
+  SetLeaders(state, index, decision.leaders, decision.following);
+  if (npc.excused) SpendExcuse(state, index, due.start);
+  npc.hop = false;
   npc.wants_seat = false;
   npc.stranded = false;
   return changed;

@@ -9,8 +9,9 @@
 // `walking`, `hurrying` and `talking`.
 namespace belfry::sim {
 
-// Handles every event up to and including `time`. Within one millisecond the NPCs' own events come
-// first, then orders and raids expire, and then seats are allocated.
+// Handles every event up to and including `time`. Within one millisecond the clock's flags change
+// first. Then come the NPCs' own events, the ends of orders, raids and removals, the moves in
+// queues, the allocation of seats, and last what followers do about all that.
 void RunTo(SimState& state, GameTime time);
 
 // Handles what a command has made due in the present millisecond.
@@ -20,6 +21,21 @@ inline void FinishInstant(SimState& state) { RunTo(state, state.now); }
 // event and command can end with it, and no interruption has to remember what to go back to.
 void Reconsider(SimState& state, NpcIndex index);
 void ReconsiderAll(SimState& state, std::vector<NpcIndex> npcs);
+
+// Has an NPC that stands decide, and act on that as soon as seats are allocated.
+void FollowDueEntry(SimState& state, NpcIndex index);
+
+// Acts on a decision. One that serves goes on talking for as long as it is due to serve there.
+void CarryOut(SimState& state, NpcIndex index, const Decision& decision);
+
+// Lets an NPC that no talk holds any longer take up the rest of its walk, or whatever is due.
+void ResumeAfterTalk(SimState& state, NpcIndex index);
+
+// If a walk of this long would make the NPC late for an order, it goes for that instead.
+bool YieldsToOrder(SimState& state, NpcIndex index, GameDuration walk, const Spot& goal);
+
+// An NPC that has just set off will make no other choice until `next_set_off`, if nothing changes.
+void SkipDecisionOnArrival(const SimState& state, Npc& npc, GameTime next_set_off);
 
 // An NPC that stands away from the spot that it has chosen sets off for it by `trip`. If the walk
 // takes no time, it is there in the same step, and if it is cut off, it waits. Any talk is over.

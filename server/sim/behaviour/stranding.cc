@@ -22,6 +22,8 @@ bool TakeUpWaiting(SimState& state, NpcIndex index, Decision decision, const Poi
   Appointment& due = decision.appointment;
   const Point here = state.ViewOf(index).origin().point;
   due.plan = &Waiting();
+  due.until = kNever;
+  decision.following.reset();
   due.stop = {{due.stop.spot.marker, goal}, nav::Heading(here, goal).value_or(0)};
   const bool changed = TakeUp(state, index, decision);
   state.npcs[index].stranded = true;

@@ -10,6 +10,7 @@ struct Occurrence {
   const ScheduleCache::Entry* entry = nullptr;
   RoutineIndex routine = 0;
   GameTime start;
+  GameTime until = kNever;
 };
 
 const content::Entry& EntryOf(const World& world, const Occurrence& occurrence);
@@ -32,15 +33,19 @@ class Agenda {
   Occurrence After(GameTime time) const;
 
  private:
-  // One day's entries, and how many of them have started at some time.
-  struct SplitDay {
+  struct RoutineDay {
     const ScheduleCache::Day& cached;
     RoutineIndex routine;
-    size_t started;
   };
 
-  SplitDay DayAt(GameTime midnight, GameTime time) const;
-  Occurrence OccurrenceOf(const SplitDay& day, size_t entry) const;
+  // These give no entry if the day has none.
+  Occurrence LastBy(const RoutineDay& day, GameTime time) const;
+  Occurrence FirstAfter(const RoutineDay& day, GameTime time) const;
+
+  RoutineDay DayAt(GameTime midnight) const;
+  size_t StartedAsWritten(const ScheduleCache::Day& day, GameTime time) const;
+  Occurrence OccurrenceOf(const RoutineDay& day, size_t entry) const;
+  Occurrence DrawnOccurrence(const RoutineDay& day, size_t entry) const;
   void FillCache(RoutineIndex routine, GameTime midnight, ScheduleCache::Day& cached) const;
 
   const ScheduleContext& context_;

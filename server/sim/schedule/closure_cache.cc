@@ -8,7 +8,8 @@ namespace {
 constexpr GameDuration kWayChangeHorizon = 7 * base::kDay;
 
 bool DependsOnDate(const content::Closable& way) {
-  return way.when.seasons != 0 || way.when.weekdays != 0 || !way.when.days.empty();
+  return way.when.seasons != 0 || way.when.weekdays != 0 || !way.when.days.empty() ||
+         !way.when.chance.is_certain();
 }
 
 }  // namespace

@@ -6,12 +6,12 @@
 namespace belfry::sim {
 
 Patrol::Patrol(const Planner& planner, const Plan& plan, const Task& task, const Spot& next)
-    : stops_(planner.StopsOf(plan, task)), wait_(plan.stop_waits.front()) {
+    : stops_(planner.StopsOf(plan, task, &waits_)) {
   const int64_t count = std::ssize(stops_);
   const Closure closure = planner.AccessFor(task).at_start;
   for (int64_t i = 0; i < count; ++i) {
     starts_.push_back(task.start + round_);
-    round_ += wait_ + planner.WalkingTime(StopOf(i).spot, StopOf(i + 1).spot, closure);
+    round_ += waits_[i] + planner.WalkingTime(StopOf(i).spot, StopOf(i + 1).spot, closure);
   }
   // A patrol whose round takes less than a second for each stop stays at its first. It would
   // otherwise flood the simulation with events.
@@ -21,8 +21,10 @@ Patrol::Patrol(const Planner& planner, const Plan& plan, const Task& task, const
     return;
   }
   for (int64_t i = 0; i < count; ++i) {
-    const GameDuration spare =
-        task.end - planner.WalkingTime(StopOf(i).spot, next, closure) - starts_[i];
+    const GameTime latest = task.until != kNever
+                                ? task.until
+                                : task.end - planner.WalkingTime(StopOf(i).spot, next, closure);
+    const GameDuration spare = latest - starts_[i];
     if (spare >= GameDuration(0)) last_ = std::max(last_, i + count * (spare / round_));
   }
 }
@@ -35,9 +37,9 @@ int64_t Patrol::InForceAt(GameTime time) const {
   return std::min(last_, rounds * std::ssize(stops_) + started - 1);
 }
 
-int64_t Patrol::DueAt(GameTime time) const {
-  if (time < starts_.front() + wait_) return 0;
-  return std::min(last_, InForceAt(time - wait_) + 1);
+int64_t Patrol::NumberAt(GameTime time, EntryLookup lookup) const {
+  const int64_t in_force = InForceAt(time);
+  return lookup == EntryLookup::kDue && time >= SetOffFrom(in_force) ? in_force + 1 : in_force;
 }
 
 GameTime Patrol::StartOf(int64_t number) const {
@@ -45,7 +47,7 @@ GameTime Patrol::StartOf(int64_t number) const {
 }
 
 GameTime Patrol::SetOffFrom(int64_t number) const {
-  return number == last_ ? kNever : StartOf(number) + wait_;
+  return number == last_ ? kNever : StartOf(number) + waits_[number % std::ssize(stops_)];
 }
 
 }  // namespace belfry::sim

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
-#include "sim/schedule/scatter.h"
+#include "sim/schedule/leaders.h"
+#include "sim/schedule/wander.h"
+#include "sim/spots/formation.h"
+#include "sim/spots/scatter.h"
 
 namespace belfry::sim {
 namespace {
@@ -12,7 +15,9 @@ const Plan& GoingHome() {
   return plan;
 }
 
-bool AnyMarker(MarkerIndex /*marker*/) { return true; }
+bool IsHomeAlwaysOpenTo(Mode mode) {
+  return mode == Mode::kHome || mode == Mode::kSleep || mode == Mode::kAway;
+}
 
 }  // namespace
 
@@ -24,6 +29,15 @@ Planner Planner::From(const std::optional<Origin>& here, const Task& task, GameT
   return With(access);
 }
 
+std::optional<Planner> Planner::OfLeader(NpcIndex leader) const {
+  for (const Planner* each = this; each != nullptr; each = each->follower_) {
+    if (each->npc_ == leader) return std::nullopt;
+  }
+  Planner planner(context_, leader);
+  planner.follower_ = this;
+  return planner;
+}
+
 Access Planner::AccessFor(const Task& task) const {
   if (access_) return *access_;
   const Closure closure = context_.ClosureAt(task.start);
@@ -32,45 +46,110 @@ Access Planner::AccessFor(const Task& task) const {
 }
 
 Choice Planner::Choose(const Task& task, SeatFinder find_seat) const {
-  std::optional<SeatIndex> seat;
-  const Pick pick = PickFor(task, [&](MarkerIndex marker) {
-    seat = find_seat(marker);
-    return seat.has_value();
-  });
-  return Take(pick, task.routine, seat.value_or(0));
+  return Choose(task, find_seat,
+                [&](NpcIndex leader, const Plan&) { return TimetabledLeader(leader, task); });
 }
 
-Choice Planner::ChooseWithSeatsFree(const Task& task) const {
-  return Take(PickFor(task, AnyMarker), task.routine);
+Choice Planner::Choose(const Task& task, SeatFinder find_seat, LeaderFinder find_leader) const {
+  std::optional<SeatIndex> seat;
+  const auto has_seat = [&](MarkerIndex marker, Mode mode) {
+    seat = find_seat(marker, mode);
+    return seat.has_value();
+  };
+  for (const Plan& plan : task.plans) {
+    if (!context_.HoldsFor(npc_, plan.when, task.date)) continue;
+    if (plan.act->mode == Mode::kFollow) {
+      if (const std::optional<Choice> choice = Following(plan, task, find_leader)) return *choice;
+    } else if (const std::optional<Pick> pick = PickFor(plan, task, has_seat)) {
+      return Take(*pick, task.routine, seat);
+    }
+  }
+  return Take({&GoingHome()}, task.routine);
+}
+
+// Rendezvous hashing, so that adding a place to the list changes as few choices as it can.
+std::vector<const content::Place*> Planner::PlacesInOrder(const Plan& plan,
+                                                          const Task& task) const {
+  std::vector<const content::Place*> places(plan.places.size());
+  std::ranges::transform(plan.places, places.begin(), [](const auto& place) { return &place; });
+  if (!plan.has_alternatives()) return places;
+  const World& world = context_.world();
+  const std::vector<std::string>& with = plan.act->with;
+  const content::Draw day = content::Draw(world.seed).With(task.date.number);
+  const content::Draw draw = with.empty()
+                                 ? day.With(person().seed())
+                                 : day.With(std::min(person().id(), std::ranges::min(with)));
+  std::ranges::sort(places, {}, [&](const content::Place* place) {
+    const std::string& marker_id = world.markers[MarkerOf(*place, task.routine)].id;
+    return draw.With(marker_id).With(place->offset.x).With(place->offset.y).With(place->radius);
+  });
+  return places;
 }
 
 Pick Planner::CommonPick(const Task& task) const {
   const auto is_personal = [&](const Plan& plan) { return DependsOnNpc(plan); };
   if (std::ranges::any_of(task.plans, is_personal)) return {};
-  return WithAllWaysOpen().PickFor(task, AnyMarker);
+  const Planner open = WithAllWaysOpen();
+  for (const Plan& plan : task.plans) {
+    if (!context_.Holds(plan.when, task.date)) continue;
+    const auto pick = open.PickFor(plan, task, [](MarkerIndex, Mode) { return true; });
+    if (pick) return *pick;
+  }
+  return {&GoingHome()};
 }
 
-Choice Planner::Take(const Pick& pick, RoutineIndex routine, SeatIndex seat) const {
-  if (!pick.takes_seat) return {pick.plan, StopAt(pick.place, routine), pick.mode == Mode::kPatrol};
-  const MarkerIndex marker = MarkerOf(pick.place, routine);
-  const content::Seat& taken = context_.world().markers[marker].seats[seat];
-  return {pick.plan, {{marker, taken.at}, taken.facing, seat}};
+Choice Planner::Take(const Pick& pick, RoutineIndex routine, std::optional<SeatIndex> seat) const {
+  if (!pick.takes_seat) {
+    return {pick.plan, StopAt(pick.place, pick.mode, routine), pick.mode == Mode::kPatrol,
+            pick.mode == Mode::kWander, pick.place_index};
+  }
+  const MarkerIndex index = MarkerOf(pick.place, routine);
+  const content::Marker& marker = context_.world().markers[index];
+  if (!seat) seat = marker.FirstSeatFor(pick.mode);
+  const content::Seat& taken = marker.seats[seat.value_or(0)];
+  return {.plan = pick.plan,
+          .stop = {{index, taken.at}, taken.facing, seat},
+          .place = pick.place_index};
 }
 
 Obstacle Planner::ObstacleTo(const Plan& plan, const Task& task) const {
-  const Mode mode = plan.act->mode;
-  const MarkerIndex first = MarkerOf(plan.places.front(), task.routine);
-  if (FirstOpenPlace(plan, task) != nullptr) {
-    const bool is_alone = mode == Mode::kChat && !HasPartnerFor(*plan.act, first, task);
-    return is_alone ? Obstacle::kNoPartner : Obstacle::kNone;
+  return ObstacleTo(plan, task,
+                    [&](NpcIndex leader, const Plan&) { return TimetabledLeader(leader, task); });
+}
+
+Obstacle Planner::ObstacleTo(const Plan& plan, const Task& task, LeaderFinder find_leader) const {
+  if (!plan.when.HoldsButForChance(task.date, context_.flags().values())) return Obstacle::kWhen;
+  if (!context_.HoldsFor(npc_, plan.when, task.date)) return Obstacle::kChance;
+  if (plan.act->mode == Mode::kFollow) {
+    const std::optional<NpcIndex> leader = context_.LeaderOf(npc_, *plan.act);
+    if (!leader) return Obstacle::kNoLeader;
+    if (!find_leader(*leader, plan)) return Obstacle::kLeaderAway;
+    return Following(plan, task, find_leader) ? Obstacle::kNone : Obstacle::kLeaderUnreachable;
   }
-  if (!context_.Holds(plan.when, task.date)) return Obstacle::kWhen;
-  if (CanGoTo(plan.places.front(), mode, task)) return Obstacle::kNoAnimal;
-  const auto is_open = [&](const content::Place& place) { return IsOpen(place, mode, task); };
-  if (std::ranges::any_of(plan.places, is_open)) return Obstacle::kCutOff;
-  const std::vector<content::Marker>& markers = context_.world().markers;
-  const bool has_way = markers[first].region == markers[HomeUnder(task.routine)].region;
-  return has_way ? Obstacle::kClosed : Obstacle::kNoWay;
+  const Obstacle first = ObstacleAt(plan.places.front(), plan, task);
+  for (const Obstacle nearest :
+       {Obstacle::kNone, Obstacle::kNoPartner, Obstacle::kNoAnimal, Obstacle::kCutOff}) {
+    const auto has_it = [&](const auto& place) { return ObstacleAt(place, plan, task) == nearest; };
+    if (first == nearest || std::any_of(plan.places.begin() + 1, plan.places.end(), has_it)) {
+      return nearest;
+    }
+  }
+  return first;
+}
+
+Obstacle Planner::ObstacleAt(const content::Place& place, const Plan& plan,
+                             const Task& task) const {
+  const Mode mode = plan.act->mode;
+  const MarkerIndex marker = MarkerOf(place, task.routine);
+  if (!IsOpen(place, mode, task)) {
+    const std::vector<content::Marker>& markers = context_.world().markers;
+    const bool has_way = markers[marker].region == markers[HomeUnder(task.routine)].region;
+    return has_way ? Obstacle::kClosed : Obstacle::kNoWay;
+  }
+  if (!CanGoTo(place, mode, task)) return Obstacle::kCutOff;
+  if (!CanUse(place, plan, task)) return Obstacle::kNoAnimal;
+  const bool is_alone = mode == Mode::kChat && !HasPartnerFor(*plan.act, marker, task);
+  return is_alone ? Obstacle::kNoPartner : Obstacle::kNone;
 }
 
 bool Planner::CanReach(const Spot& spot, const Task& task) const {
@@ -81,7 +160,7 @@ bool Planner::CanReach(const Spot& spot, const Task& task) const {
 ClosedWays Planner::ClosedWaysTo(const content::Place& place, const Task& task) const {
   const Access access = AccessFor(task);
   const Origin from = OriginOf(access, task);
-  const Spot to = StopAt(place, task.routine).spot;
+  const Spot to = StopAt(place, Mode::kVisit, task.routine).spot;
   const GameTime time =
       HasWay(context_, from, to, access.now) ? std::max(access.time, task.start) : access.time;
   return {context_.router().ClosedOnBestRoute(from, to, context_.ClosureAt(time)), time};
@@ -105,7 +184,8 @@ bool Planner::Meets(const std::string& partner_id, MarkerIndex marker, const Tas
          Planner(context_, *partner).IsTimetabledAt(marker, task.start, end);
 }
 
-std::vector<Stop> Planner::StopsOf(const Plan& patrol, const Task& task) const {
+std::vector<Stop> Planner::StopsOf(const Plan& patrol, const Task& task,
+                                   std::vector<GameDuration>* waits) const {
   std::vector<Stop> stops;
   const Access access = AccessFor(task);
   const auto joins_first = [&](const Spot& spot) {
@@ -113,10 +193,12 @@ std::vector<Stop> Planner::StopsOf(const Plan& patrol, const Task& task) const {
            (Joins(access, OriginFrom(stops.front().spot), spot) &&
             Joins(access, OriginFrom(spot), stops.front().spot));
   };
-  for (const content::Place& place : patrol.places) {
-    if (!CanGoTo(place, Mode::kPatrol, task)) continue;
-    if (const Stop stop = StopAt(place, task.routine); joins_first(stop.spot))
-      stops.push_back(stop);
+  for (size_t i = 0; i < patrol.places.size(); ++i) {
+    if (!CanGoTo(patrol.places[i], Mode::kPatrol, task)) continue;
+    const Stop stop = StopAt(patrol.places[i], Mode::kPatrol, task.routine);
+    if (!joins_first(stop.spot)) continue;
+    stops.push_back(stop);
+    if (waits != nullptr) waits->push_back(patrol.stop_waits[i]);
   }
   return stops;
 }
@@ -179,6 +261,7 @@ MarkerIndex Planner::HomeUnder(RoutineIndex routine) const {
 Planner Planner::With(const Access& access) const {
   Planner planner(context_, npc_);
   planner.access_ = access;
+  planner.follower_ = follower_;
   return planner;
 }
 
@@ -200,50 +283,94 @@ bool Planner::Joins(const Access& access, const Origin& from, const Spot& to) co
          (access.at_start == access.now || HasWay(context_, from, to, access.at_start));
 }
 
-Pick Planner::PickFor(const Task& task, absl::FunctionRef<bool(MarkerIndex)> has_seat) const {
-  for (const Plan& plan : task.plans) {
-    const content::Place* place = FirstOpenPlace(plan, task);
-    if (place == nullptr) continue;
-    const MarkerIndex marker = MarkerOf(*place, task.routine);
-    const Mode mode = plan.act->mode;
-    if (mode == Mode::kChat && !HasPartnerFor(*plan.act, marker, task)) continue;
-    const bool takes_seat = mode == Mode::kSit && !context_.world().markers[marker].seats.empty();
-    if (!takes_seat || has_seat(marker)) return {&plan, *place, mode, takes_seat};
-  }
-  return {&GoingHome()};
+// For a plan whose `when` holds, and that does not follow.
+std::optional<Pick> Planner::PickFor(const Plan& plan, const Task& task,
+                                     absl::FunctionRef<bool(MarkerIndex, Mode)> has_seat) const {
+  const Mode mode = plan.act->mode;
+  bool takes_seat = false;
+  const content::Place* place = FirstPlace(plan, task, [&](const content::Place& each) {
+    const MarkerIndex marker = MarkerOf(each, task.routine);
+    if (mode == Mode::kChat && !HasPartnerFor(*plan.act, marker, task)) return false;
+    takes_seat = context_.world().markers[marker].FirstSeatFor(mode).has_value();
+    return !takes_seat || has_seat(marker, mode);
+  });
+  if (place == nullptr) return std::nullopt;
+  return Pick{&plan, *place, mode, takes_seat, static_cast<uint8_t>(place - plan.places.data())};
 }
 
-// Whether a routine's plan may be usable for one NPC and not another: `with` depends on the NPC's
-// own entry times, and its own home is always open to `home` and `sleep`.
+// One that joins a leader at the moment of its setting off meets it where it was.
+std::optional<Stop> Planner::TimetabledLeader(NpcIndex leader, const Task& task) const {
+  return TimetabledStopOf(leader, *this, task.start - kInstant);
+}
+
+std::optional<Choice> Planner::Following(const Plan& plan, const Task& task,
+                                         LeaderFinder find_leader) const {
+  const std::optional<NpcIndex> leader = context_.LeaderOf(npc_, *plan.act);
+  const std::optional<Stop> stop = leader ? find_leader(*leader, plan) : std::nullopt;
+  if (!stop) return std::nullopt;
+  const Stop beside =
+      StopBeside(context_.world(), *stop, FollowerOffset(person().seed(), plan.places.front()));
+  if (!CanReachLeader(beside, task)) return std::nullopt;
+  return Choice{.plan = &plan, .stop = beside, .leader = leader};
+}
+
+bool Planner::CanReachLeader(const Stop& beside, const Task& task) const {
+  if (beside.between_places) {
+    const Access access = AccessFor(task);
+    return Joins(access, OriginOf(access, task), beside.destination());
+  }
+  const std::vector<content::Marker>& markers = context_.world().markers;
+  return markers[beside.spot.marker].region == markers[HomeUnder(task.routine)].region &&
+         CanReach(beside.spot, task);
+}
+
+// Whether a routine's plan may be usable for one NPC and not another, or lead them to different
+// markers. `with` depends on the NPC's own entry times, and its own home may have seats or be open
+// to it alone.
 bool Planner::DependsOnNpc(const Plan& plan) const {
   const Mode mode = plan.act->mode;
+  if (mode == Mode::kFollow || plan.has_alternatives() || !plan.when.chance.is_certain())
+    return true;
   if (mode == Mode::kChat) return !plan.act->with.empty();
   const std::optional<MarkerIndex> marker = plan.places.front().marker;
-  return (mode == Mode::kHome || mode == Mode::kSleep) && marker &&
-         !context_.world().markers[*marker].when.empty();
+  if (!marker) return context_.has_seats_for_homes();
+  return IsHomeAlwaysOpenTo(mode) && !context_.world().markers[*marker].when.empty();
 }
 
-// Null if the plan cannot be carried out, whatever its partners and seats.
-const content::Place* Planner::FirstOpenPlace(const Plan& plan, const Task& task) const {
-  if (!context_.Holds(plan.when, task.date)) return nullptr;
+// The first of a plan's places, in the order in which they are tried, that it can use and that
+// suits.
+const content::Place* Planner::FirstPlace(
+    const Plan& plan, const Task& task,
+    absl::FunctionRef<bool(const content::Place&)> suits) const {
+  const auto is_it = [&](const content::Place& each) {
+    return CanUse(each, plan, task) && suits(each);
+  };
+  if (!plan.has_alternatives()) {
+    const auto place = std::ranges::find_if(plan.places, is_it);
+    return place == plan.places.end() ? nullptr : &*place;
+  }
+  for (const content::Place* place : PlacesInOrder(plan, task)) {
+    if (is_it(*place)) return place;
+  }
+  return nullptr;
+}
+
+// Whatever its partners and seats.
+bool Planner::CanUse(const content::Place& place, const Plan& plan, const Task& task) const {
   const Mode mode = plan.act->mode;
-  const auto place = std::ranges::find_if(
-      plan.places, [&](const content::Place& each) { return CanGoTo(each, mode, task); });
-  if (place == plan.places.end()) return nullptr;
-  if (mode == Mode::kPet && !HasAnimalFor(*plan.act, MarkerOf(*place, task.routine)))
-    return nullptr;
-  return &*place;
+  return CanGoTo(place, mode, task) &&
+         (mode != Mode::kPet || HasAnimalFor(*plan.act, MarkerOf(place, task.routine)));
 }
 
 bool Planner::CanGoTo(const content::Place& place, Mode mode, const Task& task) const {
   return IsOpen(place, mode, task) &&
-         (AccessFor(task).is_all_open() || CanReach(StopAt(place, task.routine).spot, task));
+         (AccessFor(task).is_all_open() || CanReach(StopAt(place, mode, task.routine).spot, task));
 }
 
 bool Planner::IsOpen(const content::Place& place, Mode mode, const Task& task) const {
   const MarkerIndex home = HomeUnder(task.routine);
   const MarkerIndex index = place.marker.value_or(home);
-  if (index == home && (mode == Mode::kHome || mode == Mode::kSleep)) return true;
+  if (index == home && IsHomeAlwaysOpenTo(mode)) return true;
   const std::vector<content::Marker>& markers = context_.world().markers;
   return markers[index].region == markers[home].region &&
          (mode == Mode::kDefend || context_.Holds(markers[index].when, task.date));
@@ -270,22 +397,45 @@ bool Planner::IsTimetabledAt(MarkerIndex marker, GameTime from, GameTime until) 
   return false;
 }
 
-// Assumes that every seat is free and that the NPC's own `with` is met.
+// Assumes that every seat is free and that the NPC's own `with` is met. One that follows or is away
+// is timetabled at no marker.
 bool Planner::LeadsTo(MarkerIndex marker, const Task& task) const {
-  const auto plan = std::ranges::find_if(
-      task.plans, [&](const Plan& each) { return FirstOpenPlace(each, task) != nullptr; });
-  if (plan == task.plans.end()) return HomeUnder(task.routine) == marker;
-  return std::ranges::any_of(plan->places, [&](const content::Place& place) {
-    return MarkerOf(place, task.routine) == marker && CanGoTo(place, plan->act->mode, task);
-  });
+  for (const Plan& plan : task.plans) {
+    const Mode mode = plan.act->mode;
+    if (!context_.HoldsFor(npc_, plan.when, task.date)) continue;
+    if (mode == Mode::kFollow) {
+      if (context_.LeaderOf(npc_, *plan.act)) return false;
+      continue;
+    }
+    const content::Place* first = FirstPlace(plan, task, [](const auto&) { return true; });
+    if (first == nullptr) continue;
+    const auto is_there = [&](const auto& place) {
+      return MarkerOf(place, task.routine) == marker;
+    };
+    if (mode == Mode::kPatrol) return FirstPlace(plan, task, is_there) != nullptr;
+    return mode != Mode::kAway && is_there(*first);
+  }
+  return HomeUnder(task.routine) == marker;
 }
 
-Stop Planner::StopAt(const content::Place& place, RoutineIndex routine) const {
+Stop Planner::StopAt(const content::Place& place, Mode mode, RoutineIndex routine) const {
   const MarkerIndex index = MarkerOf(place, routine);
   const World& world = context_.world();
   const content::Marker& marker = world.markers[index];
-  return {{index, ScatteredPoint(context_.roster()[npc_].seed(), marker, place, world)},
-          place.facing.value_or(marker.facing)};
+  const Point point = mode == Mode::kWander ? WanderersSpot(context_, npc_, index, place)
+                                            : ScatteredPoint(person().seed(), marker, place, world);
+  return {{index, point}, place.facing.value_or(marker.facing)};
+}
+
+// Off the ground of a level, the leader's own point is the only one known to be safe.
+Stop StopBeside(const World& world, const Stop& leader, const content::Offset& offset) {
+  const Point& point = leader.spot.point;
+  const bool is_on_road = leader.between_places && world.LevelOf(point.space) != nullptr &&
+                          !IsOnGround(FootingAt(world, point));
+  return {.spot = {leader.spot.marker,
+                   is_on_road ? point : PointBeside(world, point, leader.facing, offset)},
+          .facing = leader.facing,
+          .between_places = leader.between_places};
 }
 
 }  // namespace belfry::sim

@@ -3,6 +3,7 @@
 #include <absl/container/inlined_vector.h>
 
 #include <array>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -16,25 +17,37 @@ struct Pick {
   content::Place place;
   Mode mode = Mode::kHome;
   bool takes_seat = false;
+  uint8_t place_index = 0;  // In the plan.
 };
 
 // A cache of each routine's entries on the days around the present, shared by all NPCs with that
 // routine. Call Clear to invalidate it whenever a flag, a marker's animals or the content changes.
 class ScheduleCache {
  public:
+  using Offset = std::chrono::duration<int32_t, std::milli>;  // From midnight.
+
   struct alignas(64) Entry {
     std::span<const Plan> plans;
     Pick common;  // See Planner::CommonPick.
+    Offset until = Offset::max();
   };
 
-  using Offset = std::chrono::duration<int32_t, std::milli>;  // From midnight.
+  // What may differ from NPC to NPC about one entry.
+  struct Variation {
+    content::Chance chance;
+    content::Draw key;  // Of its start.
+    Offset vary{};
+    Offset earliest{};  // These keep the entries in order.
+    Offset latest{};
+  };
 
-  // The entries of one routine that apply on one day, in order of start.
+  // The entries of one routine that apply on one day but for chance, in order of start.
   struct alignas(64) Day {
     GameTime midnight = kNever;
     absl::InlinedVector<Offset, 12> starts;
     content::Date date;
     std::vector<Entry> entries;
+    std::shared_ptr<const std::vector<Variation>> variations;  // Null if no entry has any.
   };
 
   // That day's slot. The cache is direct-mapped: if the slot's `midnight` is another day's, the

@@ -10,6 +10,11 @@ bool HaveSameHabits(const content::Routine& a, const content::Routine& b) {
   return a.idle == b.idle && a.topics == b.topics && a.defends == b.defends && a.data == b.data;
 }
 
+void AddNamedIds(const Act& act, absl::flat_hash_set<std::string>& ids) {
+  ids.insert(act.with.begin(), act.with.end());
+  if (!act.leader.empty()) ids.insert(act.leader);
+}
+
 MarkerIndex HomeOf(const World& world, const Person& npc, RoutineIndex routine) {
   if (const std::optional<MarkerIndex> own = npc.home()) return *own;
   return world.routines[routine].home.value_or(world.routines[npc.routine()].home.value_or(0));
@@ -43,15 +48,13 @@ ScheduleContext::ScheduleContext(const ScheduleContext& whole, std::span<const N
       closures_(whole.closures_),
       flags_(whole.flags_),
       animals_(whole.animals_),
+      index_(whole.index_),
+      has_untils_(whole.has_untils_),
       earliest_start_(whole.earliest_start_),
       latest_start_(whole.latest_start_) {
   std::vector<RosterEntry> entries;
   entries.reserve(npcs.size());
-  for (const NpcIndex npc : npcs) {
-    entries.push_back(whole.roster_.EntryOf(npc));
-    if (std::string id = whole.roster_.IdOf(npc); whole.IsPartner(id))
-      partners_.insert(std::move(id));
-  }
+  for (const NpcIndex npc : npcs) entries.push_back(whole.roster_.EntryOf(npc));
   roster_.Add(entries);
 }
 
@@ -59,21 +62,32 @@ void ScheduleContext::ChangeWorld(std::shared_ptr<nav::Router> router,
                                   const Directions& directions) {
   router_ = std::move(router);
   world_ = router_->world();
-  flags_.assign(world_->flags.size(), false);
-  for (const FlagIndex flag : directions.flags_on) flags_[flag] = true;
+  flags_ = Flags(*world_, directions, flags_.time());
   animals_ = directions.animals;
   cache_.Clear();
   closures_ = ClosureCache(*world_);
-
-  partners_.clear();
-  earliest_start_ = latest_start_ = {};
-  for (const content::Routine& routine : world_->routines) IndexRoutine(routine);
+  leaders_.clear();
+  IndexContent();
 }
 
-void ScheduleContext::SetFlag(FlagIndex flag, bool on) {
-  flags_[flag] = on;
-  cache_.Clear();
-  closures_.Clear();
+std::vector<FlagIndex> ScheduleContext::ChangeFlags(std::span<const FlagChange> changes) {
+  return ClearCachesFor(flags_.Change(changes));
+}
+
+std::vector<FlagIndex> ScheduleContext::SetClock(GameTime time) {
+  return ClearCachesFor(flags_.SetClock(time));
+}
+
+// Finding an id in the roster takes longer than a decision.
+std::optional<NpcIndex> ScheduleContext::LeaderOf(NpcIndex follower, const Act& act) const {
+  if (std::exchange(leaders_revision_, roster_.revision()) != roster_.revision()) leaders_.clear();
+  const content::Draw id = content::Draw().With(act.leader);
+  const auto [known, is_new] = leaders_.try_emplace(follower);
+  if (is_new || known->second.id != id) {
+    const auto leader = roster_.Find(LeaderIdFor(*world_, roster_[follower], act.leader));
+    known->second = {id, leader == follower ? std::nullopt : leader};
+  }
+  return known->second.npc;
 }
 
 const std::vector<std::string>& ScheduleContext::AnimalsAt(MarkerIndex marker) const {
@@ -91,15 +105,38 @@ void ScheduleContext::SetAnimals(MarkerIndex marker,
   cache_.Clear();
 }
 
+void ScheduleContext::IndexContent() {
+  index_ = std::make_shared<ContentIndex>();
+  has_untils_ = false;
+  earliest_start_ = latest_start_ = {};
+  for (const content::Routine& routine : world_->routines) IndexRoutine(routine);
+  index_->has_seats_for_homes = std::ranges::any_of(world_->markers, [](const auto& marker) {
+    return marker.FirstSeatFor(Mode::kHome) || marker.FirstSeatFor(Mode::kSleep);
+  });
+  if (world_->flag_schedules.empty()) return;
+  std::vector<FlagIndex> scheduled(world_->flag_schedules.size());
+  std::ranges::transform(world_->flag_schedules, scheduled.begin(), &content::FlagSchedule::flag);
+  index_->clock_dependents = Dependents(*world_, scheduled);
+}
+
 void ScheduleContext::IndexRoutine(const content::Routine& routine) {
   const auto [least, most] = std::ranges::minmax(routine.shifts);
-  earliest_start_ = std::min(earliest_start_, routine.entries.front().start + least);
-  latest_start_ = std::max(latest_start_, routine.entries.back().start + most);
   for (const content::Entry& entry : routine.entries) {
+    earliest_start_ = std::min(earliest_start_, entry.start - entry.vary + least);
+    latest_start_ = std::max(latest_start_, entry.start + entry.vary + most);
+    has_untils_ = has_untils_ || entry.until;
     for (const Plan& plan : entry.plans) {
-      partners_.insert(plan.act->with.begin(), plan.act->with.end());
+      AddNamedIds(*plan.act, index_->named);
+      if (plan.act->mode == Mode::kFollow) index_->has_followers = true;
     }
   }
+}
+
+std::vector<FlagIndex> ScheduleContext::ClearCachesFor(std::vector<FlagIndex> toggled) {
+  if (toggled.empty()) return toggled;
+  cache_.Clear();
+  closures_.Clear();
+  return toggled;
 }
 
 }  // namespace belfry::sim

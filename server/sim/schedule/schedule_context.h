@@ -12,13 +12,19 @@
 
 #include "nav/router.h"
 #include "sim/schedule/closure_cache.h"
+#include "sim/schedule/dependents.h"
+#include "sim/schedule/flags.h"
 #include "sim/schedule/schedule_cache.h"
+#include "sim/spots/wander_area.h"
 #include "sim/state/roster.h"
 
 namespace belfry::sim {
 
 // Whether two routines have the same v1::Habits.
 bool HaveSameHabits(const content::Routine& a, const content::Routine& b);
+
+// Adds those of its `with` and its `leader`.
+void AddNamedIds(const Act& act, absl::flat_hash_set<std::string>& ids);
 
 // An NPC's own home, or else that of `routine`, or else that of its usual routine.
 MarkerIndex HomeOf(const World& world, const Person& npc, RoutineIndex routine);
@@ -49,23 +55,39 @@ class ScheduleContext {
   const Roster& roster() const { return roster_; }
   Roster& roster() { return roster_; }
 
-  bool IsOn(FlagIndex flag) const { return flags_[flag]; }
-  void SetFlag(FlagIndex flag, bool on);
+  const Flags& flags() const { return flags_; }
+  bool IsOn(FlagIndex flag) const { return flags_.values()[flag]; }
+  bool IsOverridden(FlagIndex flag) const { return flags_.IsOverridden(flag); }
+  GameTime NextFlagChange() const { return flags_.next_change(); }
+
+  // These return the flags that have toggled. A new context is at d1 00:00.
+  std::vector<FlagIndex> ChangeFlags(std::span<const FlagChange> changes);
+  std::vector<FlagIndex> SetClock(GameTime time);
+
+  // Those whose timetables may change when the clock sets a flag.
+  const Dependents& clock_dependents() const { return index_->clock_dependents; }
+
+  // For the `when` of a marker or a way, whose chance is the same for everyone.
   bool Holds(const content::Condition& when, const content::Date& date) const {
-    return when.Holds(date, flags_);
+    return when.Holds(date, flags_.values());
+  }
+
+  // For that of a variant, an entry or a plan.
+  bool HoldsFor(NpcIndex npc, const content::Condition& when, const content::Date& date) const {
+    return when.Holds(date, flags_.values(), roster_[npc].seed());
   }
 
   bool has_closables() const { return closures_.has_closables(); }
 
   // The ways that are closed at `time`: they follow the flags, and the date that the clock shows.
   Closure ClosureAt(GameTime time) const {
-    return has_closables() ? closures_.At({*world_, flags_, *router_}, time) : kAllOpen;
+    return has_closables() ? closures_.At({*world_, flags_.values(), *router_}, time) : kAllOpen;
   }
 
   // A midnight after `time`, before which no way opens or closes unless a flag changes.
   GameTime NextWayChange(GameTime time) const {
     if (!closures_.follows_calendar()) return kNever;
-    return closures_.NextChange({*world_, flags_, *router_}, time);
+    return closures_.NextChange({*world_, flags_.values(), *router_}, time);
   }
   bool WaysChangeAt(GameTime time) const {
     return closures_.follows_calendar() && ClosureAt(time) != ClosureAt(time - kInstant);
@@ -75,24 +97,55 @@ class ScheduleContext {
   // Unset restores the content's animals.
   void SetAnimals(MarkerIndex marker, std::optional<std::vector<std::string>> animals);
 
-  // Whether any routine's `with` names this NPC.
-  bool IsPartner(const std::string& npc_id) const { return partners_.contains(npc_id); }
+  // The ids of NPCs and crowds that any routine's `with` or `leader` names.
+  const absl::flat_hash_set<std::string>& named_by_routines() const { return index_->named; }
+
+  // Unset if there is no such NPC, or if it is the follower itself.
+  std::optional<NpcIndex> LeaderOf(NpcIndex follower, const Act& act) const;
+
+  WanderArea WanderAreaAt(MarkerIndex marker, const content::Place& place) const {
+    return index_->wander_areas.At(*world_, marker, place);
+  }
+
+  bool has_untils() const { return has_untils_; }
+  bool has_followers() const { return index_->has_followers; }
+  bool has_seats_for_homes() const { return index_->has_seats_for_homes; }
 
   // No entry starts outside these times from its day's midnight.
   GameDuration earliest_start() const { return earliest_start_; }
   GameDuration latest_start() const { return latest_start_; }
 
  private:
+  // What follows from the content alone.
+  struct ContentIndex {
+    absl::flat_hash_set<std::string> named;
+    Dependents clock_dependents;
+    bool has_followers = false;
+    bool has_seats_for_homes = false;
+    WanderAreas wander_areas;
+  };
+
+  // A cached result of LeaderOf. An Act's address may be reused, so the key is a hash of the id.
+  struct KnownLeader {
+    content::Draw id;
+    std::optional<NpcIndex> npc;
+  };
+
+  void IndexContent();
   void IndexRoutine(const content::Routine& routine);
+  std::vector<FlagIndex> ClearCachesFor(std::vector<FlagIndex> toggled);
 
   std::shared_ptr<const World> world_;
   std::shared_ptr<nav::Router> router_;
   mutable ScheduleCache cache_;
   Roster roster_;
   mutable ClosureCache closures_;
-  std::vector<bool> flags_;
+  Flags flags_;
   absl::flat_hash_map<MarkerIndex, std::vector<std::string>> animals_;
-  absl::flat_hash_set<std::string> partners_;
+  std::shared_ptr<ContentIndex> index_;
+  mutable absl::flat_hash_map<NpcIndex, KnownLeader> leaders_;
+  mutable uint64_t leaders_revision_ = 0;  // The roster's.
+  bool has_untils_ = false;
   GameDuration earliest_start_{};
   GameDuration latest_start_{};
 };

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "sim/schedule/leaders.h"
 #include "sim/schedule/patrol.h"
+#include "sim/schedule/wander.h"
 
 namespace belfry::sim {
 
@@ -13,30 +15,49 @@ Slot Timetable::SlotAt(GameTime time, EntryLookup lookup) const {
   planner_.Prefetch(first, second, third);
 
   Slot slot{TaskOf(first, second), FirstChoiceOf(first)};
+  slot.may_follow = !first.entry->common.plan && MayFollow(slot.task);
   const Choice next = FirstChoiceOf(second);
-  SetNextSetOff(slot, second, next.stop.spot);
+  SetNextSetOff(slot, second, next);
   if (lookup == EntryLookup::kInForce || time < slot.next_set_off) return slot;
   slot.task = TaskOf(second, third);
   slot.first_choice = next;
-  SetNextSetOff(slot, third, FirstChoiceOf(third).stop.spot);
+  slot.may_follow = !second.entry->common.plan && MayFollow(slot.task);
+  SetNextSetOff(slot, third, FirstChoiceOf(third));
   return slot;
 }
 
 Appointment Resolve(const Planner& planner, const Slot& slot, GameTime time, EntryLookup lookup,
-                    SeatFinder find_seat) {
+                    SeatFinder find_seat, LeaderFinder find_leader) {
   const Task& task = slot.task;
-  const bool may_differ = slot.first_choice.stop.seat || planner.has_own_access();
-  const Choice choice = may_differ ? planner.Choose(task, find_seat) : slot.first_choice;
-  Appointment appointment{choice.plan, task.routine,      choice.stop,
-                          task.start,  slot.next_set_off, slot.hurry_after};
-  if (!choice.is_patrol) return appointment;
-
-  const Patrol patrol(planner, *choice.plan, task, slot.next_spot);
-  const int64_t number = lookup == EntryLookup::kDue ? patrol.DueAt(time) : patrol.InForceAt(time);
-  appointment.stop = patrol.StopOf(number);
-  appointment.start = patrol.StartOf(number);
-  appointment.next_set_off = std::min(slot.next_set_off, patrol.SetOffFrom(number));
-  if (number > 0) appointment.hurry_after = kNever;
+  const bool may_differ =
+      slot.first_choice.stop.seat || slot.may_follow || planner.has_own_access();
+  const Choice choice =
+      may_differ ? planner.Choose(task, find_seat, find_leader) : slot.first_choice;
+  Appointment appointment{.plan = choice.plan,
+                          .routine = task.routine,
+                          .stop = choice.stop,
+                          .start = task.start,
+                          .next_set_off = slot.next_set_off,
+                          .hurry_after = slot.hurry_after,
+                          .until = task.until,
+                          .leader = choice.leader};
+  if (choice.is_patrol) {
+    const Patrol patrol(planner, *choice.plan, task, slot.next_spot);
+    const int64_t number = patrol.NumberAt(time, lookup);
+    appointment.stop = patrol.StopOf(number);
+    appointment.start = patrol.StartOf(number);
+    appointment.next_set_off = std::min(slot.next_set_off, patrol.SetOffFrom(number));
+    if (number > 0) appointment.hurry_after = kNever;
+  } else if (choice.wanders) {
+    const Wander wander(planner, choice, task.start, slot.next_set_off);
+    const WanderStop stop =
+        lookup == EntryLookup::kDue ? wander.DueAt(time) : wander.InForceAt(time);
+    appointment.stop = stop.stop;
+    appointment.start = stop.start;
+    appointment.next_set_off = std::min(slot.next_set_off, stop.set_off);
+    appointment.hop = stop.hop;
+    if (stop.hop) appointment.hurry_after = kNever;
+  }
   return appointment;
 }
 
@@ -52,10 +73,29 @@ Choice Timetable::FirstChoiceOf(const Occurrence& occurrence) const {
   return planner_.ChooseWithSeatsFree(TaskOf(occurrence, agenda_.After(occurrence.start)));
 }
 
+GameTime Timetable::UntilBefore(GameTime start) const {
+  const GameTime until = agenda_.InForceAt(start - kInstant).until;
+  return until <= start ? until : kNever;
+}
+
+void Timetable::SetNextSetOff(Slot& slot, const Occurrence& next_entry, const Choice& next) const {
+  slot.next_spot = next.stop.spot;
+  slot.next_leader = next.leader;
+  std::optional<GameTime> set_off;
+  if (slot.task.until != kNever) {
+    set_off = slot.task.until;
+  } else if (next.leader && next.leader == slot.first_choice.leader) {
+    set_off = slot.task.end;
+  } else if (slot.may_follow) {
+    set_off = SetOffTimeFromLeader(planner_, slot, slot.next_spot);
+  }
+  slot.next_set_off = set_off ? *set_off : SetOffTimeFromSpot(slot, next_entry);
+}
+
 // An entry's set-off time is its start minus the time to walk from the previous entry's spot, and
 // is never before that previous entry (or its last patrol stop) starts.
-void Timetable::SetNextSetOff(Slot& slot, const Occurrence& next_entry, const Spot& next) const {
-  slot.next_spot = next;
+GameTime Timetable::SetOffTimeFromSpot(const Slot& slot, const Occurrence& next_entry) const {
+  const Spot& next = slot.next_spot;
   Spot from = slot.first_choice.stop.spot;
   GameTime there = slot.task.start;
   if (slot.first_choice.is_patrol) {
@@ -72,7 +112,7 @@ void Timetable::SetNextSetOff(Slot& slot, const Occurrence& next_entry, const Sp
                           SetOffTimeWithAllOpen(slot.task, next_entry)});
     }
   }
-  slot.next_set_off = std::max(set_off, there);
+  return std::max(set_off, there);
 }
 
 // Between the spots that the two entries would have.

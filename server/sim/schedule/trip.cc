@@ -23,9 +23,13 @@ GameDuration TimeAtSpeed(int64_t length_mm, int64_t mm_per_minute) {
   return nav::ShareRoundedUp(kMinute, length_mm, mm_per_minute);
 }
 
+GameDuration TravelTimeWithinMarker(const content::Traits& traits) {
+  return std::min(traits.travel, kMinute);
+}
+
 GameDuration TravelTime(const content::Traits& traits, const Spot& from, const Spot& to) {
   if (from == to) return {};
-  return from.marker == to.marker ? std::min(traits.travel, kMinute) : traits.travel;
+  return from.marker == to.marker ? TravelTimeWithinMarker(traits) : traits.travel;
 }
 
 }  // namespace belfry::sim

@@ -26,6 +26,7 @@ bool IsCutOff(const ScheduleContext& context, const Origin& from, const Spot& to
 GameDuration TimeAtSpeed(int64_t length_mm, int64_t mm_per_minute);
 
 // The time of a walk from one spot to another for an NPC with no walking speed.
+GameDuration TravelTimeWithinMarker(const content::Traits& traits);
 GameDuration TravelTime(const content::Traits& traits, const Spot& from, const Spot& to);
 
 }  // namespace belfry::sim

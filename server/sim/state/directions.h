@@ -40,11 +40,19 @@ struct Raid {
 // An NPC that the game has spawned. It is never a crowd.
 using Newcomer = content::Character;
 
+struct FlagChange {
+  FlagIndex flag = 0;
+  std::optional<bool>
+      on;  // Unset gives it back to the clock, or turns it off if it has no schedule.
+};
+
 struct Directions {
   std::vector<FlagIndex> flags_on;
+  std::vector<FlagIndex> flags_off;  // It matters only for those with a schedule.
   absl::flat_hash_map<MarkerIndex, std::vector<std::string>> animals;
   std::vector<std::shared_ptr<const Newcomer>> spawned;  // No id is also in the content.
-  absl::flat_hash_set<std::string> removed;              // Ids of the content's NPCs.
+  absl::flat_hash_set<std::string> removed;              // Of the content, or of `spawned`.
+  absl::flat_hash_map<std::string, GameTime> returns;    // When some of those come back.
   std::vector<Order> orders;
   std::vector<Raid> raids;
 };

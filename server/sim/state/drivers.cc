@@ -123,10 +123,10 @@ bool Drivers::Drives(const Assignment& assignment, const std::string& npc_id) co
          std::ranges::binary_search(order->second->npc_ids, npc_id);
 }
 
-absl::flat_hash_set<std::string> Drivers::Partners() const {
+absl::flat_hash_set<std::string> Drivers::NamedIds() const {
   absl::flat_hash_set<std::string> ids;
   for (const auto& [serial, order] : orders_) {
-    for (const Plan& plan : order->plans) ids.insert(plan.act->with.begin(), plan.act->with.end());
+    for (const Plan& plan : order->plans) AddNamedIds(*plan.act, ids);
   }
   return ids;
 }
@@ -232,6 +232,7 @@ Slot Drivers::SlotOf(const Assignment& assignment, const NpcView& view) const {
     if (world.routines[task.routine].defends) task.plans = raids_.at(assignment.serial).defence;
     slot.hurry_after = kLongAgo;
   }
+  slot.may_follow = MayFollow(task);
   slot.first_choice = timetable.planner().ChooseWithSeatsFree(task);
   return slot;
 }
@@ -251,7 +252,8 @@ std::optional<Assignment> Drivers::RaidAssignment(const NpcView& view) const {
 
 GameTime Drivers::CatchTime(const Raid& raid, const NpcView& view) const {
   const Npc& npc = view.npc;
-  if (npc.driver == Driver::kGame || caught_.contains({raid.serial, view.index})) return kNever;
+  if (npc.driver == Driver::kGame || npc.away() || caught_.contains({raid.serial, view.index}))
+    return kNever;
   if (nav::Includes(raid.area, view.person(), view.position())) return view.now;
   return npc.moving() ? view.walk().FirstTimeIn(raid.area, view.now) : kNever;
 }

@@ -81,8 +81,8 @@ class Drivers {
   // Whether an assignment is that of a raid which is on, or of an order which names the NPC.
   bool Drives(const Assignment& assignment, const std::string& npc_id) const;
 
-  // The ids that any order's `with` names.
-  absl::flat_hash_set<std::string> Partners() const;
+  // The ids that any order's `with` or `leader` names.
+  absl::flat_hash_set<std::string> NamedIds() const;
 
   Assignment AssignmentOf(NpcIndex npc) const;
   void Assign(NpcIndex npc, const Assignment& assignment);

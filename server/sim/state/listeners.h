@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 
 #include "sim/state/directions.h"
 #include "sim/state/npc.h"
@@ -28,6 +29,7 @@ struct Transition {
   State from;
   State to;
   Cause cause;
+  bool hop = false;  // It begins or ends a wanderer's hop, or a walk that goes with one.
 };
 
 // A change to an NPC that is not a transition.
@@ -45,6 +47,8 @@ struct Listeners {
   std::function<void(NpcIndex, Notice)> notice;
   std::function<void(GameTime to)> jump;  // Before anyone has moved.
   std::function<void(Serial)> expiry;     // Of an order or a raid, before its NPCs react.
+  std::function<void(FlagIndex)> flag;    // It has toggled, and no NPC has reacted yet.
+  std::function<void(const std::string& npc_id)> returned;  // Before the NPC is added again.
 };
 
 }  // namespace belfry::sim

@@ -11,11 +11,13 @@ void Enter(Npc& npc, State state) {
     std::abort();
   }
   npc.state = state;
+  if (state != State::kTalking) npc.has_talker = false;
 }
 
 TalkPolicy TalkPolicyOf(const Npc& npc) {
   if (npc.driver == Driver::kRaid) return TalkPolicy::kNone;
-  if (npc.driver == Driver::kGame && !npc.allows_talks) return TalkPolicy::kNone;
+  if (npc.driver == Driver::kGame) return npc.allows_talks ? TalkPolicy::kHold : TalkPolicy::kNone;
+  if (npc.act->talk == TalkPolicy::kNever || npc.away()) return TalkPolicy::kNone;
   return npc.at_goal() ? npc.act->talk : TalkPolicy::kHold;
 }
 

@@ -39,7 +39,13 @@ struct Npc {
   Facing talk_facing = 0;
   State state = State::kAtPlace;
   Driver driver = Driver::kTimetable;
-  Course course = Course::kStraight;   // Of its walk.
+  Course course : 2 = Course::kStraight;  // Of its walk.
+  bool hop : 1 = false;                   // That walk is a wanderer's hop, or goes with one.
+  bool goal_between_places : 1 = false;   // See Stop::between_places.
+  bool has_talker : 1 = false;  // If it is `talking` without one, a companion's talk holds it.
+  bool has_until : 1 = false;   // In SimState::untils.
+  bool depends_on_leader : 1 = false;  // These two are in the FollowTable.
+  bool has_dependents : 1 = false;
   bool displaced : 1 = false;          // Its origin is not its place,
   bool off_spot : 1 = false;           // and not even the same point.
   bool excused : 1 = false;            // It may have no cause to hurry: see excuses.h.
@@ -59,8 +65,12 @@ struct Npc {
   bool at_goal() const {
     return !has_walk() && place == goal && !off_spot && driver != Driver::kGame;
   }
+  bool away() const {  // It has left the world.
+    return state == State::kAtPlace && exists() && act->mode == Mode::kAway && at_goal();
+  }
   Origin OriginAtGoal() const {
-    return {goal.point, goal_marker_moved || stranded ? kNoMarker : goal.marker};
+    const bool has_marker = !goal_marker_moved && !stranded && !goal_between_places;
+    return {goal.point, has_marker ? goal.marker : kNoMarker};
   }
 };
 
@@ -70,14 +80,14 @@ static_assert(sizeof(Npc) == 104);
 [[gnu::always_inline]] inline void Prefetch(const Npc& npc) {
   __builtin_prefetch(&npc);
   __builtin_prefetch(&npc.stay);
-  __builtin_prefetch(&npc.course);
+  __builtin_prefetch(&npc.driver);
 }
 
 // Changes the state. A change that is no transition is a bug, and ends the process.
 void Enter(Npc& npc, State state);
 
-// The policy for a talk begun now. Away from its spot an NPC has `hold`, unless a raid or the game
-// drives it and forbids talks.
+// The policy for a talk begun now, which is kNone for `never`. Away from its spot any other NPC has
+// `hold`, unless a raid or the game drives it and forbids talks.
 TalkPolicy TalkPolicyOf(const Npc& npc);
 
 }  // namespace belfry::sim

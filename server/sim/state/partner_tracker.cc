@@ -5,7 +5,9 @@
 namespace belfry::sim {
 namespace {
 
-bool IsThere(const Npc& npc) { return npc.exists() && npc.at_goal(); }
+bool IsThere(const Npc& npc) {
+  return npc.exists() && npc.at_goal() && npc.act->mode != Mode::kAway;
+}
 
 }  // namespace
 

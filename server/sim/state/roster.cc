@@ -14,7 +14,9 @@ std::vector<RosterEntry> RosterEntriesOf(const World& world, const Directions& d
     }
   }
   const auto content_count = std::ssize(entries);
-  for (const auto& newcomer : directions.spawned) entries.emplace_back(newcomer);
+  for (const auto& newcomer : directions.spawned) {
+    if (!directions.removed.contains(newcomer->id)) entries.emplace_back(newcomer);
+  }
   std::ranges::sort(entries.begin() + content_count, entries.end(), std::less(),
                     &RosterEntry::person);
   std::ranges::inplace_merge(entries, entries.begin() + content_count, std::less(),

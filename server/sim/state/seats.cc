@@ -33,21 +33,31 @@ std::vector<NpcIndex> Seats::HoldersAt(MarkerIndex marker) const {
   return holders;
 }
 
-bool Seats::IsDecided(NpcIndex npc, MarkerIndex marker, GameTime task_start) const {
+std::optional<SeatIndex> Seats::HeldFor(NpcIndex npc, const SeatWish& wish) const {
   const std::optional<HeldSeat> own = SeatOf(npc);
-  return (own && own->marker == marker) || WasRefused(npc, marker, task_start);
+  if (!own || own->marker != wish.marker) return std::nullopt;
+  if (!wish.world.markers[wish.marker].seats[own->seat].IsFor(wish.mode)) return std::nullopt;
+  return own->seat;
 }
 
-std::optional<SeatIndex> Seats::Offer(NpcIndex npc, MarkerIndex marker, size_t count,
-                                      GameTime task_start) const {
-  const std::optional<HeldSeat> own = SeatOf(npc);
-  if (own && own->marker == marker) return own->seat;
-  if (WasRefused(npc, marker, task_start)) return std::nullopt;
-  const auto found = holders_.find(marker);
-  if (found == holders_.end()) return 0;
-  const size_t first_free = std::ranges::find(found->second, kNobody) - found->second.begin();
-  if (first_free == count) return std::nullopt;
-  return first_free;
+bool Seats::IsDecided(NpcIndex npc, const SeatWish& wish) const {
+  return HeldFor(npc, wish) || WasRefused(npc, wish.marker, wish.task_start);
+}
+
+std::optional<SeatIndex> Seats::Offer(NpcIndex npc, const SeatWish& wish) const {
+  if (const std::optional<SeatIndex> own = HeldFor(npc, wish)) return own;
+  if (WasRefused(npc, wish.marker, wish.task_start)) return std::nullopt;
+  const content::Marker& marker = wish.world.markers[wish.marker];
+  std::span<const NpcIndex> holders;
+  if (const auto found = holders_.find(wish.marker); found != holders_.end()) {
+    holders = found->second;
+  }
+  while (!holders.empty() && holders.back() == kNobody) holders = holders.first(holders.size() - 1);
+  for (SeatIndex seat = marker.queue ? holders.size() : 0; seat < marker.seats.size(); ++seat) {
+    const bool is_free = seat >= holders.size() || holders[seat] == kNobody;
+    if (is_free && marker.seats[seat].IsFor(wish.mode)) return seat;
+  }
+  return std::nullopt;
 }
 
 bool Seats::Hold(NpcIndex npc, const std::optional<HeldSeat>& seat) {
@@ -57,13 +67,17 @@ bool Seats::Hold(NpcIndex npc, const std::optional<HeldSeat>& seat) {
   }
   const std::optional<HeldSeat> own = SeatOf(npc);
   if (own == seat) return false;
-  if (own) holders_.at(own->marker)[own->seat] = kNobody;
+  if (own) {
+    holders_.at(own->marker)[own->seat] = kNobody;
+    MarkChanged(own->marker);
+  }
   held_.erase(npc);
   if (!seat) return true;
   std::vector<NpcIndex>& holders = holders_[seat->marker];
   if (holders.size() <= seat->seat) holders.resize(seat->seat + 1, kNobody);
   if (holders[seat->seat] != kNobody) return true;
   held_[npc] = *seat;
+  MarkChanged(seat->marker);
   if (!never_full_.contains(seat->marker)) holders[seat->seat] = npc;
   return true;
 }

@@ -7,6 +7,7 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "sim/types.h"
@@ -26,6 +27,14 @@ struct Refusals {
   absl::InlinedVector<MarkerIndex, 2> markers;
 };
 
+// A seat for a mode at a marker, wanted for the task that starts at `task_start`.
+struct SeatWish {
+  const World& world;
+  MarkerIndex marker = 0;
+  Mode mode = Mode::kSit;
+  GameTime task_start;
+};
+
 using MarkerSet = absl::flat_hash_set<MarkerIndex>;
 
 // The seat table: who holds which seat, and who was refused one where. A seat has at most one
@@ -38,18 +47,25 @@ class Seats {
   std::vector<NpcIndex> HoldersAt(MarkerIndex marker) const;
   bool HasRecord(NpcIndex npc) const { return held_.contains(npc) || refusals_.contains(npc); }
 
-  // Whether Offer's result is independent of other NPCs: this one holds a seat there, or was
-  // refused.
-  bool IsDecided(NpcIndex npc, MarkerIndex marker, GameTime task_start) const;
+  // The one that it holds at the marker, if that is for the mode.
+  std::optional<SeatIndex> HeldFor(NpcIndex npc, const SeatWish& wish) const;
 
-  // The seat that it already holds, or else the first free one of `count`. An NPC that was refused
-  // at the marker gets none during that task.
-  std::optional<SeatIndex> Offer(NpcIndex npc, MarkerIndex marker, size_t count,
-                                 GameTime task_start) const;
+  // Whether Offer's result is independent of other NPCs: this one holds such a seat, or was refused
+  // there.
+  bool IsDecided(NpcIndex npc, const SeatWish& wish) const;
+
+  // The seat that it already holds, or else the first free one, or in a queue the one behind the
+  // last that is taken. An NPC that was refused at the marker gets none during that task.
+  std::optional<SeatIndex> Offer(NpcIndex npc, const SeatWish& wish) const;
 
   // Gives up the NPC's seat for another or for none, and returns whether that changed anything. It
   // gets no seat if another holds that one.
   bool Hold(NpcIndex npc, const std::optional<HeldSeat>& seat);
+
+  // The markers at which seats have changed hands, or at which a queue may move for another reason.
+  bool has_changed_markers() const { return !changed_markers_.empty(); }
+  std::vector<MarkerIndex> TakeChangedMarkers() { return std::exchange(changed_markers_, {}); }
+  void MarkChanged(MarkerIndex marker) { changed_markers_.push_back(marker); }
 
   void Refuse(NpcIndex npc, MarkerIndex marker, GameTime task_start);
   void ForgetRefusals(NpcIndex npc);
@@ -78,6 +94,7 @@ class Seats {
   absl::flat_hash_map<MarkerIndex, std::vector<NpcIndex>> holders_;
   absl::flat_hash_map<NpcIndex, Refusals> refusals_;
   MarkerSet never_full_;
+  std::vector<MarkerIndex> changed_markers_;
 };
 
 }  // namespace belfry::sim

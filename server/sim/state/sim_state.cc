@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/compact_containers.h"
+
 namespace belfry::sim {
 
 SimState::SimState(ScheduleContext schedules, GameTime time)
@@ -10,15 +12,59 @@ SimState::SimState(ScheduleContext schedules, GameTime time)
       now(time),
       npcs(roster().index_limit()),
       state_counts{npcs.size()},
-      wheel(time) {}
+      wheel(time) {
+  context.SetClock(time);
+}
+
+Facing SimState::FacingOf(NpcIndex index) const {
+  const Npc& npc = npcs[index];
+  if (npc.state == State::kTalking) return npc.talk_facing;
+  if (npc.moving()) return ViewOf(index).walk().HeadingAt(now).value_or(npc.facing);
+  const std::vector<Partner> with = PartnersOf(roster(), npcs, index);
+  if (with.empty()) return npc.facing;
+  return nav::Heading(ViewOf(index).position(), with.front().at).value_or(npc.facing);
+}
+
+bool SimState::SetUntil(NpcIndex index, GameTime until) {
+  if (UntilOf(index) == until) return false;
+  npcs[index].has_until = until != kNever;
+  if (until == kNever) {
+    base::EraseAndShrink(untils, index);
+  } else {
+    untils[index] = until;
+  }
+  return true;
+}
 
 void SimState::EnterState(NpcIndex index, State state, Cause cause) {
-  const State from = npcs[index].state;
-  Enter(npcs[index], state);
+  Npc& npc = npcs[index];
+  const State from = npc.state;
+  Enter(npc, state);
   --CountIn(from);
   ++CountIn(state);
-  if (listeners.transition) listeners.transition({now, index, from, state, cause});
+  const bool involves_talk = from == State::kTalking || state == State::kTalking;
+  const bool hop = npc.hop && !involves_talk && cause <= Cause::kStayed;
+  if (listeners.transition) listeners.transition({now, index, from, state, cause, hop});
   UpdatePartners(index);
+
+  // Followers have planned for the doors and the end of a walk.
+  if (npc.has_dependents && cause != Cause::kCrossed &&
+      (cause != Cause::kArrived || !IsMoving(from) || npc.away())) {
+    ReviewDependentsOf(index);
+  }
+  if (npc.depends_on_leader && involves_talk) ReviewLeadersOf(index);
+}
+
+void SimState::ReviewDependentsOf(NpcIndex index) {
+  if (!npcs[index].has_dependents) return;
+  const absl::btree_set<NpcIndex>& dependents = follows.DependentsOf(index);
+  companions_to_review.insert(companions_to_review.end(), dependents.begin(), dependents.end());
+}
+
+void SimState::ReviewLeadersOf(NpcIndex index) {
+  for (const Following* each = follows.Find(index); each; each = follows.Find(each->leader)) {
+    companions_to_review.push_back(each->leader);
+  }
 }
 
 void SimState::Notify(NpcIndex index, Notice notice) const {
@@ -42,6 +88,9 @@ void SimState::Schedule(NpcIndex index, GameTime time) {
 
 void SimState::ScheduleBy(NpcIndex index, GameTime time) {
   if (!drivers.empty()) time = std::min(time, std::max(now, drivers.NextChange(ViewOf(index))));
+  if (const Npc& npc = npcs[index]; npc.has_until && npc.moving() && follows.Find(index)) {
+    time = std::min(time, std::max(now, UntilOf(index)));
+  }
   Schedule(index, std::min(time, context.NextWayChange(now)));
 }
 

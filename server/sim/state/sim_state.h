@@ -6,9 +6,11 @@
 #include <vector>
 
 #include "sim/state/drivers.h"
+#include "sim/state/follow_table.h"
 #include "sim/state/listeners.h"
 #include "sim/state/partner_tracker.h"
 #include "sim/state/retained_acts.h"
+#include "sim/state/returns.h"
 #include "sim/state/saved_place.h"
 #include "sim/state/seats.h"
 #include "sim/state/timing_wheel.h"
@@ -29,9 +31,22 @@ struct SimState {
     return closure() != kAllOpen || context.NextWayChange(now) != kNever;
   }
   size_t& CountIn(State state) { return state_counts[static_cast<size_t>(state)]; }
+  size_t CountIn(State state) const { return state_counts[static_cast<size_t>(state)]; }
+  Facing FacingOf(NpcIndex index) const;
+
+  // The `until` of the entry that the NPC last took up, or else never.
+  GameTime UntilOf(NpcIndex index) const {
+    return npcs[index].has_until ? untils.at(index) : kNever;
+  }
+  bool SetUntil(NpcIndex index, GameTime until);  // Returns whether that is a change.
 
   // Makes a transition of the state machine, and tells the listeners.
   void EnterState(NpcIndex index, State state, Cause cause);
+
+  // These add to `companions_to_review`: those who depend on the NPC, and those whom it follows at
+  // any remove.
+  void ReviewDependentsOf(NpcIndex index);
+  void ReviewLeadersOf(NpcIndex index);
 
   // Tells the listeners of a change that is no transition.
   void Notify(NpcIndex index, Notice notice) const;
@@ -44,8 +59,8 @@ struct SimState {
   // Replaces the NPC's one pending event. With kNever it has none.
   void Schedule(NpcIndex index, GameTime time);
 
-  // The same, but sooner if an order or a raid may take the NPC over, or ways may change,
-  // before `time`.
+  // The same, but sooner if before `time` an order or a raid may take the NPC over, ways may
+  // change, or it must leave a walk with its leader.
   void ScheduleBy(NpcIndex index, GameTime time);
 
   ScheduleContext context;
@@ -58,7 +73,15 @@ struct SimState {
   TimingWheel wheel;
   Drivers drivers;
   Seats seats;
-  std::vector<NpcIndex> seat_requests;  // Answered after all other events of this millisecond.
+  FollowTable follows;
+  absl::flat_hash_map<NpcIndex, GameTime> untils;
+  Returns returns;
+
+  // These are dealt with after all other events of this millisecond.
+  std::vector<NpcIndex> seat_requests;
+  std::vector<NpcIndex> new_in_line;
+  std::vector<NpcIndex> companions_to_review;
+
   PartnerTracker partners;
   Absences absences;
   Listeners listeners;

@@ -21,6 +21,7 @@ class Walk {
     return waypoint > steps_ ? npc_.goal.point : route_->steps[waypoint - 1].point;
   }
   GameTime TimeOf(size_t waypoint) const;
+  bool IsBehindDoor(size_t waypoint) const;
 
   Point PositionAt(GameTime time) const;
   Origin OriginAt(GameTime time) const;
@@ -44,7 +45,6 @@ class Walk {
 
  private:
   size_t LegAt(GameTime time) const;
-  bool IsBehindDoor(size_t waypoint) const;
 
   const Npc& npc_;
   Origin from_;

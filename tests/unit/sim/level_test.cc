@@ -126,7 +126,7 @@ void Finish(const WarmUp& warm_up) {
 
 TEST(WarmUp, LeavesNoSearchForAGateThatClosesAheadOfWalkers) {
   Town town(CrowdedYard(".........").Load(), At("07:00"));
-  const std::vector<FlagIndex> shut = {0};
+  const std::vector<FlagChange> shut = {{0, true}};
   Finish(WarmUpTimetables(town.simulation(), shut));
   town.Run("07:59");
   const WarmUp walks = WarmUpWalks(town.simulation(), shut);

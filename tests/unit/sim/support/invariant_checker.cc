@@ -173,7 +173,7 @@ void InvariantChecker::OnTransition(const Transition& transition) {
 }
 
 void InvariantChecker::CheckStep(const TrackedNpc& tracked, const Transition& transition) const {
-  const auto& [time, index, from, to, cause] = transition;
+  const auto& [time, index, from, to, cause, hop] = transition;
   const Npc& npc = town_.npc(index);
   Require(time == town_.now() && to == npc.state, tracked, "is not as its transition says");
   Require(from == tracked.record.state, tracked, "left a state that it was not in");

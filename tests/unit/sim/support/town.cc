@@ -91,9 +91,19 @@ void Town::Set(GameTime time) {
 void Town::SetHour(double hour) { Set(base::TimeOfHour(now(), base::FromHours(hour))); }
 
 void Town::Toggle(std::string_view flag) {
+  SetFlag(flag, !simulation_.context().IsOn(Found(world().FindFlag(flag), flag)));
+}
+
+void Town::SetFlag(std::string_view flag, std::optional<bool> on) {
   const FlagIndex index = Found(world().FindFlag(flag), flag);
-  if (std::erase(directions_.flags_on, index) == 0) directions_.flags_on.push_back(index);
-  simulation_.ToggleFlags({&index, 1});
+  std::erase(directions_.flags_on, index);
+  std::erase(directions_.flags_off, index);
+  if (on) (*on ? directions_.flags_on : directions_.flags_off).push_back(index);
+  simulation_.SetFlags(std::array{FlagChange{index, on}});
+}
+
+bool Town::IsOn(std::string_view flag) const {
+  return simulation_.context().IsOn(Found(world().FindFlag(flag), flag));
 }
 
 void Town::SetAnimals(std::string_view marker, std::optional<std::vector<std::string>> animals) {
@@ -124,8 +134,10 @@ Plan Town::PlanTo(Mode mode, std::string_view marker) const {
 }
 
 NpcIndex Town::Spawn(const std::string& id, std::string_view routine) {
+  directions_.removed.erase(id);
+  directions_.returns.erase(id);
+  std::erase_if(directions_.spawned, [&](const auto& each) { return each->id == id; });
   if (const std::optional<Person> written = FindPerson(world(), id)) {
-    directions_.removed.erase(id);
     simulation_.Spawn(std::array{RosterEntry(*written)});
   } else {
     directions_.spawned.push_back(std::make_shared<const Newcomer>(
@@ -137,11 +149,15 @@ NpcIndex Town::Spawn(const std::string& id, std::string_view routine) {
   return Find(id);
 }
 
-void Town::Remove(NpcIndex index) {
+void Town::Remove(NpcIndex index, GameTime until) {
   const std::string id = simulation_.roster().IdOf(index);
-  std::erase_if(directions_.spawned, [&](const auto& each) { return each->id == id; });
-  if (FindPerson(world(), id)) directions_.removed.insert(id);
-  simulation_.Remove({&index, 1});
+  if (until == kNever) {
+    std::erase_if(directions_.spawned, [&](const auto& each) { return each->id == id; });
+  } else {
+    directions_.returns[id] = until;
+  }
+  if (until != kNever || FindPerson(world(), id)) directions_.removed.insert(id);
+  simulation_.Remove({&index, 1}, until);
 }
 
 ReloadReport Town::Reload(const std::shared_ptr<const World>& edited) {
@@ -210,8 +226,18 @@ void Town::Listen() {
   const auto on_expiry = [this](Serial serial) {
     if (listeners.expiry) listeners.expiry(serial);
   };
-  simulation_.set_listeners(
-      {.transition = on_transition, .notice = on_notice, .expiry = on_expiry});
+  const auto on_flag = [this](FlagIndex flag) {
+    if (listeners.flag) listeners.flag(flag);
+  };
+  const auto on_return = [this](const std::string& npc_id) {
+    directions_.removed.erase(npc_id);
+    directions_.returns.erase(npc_id);
+  };
+  simulation_.set_listeners({.transition = on_transition,
+                             .notice = on_notice,
+                             .expiry = on_expiry,
+                             .flag = on_flag,
+                             .returned = on_return});
 }
 
 }  // namespace belfry::sim

@@ -50,6 +50,8 @@ class Town {
   void EndTalk(NpcIndex index = kBaker) { simulation_.EndTalk(index); }
 
   void Toggle(std::string_view flag);
+  void SetFlag(std::string_view flag, std::optional<bool> on);  // Unset resets it.
+  bool IsOn(std::string_view flag) const;
   void SetAnimals(std::string_view marker, std::optional<std::vector<std::string>> animals);
 
   // These fill in the serial, and an order's time of giving. An order that names nobody is for the
@@ -65,7 +67,7 @@ class Town {
 
   // Brings back an NPC of the content, or else makes one with this routine.
   NpcIndex Spawn(const std::string& id, std::string_view routine = "t:day");
-  void Remove(NpcIndex index);
+  void Remove(NpcIndex index, GameTime until = kNever);
 
   // What names a marker that the new world lacks is given up.
   ReloadReport Reload(const std::vector<std::string>& documents) {

@@ -1,4 +1,4 @@
-#include "sim/schedule/scatter.h"
+#include "sim/spots/scatter.h"
 
 #include <optional>
 
@@ -36,24 +36,6 @@ Point PointWithin(StableRandom& random, const Point& middle, int64_t radius) {
   }
 }
 
-// `on_ground` gives the point to stand on for a candidate, if there is one.
-Point ScatterAround(uint32_t npc_seed, const Point& middle, int32_t most,
-                    const content::Rooms& rooms, const auto& on_ground) {
-  if (most == 0) return middle;
-  StableRandom random;
-  random.Mix(npc_seed);
-  for (const int32_t part : {middle.x, middle.y, most}) random.Mix(part);
-  // Rejection sampling. The radius halves after a few misses, so a small room takes few tries.
-  const content::Room* room = rooms.At(middle);
-  for (int64_t radius = most; radius > 0; radius /= 2) {
-    for (int i = 0; i < kTriesPerRadius; ++i) {
-      const std::optional<Point> point = on_ground(PointWithin(random, middle, radius));
-      if (point && rooms.At(*point) == room) return *point;
-    }
-  }
-  return middle;
-}
-
 // The marker itself is on the ground, so the nearest is no further off than that.
 ground::Position NearestOnIsland(const ground::Mesh& mesh, const content::Marker& marker,
                                  const Point& point) {
@@ -66,23 +48,29 @@ ground::Position NearestOnIsland(const ground::Mesh& mesh, const content::Marker
 
 }  // namespace
 
-Point ScatteredPoint(uint32_t npc_seed, const content::Marker& marker, const content::Place& place,
-                     const World& world) {
+Footing MiddleOf(const World& world, const content::Marker& marker, const content::Place& place) {
   const Point wanted = {marker.at.x + place.offset.x, marker.at.y + place.offset.y,
                         marker.at.z + place.offset.z, marker.at.space};
-  if (world.levels.empty() || marker.triangle == ground::kNoTriangle) {
-    return ScatterAround(npc_seed, wanted, place.radius, world.rooms,
-                         [](const Point& point) { return std::optional(point); });
+  if (world.levels.empty() || marker.triangle == ground::kNoTriangle) return {wanted};
+  return NearestOnIsland(*world.LevelOf(marker.at.space)->mesh, marker, wanted);
+}
+
+Point ScatteredPoint(uint32_t npc_seed, const content::Marker& marker, const content::Place& place,
+                     const World& world) {
+  const Footing middle = MiddleOf(world, marker, place);
+  if (place.radius == 0) return middle.point;
+  StableRandom random;
+  random.Mix(npc_seed);
+  for (const int32_t part : {middle.point.x, middle.point.y, place.radius}) random.Mix(part);
+  // Rejection sampling. The radius halves after a few misses, so a small room takes few tries.
+  const content::Room* room = world.rooms.At(middle.point);
+  for (int64_t radius = place.radius; radius > 0; radius /= 2) {
+    for (int i = 0; i < kTriesPerRadius; ++i) {
+      const auto end = WalkStraight(world, middle, PointWithin(random, middle.point, radius));
+      if (end && world.rooms.At(end->point) == room) return end->point;
+    }
   }
-  const ground::Mesh& mesh = *world.LevelOf(marker.at.space)->mesh;
-  const ground::Position middle = NearestOnIsland(mesh, marker, wanted);
-  const auto enters_no_gate = [&](const ground::Triangle& next, const Point& /*entry*/) {
-    return next.gates == mesh.triangles()[middle.triangle].gates;
-  };
-  return ScatterAround(npc_seed, middle.point, place.radius, world.rooms, [&](const Point& point) {
-    const std::optional<ground::Position> end = mesh.Trace(middle, point, enters_no_gate);
-    return end ? std::optional(end->point) : std::nullopt;
-  });
+  return middle.point;
 }
 
 }  // namespace belfry::sim

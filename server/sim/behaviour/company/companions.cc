@@ -1,0 +1,78 @@
+#include "sim/behaviour/company/companions.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/sorted_set.h"
+#include "sim/behaviour/company/following.h"
+#include "sim/behaviour/company/leader_lookup.h"
+#include "sim/behaviour/movement.h"
+#include "sim/behaviour/state_machine.h"
+
+namespace belfry::sim {
+namespace {
+
+// One that serves has closing time instead.
+bool IsHeldByOwnTalk(const Npc& npc) {
+  return npc.has_talker && TalkPolicyOf(npc) != TalkPolicy::kServe;
+}
+
+bool IsHeldByLeader(const SimState& state, NpcIndex index) {
+  const Npc& npc = state.npcs[index];
+  const Following* following = npc.depends_on_leader ? state.follows.Find(index) : nullptr;
+  if (following == nullptr || !following->in_formation || !npc.has_walk()) return false;
+  const Npc& leader = state.npcs[following->leader];
+  return leader.state == State::kTalking && leader.has_walk();
+}
+
+}  // namespace
+
+bool IsHeldByFollowers(const SimState& state, NpcIndex index) {
+  const Npc& npc = state.npcs[index];
+  if (!npc.has_dependents || state.CountIn(State::kTalking) == 0 || npc.driver >= Driver::kRaid ||
+      !npc.exists() || npc.act->talk == TalkPolicy::kNever) {
+    return false;
+  }
+  return std::ranges::any_of(state.follows.DependentsOf(index), [&](NpcIndex other) {
+    const Npc& follower = state.npcs[other];
+    if (!follower.has_talker && !follower.has_dependents) return false;
+    const Following* following = state.follows.Find(other);
+    return following != nullptr && following->leader == index &&
+           (IsHeldByOwnTalk(follower) || IsHeldByFollowers(state, other)) &&
+           IsWithLeader(state, other, *following);
+  });
+}
+
+void HoldStill(SimState& state, NpcIndex index) {
+  Npc& npc = state.npcs[index];
+  const bool was_moving = npc.moving();
+  if (!npc.has_talker) npc.talk_facing = state.FacingOf(index);
+  Halt(state, index);
+  state.EnterState(index, State::kTalking, Cause::kStopped);
+  if (was_moving) state.ScheduleBy(index, kNever);
+}
+
+void ReviewCompanion(SimState& state, NpcIndex index) {
+  Npc& npc = state.npcs[index];
+  if (!npc.exists() || npc.wants_seat) return;
+  npc.stay = {};
+  if (IsHeldByOwnTalk(npc)) return;
+  if (IsHeldByFollowers(state, index) || IsHeldByLeader(state, index)) {
+    if (npc.moving()) HoldStill(state, index);
+  } else if (npc.state == State::kTalking && !npc.has_talker) {
+    ResumeAfterTalk(state, index);
+  } else if (npc.depends_on_leader && state.follows.Find(index) != nullptr) {
+    KeepUp(state, index);
+  } else if (!npc.moving()) {
+    if (npc.depends_on_leader && !npc.has_talker) npc.excused = true;  // A leader may be back.
+    Reconsider(state, index);
+  }
+}
+
+void ReviewCompanions(SimState& state) {
+  for (const NpcIndex index : base::SortedSet(std::exchange(state.companions_to_review, {}))) {
+    ReviewCompanion(state, index);
+  }
+}
+
+}  // namespace belfry::sim

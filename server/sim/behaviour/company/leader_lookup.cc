@@ -1,0 +1,95 @@
+#include "sim/behaviour/company/leader_lookup.h"
+
+#include <algorithm>
+
+#include "sim/schedule/leaders.h"
+#include "sim/spots/formation.h"
+
+namespace belfry::sim {
+namespace {
+
+bool AreNear(const SimState& state, NpcIndex follower, NpcIndex leader,
+             const content::Offset& offset) {
+  const Point here = state.ViewOf(follower).position();
+  const Point there = state.ViewOf(leader).position();
+  return here.space == there.space && nav::Distance(here, there) <= CompanyDistance(offset);
+}
+
+}  // namespace
+
+Stop StopOf(const SimState& state, NpcIndex index) {
+  const Npc& npc = state.npcs[index];
+  if (npc.moving()) return {npc.goal, npc.facing, {}, npc.OriginAtGoal().marker == kNoMarker};
+  const Origin here = state.ViewOf(index).origin();
+  const Facing facing =
+      npc.has_walk() ? nav::Heading(here.point, npc.goal.point).value_or(npc.facing) : npc.facing;
+  return {{npc.place.marker, here.point}, facing, {}, npc.displaced};
+}
+
+Stop StopOnWalk(const NpcView& view, GameTime time) {
+  const Walk walk = view.walk();
+  return {.spot = {view.npc.goal.marker, walk.PositionAt(time)},
+          .facing = walk.HeadingAt(time).value_or(view.npc.facing),
+          .between_places = true};
+}
+
+bool IsWithLeader(const SimState& state, NpcIndex follower, const Following& following) {
+  return (following.in_formation && state.npcs[follower].has_walk()) ||
+         AreNear(state, follower, following.leader, following.offset);
+}
+
+void NoteLeader(const SimState& state, Following& following) {
+  const Npc& leader = state.npcs[following.leader];
+  following.leader_goal = StopOf(state, following.leader).spot.point;
+  following.leader_departed = leader.moving() ? leader.departed : kNever;
+  following.leader_arrival = leader.moving() ? leader.arrival : kNever;
+}
+
+std::optional<Stop> LeaderLookup::Find(NpcIndex leader, const Plan& plan) {
+  if (std::ranges::count(tried_, leader) == 0) tried_.push_back(leader);
+  is_timetabled_ = true;
+  if (IsLedByFollower(leader)) return std::nullopt;
+  const Npc& npc = state_.npcs[leader];
+  // A replay may not have reached the time at which the leader was saved.
+  const bool is_ahead = npc.moving() && npc.departed > state_.now;
+  if (time_ > state_.now || !npc.exists() || is_ahead) {
+    if (is_ahead && npc.departed > time_) look_again_at_ = std::min(look_again_at_, npc.departed);
+    return TimetabledStopOf(leader, planner_, std::max(time_, task_.start - kInstant));
+  }
+  if (time_ < task_.start && npc.driver == Driver::kTimetable &&
+      state_.npcs[planner_.npc()].driver == Driver::kTimetable) {
+    const std::optional<Stop> at_start = TimetabledStopOf(leader, planner_, task_.start - kInstant);
+    if (!MeetsEarly(leader, plan, at_start)) {
+      look_again_at_ = std::min(look_again_at_, task_.start);
+      return at_start;
+    }
+  }
+  is_timetabled_ = false;
+  if (npc.away()) return std::nullopt;
+  const bool lands_beside_walker = lookup_ == EntryLookup::kInForce && npc.moving();
+  return lands_beside_walker ? StopOnWalk(state_.ViewOf(leader), time_) : StopOf(state_, leader);
+}
+
+// Orders and spawns can make a loop that the content could not.
+bool LeaderLookup::IsLedByFollower(NpcIndex leader) const {
+  for (NpcIndex npc = leader; state_.npcs[npc].depends_on_leader;) {
+    const Following* following = state_.follows.Find(npc);
+    if (following == nullptr) break;
+    npc = following->leader;
+    if (npc == planner_.npc()) return true;
+  }
+  return false;
+}
+
+// Before its entry starts, a follower goes with a leader that it is with already, or that is at or
+// bound for the place where they are to meet.
+bool LeaderLookup::MeetsEarly(NpcIndex leader, const Plan& plan,
+                              const std::optional<Stop>& at_start) const {
+  const Npc& npc = state_.npcs[leader];
+  if (!at_start || npc.away()) return false;
+  return npc.goal.marker == at_start->spot.marker ||
+         AreNear(state_, planner_.npc(), leader,
+                 FollowerOffset(planner_.person().seed(), plan.places.front()));
+}
+
+}  // namespace belfry::sim

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include "sim/state/sim_state.h"
+
+// Changes of flags, by the game and by the clock. NPCs react to both in the same way.
+namespace belfry::sim {
+
+void ChangeFlags(SimState& state, std::span<const FlagChange> changes);
+
+// Sets the scheduled flags as they are now.
+void SetFlagsByClock(SimState& state);
+
+void AnnounceFlags(const SimState& state, std::span<const FlagIndex> toggled);
+
+}  // namespace belfry::sim

@@ -1,0 +1,90 @@
+#include "sim/schedule/leaders.h"
+
+#include <algorithm>
+
+#include "sim/schedule/patrol.h"
+
+namespace belfry::sim {
+namespace {
+
+// A leader on patrol may have any number of stops within the walk to a follower's next entry.
+constexpr int kMostStopsTried = 32;
+
+// What an NPC's timetable has it do at some time.
+struct Whereabouts {
+  Choice choice;   // With the stop that it has come to.
+  GameTime since;  // When it was due there.
+};
+
+Whereabouts WhereaboutsOf(const Planner& planner, GameTime time, EntryLookup lookup);
+
+std::optional<Stop> UnlessAway(const Whereabouts& leader, GameTime time) {
+  if (leader.choice.plan->act->mode == Mode::kAway && leader.since <= time) return std::nullopt;
+  return leader.choice.stop;
+}
+
+// The choice for a task with the leaders where they are at `time`.
+Whereabouts WhereaboutsIn(const Planner& planner, const Task& task, GameTime time,
+                          EntryLookup lookup) {
+  GameTime since = task.start;
+  const Choice choice = planner.Choose(
+      task, Planner::EverySeatFree{planner}, [&](NpcIndex npc, const Plan&) -> std::optional<Stop> {
+        const std::optional<Planner> leader = planner.OfLeader(npc);
+        if (!leader) return std::nullopt;
+        const Whereabouts found = WhereaboutsOf(*leader, time, lookup);
+        since = std::max(since, found.since);
+        return UnlessAway(found, time);
+      });
+  return {choice, since};
+}
+
+// It recurses once for each leader in a chain, where Timetable::SlotAt would several times.
+Whereabouts WhereaboutsOf(const Planner& planner, GameTime time, EntryLookup lookup) {
+  const Timetable timetable(planner);
+  const Occurrence in_force = timetable.agenda().InForceAt(time);
+  const Occurrence next = timetable.agenda().After(time);
+  const Task task = TaskOf(in_force, next);
+  Whereabouts found = MayFollow(task) ? WhereaboutsIn(planner, task, time, lookup)
+                                      : Whereabouts{timetable.FirstChoiceOf(in_force), task.start};
+  if (found.choice.leader || (lookup == EntryLookup::kInForce && !found.choice.is_patrol)) {
+    return found;
+  }
+  const Choice next_choice = timetable.FirstChoiceOf(next);
+  if (found.choice.is_patrol) {
+    const Patrol patrol(planner, *found.choice.plan, task, next_choice.stop.spot);
+    const int64_t number = patrol.NumberAt(time, lookup);
+    found.choice.stop = patrol.StopOf(number);
+    found.since = patrol.StartOf(number);
+    if (lookup == EntryLookup::kInForce || number < patrol.last()) return found;
+  }
+  const GameTime set_off =
+      task.until != kNever
+          ? task.until
+          : planner.SetOffTime(found.choice.stop.spot, next_choice.stop.spot, task.end);
+  return time < set_off ? found : Whereabouts{next_choice, task.end};
+}
+
+}  // namespace
+
+std::optional<Stop> TimetabledStopOf(NpcIndex leader, const Planner& follower, GameTime time) {
+  const std::optional<Planner> planner = follower.OfLeader(leader);
+  if (!planner) return std::nullopt;
+  return UnlessAway(WhereaboutsOf(*planner, time, EntryLookup::kDue), time);
+}
+
+std::optional<GameTime> SetOffTimeFromLeader(const Planner& planner, const Slot& slot,
+                                             const Spot& next) {
+  const Task& task = slot.task;
+  const GameDuration late_after = planner.context().world().tuning.late_after;
+  GameTime time = task.end;
+  for (int tries = 1;; ++tries) {
+    const auto [choice, since] = WhereaboutsIn(planner, task, time, EntryLookup::kInForce);
+    if (tries == 1 && !choice.leader && !slot.first_choice.leader) return std::nullopt;
+    const GameTime set_off = planner.SetOffTime(choice.stop.spot, next, task.end);
+    if (since <= set_off + late_after || since == task.start) return std::max(set_off, since);
+    if (tries == kMostStopsTried) return std::max(set_off, task.start);
+    time = since - kInstant;
+  }
+}
+
+}  // namespace belfry::sim
