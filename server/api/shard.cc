@@ -57,7 +57,7 @@ v1::GetStatusResponse Shard::GetStatus() const {
 
 absl::StatusOr<v1::ExplainNpcResponse> Shard::Explain(const v1::ExplainNpcRequest& request) const {
   codec::RequestReader read(world());
-  const sim::NpcIndex npc = read.Npc("npc_id", request.npc_id(), engine_.simulation().roster());
+  const sim::NpcIndex npc = read.Npc("npc_id", request.npc_id(), engine_.simulation());
   if (!read.ok()) return read.status();
 
   v1::ListTalksRequest its_talks;

@@ -109,6 +109,11 @@ void Encode(const sim::Simulation& simulation, sim::NpcIndex index, v1::Activity
   out.set_facing_deg(simulation.FacingOf(index));
   if (npc.moving()) EncodeWalk(world, simulation.ViewOf(index).walk(), *out.mutable_walk());
   out.set_talk(Encode(TalkPolicyOf(npc)));
+  out.set_away(npc.away());
+  if (const std::optional<base::GameTime> until = simulation.UntilOf(index))
+    out.set_until_ms(base::ToMillis(*until));
+  if (const std::optional<sim::NpcIndex> leader = simulation.LeaderOf(index))
+    out.set_leader_id(simulation.roster().IdOf(*leader));
 
   const sim::Act& act = *npc.act;
   out.set_mode(Encode(act.mode));

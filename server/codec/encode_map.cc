@@ -24,6 +24,15 @@ void EncodeRegion(const content::World& world, const Region& region, Message& ou
 
 }  // namespace
 
+void Encode(const content::World& world, const content::Seat& seat, v1::Seat& out) {
+  Encode(world, seat.at, *out.mutable_position());
+  out.set_facing_deg(seat.facing);
+  for (size_t number = 0; number < std::size(content::kModeNames); ++number) {
+    if (const auto mode = static_cast<content::Mode>(number); seat.IsFor(mode))
+      out.add_modes(Encode(mode));
+  }
+}
+
 void Encode(const content::World& world, const content::Road& road, v1::Road& out) {
   out.set_from_marker(world.markers[road.from].id);
   out.set_to_marker(world.markers[road.to].id);

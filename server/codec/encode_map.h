@@ -7,6 +7,7 @@
 // Encodes roads, rooms and gates as protobuf messages.
 namespace belfry::codec {
 
+void Encode(const content::World& world, const content::Seat& seat, v1::Seat& out);
 void Encode(const content::World& world, const content::Road& road, v1::Road& out);
 void Encode(const content::World& world, const content::Room& room, v1::Room& out);
 void Encode(const content::World& world, const content::Gate& gate, v1::Gate& out);

@@ -28,6 +28,7 @@ absl::StatusCode CodeOf(v1::ErrorReason reason) {
     case v1::ERROR_REASON_NPC_EXISTS:
       return absl::StatusCode::kAlreadyExists;
     case v1::ERROR_REASON_NPC_DOES_NOT_TALK:
+    case v1::ERROR_REASON_NPC_AWAY:
     case v1::ERROR_REASON_NPC_BUSY:
     case v1::ERROR_REASON_NPC_KEPT_TOO_LONG:
     case v1::ERROR_REASON_NPC_IN_RAID:

@@ -118,6 +118,16 @@ sim::NpcIndex RequestReader::Npc(const std::string& field, const std::string& id
   return npc.value_or(0);
 }
 
+sim::NpcIndex RequestReader::Npc(const std::string& field, const std::string& id,
+                                 const sim::Simulation& simulation) {
+  if (const std::optional<base::GameTime> back = simulation.ReturnOf(id)) {
+    Refuse(Refusal(v1::ERROR_REASON_UNKNOWN_NPC,
+                   base::Quoted(id) + " is removed until " + base::FormatTime(*back),
+                   {{"retry_at_ms", absl::StrCat(base::ToMillis(*back))}}));
+  }
+  return Npc(field, id, simulation.roster());
+}
+
 sim::MarkerIndex RequestReader::Marker(const std::string& field, const std::string& id) {
   const sim::MarkerIndex marker =
       Known(field, id, "marker", world_.FindMarker(id),

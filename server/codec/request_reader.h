@@ -11,7 +11,7 @@
 #include "belfry/v1/relationship.pb.h"
 #include "belfry/v1/watch.pb.h"
 #include "nav/area.h"
-#include "sim/state/roster.h"
+#include "sim/simulation.h"
 
 namespace belfry::codec {
 
@@ -52,6 +52,9 @@ class RequestReader {
 
   // Things that must exist, and in this shard's zone if it has one.
   sim::NpcIndex Npc(const std::string& field, const std::string& id, const sim::Roster& roster);
+  // Its error also says when one that is removed comes back.
+  sim::NpcIndex Npc(const std::string& field, const std::string& id,
+                    const sim::Simulation& simulation);
   sim::MarkerIndex Marker(const std::string& field, const std::string& id);
   sim::RoutineIndex Routine(const std::string& field, const std::string& id);
   uint32_t Interaction(const std::string& field, const std::string& id);

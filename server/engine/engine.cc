@@ -1,5 +1,7 @@
 #include "engine/engine.h"
 
+#include <spdlog/spdlog.h>
+
 #include "codec/encode.h"
 #include "engine/clock/cluster_authority.h"
 #include "engine/clock/local_authority.h"
@@ -22,6 +24,7 @@ Engine::Engine(Options options, Loaded loaded, Loops loops)
       simulation_(*loaded_.simulation),
       events_(simulation_, EpochOfEvents(loaded_), options_.event_history),
       event_readers_(events_),
+      public_flags_(simulation_),
       watchers_(simulation_),
       lease_clock_(options_.clocks),
       talk_locks_(simulation_, options_.talk_lease, std::bind_front(&Engine::OnTalk, this)),
@@ -153,12 +156,24 @@ void Engine::ListenToSimulation() {
     scene_watchers_.OnBulkChange();
   };
   listeners.expiry = [this](sim::Serial serial) { OnExpiry(serial); };
+  listeners.flag = [this](sim::FlagIndex flag) { OnFlag(flag); };
+  listeners.returned = [this](const std::string& npc_id) { OnReturn(npc_id); };
   simulation_.set_listeners(std::move(listeners));
 }
 
 void Engine::OnTalk(const Talk& talk) {
   events_.AddTalk(talk.npc, talk.player,
                   talk.end ? std::optional(Encode(*talk.end)) : std::nullopt);
+}
+
+// The clock's changes need no write: recovery replays them.
+void Engine::OnFlag(sim::FlagIndex flag) {
+  const bool on = simulation_.context().IsOn(flag);
+  const std::string& name = simulation_.world().flags[flag];
+  spdlog::info("flag {} {}", name, on ? "on" : "off");
+  events_.Add(on ? v1::EVENT_KIND_FLAG_ON : v1::EVENT_KIND_FLAG_OFF, name);
+  public_flags_.Invalidate();
+  scene_watchers_.OnBulkChange();
 }
 
 void Engine::OnExpiry(sim::Serial serial) {
@@ -169,8 +184,15 @@ void Engine::OnExpiry(sim::Serial serial) {
   saver_.OnExpired(std::move(record));
 }
 
+void Engine::OnReturn(const std::string& npc_id) {
+  saver_.OnExpired(loaded_.direction_table.TakeRemoval(npc_id));
+  if (simulation_.AnyIsPartner({&npc_id, 1})) saver_.MarkAllDirty();
+  scene_watchers_.OnBulkChange();
+}
+
 void Engine::OnReloaded(const sim::World& before) {
   ++reloads_;
+  public_flags_.Invalidate();
   watchers_.OnReload(before);
   scene_watchers_.OnBulkChange();
   clock_.OnReload();
@@ -181,6 +203,7 @@ watch::WorldUpdate Engine::NextUpdate() {
   update.map_revision = reloads_ + director_.map_revision();
   update.map_version = director_.MapVersion();
   update.ways_version = ways_version_.Of(simulation_);
+  update.public_flags = public_flags_.Latest();
   return update;
 }
 

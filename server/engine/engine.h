@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <utility>
 
 #include "engine/clock/clock_authority.h"
@@ -12,6 +13,7 @@
 #include "engine/persistence/load.h"
 #include "engine/scenes/scene_watchers.h"
 #include "watch/event_readers.h"
+#include "watch/public_flags.h"
 #include "watch/watchers.h"
 #include "watch/ways_version.h"
 
@@ -85,7 +87,9 @@ class Engine {
   std::unique_ptr<ClockAuthority> NewAuthority();
   void ListenToSimulation();
   void OnTalk(const Talk& talk);
+  void OnFlag(sim::FlagIndex flag);
   void OnExpiry(sim::Serial serial);
+  void OnReturn(const std::string& npc_id);
   void OnReloaded(const sim::World& before);
 
   watch::WorldUpdate NextUpdate();
@@ -100,6 +104,7 @@ class Engine {
   watch::EventLog events_;
   watch::EventReaders event_readers_;
   watch::WaysVersion ways_version_;
+  watch::PublicFlags public_flags_;
   watch::Watchers watchers_;
 
   LeaseClock lease_clock_;

@@ -26,6 +26,7 @@ const Rules& BuiltInPublicRules() {
       {.words = "attentive", .states = Only(State::kTalking)},
       {.words = "alert", .drivers = Only(Driver::kGame)},
       {.words = "flustered", .states = Only(State::kHurrying)},
+      {.words = "unhurried", .modes = Only(Mode::kWander)},
       {.words = "brisk", .states = Only(State::kWalking)},
       {.words = "asleep", .modes = Only(Mode::kSleep)},
       {.words = "busy", .modes = Only(Mode::kWork)},
@@ -34,6 +35,8 @@ const Rules& BuiltInPublicRules() {
       {.words = "relaxed", .modes = Only(Mode::kSit)},
       {.words = "gentle", .modes = Only(Mode::kPet)},
       {.words = "watchful", .modes = Only(Mode::kPatrol)},
+      {.words = "companionable", .modes = Only(Mode::kFollow)},
+      {.words = "absent", .modes = Only(Mode::kAway)},
       {.words = "at ease"},
   };
   return kRules;

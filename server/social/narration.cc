@@ -41,10 +41,9 @@ std::string Time(int64_t ms) {
   return Quote(base::FormatTime(floor<std::chrono::minutes>(base::FromMillis(ms))));
 }
 
-// The API numbers its enumerations from 1, in the same order.
-template <size_t Count>
-std::string NameOf(const std::string_view (&names)[Count], int number) {
-  return std::string(names[number - 1]);
+// The content's word for a value of one of the API's enumerations: "work" for MODE_WORK.
+std::string WordFor(const std::string& name, std::string_view prefix) {
+  return absl::AsciiStrToLower(name.substr(prefix.size()));
 }
 
 void AddList(const char* key, const auto& names, std::string& line) {
@@ -52,12 +51,13 @@ void AddList(const char* key, const auto& names, std::string& line) {
 }
 
 void AddActivity(const v1::Activity& activity, std::string& line) {
-  StrAppend(&line, " state=", NameOf(content::kStateNames, activity.state()));
+  StrAppend(&line, " state=", WordFor(v1::NpcState_Name(activity.state()), "NPC_STATE_"));
   if (activity.driver() != v1::DRIVER_TIMETABLE) {
-    StrAppend(&line, " driver=", NameOf(content::kDriverNames, activity.driver()));
+    StrAppend(&line, " driver=", WordFor(v1::Driver_Name(activity.driver()), "DRIVER_"));
   }
   if (activity.driver() == v1::DRIVER_GAME) return;  // Its plan and its place are stale.
-  StrAppend(&line, " mode=", NameOf(content::kModeNames, activity.mode()));
+  StrAppend(&line, " mode=", WordFor(v1::Mode_Name(activity.mode()), "MODE_"));
+  if (!activity.leader_id().empty()) StrAppend(&line, " leader=", activity.leader_id());
   StrAppend(&line, activity.to().empty() ? " at=" + activity.place() : " to=" + activity.to());
 }
 

@@ -80,6 +80,11 @@ struct DirectionKey {
   auto operator<=>(const DirectionKey&) const = default;
 };
 
+// The body of a flag's record if the game holds it off against the clock. It is empty if it is on.
+inline constexpr char kFlagOffBody[] = "off";
+
+// A removal that ends has a serial, and a belfry.v1.RemoveNpcsResponse for its body. If that NPC
+// was spawned, it keeps its kSpawned record meanwhile.
 struct DirectionRecord {
   DirectionKey key;
   int64_t serial = 0;

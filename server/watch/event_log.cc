@@ -37,9 +37,10 @@ v1::EventKind KindFor(sim::Cause cause) {
 }  // namespace
 
 void EventLog::Add(const sim::Transition& transition) {
-  if (transition.cause == sim::Cause::kJump) return;
+  if (transition.cause == sim::Cause::kJump || (transition.hop && !records_hops_)) return;
   Event& event = AppendAbout(transition.npc, KindFor(transition.cause));
   event.previous_state = transition.from;
+  event.hop = transition.hop;
   // One that sets off may cross a door in the same millisecond, which is the next event.
   event.position = transition.cause == sim::Cause::kSetOff
                        ? simulation_.ViewOf(transition.npc).origin().point
@@ -50,7 +51,7 @@ void EventLog::Add(const sim::Transition& transition) {
 void EventLog::AddTalk(sim::NpcIndex npc, std::string_view player, std::optional<v1::TalkEnd> end) {
   Event& event =
       AppendAbout(npc, end ? v1::EVENT_KIND_TALK_ENDED : v1::EVENT_KIND_TALK_BEGAN, player);
-  if (end) event.talk_end = *end;
+  if (end) event.talk_end = static_cast<uint8_t>(*end);
   event.position = simulation_.PositionOf(npc);
 }
 
@@ -115,7 +116,8 @@ void EventLog::Encode(uint64_t revision, v1::Event& out) const {
     return;
   }
   out.set_player_id(std::move(names.subject));
-  out.set_talk_end(event.talk_end);
+  out.set_talk_end(static_cast<v1::TalkEnd>(event.talk_end));
+  out.set_hop(event.hop);
   if (names.relationship != nullptr) *out.mutable_relationship() = *names.relationship;
   v1::Event::Npc& npc = *out.mutable_npc();
   npc.set_id(std::move(names.npc_id));

@@ -30,6 +30,9 @@ class EventLog {
   EventLog(const sim::Simulation& simulation, uint64_t epoch, size_t capacity)
       : simulation_(simulation), epoch_(epoch), capacity_(capacity) {}
 
+  // Hops are left out, unless this has been set.
+  void set_records_hops(bool records_hops) { records_hops_ = records_hops; }
+
   void Add(const sim::Transition& transition);
   // The beginning of a talk, or its end if `end` is set.
   void AddTalk(sim::NpcIndex npc, std::string_view player, std::optional<v1::TalkEnd> end);
@@ -55,6 +58,7 @@ class EventLog {
   uint64_t latest() const { return latest_; }
 
   v1::EventKind KindOf(uint64_t revision) const { return At(revision).kind; }
+  bool IsHop(uint64_t revision) const { return At(revision).hop; }
   Names NamesOf(uint64_t revision) const { return NamesOf(At(revision)); }
   void Encode(uint64_t revision, v1::Event& out) const;
 
@@ -67,7 +71,8 @@ class EventLog {
     sim::MarkerIndex place = 0;
     sim::MarkerIndex to = nav::kNoMarker;
     v1::EventKind kind{};
-    v1::TalkEnd talk_end{};
+    uint8_t talk_end = 0;  // A v1::TalkEnd.
+    bool hop = false;
     base::Point position;
     sim::State previous_state{};
     sim::State state{};
@@ -85,6 +90,7 @@ class EventLog {
   const sim::Simulation& simulation_;
   uint64_t epoch_;
   size_t capacity_;
+  bool records_hops_ = false;
   std::deque<Event> events_;
   uint64_t latest_ = 0;
   uint64_t kept_after_ = UINT64_MAX;

@@ -15,6 +15,7 @@ constexpr uint64_t kBacklogPerNpc = 8;
 }  // namespace
 
 bool EventFilter::Passes(const EventLog& log, uint64_t revision) const {
+  if (!hops && log.IsHop(revision)) return false;
   if (!kinds.empty() && !kinds.contains(log.KindOf(revision))) return false;
   if (npc_ids.empty() && markers.empty()) return true;
   const EventLog::Names event = log.NamesOf(revision);
@@ -32,8 +33,14 @@ void EventReaders::Add(EventStream& stream, EventFilter filter,
     reader.read = log_.forgotten();
     if (after->epoch() != 0) reader.gap = v1::GAP_RESTARTED;
   }
+  if (reader.filter.hops) log_.set_records_hops(++hop_readers_ > 0);
   readers_[&stream] = std::move(reader);
   KeepUnread();
+}
+
+void EventReaders::Remove(EventStream& stream) {
+  const auto found = readers_.extract(&stream);
+  if (!found.empty() && found.mapped().filter.hops) log_.set_records_hops(--hop_readers_ > 0);
 }
 
 void EventReaders::CloseAll(const absl::Status& status, base::RealTime now) {

@@ -18,6 +18,7 @@ struct EventFilter {
   absl::flat_hash_set<int> kinds;
   absl::flat_hash_set<std::string> npc_ids;
   absl::flat_hash_set<std::string> markers;
+  bool hops = false;
 
   bool Passes(const EventLog& log, uint64_t revision) const;
 };
@@ -32,7 +33,7 @@ class EventReaders {
   // `stream` must last until it is removed or closed. `after`, if it is of this epoch, is not
   // beyond the log's end.
   void Add(EventStream& stream, EventFilter filter, const std::optional<v1::Cursor>& after);
-  void Remove(EventStream& stream) { readers_.erase(&stream); }
+  void Remove(EventStream& stream);
 
   // Closes each stream once it has been sent the rest of the log.
   void CloseAll(const absl::Status& status, base::RealTime now);
@@ -61,6 +62,7 @@ class EventReaders {
 
   EventLog& log_;
   absl::flat_hash_map<EventStream*, Reader> readers_;
+  size_t hop_readers_ = 0;
   uint64_t flushed_ = 0;             // The latest revision at the last Flush.
   uint64_t largest_burst_ = 0;       // The most events that have come between two of those.
   std::optional<absl::Status> end_;  // Set by CloseAll.

@@ -33,7 +33,7 @@ int ItemsIn(const v1::WatchResponse& message) {
 
 bool HasContent(const v1::WatchResponse& message) {
   return message.synced() || message.map_changed() || message.ways_changed() ||
-         ItemsIn(message) > 0;
+         message.has_public_flags() || ItemsIn(message) > 0;
 }
 
 }  // namespace
@@ -97,7 +97,8 @@ void Watcher::NoteChanges(const std::vector<bool>& changed) {
 }
 
 void Watcher::NoteSpawn(sim::NpcIndex npc) {
-  if (std::holds_alternative<nav::NamedNpcs>(interest_.area) && CheckInterest(npc, false)) {
+  if (std::holds_alternative<nav::NamedNpcs>(interest_.area) &&
+      Includes(interest_.area, simulation_.roster()[npc], base::Point())) {
     named_.insert(npc);
   }
 }
@@ -139,6 +140,7 @@ bool Watcher::Compose(const WorldUpdate& update, base::RealTime now, v1::WatchRe
   }
   if (!sent_clock_) message.set_watch_id(id_);
   AddVersions(update, message);
+  AddPublicFlags(update.public_flags, message);
   return AddClock(update, now, message) || HasContent(message);
 }
 
@@ -151,6 +153,12 @@ void Watcher::AddVersions(const WorldUpdate& update, v1::WatchResponse& message)
   message.set_ways_changed(sent_ways_version_.has_value());
   message.set_ways_version(update.ways_version);
   sent_ways_version_ = update.ways_version;
+}
+
+void Watcher::AddPublicFlags(const PublicFlags::Version& flags, v1::WatchResponse& message) {
+  const std::optional<uint64_t> sent = std::exchange(sent_flags_revision_, flags.revision);
+  if (flags.revision == sent.value_or(0)) return;
+  if (sent || !flags.list->on().empty()) *message.mutable_public_flags() = *flags.list;
 }
 
 void Watcher::SetInterest(nav::Interest interest) {
@@ -192,7 +200,7 @@ void Watcher::ScanArea() {
 // Returns whether the NPC belongs in view, and schedules a check for when it may cross the edge.
 bool Watcher::CheckInterest(sim::NpcIndex npc, bool in_view) {
   const sim::NpcView view = simulation_.ViewOf(npc);
-  if (!view.npc.exists()) return false;
+  if (!IsInWorld(view.npc)) return false;
   const nav::Area& area = interest_.area;
   const int32_t margin = in_view ? kMarginMm : 0;
   if (!view.npc.moving() || !bounds_) {

@@ -15,6 +15,7 @@
 #include "nav/area.h"
 #include "nav/grid.h"
 #include "sim/simulation.h"
+#include "watch/public_flags.h"
 
 namespace belfry::watch {
 
@@ -25,7 +26,11 @@ struct WorldUpdate {
   uint64_t map_revision = 0;
   uint64_t map_version = 0;  // See WatchResponse for these two.
   uint64_t ways_version = 0;
+  PublicFlags::Version public_flags;
 };
+
+// Whether a watch or a scene can have the NPC.
+inline bool IsInWorld(const sim::Npc& npc) { return npc.exists() && !npc.away(); }
 
 // Version counters, by which a watcher detects that its client's copy of an NPC is outdated.
 struct NpcVersion {
@@ -114,6 +119,7 @@ class Watcher {
   size_t AppendChange(sim::NpcIndex npc, Pending pending, NpcVersion& sent_version,
                       v1::WatchResponse& message);
   void AddVersions(const WorldUpdate& update, v1::WatchResponse& message);
+  void AddPublicFlags(const PublicFlags::Version& flags, v1::WatchResponse& message);
   bool AddClock(const WorldUpdate& update, base::RealTime now, v1::WatchResponse& message);
 
   std::string id_;
@@ -145,6 +151,7 @@ class Watcher {
   std::optional<SentClock> sent_clock_;
   std::optional<uint64_t> sent_map_revision_;
   std::optional<uint64_t> sent_ways_version_;
+  std::optional<uint64_t> sent_flags_revision_;
 };
 
 }  // namespace belfry::watch

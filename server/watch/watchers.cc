@@ -136,7 +136,8 @@ void Watchers::NoteChange(sim::NpcIndex npc) {
 
 bool Watchers::FlushSome(const WorldUpdate& update, base::RealTime now) {
   DistributeChanges();
-  const std::array revisions{update.revision, update.map_revision, update.ways_version};
+  const std::array revisions{update.revision, update.map_revision, update.ways_version,
+                             update.public_flags.revision};
   if (std::exchange(revisions_, revisions) != revisions) due_.assign(due_.size(), {});
   for (int sent = 0; left_in_round_ > 0 && sent < kMaxMessagesPerFlush; --left_in_round_) {
     if (next_in_round_ == slots_.size()) next_in_round_ = 0;
@@ -195,7 +196,7 @@ void Watchers::DistributeChange(sim::NpcIndex npc) {
     if (slots_[slot]->watcher.NoteChange(npc)) BringForward(slot);
   };
   for (const Slot slot : unbounded_) notify(slot);
-  if (!simulation_.npc(npc).exists()) return registry_.bounds.Remove(npc);
+  if (!IsInWorld(simulation_.npc(npc))) return registry_.bounds.Remove(npc);
 
   // The route, which gives a tighter box, is looked up only if a watcher is near.
   const sim::NpcView view = simulation_.ViewOf(npc);
@@ -222,7 +223,7 @@ void Watchers::DistributeInBulk() {
 }
 
 void Watchers::UpdateBounds(sim::NpcIndex npc) {
-  if (simulation_.roster().Has(npc)) {
+  if (IsInWorld(simulation_.npc(npc))) {
     registry_.bounds.Put(npc, simulation_.ViewOf(npc).Bounds());
   } else {
     registry_.bounds.Remove(npc);

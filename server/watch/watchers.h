@@ -52,7 +52,7 @@ class Watchers {
   void OnJump();
   void DistributeChanges();
 
-  // The NPCs that may be in `box`, now or before their next transition.
+  // The NPCs that may be in `box`, now or before their next transition. None is away.
   std::vector<sim::NpcIndex> Near(const nav::Box& box);
 
   // A round sends one message, round-robin, to each watcher that has an update and no write in
@@ -101,7 +101,7 @@ class Watchers {
   nav::Grid areas_;                      // The watchers whose area has bounds,
   absl::flat_hash_set<Slot> unbounded_;  // and the others.
 
-  std::array<uint64_t, 3> revisions_{};  // Of the last WorldUpdate.
+  std::array<uint64_t, 4> revisions_{};  // Of the last WorldUpdate.
   std::vector<char> arena_block_;
 };
 

@@ -46,7 +46,7 @@ absl::StatusOr<v1::TakeControlResponse> ControlHandler::Take(
   const engine::Control wanted{
       .token = engine::NewToken(epoch_),
       .request_id = read.OptionalText("request_id", request.request_id()),
-      .npc = read.Npc("npc_id", request.npc_id(), simulation_.roster()),
+      .npc = read.Npc("npc_id", request.npc_id(), simulation_),
       .lease = std::chrono::milliseconds(
           read.Between("lease_ms", lease_ms, kShortestLeaseMs, kLongestLeaseMs)),
       .allow_talks = request.allow_talks(),
@@ -87,7 +87,7 @@ absl::StatusOr<v1::ListControlsResponse> ControlHandler::List(
   codec::RequestReader read(simulation_.world());
   codec::Page page(read, request);
   const std::string& npc_id = request.npc_id();
-  if (!npc_id.empty()) read.Npc("npc_id", npc_id, simulation_.roster());
+  if (!npc_id.empty()) read.Npc("npc_id", npc_id, simulation_);
   if (!read.ok()) return read.status();
 
   const auto& live = leases_.live();

@@ -4,18 +4,17 @@
 
 namespace belfry::api {
 
-std::vector<sim::FlagIndex> ReadToggledFlags(
-    codec::RequestReader& read, const google::protobuf::RepeatedPtrField<v1::Flag>& flags,
-    const sim::ScheduleContext& context) {
+std::vector<sim::FlagChange> ReadFlagChanges(
+    codec::RequestReader& read, const google::protobuf::RepeatedPtrField<v1::Flag>& flags) {
   read.Count("flags", flags.size(), 0, codec::kMaxListed);
-  std::vector<sim::FlagIndex> toggled;
+  std::vector<sim::FlagChange> changes;
   absl::flat_hash_set<sim::FlagIndex> seen;
   for (int i = 0; read.ok() && i < flags.size(); ++i) {
     const sim::FlagIndex flag = read.Flag(codec::Item("flags", i) + ".name", flags[i].name());
     read.Require(seen.insert(flag).second, codec::Item("flags", i), "is there twice");
-    if (read.ok() && context.IsOn(flag) != flags[i].on()) toggled.push_back(flag);
+    if (read.ok()) changes.push_back({flag, flags[i].on()});
   }
-  return toggled;
+  return changes;
 }
 
 }  // namespace belfry::api

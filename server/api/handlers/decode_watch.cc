@@ -34,7 +34,8 @@ watch::EventFilter ReadEventFilter(codec::RequestReader& read, const v1::EventFi
   if (!read.ok()) return {};
   return {{filter.kinds().begin(), filter.kinds().end()},
           {filter.npc_ids().begin(), filter.npc_ids().end()},
-          {filter.markers().begin(), filter.markers().end()}};
+          {filter.markers().begin(), filter.markers().end()},
+          filter.hops()};
 }
 
 }  // namespace belfry::api

@@ -106,7 +106,7 @@ std::vector<sim::NpcIndex> ForecastHandler::ReadNpcs(codec::RequestReader& read,
   read.Count("npc_ids", request.npc_ids_size(), 0, codec::kMaxListed);
   std::vector<sim::NpcIndex> npcs;
   for (int i = 0; read.ok() && i < request.npc_ids_size(); ++i) {
-    npcs.push_back(read.Npc(codec::Item("npc_ids", i), request.npc_ids(i), simulation_.roster()));
+    npcs.push_back(read.Npc(codec::Item("npc_ids", i), request.npc_ids(i), simulation_));
   }
   if (!read.ok()) return {};
   return base::SortedSet(std::move(npcs), simulation_.roster().InOrderOfId());

@@ -38,11 +38,8 @@ size_t AddMarker(const sim::ScheduleContext& context, sim::MarkerIndex index,
   out.set_data_json(marker.data);
   out.set_zone(marker.zone);
   out.set_generated(marker.generated);
-  for (const content::Seat& seat : marker.seats) {
-    v1::Seat& described = *out.add_seats();
-    codec::Encode(world, seat.at, *described.mutable_position());
-    described.set_facing_deg(seat.facing);
-  }
+  out.set_queue(marker.queue);
+  for (const content::Seat& seat : marker.seats) codec::Encode(world, seat, *out.add_seats());
   codec::Fill(out.mutable_animals(), context.AnimalsAt(index));
   return out.ByteSizeLong();
 }
@@ -61,6 +58,18 @@ size_t AddRoadsFrom(const sim::World& world, sim::MarkerIndex index, v1::GetMapR
 size_t AddRoom(const sim::World& world, const content::Room& room, v1::ListRoomsResponse& list) {
   v1::Room& out = *list.add_rooms();
   codec::Encode(world, room, out);
+  return out.ByteSizeLong();
+}
+
+size_t AddFlag(const sim::ScheduleContext& context, sim::FlagIndex index,
+               v1::ListFlagsResponse& list) {
+  const sim::World& world = context.world();
+  v1::Flag& out = *list.add_flags();
+  out.set_name(world.flags[index]);
+  out.set_on(context.IsOn(index));
+  out.set_is_public(std::ranges::binary_search(world.public_flags, index));
+  out.set_scheduled(world.ScheduleOf(index) != nullptr);
+  out.set_overridden(out.scheduled() && context.IsOverridden(index));
   return out.ByteSizeLong();
 }
 
@@ -114,7 +123,7 @@ absl::StatusOr<v1::ListRoomsResponse> QueryHandler::ListRooms(
 
 absl::StatusOr<v1::GetNpcResponse> QueryHandler::GetNpc(const v1::GetNpcRequest& request) const {
   codec::RequestReader read(simulation_.world());
-  const sim::NpcIndex npc = read.Npc("npc_id", request.npc_id(), simulation_.roster());
+  const sim::NpcIndex npc = read.Npc("npc_id", request.npc_id(), simulation_);
   if (!read.ok()) return read.status();
 
   v1::GetNpcResponse response;
@@ -149,6 +158,7 @@ absl::StatusOr<v1::ListNpcsResponse> QueryHandler::ListNpcs(
         if (!any_state && codec::Encode(npc.state) != request.state()) return std::nullopt;
         if (!any_driver && codec::Encode(npc.driver) != request.driver()) return std::nullopt;
         if (!any_place && npc.place.marker != place) return std::nullopt;
+        if (request.away() && !npc.away()) return std::nullopt;
         v1::Npc& out = *response.add_npcs();
         codec::Encode(simulation_, index, out);
         return out.ByteSizeLong();
@@ -166,11 +176,8 @@ absl::StatusOr<v1::ListFlagsResponse> QueryHandler::ListFlags(
   v1::ListFlagsResponse response;
   response.set_next_page_token(page.Fill(ItemsFrom(flags, page.start(), std::identity()),
                                          std::identity(), [&](const std::string& name) {
-                                           v1::Flag& flag = *response.add_flags();
-                                           flag.set_name(name);
-                                           flag.set_on(
-                                               simulation_.context().IsOn(&name - flags.data()));
-                                           return name.size();
+                                           return AddFlag(simulation_.context(),
+                                                          &name - flags.data(), response);
                                          }));
   return response;
 }

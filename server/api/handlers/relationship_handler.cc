@@ -33,7 +33,7 @@ absl::StatusOr<ValidatedTurn> ValidateTurn(const sim::Simulation& simulation,
                                            const ReportRequest& request) {
   codec::RequestReader read(simulation.world());
   const bool is_named = !request.interaction_id().empty();
-  const sim::NpcIndex npc = read.Npc("npc_id", request.npc_id(), simulation.roster());
+  const sim::NpcIndex npc = read.Npc("npc_id", request.npc_id(), simulation);
   read.Text("player_id", request.player_id());
   const uint32_t index =
       is_named ? read.Interaction("interaction_id", request.interaction_id()) : 0;
@@ -104,7 +104,7 @@ void RelationshipHandler::Get(const v1::GetRelationshipRequest& request,
                               codec::Reply<v1::GetRelationshipResponse> reply) {
   codec::RequestReader read(parts_.simulation.world());
   const std::string player = read.Text("player_id", request.player_id());
-  const sim::NpcIndex npc = read.Npc("npc_id", request.npc_id(), parts_.simulation.roster());
+  const sim::NpcIndex npc = read.Npc("npc_id", request.npc_id(), parts_.simulation);
   if (!read.ok()) return reply(read.status());
 
   parts_.store.Read(

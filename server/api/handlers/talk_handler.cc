@@ -48,8 +48,7 @@ template <typename Request>
 std::vector<const engine::Talk*> TalkHandler::Matching(const Request& request,
                                                        codec::RequestReader& read) const {
   const bool any_npc = request.npc_id().empty();
-  const sim::NpcIndex npc =
-      any_npc ? 0 : read.Npc("npc_id", request.npc_id(), simulation_.roster());
+  const sim::NpcIndex npc = any_npc ? 0 : read.Npc("npc_id", request.npc_id(), simulation_);
   const std::string player = read.OptionalText("player_id", request.player_id());
   std::vector<const engine::Talk*> talks = locks_.Live();
   std::erase_if(talks, [&](const engine::Talk* talk) {
@@ -65,13 +64,15 @@ absl::StatusOr<v1::BeginTalkResponse> TalkHandler::Begin(const v1::BeginTalkRequ
       .token = engine::NewToken(epoch_),
       .request_id = read.OptionalText("request_id", request.request_id()),
       .player = read.Text("player_id", request.player_id()),
-      .npc = read.Npc("npc_id", request.npc_id(), simulation_.roster()),
+      .npc = read.Npc("npc_id", request.npc_id(), simulation_),
       .player_at = read.Point("player_position", request.player_position()),
   };
-  read.Require(request.has_player_position(), "player_position", "is required");
+  // One that is away is nowhere, so the locks refuse it wherever the player is.
+  const bool is_away = read.ok() && simulation_.npc(wanted.npc).away();
+  read.Require(is_away || request.has_player_position(), "player_position", "is required");
   if (!read.ok()) return read.status();
 
-  absl::Status allowed = CheckPresence(wanted);
+  absl::Status allowed = is_away ? absl::OkStatus() : CheckPresence(wanted);
   if (locks_.CountElsewhere(wanted.player, wanted.npc) >= most_talks) {
     allowed.Update(codec::Refusal(
         v1::ERROR_REASON_TOO_MANY_TALKS,
@@ -206,6 +207,8 @@ absl::Status TalkHandler::Encode(const engine::TalkRefusal& refusal, sim::NpcInd
     return codec::WithRetryDelay(codec::Refusal(v1::ERROR_REASON_NPC_BUSY, message), delay);
   }
   if (std::holds_alternative<std::monostate>(refusal.retry_at)) {
+    if (refusal.reason == kAway)
+      return codec::Refusal(v1::ERROR_REASON_NPC_AWAY, id + " is away for at least a week");
     return codec::Refusal(v1::ERROR_REASON_NPC_DOES_NOT_TALK,
                           id + " will not talk for at least a week");
   }
@@ -214,6 +217,7 @@ absl::Status TalkHandler::Encode(const engine::TalkRefusal& refusal, sim::NpcInd
     return codec::Refusal(reason, absl::StrCat(id, why, "; try again at ", base::FormatTime(time)),
                           {{"retry_at_ms", absl::StrCat(base::ToMillis(time))}});
   };
+  if (refusal.reason == kAway) return until_then(v1::ERROR_REASON_NPC_AWAY, " is away");
   if (refusal.reason == kInRaid)
     return until_then(v1::ERROR_REASON_NPC_IN_RAID, " is caught in a raid");
   if (refusal.reason == kKeptTooLong) {

@@ -2,9 +2,10 @@
 
 #include <spdlog/spdlog.h>
 
-#include <set>
 #include <string>
 #include <utility>
+
+#include "engine/commands/flag_settings.h"
 
 namespace belfry::engine {
 namespace {
@@ -21,10 +22,6 @@ constexpr std::chrono::milliseconds kFollowWriteGap{250};
 // A world that is younger than this may give way to a database that joins for the first time.
 constexpr std::chrono::microseconds kJustBegun = std::chrono::days(1);
 
-std::set<std::string> NamesIn(const stored::v1::Flags& flags) {
-  return {flags.on().begin(), flags.on().end()};
-}
-
 }  // namespace
 
 ClusterAuthority::ClusterAuthority(Parts parts, ClusterState& cluster, const Loaded& loaded,
@@ -38,10 +35,7 @@ ClusterAuthority::ClusterAuthority(Parts parts, ClusterState& cluster, const Loa
 
 absl::Status ClusterAuthority::Join(const v1::ShardInfo& self) {
   state_.clock = parts().shard_clock.Offer();
-  for (const DirectionTable::Record& flag :
-       loaded_.direction_table.From(DirectionTable::Kind::kFlag, "")) {
-    state_.flags.add_on(flag.key.id);
-  }
+  state_.flags = ToStoredFlags(FlagSettingsIn(loaded_.direction_table));
   directory_.set_self(self);
 
   const auto listener = [this](const ClusterState::Update& update) {
@@ -146,16 +140,15 @@ absl::StatusOr<ClusterState::Proposal> ClusterAuthority::PrepareClock(
 
 absl::StatusOr<ClusterState::Proposal> ClusterAuthority::PrepareFlags(
     const v1::SetFlagsRequest& request, v1::SetFlagsResponse& response) const {
-  if (absl::Status valid = parts().director.Prepare(request, response).status(); !valid.ok())
-    return valid;
-  std::set<std::string> on = NamesIn(state_.flags);
-  bool changed = false;
-  for (const v1::Flag& flag : request.flags()) {
-    changed |= flag.on() ? on.insert(flag.name()).second : on.erase(flag.name()) > 0;
+  const absl::StatusOr<FlagSettings> wanted =
+      ReadFlagSettings(request, parts().simulation.world(), loaded_.direction_table);
+  if (!wanted.ok()) return wanted.status();
+  FlagSettings settings = FlagSettingsIn(state_.flags);
+  for (const auto& [name, on] : *wanted) {
+    if (std::exchange(settings[name], on) != on) response.set_changed(true);
   }
-  response.set_changed(changed);
   Proposal proposal = Replacing(state_.clock);
-  proposal.flags.emplace().mutable_on()->Assign(on.begin(), on.end());
+  proposal.flags = ToStoredFlags(settings);
   return proposal;
 }
 
@@ -208,7 +201,7 @@ void ClusterAuthority::ApplyState() {
   }
   parts().shard_clock.Restamp(state_.clock.stamp());
 
-  const Change flags = parts().director.AdoptFlags(NamesIn(state_.flags));
+  const Change flags = parts().director.AdoptFlags(FlagSettingsIn(state_.flags));
   const bool has_new_flags = !flags.edits.put.empty() || !flags.edits.erase.empty();
   if (has_new_flags) parts().local.ApplyCommitted(flags);
   if (!has_new_flags && !has_new_clock) return;

@@ -46,7 +46,7 @@ absl::StatusOr<v1::FindShardResponse> Directory::Find(const v1::FindShardRequest
   } else if (const auto elsewhere = content::ZoneOfRemoteNpc(world, request.npc_id())) {
     zone = *elsewhere;
   } else {
-    read.Npc("npc_id", request.npc_id(), simulation_.roster());
+    read.Npc("npc_id", request.npc_id(), simulation_);
   }
   if (!read.ok()) return read.status();
 

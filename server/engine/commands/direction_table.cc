@@ -6,6 +6,7 @@
 
 #include "base/spelling.h"
 #include "belfry/v1/conditions.pb.h"
+#include "belfry/v1/spawn.pb.h"
 #include "codec/decode_directions.h"
 #include "codec/problems/why_not.h"
 
@@ -24,16 +25,30 @@ bool CanBeRead(const DirectionTable::Record& record) {
       return v1::Raid().ParseFromString(record.body);
     case Kind::kSpawned:
       return v1::Newcomer().ParseFromString(record.body);
+    case Kind::kRemoved:
+      return v1::RemoveNpcsResponse().ParseFromString(record.body);
     default:
-      return true;
+      return record.body.empty() || record.body == store::kFlagOffBody;
   }
 }
 
+template <typename Message>
+base::GameTime UntilIn(const DirectionTable::Record& record) {
+  const auto message = BodyOf<Message>(record);
+  return message.has_until_ms() ? base::FromMillis(message.until_ms()) : base::kNever;
+}
+
 base::GameTime ExpiryOf(const DirectionTable::Record& record) {
-  if (record.key.kind == Kind::kRaid) return base::FromMillis(BodyOf<v1::Raid>(record).until_ms());
-  if (record.key.kind != Kind::kOrder) return base::kNever;
-  const auto order = BodyOf<v1::Order>(record);
-  return order.has_until_ms() ? base::FromMillis(order.until_ms()) : base::kNever;
+  switch (record.key.kind) {
+    case Kind::kOrder:
+      return UntilIn<v1::Order>(record);
+    case Kind::kRaid:
+      return UntilIn<v1::Raid>(record);
+    case Kind::kRemoved:
+      return UntilIn<v1::RemoveNpcsResponse>(record);
+    default:
+      return base::kNever;
+  }
 }
 
 // Adds one record to `directions`, as far as it is valid in the world. Run returns a warning, or
@@ -57,7 +72,7 @@ class RecordCompiler {
       case Kind::kSpawned:
         return AddNewcomer();
       case Kind::kRemoved:
-        directions_.removed.insert(id_);
+        AddRemoval();
     }
     return "";
   }
@@ -65,8 +80,20 @@ class RecordCompiler {
  private:
   std::string AddFlag() {
     const sim::FlagIndex flag = read_.Flag("its name", id_);
-    if (read_.ok()) directions_.flags_on.push_back(flag);
-    return Warning("the flag", "lies dormant");
+    if (!read_.ok()) return Warning("the flag", "lies dormant");
+    if (IsSetOn(record_)) {
+      directions_.flags_on.push_back(flag);
+    } else if (world_.ScheduleOf(flag) != nullptr) {
+      directions_.flags_off.push_back(flag);
+    }
+    return "";
+  }
+
+  // It ends even if there is no such NPC by then.
+  void AddRemoval() {
+    directions_.removed.insert(id_);
+    if (const base::GameTime until = ExpiryOf(record_); until != base::kNever)
+      directions_.returns[id_] = until;
   }
 
   std::string AddAnimals() {
@@ -175,6 +202,11 @@ const DirectionTable::Record* DirectionTable::Find(Kind kind, const std::string&
 
 size_t DirectionTable::Count(Kind kind) const { return std::ranges::distance(From(kind, "")); }
 
+std::optional<bool> DirectionTable::FlagSetting(const std::string& name) const {
+  const Record* flag = Find(Kind::kFlag, name);
+  return flag == nullptr ? std::nullopt : std::optional(IsSetOn(*flag));
+}
+
 void DirectionTable::Apply(const store::Edits& edits) {
   for (const store::DirectionKey& key : edits.erase) records_.erase(key);
   for (const Record& record : edits.put) records_[record.key] = record;
@@ -184,6 +216,10 @@ DirectionTable::Record DirectionTable::TakeExpired(const std::string& id, sim::S
   const Record* order = Find(Kind::kOrder, id);
   const Kind kind = order != nullptr && order->serial == serial ? Kind::kOrder : Kind::kRaid;
   return std::move(records_.extract(store::DirectionKey{kind, id}).mapped());
+}
+
+DirectionTable::Record DirectionTable::TakeRemoval(const std::string& npc_id) {
+  return std::move(records_.extract(store::DirectionKey{Kind::kRemoved, npc_id}).mapped());
 }
 
 std::vector<DirectionTable::Record> DirectionTable::TakeExpired(base::GameTime now) {

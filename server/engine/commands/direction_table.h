@@ -3,6 +3,7 @@
 #include <absl/container/btree_map.h>
 #include <absl/status/statusor.h>
 
+#include <optional>
 #include <ranges>
 #include <string>
 #include <vector>
@@ -25,6 +26,9 @@ class DirectionTable {
   const Record* Find(Kind kind, const std::string& id) const;
   size_t Count(Kind kind) const;
 
+  // Unset if the game has not set the flag.
+  std::optional<bool> FlagSetting(const std::string& name) const;
+
   // Those of one kind, in order of id, from `first_id` on.
   auto From(Kind kind, const std::string& first_id) const {
     return std::ranges::subrange(records_.lower_bound({kind, first_id}), records_.end()) |
@@ -34,8 +38,10 @@ class DirectionTable {
 
   void Apply(const store::Edits& edits);
 
-  // These remove and return an order or raid that has expired, and all that have by `now`.
+  // These remove and return an order or raid that has expired, a removal that has, and all of those
+  // that have by `now`.
   Record TakeExpired(const std::string& id, sim::Serial serial);
+  Record TakeRemoval(const std::string& npc_id);
   std::vector<Record> TakeExpired(base::GameTime now);
 
   // Resolves ids to `world`'s indices. A record that is invalid in `world` lies dormant (it is kept
@@ -45,6 +51,8 @@ class DirectionTable {
  private:
   absl::btree_map<store::DirectionKey, Record> records_;
 };
+
+inline bool IsSetOn(const DirectionTable::Record& flag) { return flag.body != store::kFlagOffBody; }
 
 // The message that a record holds.
 template <typename Message>

@@ -22,21 +22,28 @@ using Kind = DirectionTable::Kind;
 
 constexpr size_t kMaxSpawnedAtOnce = 1000;
 
-// Converts an order's or raid's duration to an absolute `until_ms`, which must be after `start`.
-// Returns it, or kNever if there is no end.
+// The `end` of an order, a raid or a removal, which must be after `start`, or kNever if it has
+// none. `path` leads to the message's fields.
 template <typename Message>
-base::GameTime ResolveEndTime(codec::RequestReader& read, const std::string& field,
-                              base::GameTime start, Message& message) {
+base::GameTime ReadEndTime(codec::RequestReader& read, const std::string& path,
+                           base::GameTime start, const Message& message) {
   if (message.has_duration_ms()) {
     const int64_t max_duration = base::kTimeLimit.count() - base::ToMillis(start);
-    const int64_t duration =
-        read.Between(field + ".duration_ms", message.duration_ms(), 1, max_duration);
-    message.set_until_ms(base::ToMillis(start) + duration);
+    return start + base::GameDuration(
+                       read.Between(path + "duration_ms", message.duration_ms(), 1, max_duration));
   }
   if (!message.has_until_ms()) return base::kNever;
-  const base::GameTime until =
-      base::FromMillis(read.Millis(field + ".until_ms", message.until_ms()));
-  read.Require(until > start, field + ".until_ms", "must be after " + base::FormatTime(start));
+  const base::GameTime until = base::FromMillis(read.Millis(path + "until_ms", message.until_ms()));
+  read.Require(until > start, path + "until_ms", "must be after " + base::FormatTime(start));
+  return until;
+}
+
+// The same, and converts a duration to an absolute `until_ms`.
+template <typename Message>
+base::GameTime ResolveEndTime(codec::RequestReader& read, const std::string& path,
+                              base::GameTime start, Message& message) {
+  const base::GameTime until = ReadEndTime(read, path, start, message);
+  if (until != base::kNever) message.set_until_ms(base::ToMillis(until));
   return until;
 }
 
@@ -61,79 +68,61 @@ bool HasOnlyId(const v1::Newcomer& newcomer) {
 
 Director::Outcome Director::Prepare(const v1::SetFlagsRequest& request,
                                     v1::SetFlagsResponse& response) {
-  codec::RequestReader read(simulation_.world());
-  read.Count("flags", request.flags_size(), 1, codec::kMaxListed);
-  Change change;
-  std::vector<sim::FlagIndex> toggled;
-  absl::flat_hash_set<sim::FlagIndex> seen;
-  for (int i = 0; read.ok() && i < request.flags_size(); ++i) {
-    const v1::Flag& flag = request.flags(i);
-    if (!flag.on() && direction_table_.Find(Kind::kFlag, flag.name()) != nullptr &&
-        !simulation_.world().FindFlag(flag.name())) {
-      change.edits.erase.push_back({Kind::kFlag, flag.name()});  // It lay dormant.
-      continue;
-    }
-    const sim::FlagIndex index = read.Flag(codec::Item("flags", i) + ".name", flag.name());
-    read.Require(seen.insert(index).second, codec::Item("flags", i), "is there twice");
-    if (!read.ok() || simulation_.context().IsOn(index) == flag.on()) continue;
-    toggled.push_back(index);
-    if (flag.on()) {
-      change.edits.put.push_back(RecordOf(Kind::kFlag, flag.name()));
-    } else {
-      change.edits.erase.push_back({Kind::kFlag, flag.name()});
-    }
-  }
-  if (!read.ok()) return read.status();
-  response.set_changed(!toggled.empty());
-  return WithFlagToggles(toggled, std::move(change));
+  const absl::StatusOr<FlagSettings> settings =
+      ReadFlagSettings(request, simulation_.world(), direction_table_);
+  if (!settings.ok()) return settings.status();
+  Change change = ChangeTo(*settings);
+  response.set_changed(change.replans);
+  return change;
 }
 
 // The names are looked up late, since a reload may come first.
 WarmUps Director::WarmUpsFor(const v1::SetFlagsRequest& request) const {
   if (request.flags_size() > int{codec::kMaxListed}) return {};
-  const auto toggled = [this, request] {
-    std::vector<sim::FlagIndex> flags;
-    for (const v1::Flag& flag : request.flags()) {
-      const std::optional<sim::FlagIndex> index = simulation_.world().FindFlag(flag.name());
-      if (index && simulation_.context().IsOn(*index) != flag.on()) flags.push_back(*index);
-    }
-    return flags;
+  const auto changes = [this, request] {
+    return FlagChangesFor(
+        ReadFlagSettings(request, simulation_.world(), direction_table_).value_or(FlagSettings()));
   };
-  return {[this, toggled] { return sim::WarmUpTimetables(simulation_, toggled()); },
-          [this, toggled] { return sim::WarmUpWalks(simulation_, toggled()); }};
+  return {[this, changes] { return sim::WarmUpTimetables(simulation_, changes()); },
+          [this, changes] { return sim::WarmUpWalks(simulation_, changes()); }};
 }
 
-Change Director::AdoptFlags(const std::set<std::string>& on) {
+Change Director::AdoptFlags(FlagSettings settings) {
+  for (const DirectionTable::Record& flag : direction_table_.From(Kind::kFlag, ""))
+    settings.try_emplace(flag.key.id);
+  return ChangeTo(settings);
+}
+
+// Those of the settings that make a difference in the present content.
+std::vector<sim::FlagChange> Director::FlagChangesFor(const FlagSettings& settings) const {
+  const sim::World& world = simulation_.world();
+  std::vector<sim::FlagChange> changes;
+  for (const auto& [name, on] : settings) {
+    const std::optional<bool> before = direction_table_.FlagSetting(name);
+    const std::optional<sim::FlagIndex> flag = world.FindFlag(name);
+    if (!flag || on == before) continue;
+    if (world.ScheduleOf(*flag) != nullptr || on == true || before == true)
+      changes.push_back({*flag, on});
+  }
+  return changes;
+}
+
+// An override that toggles nothing also outdates the saved places, since recovery would replay
+// the time before it with the override in force.
+Change Director::ChangeTo(const FlagSettings& settings) {
   Change change;
-  std::vector<sim::FlagIndex> toggled;
-  const auto toggle = [&](const std::string& name) {
-    if (const auto flag = simulation_.world().FindFlag(name)) toggled.push_back(*flag);
-  };
-  for (const DirectionTable::Record& was_on : direction_table_.From(Kind::kFlag, "")) {
-    if (on.contains(was_on.key.id)) continue;
-    change.edits.erase.push_back(was_on.key);
-    toggle(was_on.key.id);
-  }
-  for (const std::string& name : on) {
-    if (direction_table_.Find(Kind::kFlag, name) != nullptr) continue;
-    change.edits.put.push_back(RecordOf(Kind::kFlag, name));
-    toggle(name);
-  }
-  return WithFlagToggles(toggled, std::move(change));
-}
-
-Change Director::WithFlagToggles(const std::vector<sim::FlagIndex>& toggled, Change change) {
-  if (toggled.empty()) return change;
-  change.replans = true;
-  change.apply = [this, toggled] {
-    for (const sim::FlagIndex flag : toggled) {
-      const bool on = !simulation_.context().IsOn(flag);
-      const std::string& name = simulation_.world().flags[flag];
-      spdlog::info("flag {} {}", name, on ? "on" : "off");
-      events_.Add(on ? v1::EVENT_KIND_FLAG_ON : v1::EVENT_KIND_FLAG_OFF, name);
+  for (const auto& [name, on] : settings) {
+    if (on == direction_table_.FlagSetting(name)) continue;
+    if (on.has_value()) {
+      change.edits.put.push_back(RecordOf(Kind::kFlag, name, 0, *on ? "" : store::kFlagOffBody));
+    } else {
+      change.edits.erase.push_back({Kind::kFlag, name});
     }
-    simulation_.ToggleFlags(toggled);
-  };
+  }
+  std::vector<sim::FlagChange> changes = FlagChangesFor(settings);
+  change.replans = !changes.empty();
+  if (change.replans)
+    change.apply = [this, changes = std::move(changes)] { simulation_.SetFlags(changes); };
   return change;
 }
 
@@ -181,11 +170,11 @@ Director::Outcome Director::Prepare(const v1::GiveOrderRequest& request,
   codec::RequestReader read(simulation_.world());
   sim::Order order = codec::ReadOrder(read, given);
   order.given = simulation_.now();
-  order.until = ResolveEndTime(read, "order", order.start.value_or(order.given), given);
+  order.until = ResolveEndTime(read, "order.", order.start.value_or(order.given), given);
   read.Require(order.until > order.given, "order.until_ms",
                "must be after the present time, " + base::FormatTime(order.given));
   for (const std::string& id : order.npc_ids) {
-    const sim::NpcIndex npc = read.Npc("order.npc_ids", id, simulation_.roster());
+    const sim::NpcIndex npc = read.Npc("order.npc_ids", id, simulation_);
     if (read.ok()) codec::CheckWay(read, order, simulation_.roster()[npc]);
   }
   if (!read.ok()) return read.status();
@@ -219,10 +208,10 @@ Director::Outcome Director::Prepare(const v1::StartRaidRequest& request,
   sim::Raid raid{.id = read.OptionalText("raid.id", started.id()),
                  .area = codec::ReadRaidArea(read, started),
                  .defence = codec::ReadDefence(read, started),
-                 .until = ResolveEndTime(read, "raid", simulation_.now(), started)};
+                 .until = ResolveEndTime(read, "raid.", simulation_.now(), started)};
   read.Require(raid.until != base::kNever, "raid.end", "is required, as until_ms or duration_ms");
   for (const std::string& id : started.area().npcs().ids())
-    read.Npc("raid.area.npcs.ids", id, simulation_.roster());
+    read.Npc("raid.area.npcs.ids", id, simulation_);
   if (!read.ok()) return read.status();
 
   const DirectionTable::Record* earlier = direction_table_.Find(Kind::kRaid, raid.id);
@@ -263,9 +252,10 @@ Director::Outcome Director::Prepare(const v1::SpawnNpcsRequest& request,
                    "has the id of a removed NPC of the content; give only the id to bring it back");
       entries.emplace_back(*from_content);
     } else {
+      const v1::Newcomer whole = DefinitionOf(npc);
       entries.emplace_back(std::make_shared<const sim::Newcomer>(
-          codec::ReadNewcomer(read, codec::Item("npcs", i), npc)));
-      change.edits.put.push_back(RecordOf(Kind::kSpawned, npc.id(), 0, npc.SerializeAsString()));
+          codec::ReadNewcomer(read, codec::Item("npcs", i), whole)));
+      change.edits.put.push_back(RecordOf(Kind::kSpawned, npc.id(), 0, whole.SerializeAsString()));
     }
     change.edits.erase.push_back({Kind::kRemoved, npc.id()});
     change.edits.forget_places.push_back(npc.id());
@@ -276,25 +266,55 @@ Director::Outcome Director::Prepare(const v1::SpawnNpcsRequest& request,
   return change;
 }
 
+// An id alone brings back a spawned NPC that is removed for a time.
+v1::Newcomer Director::DefinitionOf(const v1::Newcomer& npc) const {
+  const DirectionTable::Record* spawned = direction_table_.Find(Kind::kSpawned, npc.id());
+  const bool comes_back = spawned != nullptr && HasOnlyId(npc) && simulation_.ReturnOf(npc.id());
+  return comes_back ? BodyOf<v1::Newcomer>(*spawned) : npc;
+}
+
 Director::Outcome Director::Prepare(const v1::RemoveNpcsRequest& request,
-                                    v1::RemoveNpcsResponse& /*response*/) {
+                                    v1::RemoveNpcsResponse& response) {
   codec::RequestReader read(simulation_.world());
   read.Count("npc_ids", request.npc_ids_size(), 1, kMaxSpawnedAtOnce);
+  const base::GameTime until = ReadEndTime(read, "", simulation_.now(), request);
+  if (until != base::kNever) response.set_until_ms(base::ToMillis(until));
   Change change;
   std::vector<sim::NpcIndex> npcs;
+  std::vector<std::string> removed_before;
   for (const std::string& id : read.NpcIds("npc_ids", request.npc_ids())) {
     const bool is_dormant =
         !simulation_.roster().Find(id) && direction_table_.Find(Kind::kSpawned, id) != nullptr;
-    if (!is_dormant) npcs.push_back(read.Npc("npc_ids", id, simulation_.roster()));
-    if (FindPerson(simulation_.world(), id))
-      change.edits.put.push_back(RecordOf(Kind::kRemoved, id));
-    change.edits.erase.push_back({Kind::kSpawned, id});
-    change.edits.forget_places.push_back(id);
+    if (simulation_.ReturnOf(id)) {
+      removed_before.push_back(id);
+    } else if (!is_dormant || until != base::kNever) {
+      npcs.push_back(read.Npc("npc_ids", id, simulation_));
+    }
+    AddRemoval(id, response, change.edits);
   }
   if (!read.ok()) return read.status();
   change.replans = simulation_.AnyIsPartner(change.edits.forget_places);
-  change.apply = [this, npcs] { simulation_.Remove(npcs); };
+  change.apply = [this, npcs, removed_before, until] {
+    for (const std::string& id : removed_before) simulation_.SetReturn(id, until);
+    simulation_.Remove(npcs, until);
+  };
   return change;
+}
+
+// A spawned NPC that does not come back leaves no record.
+void Director::AddRemoval(const std::string& id, const v1::RemoveNpcsResponse& end,
+                          store::Edits& edits) {
+  const bool is_spawned =
+      !FindPerson(simulation_.world(), id) && direction_table_.Find(Kind::kSpawned, id) != nullptr;
+  if (!is_spawned || !end.has_until_ms()) edits.erase.push_back({Kind::kSpawned, id});
+  if (end.has_until_ms()) {
+    edits.put.push_back(RecordOf(Kind::kRemoved, id, NewSerial(), end.SerializeAsString()));
+  } else if (is_spawned) {
+    edits.erase.push_back({Kind::kRemoved, id});
+  } else {
+    edits.put.push_back(RecordOf(Kind::kRemoved, id));
+  }
+  edits.forget_places.push_back(id);
 }
 
 uint64_t Director::MapVersion() {

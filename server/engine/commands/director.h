@@ -4,7 +4,6 @@
 
 #include <functional>
 #include <optional>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -15,6 +14,7 @@
 #include "belfry/v1/spawn.pb.h"
 #include "engine/commands/change.h"
 #include "engine/commands/direction_table.h"
+#include "engine/commands/flag_settings.h"
 #include "engine/commands/warm_ups.h"
 #include "sim/simulation.h"
 #include "watch/event_log.h"
@@ -47,8 +47,8 @@ class Director {
   // They find the routes that a change of flags will need.
   WarmUps WarmUpsFor(const v1::SetFlagsRequest& request) const;
 
-  // Turns exactly these flags on, and all others off. One that the content lacks lies dormant.
-  Change AdoptFlags(const std::set<std::string>& on);
+  // Sets exactly these flags, and resets all others. One that the content lacks lies dormant.
+  Change AdoptFlags(FlagSettings settings);
 
   // How many times animals have been set.
   uint64_t map_revision() const { return map_revision_; }
@@ -57,7 +57,10 @@ class Director {
   uint64_t MapVersion();
 
  private:
-  Change WithFlagToggles(const std::vector<sim::FlagIndex>& toggled, Change change);
+  std::vector<sim::FlagChange> FlagChangesFor(const FlagSettings& settings) const;
+  Change ChangeTo(const FlagSettings& settings);
+  v1::Newcomer DefinitionOf(const v1::Newcomer& npc) const;
+  void AddRemoval(const std::string& id, const v1::RemoveNpcsResponse& end, store::Edits& edits);
   Outcome Cancel(DirectionTable::Kind kind, const std::string& id);
   DirectionTable::Record RecordOf(DirectionTable::Kind kind, const std::string& id,
                                   sim::Serial serial = 0, std::string body = "") const;

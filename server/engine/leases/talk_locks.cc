@@ -21,6 +21,11 @@ TalkEnd EndOfTalks(sim::Cause cause, sim::Driver driver) {
   return driver == sim::Driver::kGame ? TalkEnd::kTaken : TalkEnd::kClosingTime;
 }
 
+// It is `talking` only because a companion is talked to.
+bool WaitsForCompanion(const sim::Npc& npc) {
+  return npc.state == sim::State::kTalking && !npc.has_talker;
+}
+
 }  // namespace
 
 std::variant<const Talk*, TalkRefusal> TalkLocks::Begin(Talk wanted, base::RealTime now) {
@@ -75,20 +80,25 @@ const Talk* TalkLocks::End(const std::string& token, TalkEnd why, base::RealTime
 void TalkLocks::Expire(base::RealTime now) {
   std::vector<sim::NpcIndex> talking;
   for (const auto& [npc, hold] : holds_) {
-    if (!hold.tokens.empty()) talking.push_back(npc);
+    if (!hold.tokens.empty() || WaitsForCompanion(simulation_.npc(npc))) talking.push_back(npc);
   }
   for (const sim::NpcIndex npc : talking) Reconcile(npc, now);
   talks_.Trim(kEndedTalksRemembered);
 }
 
 void TalkLocks::OnTransition(const sim::Transition& transition) {
-  if (holds_.empty() || transition.to == sim::State::kTalking) return;
+  if (transition.to == sim::State::kTalking) {
+    holds_.try_emplace(transition.npc);
+    return;
+  }
+  if (holds_.empty()) return;
   const auto found = holds_.find(transition.npc);
   if (found == holds_.end()) return;
   const TalkEnd why = EndOfTalks(transition.cause, simulation_.npc(transition.npc).driver);
   for (const std::string& token : std::exchange(found->second.tokens, {})) {
     Close(talks_.at(token), why);
   }
+  found->second.kept_since.reset();
   if (transition.to == sim::State::kAtPlace) holds_.erase(found);
 }
 
@@ -132,14 +142,18 @@ std::optional<TalkRefusal> TalkLocks::Refusal(sim::NpcIndex npc) const {
   if (policy == sim::TalkPolicy::kNone) {
     if (record.driver == sim::Driver::kGame) return TalkRefusal{kControlled};
     const std::optional<base::GameTime> end = sim::NextTalkTime(simulation_, npc);
-    return end ? TalkRefusal{kDoesNotTalk, *end} : TalkRefusal{kDoesNotTalk};
+    const TalkRefusal::Reason reason = record.away() ? kAway : kDoesNotTalk;
+    return end ? TalkRefusal{reason, *end} : TalkRefusal{reason};
   }
 
   const auto found = holds_.find(npc);
   if (policy == sim::TalkPolicy::kServe || found == holds_.end()) return std::nullopt;
   const Hold& hold = found->second;
   const content::Traits& traits = simulation_.roster().TraitsOf(npc);
-  if (hold.kept >= traits.max_talk) return TalkRefusal{kKeptTooLong, record.arrival};
+  if (hold.kept >= traits.max_talk) {
+    return TalkRefusal{kKeptTooLong,
+                       record.moving() ? record.arrival : simulation_.now() + record.walk_left};
+  }
   if (hold.tokens.size() < traits.max_talkers) return std::nullopt;
 
   base::RealTime first_free = base::RealTime::max();
@@ -189,6 +203,8 @@ void TalkLocks::Reconcile(sim::NpcIndex npc, base::RealTime now) {
     const Talk& oldest = talks_.at(hold.tokens.front());
     if (oldest.limit && sim::IsKept(simulation_, npc)) hold.kept_since = now;
     simulation_.BeginTalk(npc, oldest.player_at);
+  } else if (WaitsForCompanion(simulation_.npc(npc))) {
+    if (sim::IsKept(simulation_, npc)) hold.kept_since = now;
   } else if (simulation_.npc(npc).state == sim::State::kTalking) {
     simulation_.EndTalk(npc);
   }

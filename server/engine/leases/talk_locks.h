@@ -48,7 +48,7 @@ struct Talk {
 };
 
 struct TalkRefusal {
-  enum class Reason : uint8_t { kDoesNotTalk, kBusy, kKeptTooLong, kInRaid, kControlled };
+  enum class Reason : uint8_t { kDoesNotTalk, kBusy, kKeptTooLong, kInRaid, kControlled, kAway };
 
   Reason reason;
   std::variant<std::monostate, base::RealTime, base::GameTime> retry_at;  // Empty if unknown.
@@ -101,7 +101,8 @@ class TalkLocks {
   void Forget(const std::string& player, base::RealTime now);
 
  private:
-  // The talks of an NPC that is talking, or has talked since it last stood at a place.
+  // The talks of an NPC that is talking, or has talked since it last stood at a place. One that
+  // a talk with a companion holds has none, but is kept from walking all the same.
   struct Hold {
     std::vector<std::string> tokens;  // Oldest first.
     base::RealDuration kept{};        // How long talks have kept it from walking.

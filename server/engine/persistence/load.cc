@@ -120,7 +120,7 @@ absl::StatusOr<store::Edits> ResumeWorld(const SharedWorld& world, const Options
       sim::Restore(std::move(context), directions, places.snapshot(), time));
   loaded.simulation->RunTo(base::FromMillis(loaded.clock.time_ms));
   DropExpired(loaded.simulation->now(), loaded);
-  loaded.places_outdated = edited || !places.snapshot().extras.empty() ||
+  loaded.places_outdated = edited || !loaded.expired.empty() || !places.snapshot().extras.empty() ||
                            !directions.orders.empty() || !directions.raids.empty();
   return edits;
 }

@@ -1,8 +1,10 @@
 #include "engine/persistence/saver.h"
 
+#include <absl/container/flat_hash_set.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "engine/persistence/places.h"
@@ -25,6 +27,23 @@ bool SameClock(store::ClockRecord a, const store::ClockRecord& b) {
 // Whether it stays where it is, whatever the clock does.
 bool IsHeld(const sim::Npc& npc) {
   return npc.state == sim::State::kTalking || npc.driver == sim::Driver::kGame;
+}
+
+// Adds the places of `npcs` and of all who follow them. Recovery replays a follower from its
+// leader's moves, so a follower's place must never be older than its leader's.
+void AddPlaces(const sim::Simulation& simulation, std::span<const sim::NpcIndex> npcs,
+               store::Batch& batch) {
+  absl::flat_hash_set<sim::NpcIndex> followers;
+  for (const sim::NpcIndex npc : npcs) {
+    batch.places.push_back(PlaceOf(simulation, npc, batch.clock));
+    for (const sim::NpcIndex follower : simulation.FollowersOf(npc)) followers.insert(follower);
+  }
+  if (followers.empty()) return;
+  for (const sim::NpcIndex npc : npcs) followers.erase(npc);
+  std::vector<sim::NpcIndex> rest(followers.begin(), followers.end());
+  std::ranges::sort(rest, simulation.roster().InOrderOfId());
+  for (const sim::NpcIndex npc : rest)
+    batch.places.push_back(PlaceOf(simulation, npc, batch.clock));
 }
 
 }  // namespace
@@ -123,10 +142,9 @@ Saver::Unsaved Saver::TakeUnsaved(store::Batch& batch) {
   absl::erase_if(delayed_, [&](sim::NpcIndex npc) {
     return simulation_.npc(npc).state == sim::State::kAtPlace && !IsHeld(simulation_.npc(npc));
   });
-  for (const sim::NpcIndex npc : unsaved.diverted) {
-    if (simulation_.roster().Has(npc))
-      batch.places.push_back(PlaceOf(simulation_, npc, batch.clock));
-  }
+  std::vector<sim::NpcIndex> npcs(unsaved.diverted.begin(), unsaved.diverted.end());
+  std::erase_if(npcs, [&](sim::NpcIndex npc) { return !simulation_.roster().Has(npc); });
+  AddPlaces(simulation_, npcs, batch);
   batch.expired = unsaved.expired;
   unsaved.urgent = std::min(unsaved_.urgent, kUrgentPerSave);
   unsaved_.urgent -= unsaved.urgent;
@@ -157,17 +175,22 @@ void Saver::Sweep(base::RealTime now, store::Batch& batch) {
 // Adds the next places in key order, which SQLite writes twenty times as fast as any other.
 void Saver::SweepNext(size_t count, bool at_place_only, store::Batch& batch) {
   const std::vector<sim::NpcIndex>& everyone = simulation_.roster().by_id();
+  std::vector<sim::NpcIndex> npcs;
   for (size_t i = 0; i < std::min(count, everyone.size()); ++i) {
     if (sweep_next_ >= everyone.size()) sweep_next_ = 0;
     const sim::NpcIndex npc = everyone[sweep_next_++];
-    if (at_place_only && simulation_.npc(npc).state != sim::State::kAtPlace) continue;
-    batch.places.push_back(PlaceOf(simulation_, npc, batch.clock));
+    if (!at_place_only || simulation_.npc(npc).state == sim::State::kAtPlace) npcs.push_back(npc);
   }
+  AddPlaces(simulation_, npcs, batch);
 }
 
 // Adds the change, and the places that recovery needs to replay it.
 void Saver::AddChange(const Change& change, store::Batch& batch) {
   batch.edits = change.edits;
+  for (const std::string& id : change.edits.forget_places) {
+    if (const std::optional<sim::NpcIndex> leaving = simulation_.roster().Find(id))
+      AddPlaces(simulation_, simulation_.FollowersOf(*leaving), batch);
+  }
   if (change.replans) {
     for (store::PlaceRecord& place : batch.places) {
       place.excused = true;
@@ -176,6 +199,7 @@ void Saver::AddChange(const Change& change, store::Batch& batch) {
   }
   if (!change.clock) return;
   batch.clock = *change.clock;
+  // Only these are sure to be in the same place at the new time.
   for (const sim::NpcIndex npc : delayed_) {
     if (IsHeld(simulation_.npc(npc)))
       batch.places.push_back(PlaceOf(simulation_, npc, batch.clock));
@@ -198,8 +222,7 @@ void Saver::SaveFrom(size_t first, const store::ClockRecord& clock, Done done) {
   const std::vector<sim::NpcIndex>& everyone = simulation_.roster().by_id();
   const size_t end = std::min(first + kPlacesPerFinalWrite, everyone.size());
   store::Batch batch{.clock = clock, .expired = std::exchange(unsaved_.expired, {})};
-  for (size_t i = first; i < end; ++i)
-    batch.places.push_back(PlaceOf(simulation_, everyone[i], clock));
+  AddPlaces(simulation_, std::span(everyone).subspan(first, end - first), batch);
   const bool is_last = end == everyone.size();
   Write(std::move(batch),
         [this, end, is_last, clock, done = std::move(done)](const absl::Status& status) {

@@ -20,7 +20,7 @@ namespace belfry::engine {
 // Recovery can simulate an undisturbed NPC forward from any earlier place, so those are only
 // checkpointed by a periodic sweep. Any other is dirty, and is written with the next clock: once if
 // a seat or a driver has diverted it, and on every save until it stands at a place again if a talk
-// or the game has delayed it.
+// or the game has delayed it. Those who follow an NPC are written with it.
 // Not thread-safe: the shard's loop owns it, and runs its callbacks.
 class Saver {
  public:

@@ -134,12 +134,11 @@ void SceneWatchers::OnRelationships(const std::string& player_id) {
   for (const Slot slot : found->second) slots_[slot]->draft_hash.reset();
 }
 
-void SceneWatchers::OnBulkChange() {
-  for (const auto& [stream, slot] : slot_of_stream_) slots_[slot]->draft_hash.reset();
-}
-
 bool SceneWatchers::FlushSome() {
   watchers_.DistributeChanges();
+  if (std::exchange(all_outdated_, false)) {
+    for (const auto& [stream, slot] : slot_of_stream_) slots_[slot]->draft_hash.reset();
+  }
   for (size_t work = 0; left_in_round_ > 0 && work < kMaxWorkPerFlush; --left_in_round_) {
     if (next_in_round_ == slots_.size()) next_in_round_ = 0;
     const Slot slot = next_in_round_++;

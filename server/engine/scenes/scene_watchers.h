@@ -37,7 +37,7 @@ class SceneWatchers {
   // Invalidation. Call the first when a player's relationships have changed, and the second when
   // anything may have, as after a new flag, order or content.
   void OnRelationships(const std::string& player_id);
-  void OnBulkChange();
+  void OnBulkChange() { all_outdated_ = true; }
 
   // As in watch::Watchers.
   void BeginRound() { left_in_round_ = slots_.size(); }
@@ -85,6 +85,7 @@ class SceneWatchers {
   absl::flat_hash_map<std::string, Slot> slot_of_id_;
   absl::flat_hash_map<std::string, std::vector<Slot>> slots_of_player_;
   nav::Grid bounds_;  // Spatial index of the subscriptions, as of their last drafts.
+  bool all_outdated_ = false;
   Slot next_in_round_ = 0;
   size_t left_in_round_ = 0;
 };

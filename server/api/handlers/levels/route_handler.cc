@@ -29,10 +29,11 @@ class Conditions {
       : time_(request.has_time_ms() ? base::FromMillis(read.Millis("time_ms", request.time_ms()))
                                     : now),
         present_(present) {
-    for (const sim::FlagIndex flag : ReadToggledFlags(read, request.flags(), present)) {
-      if (!changed_) changed_.emplace(present, std::span<const sim::NpcIndex>());
-      changed_->SetFlag(flag, !present.IsOn(flag));
-    }
+    const std::vector<sim::FlagChange> changes = ReadFlagChanges(read, request.flags());
+    if (changes.empty() && time_ >= now && time_ < present.NextFlagChange()) return;
+    sim::ScheduleContext& changed = changed_.emplace(present, std::span<const sim::NpcIndex>());
+    changed.ChangeFlags(changes);
+    changed.SetClock(time_);
   }
 
   base::GameTime time() const { return time_; }

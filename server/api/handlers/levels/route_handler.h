@@ -11,7 +11,7 @@
 namespace belfry::api {
 
 // Handles the requests that depend on which ways are open. It needs no simulation, so `belfry
-// route` also uses it on a folder.
+// route` also uses it on a folder. The context's clock must be at `now`.
 // Not thread-safe, since it shares the context's route cache.
 class RouteHandler {
  public:
