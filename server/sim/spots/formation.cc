@@ -314,6 +314,10 @@ int64_t CompanyDistance(const content::Offset& offset) {
   return 2 * nav::Distance({}, {offset.x, offset.y, offset.z}) + kCompanyMarginMm;
 }
 
+std::shared_ptr<const Route> RouteInFormation(const World& world, const Escort& escort) {
+  return FormationBuilder(world, escort).Build();
+}
+
 Point PointBeside(const World& world, const Point& leader, Facing facing,
                   const content::Offset& offset) {
   struct Attempt {
