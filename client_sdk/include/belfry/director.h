@@ -80,8 +80,8 @@ class BELFRY_API Director {
   // The result is how many there were.
   Pending<int> BreakTalks(const TalkFilter& filter);
 
-  // The flags change together. The result is whether any had the other value. One that the clock
-  // sets keeps the game's value until it is reset. Any other goes off when it is reset.
+  // The flags change together. One that the clock sets keeps the game's value until it is reset,
+  // and any other goes off when it is reset. The result is whether a value or an override changed.
   Pending<bool> ChangeFlags(const std::vector<Flag>& set, const std::vector<std::string>& reset,
                             const std::string& request_id = "");
   Pending<bool> SetFlags(const std::vector<Flag>& flags, const std::string& request_id = "") {

@@ -129,6 +129,7 @@ void CommandLine::AddNpcs() {
   list.add_option("--state", filter.state, "Only those at_place, walking, hurrying or talking");
   list.add_option("--driver", filter.driver, "Only those driven by timetable, order, raid or game");
   list.add_option("--place", filter.place, "Only those who last stood at this marker");
+  list.add_flag("--away", filter.away, "Only those who have left the world");
 
   const auto [show, id] = AddClient("npc", "Show one NPC", ShowNpc);
   show.add_option("id", id, "The NPC's id")->required();

@@ -45,7 +45,8 @@ RouteRequest ReadRouteRequest(const RouteFlags& flags) {
 Result<Route> RouteInWorld(const std::shared_ptr<const content::World>& world, RouteRequest request,
                            const RouteFlags& flags) {
   request.time = ReadUpcoming(flags.at, world->start);
-  const sim::ScheduleContext context(world);
+  sim::ScheduleContext context(world);
+  context.SetClock(world->start);
   const auto response = api::RouteHandler(context).Find(ToWire(request), world->start);
   if (response.ok()) return FromWire(*response);
   return Error{ErrorCode::kInvalid, codec::ReasonOf(response.status()),

@@ -29,6 +29,7 @@ void AddOptionalRows(const Npc& npc, Table& table) {
 Exit ListNpcs(const ClientFlags& client, const NpcsFlags& flags) {
   v1::ListNpcsRequest request;
   request.set_place(flags.place);
+  request.set_away(flags.away);
   if (flags.state) {
     request.set_state(static_cast<v1::NpcState>(ReadName<State>("state", *flags.state)));
   }
@@ -46,7 +47,7 @@ Exit ListNpcs(const ClientFlags& client, const NpcsFlags& flags) {
   }
   Table table = {{"ID", "NAME", "STATE", "DRIVER", "MODE", "PLACE", "TO", "ROOM", "POSITION (mm)"}};
   for (const Npc& npc : npcs) {
-    table.push_back({npc.id, npc.name, npc.away ? "away" : std::string(NameOf(npc.state)),
+    table.push_back({npc.id, npc.name, std::string(NameOf(npc.state)),
                      std::string(NameOf(npc.driver)), std::string(NameOf(npc.mode)), npc.place,
                      npc.to.empty() ? "-" : npc.to, npc.last_room.empty() ? "-" : npc.last_room,
                      ToText(npc.last_position)});

@@ -13,6 +13,7 @@ struct NpcsFlags {
   std::optional<std::string> state;
   std::optional<std::string> driver;
   std::string place;
+  bool away = false;
 };
 Exit ListNpcs(const ClientFlags& client, const NpcsFlags& flags);
 Exit ShowNpc(const ClientFlags& client, const std::string& id);
