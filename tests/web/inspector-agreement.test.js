@@ -44,6 +44,19 @@ function readRows(page) {
     );
 }
 
+// The command's stretches, with each run of a wanderer's or its follower's hops and waits as one stay.
+function withoutHops(stretches) {
+  const stayOf = ({ npc: { mode, place, to, leader_id, until_ms, driver_id }, certainty }) =>
+    /wander|follow/.test(mode) &&
+    (to ?? place) === place &&
+    [mode, place, leader_id, until_ms, driver_id, certainty].join();
+  return stretches.flatMap((stretch, index) => {
+    const [stay, next] = [stayOf(stretch), stretches[index + 1]];
+    if (!stay) return stretch;
+    return next && stayOf(next) === stay ? [] : { ...stretch, npc: { ...stretch.npc, to: null } };
+  });
+}
+
 // Waits until the rows in view end as the command's forecast with these flags does.
 async function waitForAgreement({ page, command }, ...flags) {
   const ids = Object.keys(await readRows(page));
@@ -51,11 +64,11 @@ async function waitForAgreement({ page, command }, ...flags) {
   const expected = command("forecast", ...ids, ...flags).itineraries.map(
     ({ npc_id, stretches }) => [
       npc_id,
-      stretches.map(({ end_ms, npc, certainty }) => [
+      withoutHops(stretches).map(({ end_ms, npc, certainty }) => [
         formatHour(end_ms),
         (npc.to ? `walk ${npc.state}` : `stay ${npc.mode}`) +
           (certainty === "sure" ? "" : " uncertain"),
-        inWords(npc.to ?? npc.place),
+        npc.away ? "away" : inWords(npc.to ?? npc.place),
         npc.driver_id,
       ]),
     ],
@@ -74,9 +87,9 @@ async function waitForSameCounts({ page, command }, time, ...flags) {
   const { itineraries } = command("forecast", "--at", time, ...flags);
   await waitForForecast(page, time);
   for (const state of ["at_place", "walking", "hurrying"]) {
-    const count = itineraries.filter(
-      ({ stretches }) => stretches.at(-1).npc.state === state,
-    ).length;
+    const count = itineraries
+      .map(({ stretches }) => stretches.at(-1).npc)
+      .filter((npc) => npc.state === state && !npc.away).length;
     await waitForEqual(() => countOf(page, state), count);
   }
 }

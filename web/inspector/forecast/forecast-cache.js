@@ -18,6 +18,8 @@ import { fetchDay, fetchMoment, stretchAt } from "./requests.js";
 
 // With up to this many NPCs everyone's day is fetched, and scrubbing asks for nothing more.
 const SMALL_WORLD_NPCS = 200;
+// Among the valid ids, it says that nobody is missing from the itineraries. No NPC has this id.
+const EVERYONE = "";
 const RETRY_MS = 2000;
 const MAX_REFETCH_BATCH = 1000;
 // On a running clock, overridden flags are applied anew after this long, or after twice as long as
@@ -70,11 +72,13 @@ export class ForecastCache {
       this.#renewPreview();
     });
     watchInterruptions(store, (ids) => {
-      // An NPC that is held up may leave its seat to another.
-      const rivals = [...this.itineraries.values()].filter(({ stretches }) =>
-        stretches.some(({ certainty }) => certainty === "seat_contested"),
+      // An NPC that is held up may leave its seat to another, and holds up any who follow it.
+      const dependants = [...this.itineraries.values()].filter(({ stretches }) =>
+        stretches.some(
+          ({ certainty, activity }) => certainty === "seat_contested" || activity.leaderId,
+        ),
       );
-      for (const id of [...ids, ...rivals.map(({ id }) => id)]) this.#interruptedIds.add(id);
+      for (const id of [...ids, ...dependants.map(({ id }) => id)]) this.#interruptedIds.add(id);
       this.#refresh();
     });
   }
@@ -94,8 +98,8 @@ export class ForecastCache {
    * @returns {Snapshot}
    */
   snapshot() {
-    const { view, preview } = this.#store;
-    return (preview && this.#snapshot) || { timeMs: view.now(), npcs: view.npcs };
+    const { view, npcs, preview } = this.#store;
+    return (preview && this.#snapshot) || { timeMs: view.now(), npcs };
   }
 
   /** @param {string[]} ids */
@@ -139,7 +143,7 @@ export class ForecastCache {
 
   /** How long a snapshot is expected to take, in real time. */
   get #snapshotCostMs() {
-    return this.#snapshotTookMs ?? this.#store.view.npcs.size * SNAPSHOT_MS_PER_NPC;
+    return this.#snapshotTookMs ?? this.#store.npcs.size * SNAPSHOT_MS_PER_NPC;
   }
 
   /**
@@ -213,14 +217,15 @@ export class ForecastCache {
   }
 
   #nextStep() {
-    const { view, preview, upToDate } = this.#store;
+    const { npcs, preview, upToDate } = this.#store;
     if (!upToDate) return null;
-    const small = view.npcs.size <= SMALL_WORLD_NPCS;
-    const wanted = small && preview ? [...view.npcs.keys()] : this.#rowIds;
-    const missing = wanted.filter((id) => !this.#validIds.has(id) && view.npcs.has(id));
+    const small = npcs.size <= SMALL_WORLD_NPCS;
+    if (small && preview && !this.#validIds.has(EVERYONE)) return () => this.#fetchDay();
+    const wanted = small && preview ? [...npcs.keys()] : this.#rowIds;
+    const missing = wanted.filter((id) => !this.#validIds.has(id) && npcs.has(id));
     if (missing.length > 0) return () => this.#fetchDay(missing);
     if (preview && (this.#postponing || !this.#snapshotMatches(preview))) {
-      return () => (small ? this.#deriveSnapshot(preview, wanted) : this.#fetchSnapshot(preview));
+      return () => (small ? this.#deriveSnapshot(preview) : this.#fetchSnapshot(preview));
     }
     return this.#interruptedIds.size > 0 ? () => this.#refetchInterrupted() : null;
   }
@@ -232,13 +237,13 @@ export class ForecastCache {
   // Invalidates the interrupted NPCs' rows, which are refetched if needed, and updates only those
   // NPCs in the snapshot.
   async #refetchInterrupted() {
-    const { view } = this.#store;
+    const { npcs } = this.#store;
     const batch = [...this.#interruptedIds].slice(0, MAX_REFETCH_BATCH);
     for (const id of batch) {
       this.#interruptedIds.delete(id);
       this.#validIds.delete(id);
     }
-    const ids = batch.filter((id) => view.npcs.has(id));
+    const ids = batch.filter((id) => npcs.has(id));
     const snapshot = this.#snapshot;
     if (!snapshot || this.#store.preview?.past || ids.length === 0) return;
     try {
@@ -256,22 +261,23 @@ export class ForecastCache {
     }
   }
 
-  /** @param {string[]} npcIds */
+  /** @param {string[]} [npcIds] By default everyone, with those who are removed and come back. */
   async #fetchDay(npcIds) {
     const { itineraries } = this;
     const validIds = this.#validIds;
     const days = await fetchDay(this.#store, this.day, npcIds, this.#fetchOptions);
+    if (!npcIds) itineraries.clear();
     for (const itinerary of days) itineraries.set(itinerary.id, itinerary);
-    for (const id of npcIds) validIds.add(id);
+    for (const id of npcIds ?? [EVERYONE, ...itineraries.keys()]) validIds.add(id);
   }
 
-  /** Reads the snapshot off everyone's day. @param {Preview} preview @param {string[]} npcIds */
-  #deriveSnapshot(preview, npcIds) {
+  /** Reads the snapshot off everyone's day. @param {Preview} preview */
+  #deriveSnapshot(preview) {
     if (this.#postponing) {
       this.#postponing = false;
       return this.#store.postponePreview(this.#momentFor(preview));
     }
-    const everyone = npcIds.flatMap((id) => this.itineraries.get(id) ?? []);
+    const everyone = [...this.itineraries.values()];
     const futureFromMs = Math.max(...everyone.map((itinerary) => itinerary.futureFromMs));
     if (preview.past || preview.timeMs >= futureFromMs) {
       return this.#setSnapshot(preview.timeMs, everyone, this.#inputsOf(preview));

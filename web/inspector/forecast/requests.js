@@ -32,7 +32,8 @@ class SpanPassedError extends Error {
 
 /**
  * Fetches one day's itineraries.
- * @param {Store} store @param {number} day @param {string[]} npcIds @param {FetchOptions} options
+ * @param {Store} store @param {number} day @param {string[] | undefined} npcIds Undefined for all NPCs.
+ * @param {FetchOptions} options
  */
 export async function fetchDay({ shard, view }, day, npcIds, options) {
   const [fromMs, untilMs] = [day * DAY_MS, (day + 1) * DAY_MS];
@@ -50,7 +51,8 @@ export async function fetchDay({ shard, view }, day, npcIds, options) {
   const past = { npcIds, fromMs, untilMs: presentMs, jump: true };
   const days = await fetchItineraries(shard, past, { ...options, timetableOnly: true });
   append(days, rest);
-  return days;
+  const pastIds = new Set(days.map(({ id }) => id));
+  return days.concat(rest.filter(({ id }) => !pastIds.has(id)));
 }
 
 /**
@@ -150,8 +152,9 @@ function isSameStay({ activity: a }, { activity: b }) {
   return stays && a.place === b.place && a.mode === b.mode && a.driverId === b.driverId;
 }
 
-/** @param {Itinerary} itinerary @param {number} timeMs */
+/** Undefined before a removed NPC comes back. @param {Itinerary} itinerary @param {number} timeMs */
 export function stretchAt({ stretches }, timeMs) {
+  if (timeMs < stretches[0]?.startMs) return undefined;
   return stretches.find((stretch) => stretch.endMs > timeMs) ?? stretches.at(-1);
 }
 

@@ -3,6 +3,7 @@
 import { ANY_HEIGHT, clipSegment } from "../util/geometry.js";
 import { palette } from "./palette.js";
 import { addLine, addPolygon, stroke } from "./paths.js";
+import { drawSeats } from "./seats.js";
 
 /** @import { Marker, Road, Space } from "../state/world-map.js" */
 /** @import { Heights } from "../util/geometry.js" */
@@ -118,18 +119,9 @@ function drawArrows(ctx, camera, { points }, storey) {
 }
 
 /** @param {Context2D} ctx @param {Camera} camera @param {Marker} marker @param {boolean} onLevel */
-function drawMarker(ctx, camera, { position, seats, doorTo, generated }, onLevel) {
-  const seatSize = camera.size(600, 0, 22);
-  ctx.strokeStyle = palette.wall;
-  ctx.lineWidth = 1;
-  for (const seat of seatSize >= 3 ? seats : []) {
-    ctx.strokeRect(
-      camera.x(seat) - seatSize / 2,
-      camera.y(seat) - seatSize / 2,
-      seatSize,
-      seatSize,
-    );
-  }
+function drawMarker(ctx, camera, marker, onLevel) {
+  const { position, doorTo, generated } = marker;
+  drawSeats(ctx, camera, marker);
 
   const [x, y] = [camera.x(position), camera.y(position)];
   ctx.beginPath();

@@ -75,7 +75,7 @@ export class MapView {
     store.on(["world"], () => this.#showLargestSpace());
     store.on(["worldMap"], () => this.#onWorldMapChange());
     store.on(
-      ["npcs", "worldMap", "directorState", "preview", "forecast", "ways", "level"],
+      ["npcs", "away", "worldMap", "directorState", "preview", "forecast", "ways", "level"],
       () => (this.#dirty = true),
     );
     store.on(["selection"], () => (this.following &&= store.selectedId !== ""));

@@ -37,7 +37,8 @@ export function drawOrdersAndRaids(
     addPin(raid.rally, palette.danger);
   }
   for (const order of directorState.orders.filter(isActive)) {
-    for (const place of order.plans[0].places ?? []) addPin(place, palette.accent);
+    const { places = [], anyOf = [] } = order.plans[0];
+    for (const place of [...places, ...anyOf]) addPin(place, palette.accent);
   }
   return boxes;
 }

@@ -21,6 +21,7 @@ export const palette = {
   costly: read("costly"),
   open: read("open"),
   shut: read("shut"),
+  leader: read("leader"),
   badge: read("badge"),
   text: read("text"),
   accent: read("accent"),

@@ -10,7 +10,15 @@ import { Camera } from "./camera.js";
 import { drawBadges, layOutBadges } from "./clusters.js";
 import { drawLabels, drawTags, layOutPlaceLabels } from "./labels.js";
 import { drawOrdersAndRaids } from "./order-raid-overlay.js";
-import { drawDots, drawFaintDots, drawHighlight, drawRoute, drawSprites } from "./sprites.js";
+import {
+  drawAwayRing,
+  drawDots,
+  drawFaintDots,
+  drawHighlight,
+  drawLeaderLines,
+  drawRoute,
+  drawSprites,
+} from "./sprites.js";
 import { drawWays } from "./way-overlay.js";
 
 /** @import { Snapshot } from "../forecast/forecast-cache.js" */
@@ -109,7 +117,8 @@ export class SpaceRenderer {
    * @param {Map<string, Sprite[]>} spaces
    * @param {string[]} highlightedIds
    */
-  draw({ npcs, timeMs }, spaces, highlightedIds) {
+  draw(snapshot, spaces, highlightedIds) {
+    const { npcs, timeMs } = snapshot;
     const { camera, space } = this;
     if (camera.width === 0 || camera.height === 0) return;
     const { worldMap } = this.#store;
@@ -133,6 +142,7 @@ export class SpaceRenderer {
     // Labels are drawn above a crowd, which would hide them, but below a few sprites, which they
     // would hide.
     const crowded = this.sprites.length > MAX_DETAILED_SPRITES;
+    drawLeaderLines(ctx, camera, crowded ? highlighted : this.sprites, snapshot);
     if (crowded) drawDots(ctx, camera, this.sprites);
     const badges = this.#labelled && !crowded ? layOutBadges(camera, this.sprites) : [];
     const tags = this.#labelled
@@ -140,6 +150,9 @@ export class SpaceRenderer {
       : [];
     if (!crowded) drawSprites(ctx, camera, this.sprites, scene, timeMs);
     for (const sprite of highlighted) drawHighlight(ctx, camera, sprite, timeMs);
+    for (const { away, position } of highlightedNpcs.map(({ activity }) => activity)) {
+      if (away && position.space === space.id) drawAwayRing(ctx, camera, position);
+    }
     drawBadges(ctx, badges);
     drawTags(ctx, tags);
   }

@@ -1,7 +1,7 @@
 // Draws the NPCs and their routes.
 
 import { facingAt, positionAt } from "../../belfry.js";
-import { includesHeight } from "../util/geometry.js";
+import { ANY_HEIGHT, includesHeight } from "../util/geometry.js";
 import { palette, stateColours } from "./palette.js";
 import { addLine, stroke } from "./paths.js";
 
@@ -18,11 +18,12 @@ const MAX_ROUTES = 120;
 /** @type {Record<string, string | undefined>} */
 const DRIVER_COLOURS = { order: palette.accent, raid: palette.danger, game: palette.text };
 
-/** Computes every NPC's position, grouped by space. @param {Snapshot} snapshot */
+/** Computes the positions of those who are not away, grouped by space. @param {Snapshot} snapshot */
 export function spritesBySpace({ npcs, timeMs }) {
   /** @type {Map<string, Sprite[]>} */
   const spaces = new Map();
   for (const npc of npcs.values()) {
+    if (npc.activity.away) continue;
     const position = positionAt(npc.activity, timeMs);
     const sprites = spaces.get(position.space);
     if (sprites) sprites.push({ npc, position });
@@ -51,6 +52,34 @@ export function drawSprites(ctx, camera, sprites, scene, timeMs) {
       if (sprite.npc.activity.state === state) drawSprite(ctx, camera, sprite, timeMs);
     }
   }
+}
+
+/**
+ * Draws a dashed line from each follower to its leader, if they are in the same space.
+ * @param {Context2D} ctx @param {Camera} camera @param {Sprite[]} sprites @param {Snapshot} snapshot
+ */
+export function drawLeaderLines(ctx, camera, sprites, { npcs, timeMs }) {
+  const lines = new Path2D();
+  for (const { npc, position } of sprites) {
+    const leader = npcs.get(npc.activity.leaderId);
+    const end = leader && positionAt(leader.activity, timeMs);
+    if (end?.space === position.space) addLine(lines, camera, [position, end], ANY_HEIGHT);
+  }
+  ctx.setLineDash([4, 4]);
+  stroke(ctx, lines, palette.leader, 2);
+  ctx.setLineDash([]);
+}
+
+/**
+ * Draws a dashed ring where an NPC has left the world.
+ * @param {Context2D} ctx @param {Camera} camera @param {Point} position
+ */
+export function drawAwayRing(ctx, camera, position) {
+  const ring = new Path2D();
+  ring.arc(camera.x(position), camera.y(position), spriteRadius(camera) + 6, 0, 2 * Math.PI);
+  ctx.setLineDash([3, 4]);
+  stroke(ctx, ring, palette.text, 1.5);
+  ctx.setLineDash([]);
 }
 
 /**

@@ -20,8 +20,11 @@ export function initStatus(store) {
     document.body.classList.toggle("disconnected", !view.live);
     setText(byId("connection"), view.live ? "Connected" : "Reconnecting");
     byId("disconnected").hidden = view.live;
-    byId("empty").hidden = !view.live || view.npcs.size > 0;
     setText(byId("disconnected-reason"), view.error?.message ?? "");
+  });
+
+  store.on(["connection", "away"], () => {
+    byId("empty").hidden = !view.live || store.roster.sorted.length > 0;
   });
 
   store.on(["statusErrors"], () => {

@@ -3,35 +3,52 @@
 import { byId, make, replaceChildrenKeepingFocus, setText } from "../util/dom.js";
 import { formatNumber } from "../util/format.js";
 
-/** @import { Store } from "../state/store.js" */
+/** @import { Flag, Store } from "../state/store.js" */
+/** @typedef {{checkbox: HTMLInputElement, note: HTMLElement, reset: HTMLElement}} Row */
 
 const MAX_SHOWN = 12;
 
 /** @param {Store} store */
 export function initFlags(store) {
   const filter = byId("flag-filter", HTMLInputElement);
-  /** @type {Map<string, HTMLInputElement>} */
-  let checkboxes = new Map();
+  /** @type {Map<string, Row>} */
+  let rows = new Map();
   let shownNames = "";
 
-  /** @param {string} name @param {boolean} on */
+  /** @param {string} name @param {boolean} [on] Undefined to reset it. */
   async function setFlag(name, on) {
     if (store.preview) {
       const live = store.directorState.flags.find((flag) => flag.name === name);
-      const flags = new Map(store.preview.flags).set(name, on);
-      if (on === Boolean(live?.on)) flags.delete(name);
-      store.showPreview({ flags });
-    } else if (!(await store.sendCommand("DirectorService/SetFlags", { flags: [{ name, on }] }))) {
-      render();
+      const flags = new Map(store.preview.flags);
+      if (on === undefined || (!followsClock(live) && on === Boolean(live?.on))) flags.delete(name);
+      else flags.set(name, on);
+      return store.showPreview({ flags });
     }
+    const request = on === undefined ? { reset: [name] } : { flags: [{ name, on }] };
+    if (!(await store.sendCommand("DirectorService/SetFlags", request))) render();
   }
 
   /** @param {string} name */
-  function makeSwitch(name) {
+  function makeRow(name) {
     const checkbox = make("input", { type: "checkbox", role: "switch", name });
     checkbox.addEventListener("change", () => setFlag(name, checkbox.checked));
-    checkboxes.set(name, checkbox);
-    return make("li", {}, make("label", {}, make("span", { title: name }, name), checkbox));
+    const note = make("small");
+    const reset = make(
+      "button",
+      { className: "link", ariaLabel: `Reset ${name}`, title: "Let the clock set it again" },
+      "Reset",
+    );
+    reset.onclick = () => {
+      checkbox.focus();
+      setFlag(name);
+    };
+    rows.set(name, { checkbox, note, reset });
+    return make(
+      "li",
+      {},
+      make("label", {}, make("span", { title: name }, name), checkbox),
+      make("p", {}, note, reset),
+    );
   }
 
   /**
@@ -41,12 +58,26 @@ export function initFlags(store) {
   function renderList(names) {
     if (names.join() === shownNames) return;
     shownNames = names.join();
-    checkboxes = new Map();
-    const switches = names.slice(0, MAX_SHOWN).map(makeSwitch);
-    const more = names.length - switches.length;
-    if (more > 0)
-      switches.push(make("li", { className: "hint" }, `and ${formatNumber(more)} more`));
-    replaceChildrenKeepingFocus(byId("flags"), switches);
+    rows = new Map();
+    const items = names.slice(0, MAX_SHOWN).map(makeRow);
+    const more = names.length - items.length;
+    if (more > 0) items.push(make("li", { className: "hint" }, `and ${formatNumber(more)} more`));
+    replaceChildrenKeepingFocus(byId("flags"), items);
+  }
+
+  /** @param {Flag} flag @param {Row} row */
+  function renderRow(flag, { checkbox, note, reset }) {
+    const { preview } = store;
+    const override = preview?.flags.get(flag.name);
+    const byClock = followsClock(flag) && override === undefined;
+    checkbox.checked = override ?? Boolean(flag.on);
+    // The shard tells only a flag's present value, which a forecast's clock may have changed.
+    checkbox.indeterminate = byClock && preview !== null && !preview.present;
+    checkbox.parentElement?.classList.toggle("overridden", override !== undefined);
+    const setter = flag.scheduled && (byClock ? "set by the clock" : "overridden");
+    setText(note, [setter, flag.isPublic && "public"].filter(Boolean).join(" · "));
+    note.classList.toggle("caution", Boolean(flag.scheduled) && !byClock);
+    reset.hidden = !(preview ? followsClock(flag) && !byClock : flag.scheduled && flag.overridden);
   }
 
   function render() {
@@ -55,12 +86,10 @@ export function initFlags(store) {
     const text = filter.hidden ? "" : filter.value.trim().toLowerCase();
     const matches = flags.filter(({ name }) => name.toLowerCase().includes(text));
     renderList(matches.map(({ name }) => name));
-    for (const { name, on = false } of matches) {
-      const checkbox = checkboxes.get(name);
-      if (!checkbox) break;
-      const override = store.preview?.flags.get(name);
-      checkbox.checked = override ?? on;
-      checkbox.parentElement?.classList.toggle("overridden", override !== undefined);
+    for (const flag of matches) {
+      const row = rows.get(flag.name);
+      if (!row) break;
+      renderRow(flag, row);
     }
     setText(byId("flags-scope"), store.preview ? "in the forecast only" : "");
   }
@@ -68,3 +97,6 @@ export function initFlags(store) {
   filter.oninput = render;
   store.on(["directorState", "preview"], render);
 }
+
+/** @param {Flag | undefined} flag */
+const followsClock = (flag) => Boolean(flag?.scheduled && !flag.overridden);

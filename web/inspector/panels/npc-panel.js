@@ -2,15 +2,16 @@
 
 import { wordOf } from "../../belfry.js";
 import { byId, make, replaceChildrenKeepingFocus, setText } from "../util/dom.js";
-import { describeActivity, humanize } from "../util/format.js";
+import { describeActivity, humanize, shownState } from "../util/format.js";
 import { formatTime } from "../util/game-time.js";
 import { poll } from "../util/poll.js";
 import { makeCitation, makeNpcLinks } from "./references.js";
 
-/** @import { Npc } from "../../belfry.js" */
+/** @import { Activity, Npc } from "../../belfry.js" */
 /** @import { ForecastCache } from "../forecast/forecast-cache.js" */
 /** @import { MapView } from "../map/map-view.js" */
 /** @import { Store } from "../state/store.js" */
+/** @import { WorldMap } from "../state/world-map.js" */
 /**
  * @typedef {{subject: string, outcome: string, reason?: string,
  *   source?: {file: string, line: number}}} Verdict
@@ -29,7 +30,7 @@ export function initNpcPanel(store, forecasts, map) {
 
   const refreshExplanation = poll(async () => {
     const npcId = store.selectedId;
-    if (!npcId || !store.view.live) return;
+    if (!store.npcs.has(npcId) || !store.view.live) return;
     /** @type {Explanation} */
     const reply = await store.shard.call("AdminService/ExplainNpc", { npcId });
     const { summary, driverPlans, plans, variants, entries, closedWays } = reply;
@@ -39,9 +40,10 @@ export function initNpcPanel(store, forecasts, map) {
     byId("explanation").replaceChildren(...makeExplanation(reply));
   }, POLL_MS);
 
-  store.on(["selection", "npcs"], () => {
-    const npc = store.view.npcs.get(store.selectedId);
-    if (npc === shown) return;
+  store.on(["selection", "npcs", "away"], () => {
+    const npc = store.npcs.get(store.selectedId);
+    // One that has just left the watch is shown until it is known to be away or removed.
+    if (npc === shown || (!npc && shown?.id === store.selectedId)) return;
     if (npc?.id !== shown?.id) {
       explanationJson = "";
       byId("explanation").replaceChildren();
@@ -53,20 +55,21 @@ export function initNpcPanel(store, forecasts, map) {
     if (!npc) return;
     setText(byId("npc-name"), npc.name);
     setText(byId("npc-id"), npc.id);
-    setText(byId("npc-activity"), describeActivity(npc.activity, store.worldMap));
-    byId("npc-state").className = npc.activity.state;
+    setText(byId("npc-activity"), describeActivity(npc.activity, store));
+    byId("npc-state").className = shownState(npc.activity);
     replaceChildrenKeepingFocus(byId("npc-facts"), listFacts(npc, store, map));
     refreshExplanation();
   });
 
   store.on(["selection", "preview", "forecast"], () => {
     const { npcs, timeMs } = forecasts.snapshot();
-    const forecastNpc = store.preview && !forecasts.stale && npcs.get(store.selectedId);
+    const forecastNpc = npcs.get(store.selectedId);
     byId("npc-forecast").hidden = !store.preview;
-    const text = forecastNpc
-      ? `${formatTime(timeMs)}: ${describeActivity(forecastNpc.activity, store.worldMap)}`
-      : "…";
-    setText(byId("npc-forecast-activity"), text);
+    const doing = forecastNpc ? describeActivity(forecastNpc.activity, store) : "Not in the world";
+    setText(
+      byId("npc-forecast-activity"),
+      forecasts.stale ? "…" : `${formatTime(timeMs)}: ${doing}`,
+    );
   });
 
   byId("npc-close").onclick = () => store.select("");
@@ -85,7 +88,9 @@ function listFacts({ activity, habits, dataJson }, store, map) {
     Demeanour: activity.demeanour && make("em", {}, activity.demeanour),
     "Driven by": activity.driver !== "timetable" && `${activity.driver} ${activity.driverId}`,
     Room: activity.walk.length === 0 && rooms.find(({ id }) => id === activity.room)?.name,
-    Seat: activity.seat !== undefined && `number ${activity.seat}`,
+    ...seatFact(activity, store.worldMap),
+    Until: activity.untilMs !== undefined && formatTime(activity.untilMs),
+    Follows: activity.leaderId && makeNpcLinks([activity.leaderId], store, map)[0],
     With: partners.length > 0 && make("span", {}, ...partners),
     Animations: activity.animations.join(", "),
     Animals: activity.animals.map(humanize).join(", "),
@@ -95,6 +100,14 @@ function listFacts({ activity, habits, dataJson }, store, map) {
   return Object.entries(facts).flatMap(([term, fact]) =>
     fact ? [make("dt", {}, term), make("dd", {}, fact)] : [],
   );
+}
+
+/** @param {Activity} activity @param {WorldMap} worldMap @returns {Record<string, string>} */
+function seatFact({ seat, place, to }, { markers }) {
+  if (seat === undefined) return {};
+  const marker = markers.get(to || place);
+  if (marker?.queue) return { Queue: seat === 0 ? "at the front" : `${seat} ahead of it` };
+  return { [marker?.seats[seat]?.isBed ? "Bed" : "Seat"]: `number ${seat}` };
 }
 
 /** @param {Explanation} explanation */

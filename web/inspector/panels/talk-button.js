@@ -49,7 +49,7 @@ export function initTalkButton(store) {
       if (!(error instanceof ShardError)) throw error;
       if (npcId !== store.selectedId) return;
       render(error.message);
-      refusingNpc = store.view.npcs.get(npcId);
+      refusingNpc = store.npcs.get(npcId);
     } finally {
       beginning = false;
     }
@@ -57,7 +57,7 @@ export function initTalkButton(store) {
 
   store.on(["jump", "reconnection"], () => render(""));
   store.on(["npcs"], () => {
-    if (refusingNpc && refusingNpc !== store.view.npcs.get(refusingNpc.id)) render("");
+    if (refusingNpc && refusingNpc !== store.npcs.get(refusingNpc.id)) render("");
   });
   store.on(["selection"], () => {
     if (talk?.npcId === store.selectedId) return;

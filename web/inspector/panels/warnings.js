@@ -54,15 +54,15 @@ export function initWarnings(store, map) {
   /** @param {Warning} warning */
   function showExample({ npcId, timeMs, flags: flagsOn = [] }) {
     const differing = store.directorState.flags.filter(
-      ({ name, on = false }) => on !== flagsOn.includes(name),
+      ({ name, on = false, scheduled }) => flagsOn.includes(name) !== (on && !scheduled),
     );
     if (timeMs !== undefined || flagsOn.length > 0) {
       store.showPreview({
         timeMs: Number(timeMs ?? store.shownTime()),
-        flags: new Map(differing.map(({ name, on }) => [name, !on])),
+        flags: new Map(differing.map(({ name }) => [name, flagsOn.includes(name)])),
       });
     }
-    if (npcId && store.view.npcs.has(npcId)) map.showNpc(npcId);
+    if (npcId && store.npcs.has(npcId)) map.showNpc(npcId);
   }
 
   /** @param {Warning} warning */

@@ -29,8 +29,8 @@ export function initSearch(store, map) {
     },
     describe({ id, name, place }) {
       if (place) return { name, note: place.kind };
-      const npc = store.view.npcs.get(id);
-      const note = npc && describeActivity(npc.activity, store.worldMap);
+      const npc = store.npcs.get(id);
+      const note = npc && describeActivity(npc.activity, store);
       return { name, id: store.roster.isShared(name) ? id : "", note };
     },
     choose({ id, place }) {

@@ -4,6 +4,7 @@
 import { ShardError } from "../../belfry.js";
 import { LATENCY_MS, startOfMinute, timeAfter } from "../util/game-time.js";
 import { poll } from "../util/poll.js";
+import { Population } from "./population.js";
 import { Roster } from "./roster.js";
 import { watchWays } from "./ways.js";
 import { WorldMap } from "./world-map.js";
@@ -12,14 +13,18 @@ import { WorldMap } from "./world-map.js";
 /** @import { Way } from "./ways.js" */
 /**
  * @typedef {{marker: string}} Place
+ * @typedef {{mode: string, places?: Place[], anyOf?: Place[], room?: string,
+ *   leaderId?: string}} Plan
  * @typedef {{kind: string, npcIds?: string[], npcCount?: number, reason: string}} Problem
- * @typedef {{id: string, npcIds: string[], plans: {mode: string, places?: Place[]}[],
- *   startMs?: string, untilMs?: string, hurry?: boolean, problems?: Problem[]}} Order
+ * @typedef {{id: string, npcIds: string[], plans: Plan[], startMs?: string, untilMs?: string,
+ *   hurry?: boolean, problems?: Problem[]}} Order
  * @typedef {{circle?: {center?: Point, radiusMm: number}, box?: {min?: Point, max?: Point},
  *   npcs?: {ids: string[]}}} RaidArea
  * @typedef {{id: string, area: RaidArea, rally?: Place, untilMs?: string,
  *   problems?: Problem[]}} Raid
- * @typedef {{flags: {name: string, on?: boolean}[], orders: Order[], raids: Raid[]}} DirectorState
+ * @typedef {{name: string, on?: boolean, isPublic?: boolean, scheduled?: boolean,
+ *   overridden?: boolean}} Flag
+ * @typedef {{flags: Flag[], orders: Order[], raids: Raid[]}} DirectorState
  * @typedef {object} Preview
  * @property {number} timeMs The time to show instead of the present.
  * @property {number} chosenMs The time that the user chose, which the clock may have passed since.
@@ -29,11 +34,12 @@ import { WorldMap } from "./world-map.js";
  * @property {boolean} present Whether the user chose the present.
  *
  * @typedef {{title: string, message: string}} StatusError
- * @typedef {"connection" | "reconnection" | "npcs" | "roster" | "jump" | "world" | "worldMap"
- *   | "directorState" | "problems" | "statusErrors" | "selection" | "preview" | "forecast"
- *   | "ways" | "level" | "actionError" | "frame"} StoreEvent "world" is emitted when the shard runs
- *   a different world after a reconnection, "problems" when nothing of `directorState` but its
- *   problems has changed, and "level" when there is more of a level to draw.
+ * @typedef {"connection" | "reconnection" | "npcs" | "away" | "roster" | "jump" | "world"
+ *   | "worldMap" | "directorState" | "problems" | "statusErrors" | "selection" | "preview"
+ *   | "forecast" | "ways" | "level" | "actionError" | "frame"} StoreEvent "npcs" is emitted for a
+ *   message of the watch, "away" when the NPCs that are away have been listed, "world" when the
+ *   shard runs a different world after a reconnection, "problems" when nothing of `directorState`
+ *   but its problems has changed, and "level" when there is more of a level to draw.
  */
 
 const POLL_MS = 1000;
@@ -51,6 +57,7 @@ export class Store {
     jumped: false,
     mapChanged: false,
     waysChanged: false,
+    flags: [],
   };
   /** @type {Way[]} As they are at the time that is shown. */
   ways = [];
@@ -68,6 +75,10 @@ export class Store {
   #mapVersion = 0;
   #fetchedMapVersion = -1;
   #refresh = poll(() => this.#fetchPolledState(), POLL_MS);
+  #population = new Population(this, (rosterChanged) => {
+    if (rosterChanged) this.#updateRoster();
+    this.emit("away");
+  });
 
   /** @param {Shard} shard */
   constructor(shard) {
@@ -77,6 +88,11 @@ export class Store {
       { onChange: (changes) => this.#onChanges(changes), onError: () => this.#onDisconnect() },
     );
     watchWays(this);
+  }
+
+  /** Everyone by id, those who are away included. */
+  get npcs() {
+    return this.#population.npcs;
   }
 
   /** Whether `worldMap` and the flags match the content that the shard now runs. */
@@ -184,7 +200,7 @@ export class Store {
 
   /** @param {Changes} changes */
   #onChanges(changes) {
-    const { entered, left, jumped, mapChanged } = (this.changes = changes);
+    const { jumped, mapChanged } = (this.changes = changes);
     if (mapChanged) this.#mapVersion++;
     if (!this.upToDate || jumped) this.#refresh();
     if (this.#disconnected) {
@@ -192,11 +208,7 @@ export class Store {
       this.setActionError("");
       this.emit("reconnection");
     }
-    if (entered.length > 0 || left.length > 0 || mapChanged) {
-      this.roster = new Roster(this.view.npcs);
-      this.emit("roster");
-    }
-    if (this.selectedId && !this.view.npcs.has(this.selectedId)) this.select("");
+    if (this.#population.apply(changes) || mapChanged) this.#updateRoster();
     if (jumped) {
       this.preview &&= { ...this.preview, present: false };
       this.#revalidatePreview();
@@ -204,6 +216,12 @@ export class Store {
     }
     this.emit("connection");
     this.emit("npcs");
+  }
+
+  #updateRoster() {
+    this.roster = this.#population.makeRoster();
+    this.emit("roster");
+    if (this.selectedId && !this.roster.has(this.selectedId)) this.select("");
   }
 
   // These are polled, not streamed, because a browser allows few connections per host.
@@ -220,7 +238,12 @@ export class Store {
     this.#setWorldMap(worldMap);
     this.#setDirectorState({ flags, orders, raids });
 
-    const { reloadError, saveError } = await this.shard.call("AdminService/GetStatus");
+    const {
+      reloadError,
+      saveError,
+      npcCount = 0,
+    } = await this.shard.call("AdminService/GetStatus");
+    this.#population.checkCount(npcCount);
     const statusErrors = [
       { title: "The last reload failed", message: reloadError },
       { title: "The shard cannot save", message: saveError },

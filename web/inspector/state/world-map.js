@@ -7,10 +7,12 @@ import { boundsOf, cornersOf, invert, TOP_DOWN } from "../util/geometry.js";
 /** @import { Calendar, Level, Point, Shard } from "../../belfry.js" */
 /** @import { Bounds, Heights, Linear, Point2D } from "../util/geometry.js" */
 /**
+ * @typedef {Point & {facingDeg: number, isBed: boolean}} Seat
  * @typedef {object} Marker
  * @property {string} id
  * @property {Point} position
- * @property {Point[]} seats
+ * @property {Seat[]} seats
+ * @property {boolean} queue Whether its seats are a line, front first.
  * @property {Marker} [doorTo] The marker on the other side, if this one is a door.
  * @property {boolean} generated Whether it is the end of a level's door or warp, with no name.
  * @typedef {{points: Point[], bounds: Bounds, oneWay: boolean}} Road
@@ -92,12 +94,20 @@ export class WorldMap {
     return space;
   }
 
-  /** @param {{id: string, position?: Point, seats?: {position?: Point}[], generated?: boolean}} json */
-  #addMarker({ id, position, seats = [], generated = false }) {
+  /**
+   * @param {{id: string, position?: Point, queue?: boolean, generated?: boolean,
+   *   seats?: {position?: Point, facingDeg?: number, modes?: string[]}[]}} json
+   */
+  #addMarker({ id, position, seats = [], queue = false, generated = false }) {
     const marker = {
       id,
       position: readPoint(position),
-      seats: seats.map((seat) => readPoint(seat.position)),
+      seats: seats.map(({ position: at, facingDeg = 0, modes = [] }) => ({
+        ...readPoint(at),
+        facingDeg,
+        isBed: modes.includes("MODE_SLEEP"),
+      })),
+      queue,
       generated,
     };
     this.markers.set(id, marker);

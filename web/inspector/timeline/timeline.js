@@ -4,12 +4,12 @@
 import { byId, make, replaceChildrenKeepingFocus, setText } from "../util/dom.js";
 import { describeActivity, humanize, localPart } from "../util/format.js";
 import { DAY_MS, formatHour } from "../util/game-time.js";
+import { bandsOf } from "./bands.js";
 
 /** @import { ForecastCache } from "../forecast/forecast-cache.js" */
 /** @import { Itinerary, Stretch } from "../forecast/requests.js" */
 /** @import { MapView } from "../map/map-view.js" */
 /** @import { Store } from "../state/store.js" */
-/** @import { WorldMap } from "../state/world-map.js" */
 
 const ROW_HEIGHT = 22;
 const OVERSCAN_ROWS = 3;
@@ -26,8 +26,7 @@ export function initTimeline(store, forecasts, map) {
   /** @param {Itinerary | undefined} itinerary */
   function trackOf(itinerary) {
     if (!itinerary) return make("div", { className: "track loading" });
-    const track =
-      tracks.get(itinerary) ?? makeTrack(itinerary, forecasts.day * DAY_MS, store.worldMap);
+    const track = tracks.get(itinerary) ?? makeTrack(itinerary, forecasts.day * DAY_MS, store);
     tracks.set(itinerary, track);
     return track;
   }
@@ -94,19 +93,18 @@ export function initTimeline(store, forecasts, map) {
   }).observe(scroller);
 }
 
-/** @param {Itinerary} itinerary @param {number} midnightMs @param {WorldMap} worldMap */
-function makeTrack({ stretches }, midnightMs, worldMap) {
+/** @param {Itinerary} itinerary @param {number} midnightMs @param {Store} store */
+function makeTrack({ stretches }, midnightMs, store) {
   const track = make("div", { className: "track" });
-  for (const stretch of stretches) {
-    const { startMs, endMs, activity, certainty } = stretch;
-    const stays = activity.walk.length === 0;
+  for (const band of bandsOf(stretches)) {
+    const { startMs, endMs, activity, certainty, stays } = band;
     const bar = make(
       "span",
       {
         className: stays ? `stay ${activity.mode}` : `walk ${activity.state}`,
-        title: tooltipOf(stretch, worldMap),
+        title: tooltipOf(band, store),
       },
-      stays && make("span", {}, humanize(activity.place)),
+      stays && make("span", {}, activity.away ? "away" : humanize(activity.place)),
     );
     bar.classList.toggle("uncertain", certainty !== "sure");
     bar.style.left = `${(100 * (startMs - midnightMs)) / DAY_MS}%`;
@@ -116,15 +114,16 @@ function makeTrack({ stretches }, midnightMs, worldMap) {
   return track;
 }
 
-/** @param {Stretch} stretch @param {WorldMap} worldMap */
-function tooltipOf({ startMs, endMs, activity, certainty, seatMarker }, worldMap) {
+/** @param {Stretch} stretch @param {Store} store */
+function tooltipOf({ startMs, endMs, activity, certainty, seatMarker }, store) {
   const certaintyNotes = {
-    seat_contested: `More want to sit at ${humanize(seatMarker)} than it has seats.`,
+    seat_contested: `More want a seat at ${humanize(seatMarker)} than it has.`,
     seat_assumed: `A seat at ${humanize(seatMarker)} is taken to be free.`,
   };
   return [
-    `${formatHour(startMs)}–${formatHour(endMs)} ${describeActivity(activity, worldMap)}`,
+    `${formatHour(startMs)}–${formatHour(endMs)} ${describeActivity(activity, store)}`,
     activity.driverId && `By the ${activity.driver} ${activity.driverId}.`,
+    activity.untilMs !== undefined && `It stays until ${formatHour(activity.untilMs)}.`,
     certaintyNotes[/** @type {keyof certaintyNotes} */ (certainty)],
   ]
     .filter(Boolean)

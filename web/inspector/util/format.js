@@ -1,6 +1,7 @@
 // Formats ids, counts and activities for display.
 
 /** @import { Activity } from "../../belfry.js" */
+/** @import { Store } from "../state/store.js" */
 /** @import { WorldMap } from "../state/world-map.js" */
 
 /** @type {Record<string, string>} */
@@ -10,6 +11,9 @@ export const STATE_NAMES = {
   hurrying: "Hurrying",
   talking: "Talking",
 };
+
+/** Its state, unless it is away. @param {Activity} activity */
+export const shownState = ({ state, away }) => (away ? "away" : state);
 
 /** @type {Record<string, string>} */
 const MODE_PHRASES = {
@@ -21,6 +25,7 @@ const MODE_PHRASES = {
   sit: "Sitting at",
   pet: "With the animals at",
   patrol: "On patrol at",
+  wander: "Wandering about",
   defend: "Defending",
 };
 
@@ -56,13 +61,23 @@ export const formatCount = (count, noun) =>
 /** @param {string} text */
 export const capitalize = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** @param {Activity} activity @param {WorldMap} worldMap */
-export function describeActivity(activity, worldMap) {
-  const { state, driver, mode, place, to, cutOffFrom } = activity;
+/** Whether it is a wanderer's walk between its points, or a follower's with it. @param {Activity} activity */
+export const isHop = ({ mode, place, to }) =>
+  (mode === "wander" || mode === "follow") && to === place;
+
+/** @param {Activity} activity @param {Pick<Store, "worldMap" | "roster">} names */
+export function describeActivity(activity, { worldMap, roster }) {
+  const { state, driver, mode, place, to, cutOffFrom, leaderId, seat, away } = activity;
+  if (away) return `Away, having left at ${humanize(place)}`;
   if (state === "talking") return `Talking ${whereabouts(activity, worldMap)}`;
   if (driver === "game") return "Where the game has put it";
   if (cutOffFrom) return `Stranded, with no open way to ${humanize(cutOffFrom)}`;
-  if (state !== "at_place") return `${STATE_NAMES[state]} to ${humanize(to)}`;
+  const company = leaderId && ` with ${roster.labelOf(leaderId)}`;
+  if (state !== "at_place" && !isHop(activity))
+    return `${STATE_NAMES[state]}${company} to ${humanize(to)}`;
+  if (leaderId) return `At ${humanize(place)}${company}`;
+  if (seat !== undefined && worldMap.markers.get(place)?.queue)
+    return `In the queue at ${humanize(place)}`;
   return `${MODE_PHRASES[mode] ?? "At"} ${humanize(place)}`;
 }
 
