@@ -69,11 +69,9 @@ void ExplainClosedWays(const sim::Simulation& simulation, sim::NpcIndex npc,
     const content::Closable& way = world.closables[index];
     // A gate in several pieces has a record for each.
     if (!out.closed_ways().empty() && out.closed_ways().rbegin()->subject() == way.name) continue;
-    v1::Verdict& verdict = *out.add_closed_ways();
-    verdict.set_subject(way.name);
-    verdict.set_outcome(v1::OUTCOME_FAILED);
-    verdict.set_reason(WhyNot(simulation.context(), way.when, world.calendar.DateOf(time)));
-    if (way.source.line > 0) *verdict.mutable_source() = Describe(world, way.source);
+    *out.add_closed_ways() =
+        MakeVerdict(world, way.name, way.source, v1::OUTCOME_FAILED,
+                    WhyNot(simulation.context(), way.when, world.calendar.DateOf(time)));
   }
 }
 

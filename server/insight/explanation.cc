@@ -2,7 +2,6 @@
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
-#include <absl/strings/str_join.h>
 
 #include <algorithm>
 #include <optional>
@@ -10,8 +9,10 @@
 
 #include "base/spelling.h"
 #include "codec/encode.h"
+#include "insight/explain_entries.h"
 #include "insight/explain_ways.h"
 #include "insight/wording.h"
+#include "sim/behaviour/company/leader_lookup.h"
 #include "sim/behaviour/decision.h"
 #include "sim/behaviour/excuses.h"
 #include "sim/behaviour/movement.h"
@@ -20,7 +21,6 @@
 namespace belfry::insight {
 namespace {
 
-using base::FormatTime;
 using base::Quoted;
 using sim::Driver;
 using Verdicts = google::protobuf::RepeatedPtrField<v1::Verdict>;
@@ -46,8 +46,7 @@ class Explainer {
     const sim::Task task = followed.value_or(due_);
     out_.set_entry_start_ms(base::ToMillis(task.start));
     codec::Encode(world_.calendar, OccurrenceOf(task).day->midnight, *out_.mutable_date());
-    JudgeVariants(task.date);
-    JudgeEntries(task);
+    ExplainEntries(context_, index_, task, out_);
     JudgePlans(task, *out_.mutable_plans());
 
     out_.add_summary(LocationInWords());
@@ -63,6 +62,8 @@ class Explainer {
       Say("It follows %s.", TaskInWords(task));
       if (task.start != due_.start) Say("It is due to set off for %s.", TaskInWords(due_));
     }
+    ExplainLeader();
+    ExplainQueue();
     ExplainClosedWays(simulation_, index_, out_);
     ExplainTalks();
     ExplainTiming();
@@ -83,15 +84,24 @@ class Explainer {
   }
 
   sim::Choice ChoiceFor(const sim::Task& task) const {
-    return PlannerFor(task).Choose(task, [&](sim::MarkerIndex marker) {
-      return simulation_.seats().Offer(index_, marker, world_.markers[marker].seats.size(),
-                                       task.start);
-    });
+    const sim::Planner planner = PlannerFor(task);
+    sim::LeaderLookup leaders(simulation_.state(), planner, task, simulation_.now(),
+                              sim::EntryLookup::kDue);
+    return planner.Choose(
+        task,
+        [&](sim::MarkerIndex marker, sim::Mode mode) {
+          return simulation_.seats().Offer(index_, {world_, marker, mode, task.start});
+        },
+        [&](sim::NpcIndex leader, const sim::Plan& plan) { return leaders.Find(leader, plan); });
   }
 
-  bool IsFollowing(const sim::Task& task) const {
+  bool IsCarryingOut(const sim::Task& task) const {
     const sim::Choice choice = ChoiceFor(task);
     if (*choice.plan->act != *npc_.act) return false;
+    if (choice.leader) return true;
+    // A wanderer's point changes, and so does a place in a queue.
+    if (choice.wanders || (choice.stop.seat && world_.markers[npc_.goal.marker].queue))
+      return choice.stop.spot.marker == npc_.goal.marker;
     if (!choice.is_patrol) return choice.stop.spot == npc_.goal;
     return std::ranges::count(PlannerFor(task).StopsOf(*choice.plan, task), npc_.goal,
                               &sim::Stop::spot) > 0;
@@ -102,94 +112,52 @@ class Explainer {
     if (npc_.driver != Driver::kTimetable) return std::nullopt;
     if (npc_.stranded) return due_;
     sim::Task task = due_;
-    for (int behind = 0; !IsFollowing(task); ++behind) {
+    for (int behind = 0; !IsCarryingOut(task); ++behind) {
       if (npc_.excused || behind == kMostEntriesBehind) return std::nullopt;
       task = timetable_.SlotAt(task.start - base::GameDuration(1), sim::EntryLookup::kInForce).task;
     }
     return task;
   }
 
-  void Add(Verdicts& verdicts, const std::string& subject, const content::Source& source,
-           v1::Outcome outcome, const std::string& reason = "") const {
-    v1::Verdict& verdict = *verdicts.Add();
-    verdict.set_subject(subject);
-    verdict.set_outcome(outcome);
-    verdict.set_reason(reason);
-    if (source.line > 0) *verdict.mutable_source() = Describe(world_, source);
-  }
-
-  void JudgeVariants(const content::Date& date) {
-    const sim::Person& person = simulation_.roster()[index_];
-    const std::vector<content::Variant>& variants = person.traits().variants;
-    const std::vector<content::Source>& sources = person.character().variant_sources;
-    const size_t winner = timetable_.agenda().VariantOn(date);
-    const auto outcome = [&](size_t i) {
-      return i < winner    ? v1::OUTCOME_FAILED
-             : i == winner ? v1::OUTCOME_WON
-                           : v1::OUTCOME_OUTRANKED;
-    };
-    for (size_t i = 0; i < variants.size(); ++i) {
-      Add(*out_.mutable_variants(), world_.routines[variants[i].routine].id,
-          i < sources.size() ? sources[i] : content::Source(), outcome(i),
-          i < winner ? WhyNot(context_, variants[i].when, date) : "");
-    }
-    Add(*out_.mutable_variants(), world_.routines[person.routine()].id, person.character().source,
-        outcome(variants.size()), "its usual routine");
-  }
-
-  void JudgeEntries(const sim::Task& task) {
-    const content::Entry& winner = EntryOf(world_, OccurrenceOf(task));
-    const content::Entry* before = nullptr;  // The last that applies.
-    for (const content::Entry& entry : world_.routines[task.routine].entries) {
-      const auto add = [&](v1::Outcome outcome, const std::string& reason) {
-        Add(*out_.mutable_entries(), InWords(entry), entry.source, outcome, reason);
-      };
-      if (const std::string why = WhyNot(context_, entry, task.date); !why.empty()) {
-        add(v1::OUTCOME_FAILED, why);
-      } else if (before != nullptr && before->start == entry.start) {
-        add(v1::OUTCOME_OUTRANKED, "one for the same minute comes first");
-      } else if (&entry == &winner) {
-        add(v1::OUTCOME_WON, Shifts(task));
-        before = &entry;
-      } else {
-        add(entry.start < winner.start ? v1::OUTCOME_OVER : v1::OUTCOME_TO_COME, "");
-        before = &entry;
-      }
-    }
-  }
-
-  // Why an entry does not start when it says, if it does not.
-  std::string Shifts(const sim::Task& task) const {
-    const base::GameDuration shift = world_.routines[task.routine].shifts[task.date.season];
-    const base::GameDuration delay = simulation_.roster()[index_].delay();
-    const base::GameDuration none{};
-    std::vector<std::string> words;
-    if (shift != none) {
-      words.push_back(absl::StrCat(InWords(std::chrono::abs(shift)),
-                                   shift < none ? " earlier" : " later", " in ",
-                                   world_.calendar.seasons[task.date.season]));
-    }
-    if (delay != none) words.push_back(InWords(delay) + " later by its crowd's spread");
-    return absl::StrJoin(words, ", and ");
-  }
-
   void JudgePlans(const sim::Task& task, Verdicts& verdicts) const {
-    const sim::Plan* winner = ChoiceFor(task).plan;
+    const sim::Choice choice = ChoiceFor(task);
     bool decided = false;
     for (const sim::Plan& plan : task.plans) {
-      const std::string subject = InWords(world_, plan);
-      if (decided || &plan == winner) {
-        Add(verdicts, subject, plan.source, decided ? v1::OUTCOME_OUTRANKED : v1::OUTCOME_WON);
+      const auto add = [&](v1::Outcome outcome, const std::string& reason) {
+        *verdicts.Add() = MakeVerdict(world_, InWords(world_, plan), plan.source, outcome, reason);
+      };
+      if (decided) {
+        add(v1::OUTCOME_OUTRANKED, "");
+      } else if (&plan == choice.plan) {
+        add(v1::OUTCOME_WON, plan.has_alternatives() ? DrawInWords(choice, task) : "");
         decided = true;
       } else {
-        const std::string why = WhyNot(PlannerFor(task), plan, task);
-        Add(verdicts, subject, plan.source, v1::OUTCOME_FAILED,
-            why.empty() ? "no seat was free" : why);
+        add(v1::OUTCOME_FAILED, WhyFailed(plan, task));
       }
     }
     if (decided) return;
-    Add(verdicts, "home", {}, v1::OUTCOME_WON,
+    *verdicts.Add() = MakeVerdict(
+        world_, "home", {}, v1::OUTCOME_WON,
         task.plans.empty() ? "it has no rally to defend" : "no plan can be carried out");
+  }
+
+  std::string WhyFailed(const sim::Plan& plan, const sim::Task& task) const {
+    const sim::Obstacle obstacle = sim::ObstacleTo(simulation_.state(), index_, plan, task);
+    if (obstacle != sim::Obstacle::kNone) return WhyNot(PlannerFor(task), plan, task, obstacle);
+    return plan.has_alternatives() ? codec::WhyPassedOver(PlannerFor(task), plan, task)
+                                   : "no seat was free";
+  }
+
+  // Which place of an `any_of` was drawn, and which was taken.
+  std::string DrawInWords(const sim::Choice& choice, const sim::Task& task) const {
+    const sim::Planner planner = PlannerFor(task);
+    const content::Place* drawn = planner.PlacesInOrder(*choice.plan, task).front();
+    const content::Place* taken = &choice.plan->places[choice.place];
+    std::string draw = absl::StrCat(world_.markers[planner.MarkerOf(*drawn, task.routine)].id,
+                                    " was drawn for the day");
+    if (taken == drawn) return draw;
+    return absl::StrCat(draw, ", but ", codec::WhyPassedOver(planner, *choice.plan, task, taken),
+                        ", so it takes ", world_.markers[choice.stop.spot.marker].id);
   }
 
   std::string TaskInWords(const sim::Task& task) const {
@@ -203,6 +171,8 @@ class Explainer {
     const std::string name = simulation_.roster()[index_].name();
     const std::string& place = world_.markers[npc_.place.marker].id;
     const std::string& goal = world_.markers[npc_.goal.marker].id;
+    if (npc_.away()) return absl::StrFormat("%s has left the world at %s.", name, place);
+    if (npc_.hop && npc_.moving()) return absl::StrFormat("%s is moving about at %s.", name, place);
     if (npc_.stranded && npc_.has_walk()) {
       return absl::StrFormat("%s is leaving a wall or a closed way, to wait for a way to %s.", name,
                              goal);
@@ -233,7 +203,39 @@ class Explainer {
         InWords(world_, *ChoiceFor(task).plan));
   }
 
+  void ExplainLeader() {
+    const std::optional<sim::NpcIndex> leader = simulation_.LeaderOf(index_);
+    if (!leader) return;
+    const sim::SimState& state = simulation_.state();
+    const bool has_joined = sim::IsWithLeader(state, index_, *state.follows.Find(index_));
+    Say("It %s its leader, %s.", has_joined ? "is with" : "has yet to join",
+        simulation_.roster().IdOf(*leader));
+  }
+
+  void ExplainQueue() {
+    const std::optional<sim::HeldSeat> held = simulation_.seats().SeatOf(index_);
+    if (!held || !world_.markers[held->marker].queue) return;
+    Say("It has place %d of %d in the queue at %s.", held->seat + 1,
+        simulation_.seats().HoldersAt(held->marker).size(), world_.markers[held->marker].id);
+  }
+
+  // One who goes with it and has a talker: a leader at any depth, or a follower of any of those.
+  std::optional<sim::NpcIndex> TalkingCompanion() const {
+    for (std::optional<sim::NpcIndex> npc = index_; npc; npc = simulation_.LeaderOf(*npc)) {
+      if (simulation_.npc(*npc).has_talker) return npc;
+      for (const sim::NpcIndex follower : simulation_.FollowersOf(*npc)) {
+        if (simulation_.npc(follower).has_talker && simulation_.LeaderOf(follower)) return follower;
+      }
+    }
+    return std::nullopt;
+  }
+
   void ExplainTalks() {
+    if (npc_.state == sim::State::kTalking && !npc_.has_talker) {
+      const std::optional<sim::NpcIndex> companion = TalkingCompanion();
+      Say("It is held by a talk with %s.",
+          companion ? "its companion " + simulation_.roster().IdOf(*companion) : "a companion");
+    }
     if (out_.talks().empty()) return;
     const int others = out_.talks_size() - 1;
     Say("It is talking with %s%s.", Quoted(out_.talks(0).player_id()),
@@ -241,6 +243,10 @@ class Explainer {
   }
 
   void ExplainTiming() {
+    if (npc_.away()) return ExplainReturn();
+    const std::optional<base::GameTime> until = simulation_.UntilOf(index_);
+    if (until && *until > simulation_.now()) Say("Its entry lasts until %s.", ToTheSecond(*until));
+    if (npc_.hop && npc_.moving()) return;
     const base::GameDuration late = Lateness();
     const std::optional<base::GameTime> set_off = sim::SetOffTime(simulation_, index_);
     if (late > base::GameDuration(0)) {
@@ -248,9 +254,24 @@ class Explainer {
       Say("%s be %s late.", npc_.moving() ? "It will" : "At a normal pace it would", InWords(late));
     } else if (npc_.moving()) {
       Say("It is not late.");
-    } else if (set_off > simulation_.now()) {
-      Say("It sets off at %s.", ToTheSecond(set_off.value_or(simulation_.now())));
+    } else if (set_off && *set_off > simulation_.now() && set_off != until) {
+      Say("It %s at %s.", npc_.act->mode == sim::Mode::kWander ? "moves on" : "sets off",
+          ToTheSecond(*set_off));
     }
+  }
+
+  void ExplainReturn() {
+    const std::optional<base::GameTime> back = ReturnTime();
+    back ? Say("It comes back at %s.", ToTheSecond(*back))
+         : Say("It does not come back within a week, unless the game changes something.");
+  }
+
+  // It is back once it sets off or can be talked to, whichever is first.
+  std::optional<base::GameTime> ReturnTime() const {
+    const base::GameTime back =
+        std::min(sim::SetOffTime(simulation_, index_).value_or(base::kNever),
+                 sim::NextTalkTime(simulation_, index_).value_or(base::kNever));
+    return back == base::kNever ? std::nullopt : std::optional(back);
   }
 
   // Negative for one that is early.
@@ -265,10 +286,6 @@ class Explainer {
     const sim::Appointment due = sim::DueAt(simulation_, index_, now);
     if (sim::IsExcusedFor(simulation_.state(), index_, due.start)) return {};
     return now + sim::TripTo(simulation_.state(), index_, due.stop.spot).time - due.start;
-  }
-
-  static std::string ToTheSecond(base::GameTime time) {
-    return FormatTime(std::chrono::floor<std::chrono::seconds>(time));
   }
 
   const sim::Simulation& simulation_;

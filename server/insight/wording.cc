@@ -33,12 +33,27 @@ std::string InWords(const sim::World& world, const content::Source& source) {
   return absl::StrCat(world.files[source.file], ":", source.line);
 }
 
+std::string ToTheSecond(base::GameTime time) {
+  return base::FormatTime(std::chrono::floor<std::chrono::seconds>(time));
+}
+
 v1::Source Describe(const sim::World& world, const content::Source& source) {
   v1::Source out;
   out.set_file(world.files[source.file]);
   out.set_line(source.line);
   out.set_column(source.column);
   return out;
+}
+
+v1::Verdict MakeVerdict(const sim::World& world, const std::string& subject,
+                        const content::Source& source, v1::Outcome outcome,
+                        const std::string& reason) {
+  v1::Verdict verdict;
+  verdict.set_subject(subject);
+  verdict.set_outcome(outcome);
+  verdict.set_reason(reason);
+  if (source.line > 0) *verdict.mutable_source() = Describe(world, source);
+  return verdict;
 }
 
 }  // namespace belfry::insight

@@ -25,6 +25,14 @@ std::string InWords(const content::Calendar& calendar, const content::Date& date
 // "town/baker.json:14".
 std::string InWords(const sim::World& world, const content::Source& source);
 
+// "d3 06:40:05".
+std::string ToTheSecond(base::GameTime time);
+
 v1::Source Describe(const sim::World& world, const content::Source& source);
+
+// It has no source if `source` has no line.
+v1::Verdict MakeVerdict(const sim::World& world, const std::string& subject,
+                        const content::Source& source, v1::Outcome outcome,
+                        const std::string& reason = "");
 
 }  // namespace belfry::insight

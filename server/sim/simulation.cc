@@ -42,7 +42,10 @@ Simulation::Simulation(const Simulation& whole, std::span<const NpcIndex> npcs,
   }
   state_.follows = whole.state_.follows.Subset(npcs, state_.npcs);
   for (const std::string& id : returning) {
-    if (const Returns::Return* found = whole.state_.returns.Find(id)) state_.returns.Add(*found);
+    const Returns::Return* found = whole.state_.returns.Find(id);
+    if (found == nullptr || !found->entry) continue;
+    state_.returns.Add(*found);
+    state_.drivers.CopyOrdersOf(found->entry->person, whole.drivers());
   }
 }
 

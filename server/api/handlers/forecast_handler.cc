@@ -7,11 +7,13 @@
 #include "api/handlers/decode_flags.h"
 #include "base/sorted_set.h"
 #include "codec/page.h"
+#include "insight/forecast/visitor_filter.h"
 
 namespace belfry::api {
 namespace {
 
 using base::kDay;
+using insight::KnownNpc;
 
 constexpr base::GameDuration kMaxLookahead = 1000 * kDay;
 constexpr base::GameDuration kLongestSpan = 366 * kDay;
@@ -31,7 +33,7 @@ void ForecastHandler::Forecast(const v1::ForecastRequest& request, IsCancelled i
 void ForecastHandler::Preview(const v1::PreviewRequest& request, IsCancelled is_cancelled,
                               codec::Reply<v1::PreviewResponse> reply) {
   codec::RequestReader read(simulation_.world());
-  insight::WhatIf what_if{.toggled = ReadToggledFlags(read, request.flags(), simulation_.context()),
+  insight::WhatIf what_if{.flags = ReadFlagChanges(read, request.flags()),
                           .timetable_only = request.timetable_only()};
   const auto wrap = [reply = std::move(reply)](absl::StatusOr<v1::ForecastResponse> forecast) {
     if (!forecast.ok()) return reply(forecast.status());
@@ -50,30 +52,31 @@ void ForecastHandler::Begin(codec::RequestReader& read, const v1::ForecastReques
                             insight::WhatIf what_if, Job job) {
   insight::ForecastQuery question = ReadQuestion(read, request);
   question.what_if = std::move(what_if);
-  const std::vector<sim::NpcIndex> named = ReadNpcs(read, request);
+  const std::vector<KnownNpc> named = ReadNpcs(read, request);
   codec::Page page(read, request);
   if (!read.ok()) return job.reply(read.status());
 
   const int64_t days =
       (question.until - (question.jump ? question.from : simulation_.now())) / kDay + 1;
   page.Limit(static_cast<int>(kNpcDaysPerPage / days));
-  const sim::Roster& roster = simulation_.roster();
-  const std::vector<sim::NpcIndex>& all = named.empty() ? roster.by_id() : named;
-  const auto id = [&](sim::NpcIndex npc) { return roster.IdOf(npc); };
   std::optional<insight::VisitorFilter> visitors;
   if (question.marker) visitors.emplace(simulation_, *question.marker);
+  std::vector<KnownNpc> npcs;
+  const auto add = [&](const KnownNpc& npc) -> std::optional<size_t> {
+    if (visitors && !visitors->MayInclude(npc)) return std::nullopt;
+    npcs.push_back(npc);
+    return 0;
+  };
+  const std::ranges::subrange rest(std::ranges::lower_bound(named, page.start(), {}, &KnownNpc::id),
+                                   named.end());
 
   *job.response.mutable_clock() = shard_clock_.Encode();
-  job.response.set_next_page_token(page.Fill(
-      std::ranges::subrange(std::ranges::lower_bound(all, page.start(), {}, id), all.end()), id,
-      [&](sim::NpcIndex npc) -> std::optional<size_t> {
-        if (visitors && !visitors->MayInclude(npc)) return std::nullopt;
-        question.npcs.push_back(npc);
-        return 0;
-      }));
-  insight::ForecastScope scope = contention_.ScopeFor(question.npcs);
+  job.response.set_next_page_token(
+      named.empty()
+          ? page.Fill(insight::KnownNpcsFrom(simulation_, page.start()), &KnownNpc::id, add)
+          : page.Fill(rest, &KnownNpc::id, add));
   job.forecast =
-      std::make_unique<insight::Forecast>(simulation_, std::move(scope), std::move(question));
+      std::make_unique<insight::Forecast>(simulation_, scopes_, npcs, std::move(question));
   Enqueue(std::move(job));
 }
 
@@ -101,15 +104,20 @@ insight::ForecastQuery ForecastHandler::ReadQuestion(codec::RequestReader& read,
 }
 
 // In order of id.
-std::vector<sim::NpcIndex> ForecastHandler::ReadNpcs(codec::RequestReader& read,
-                                                     const v1::ForecastRequest& request) const {
+std::vector<KnownNpc> ForecastHandler::ReadNpcs(codec::RequestReader& read,
+                                                const v1::ForecastRequest& request) const {
   read.Count("npc_ids", request.npc_ids_size(), 0, codec::kMaxListed);
-  std::vector<sim::NpcIndex> npcs;
+  std::vector<KnownNpc> npcs;
   for (int i = 0; read.ok() && i < request.npc_ids_size(); ++i) {
-    npcs.push_back(read.Npc(codec::Item("npc_ids", i), request.npc_ids(i), simulation_));
+    if (const auto npc = insight::FindKnownNpc(simulation_, request.npc_ids(i))) {
+      npcs.push_back(*npc);
+    } else {
+      read.Npc(codec::Item("npc_ids", i), request.npc_ids(i), simulation_);  // Says why not.
+    }
   }
   if (!read.ok()) return {};
-  return base::SortedSet(std::move(npcs), simulation_.roster().InOrderOfId());
+  return base::SortedSet(
+      std::move(npcs), [](const KnownNpc& a, const KnownNpc& b) { return *a.person < *b.person; });
 }
 
 // Exactly one call of RunSlice is posted while there is any job.

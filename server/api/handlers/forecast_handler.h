@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <vector>
 
 #include "base/loop.h"
 #include "belfry/v1/forecast.pb.h"
@@ -22,7 +23,7 @@ class ForecastHandler {
  public:
   ForecastHandler(const sim::Simulation& simulation, const engine::ShardClock& shard_clock,
                   base::Loop& loop)
-      : simulation_(simulation), shard_clock_(shard_clock), loop_(loop), contention_(simulation) {}
+      : simulation_(simulation), shard_clock_(shard_clock), loop_(loop), scopes_(simulation) {}
 
   // Whether the caller has cancelled or disconnected. Polled before each slice.
   using IsCancelled = std::function<bool()>;
@@ -50,15 +51,15 @@ class ForecastHandler {
              insight::WhatIf what_if, Job job);
   insight::ForecastQuery ReadQuestion(codec::RequestReader& read,
                                       const v1::ForecastRequest& request) const;
-  std::vector<sim::NpcIndex> ReadNpcs(codec::RequestReader& read,
-                                      const v1::ForecastRequest& request) const;
+  std::vector<insight::KnownNpc> ReadNpcs(codec::RequestReader& read,
+                                          const v1::ForecastRequest& request) const;
   void Enqueue(Job job);
   void RunSlice();
 
   const sim::Simulation& simulation_;
   const engine::ShardClock& shard_clock_;
   base::Loop& loop_;
-  insight::SeatContention contention_;
+  insight::ScopeFinder scopes_;
   std::multimap<int64_t, Job> jobs_;  // By work done so far.
 };
 

@@ -1,10 +1,13 @@
 #include "codec/problems/direction_problems.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
+#include <numeric>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,6 +16,7 @@
 #include "codec/decode_directions.h"
 #include "codec/problems/problem_list.h"
 #include "codec/problems/why_not.h"
+#include "sim/behaviour/company/leader_lookup.h"
 
 namespace belfry::codec {
 namespace {
@@ -25,19 +29,23 @@ bool IsPlanOf(const sim::Task& task, const sim::Choice& choice) {
                              [&](const sim::Plan& plan) { return &plan == choice.plan; });
 }
 
-std::string WhyNoPlan(const sim::Planner& planner, const sim::Task& task) {
+std::string WhyNoPlan(const sim::Planner& planner, const sim::Task& task,
+                      absl::FunctionRef<sim::Obstacle(const sim::Plan&)> obstacle_to) {
   const sim::ScheduleContext& context = planner.context();
   std::vector<std::string> reasons;
   for (const sim::Plan& plan : task.plans.first(std::min(task.plans.size(), kMostPlansExplained))) {
-    std::string why = WhyNot(planner, plan, task);
-    if (why.empty()) {
-      const sim::MarkerIndex marker = planner.MarkerOf(plan.places.front(), task.routine);
-      why = context.world().markers[marker].id + " has no seat free";
-    }
+    std::string why = WhyNot(planner, plan, task, obstacle_to(plan));
+    if (why.empty()) why = WhyPassedOver(planner, plan, task);
     reasons.push_back(task.plans.size() == 1 ? why : InWords(context.world(), plan) + ": " + why);
   }
   if (reasons.size() < task.plans.size()) reasons.emplace_back("its other plans fail too");
   return absl::StrJoin(reasons, "; ");
+}
+
+// With any leaders where their timetables have them.
+std::string WhyNoPlan(const sim::Planner& planner, const sim::Task& task) {
+  return WhyNoPlan(planner, task,
+                   [&](const sim::Plan& plan) { return planner.ObstacleTo(plan, task); });
 }
 
 // A new driver ends any walk, so the NPC decides from where it is.
@@ -69,7 +77,7 @@ class OrderJudge {
 
   void Judge(const std::string& id, ProblemList& problems) {
     const std::optional<sim::NpcIndex> npc = simulation_.roster().Find(id);
-    if (!npc) return problems.Add(v1::PROBLEM_KIND_NO_NPC, "there is no such NPC", id);
+    if (!npc) return AddMissing(id, problems);
     if (!std::ranges::binary_search(order_.npc_ids, id)) {
       return problems.Add(v1::PROBLEM_KIND_DORMANT, "there is no way to any of its places", id);
     }
@@ -77,14 +85,7 @@ class OrderJudge {
       problems.Add(v1::PROBLEM_KIND_OUTRANKED, delay->reason, id, delay->turn);
       return JudgePlansOfOutranked(*npc, id, delay->start, problems);
     }
-    const sim::Slot slot = owner_.SlotOf(AssignmentOf(*npc), simulation_.ViewOf(*npc));
-    const sim::Planner planner = PlannerFor(*npc, slot.task);
-    const sim::Choice first = FirstChoiceFor(planner, slot);
-    const sim::Choice choice =
-        first.stop.seat ? ChooseWithSeatsLeft(planner, *npc, slot.task) : first;
-    if (IsPlanOf(slot.task, choice)) return;
-    problems.Add(v1::PROBLEM_KIND_NO_PLAN, WhyNoPlan(planner, slot.task), id,
-                 TurnOf(planner, slot.task));
+    JudgePlans(*npc, id, problems);
   }
 
  private:
@@ -96,6 +97,34 @@ class OrderJudge {
     Turn turn;
     base::GameTime start;  // When the order takes over, if that is known, or else its own start.
   };
+
+  void AddMissing(const std::string& id, ProblemList& problems) const {
+    const std::optional<base::GameTime> back = simulation_.ReturnOf(id);
+    if (!back) return problems.Add(v1::PROBLEM_KIND_NO_NPC, "there is no such NPC", id);
+    if (*back <= start_) return;
+    problems.Add(v1::PROBLEM_KIND_NO_NPC, "it is removed until " + base::FormatTime(*back), id,
+                 *back < order_.until ? Turn::kLater : Turn::kNever);
+  }
+
+  void JudgePlans(sim::NpcIndex npc, const std::string& id, ProblemList& problems) {
+    const sim::Slot slot = owner_.SlotOf(AssignmentOf(npc), simulation_.ViewOf(npc));
+    const sim::Task& task = slot.task;
+    const sim::Planner planner = PlannerFor(npc, task);
+    sim::LeaderLookup leaders(simulation_.state(), planner, task,
+                              Drives(npc) ? simulation_.now() : start_, sim::EntryLookup::kDue);
+    const auto find_leader = [&](sim::NpcIndex leader, const sim::Plan& plan) {
+      return leaders.Find(leader, plan);
+    };
+    const auto find_seat = [&](sim::MarkerIndex marker, sim::Mode mode) {
+      return TakeSeat(npc, {simulation_.world(), marker, mode, task.start});
+    };
+    if (IsPlanOf(task, planner.Choose(task, find_seat, find_leader))) return;
+    const auto obstacle_to = [&](const sim::Plan& plan) {
+      return planner.ObstacleTo(plan, task, find_leader);
+    };
+    problems.Add(v1::PROBLEM_KIND_NO_PLAN, WhyNoPlan(planner, task, obstacle_to), id,
+                 TurnOf(planner, task));
+  }
 
   // It takes no seat from the order's other NPCs, and any may be free by the time that it comes.
   void JudgePlansOfOutranked(sim::NpcIndex npc, const std::string& id, base::GameTime start,
@@ -178,30 +207,32 @@ class OrderJudge {
                         end == base::kNever ? "it is cancelled" : base::FormatTime(end));
   }
 
-  // The NPC's choice, given the seats that those before it have taken.
-  sim::Choice ChooseWithSeatsLeft(const sim::Planner& planner, sim::NpcIndex npc,
-                                  const sim::Task& task) {
+  // The seat that the NPC gets, given those that the NPCs before it have taken.
+  std::optional<sim::SeatIndex> TakeSeat(sim::NpcIndex npc, const sim::SeatWish& wish) {
     const sim::Seats& seats = simulation_.seats();
-    const std::optional<sim::HeldSeat> held = seats.SeatOf(npc);
-    const auto find_seat = [&](sim::MarkerIndex marker) -> std::optional<sim::SeatIndex> {
-      if (held && held->marker == marker && (HasStarted() || Drives(npc))) return held->seat;
-      if (Drives(npc) && seats.IsDecided(npc, marker, task.start)) return std::nullopt;
-      size_t& free = FreeSeatsAt(marker);
-      if (free == 0) return std::nullopt;
-      --free;
-      return 0;
-    };
-    return planner.Choose(task, find_seat);
+    const std::optional<sim::SeatIndex> held = seats.HeldFor(npc, wish);
+    if (held && (HasStarted() || Drives(npc))) return held;
+    if (Drives(npc) && seats.IsDecided(npc, wish)) return std::nullopt;
+    std::vector<sim::SeatIndex>& free = FreeSeatsAt(wish.marker);
+    const auto found = std::ranges::find_if(free, [&](sim::SeatIndex seat) {
+      return wish.world.markers[wish.marker].seats[seat].IsFor(wish.mode);
+    });
+    if (found == free.end()) return std::nullopt;
+    const sim::SeatIndex seat = *found;
+    free.erase(found);
+    return seat;
   }
 
-  size_t& FreeSeatsAt(sim::MarkerIndex marker) {
-    const auto [entry, is_new] =
-        free_seats_.try_emplace(marker, simulation_.world().markers[marker].seats.size());
-    if (is_new) {
-      entry->second -= std::ranges::count_if(simulation_.seats().HoldersAt(marker),
-                                             [&](sim::NpcIndex npc) { return KeepsSeat(npc); });
+  std::vector<sim::SeatIndex>& FreeSeatsAt(sim::MarkerIndex marker) {
+    const auto [entry, is_new] = free_seats_.try_emplace(marker);
+    std::vector<sim::SeatIndex>& free = entry->second;
+    if (!is_new) return free;
+    free.resize(simulation_.world().markers[marker].seats.size());
+    std::iota(free.begin(), free.end(), 0);
+    for (const sim::NpcIndex holder : simulation_.seats().HoldersAt(marker)) {
+      if (KeepsSeat(holder)) std::erase(free, simulation_.seats().NumberOf(holder));
     }
-    return entry->second;
+    return free;
   }
 
   // Whoever has a seat now may have left it by a later start, and so does one that the replaced
@@ -217,7 +248,7 @@ class OrderJudge {
   const sim::Order& order_;
   std::optional<sim::Serial> replaced_;
   base::GameTime start_;  // The order's, or now if that is later.
-  absl::flat_hash_map<sim::MarkerIndex, size_t> free_seats_;
+  absl::flat_hash_map<sim::MarkerIndex, std::vector<sim::SeatIndex>> free_seats_;
 };
 
 }  // namespace

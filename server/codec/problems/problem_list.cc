@@ -35,14 +35,16 @@ std::string MessageOf(const v1::DirectionProblem& problem, const std::string& ta
       if (turn != Turn::kAtStart)
         return absl::StrCat(npcs, " could not ", task, " even if it came first");
       return absl::StrCat(npcs, " cannot ", task, ", and ", is_one ? "goes" : "go", " home");
+    case v1::PROBLEM_KIND_NO_NPC:
+      if (turn == Turn::kAtStart)
+        return absl::StrCat(npcs, " cannot ", task, " until spawned again");
+      [[fallthrough]];
     case v1::PROBLEM_KIND_OUTRANKED:
       return absl::StrCat(npcs, " cannot ", task,
                           turn == Turn::kNever ? " before it expires" : " yet");
-    case v1::PROBLEM_KIND_DORMANT:
+    default:
       return absl::StrCat("The order lies dormant for ", npcs, ", who ",
                           is_one ? "ignores" : "ignore", " it");
-    default:
-      return absl::StrCat(npcs, " cannot ", task, " until spawned again");
   }
 }
 

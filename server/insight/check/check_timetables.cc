@@ -169,7 +169,8 @@ class TimetableChecker {
         TryPartners(npc, plan, task);
       if (!decided && is_possible) {
         Win(&plan);
-        decided = plan.act->mode != sim::Mode::kPet && !SeatMarkerOf(world_, plan) &&
+        decided = plan.act->mode != sim::Mode::kPet &&
+                  SeatMarkersOf(world_, plan, planner.HomeUnder(task.routine)).empty() &&
                   !cases_.ways().MayBeCutOff(planner, plan, task);
       }
       Lose(&plan, npc, task.start, is_possible, [&] { return WhyNot(planner, plan, task); });

@@ -12,46 +12,27 @@ using FiveMinutes = std::chrono::duration<int64_t, std::ratio<300>>;
 
 constexpr int64_t kWorkPerSlice = 2000;
 constexpr int64_t kWorkPerStretch = 5;
-constexpr int64_t kTimelinesPerWork = 100;
+constexpr int64_t kTrackedNpcsPerWork = 100;
 constexpr size_t kMostBytes = size_t{2} * 1024 * 1024;
 
 }  // namespace
 
-Forecast::Forecast(const sim::Simulation& whole, ForecastScope scope, ForecastQuery question)
+Forecast::Forecast(const sim::Simulation& whole, ScopeFinder& finder,
+                   std::span<const KnownNpc> npcs, ForecastQuery question)
     : question_(std::move(question)),
-      scope_(std::move(scope)),
-      simulation_(whole, scope_.npcs, scope_.assumed_free) {
-  const sim::Roster& roster = whole.roster();
-  for (const sim::NpcIndex original : question_.npcs) {
-    const sim::NpcIndex index =
-        std::ranges::lower_bound(scope_.npcs, original, roster.InOrderOfId()) - scope_.npcs.begin();
-    Timeline& timeline = timelines_.emplace_back(
-        Timeline{index, CertaintyTracker(simulation_, scope_, index, question_.jump)});
-    const sim::Npc& npc = whole.npc(original);
-    timeline.itinerary.set_npc_id(roster.IdOf(original));
-    timeline.itinerary.set_name(roster[original].name());
-    timeline.itinerary.set_held(npc.state == sim::State::kTalking ||
-                                npc.driver == sim::Driver::kGame);
-  }
+      scope_(finder.ScopeFor(npcs)),
+      simulation_(whole, scope_.npcs, scope_.assumed_free, scope_.returning),
+      certainties_(simulation_, scope_, question_.jump) {
+  timelines_.reserve(npcs.size());
+  for (const KnownNpc& npc : npcs) AddTimeline(whole, npc);
   simulation_.set_listeners({
-      .transition =
-          [this](const sim::Transition& transition) {
-            ++work_;
-            Timeline* timeline = TimelineOf(transition.npc);
-            if (timeline == nullptr || transition.cause == sim::Cause::kCrossed) return;
-            timeline->tracker.Update();
-            BeginStretch(*timeline);
-          },
-      // One that finds no seat may carry on as it was, with no transition.
-      .notice =
-          [this](sim::NpcIndex npc, sim::Notice notice) {
-            Timeline* timeline = notice == sim::Notice::kDiverted ? TimelineOf(npc) : nullptr;
-            if (timeline != nullptr && timeline->tracker.Update()) BeginStretch(*timeline);
-          },
+      .transition = [this](const sim::Transition& transition) { OnTransition(transition); },
+      .notice = [this](sim::NpcIndex npc, sim::Notice notice) { OnNotice(npc, notice); },
   });
   EndTalksAndControl();
   ApplyWhatIf(question_.what_if);
   if (question_.jump) simulation_.JumpTo(question_.from);
+  certainties_.UpdateOverTime();
 }
 
 bool Forecast::Advance() {
@@ -75,6 +56,54 @@ void Forecast::Finish(v1::ForecastResponse& out) {
     out.add_assumed_seats(simulation_.world().markers[marker].id);
 }
 
+void Forecast::AddTimeline(const sim::Simulation& whole, const KnownNpc& original) {
+  Timeline& timeline = timelines_.emplace_back();
+  timeline.itinerary.set_npc_id(original.id());
+  timeline.itinerary.set_name(original.person->name());
+  if (original.index) {
+    const sim::Npc& npc = whole.npc(*original.index);
+    timeline.itinerary.set_held(npc.state == sim::State::kTalking ||
+                                npc.driver == sim::Driver::kGame);
+  }
+  const std::optional<KnownNpc> copy = FindKnownNpc(simulation_, timeline.itinerary.npc_id());
+  if (!copy) return;
+  certainties_.Track(*copy);
+  timeline.npc = copy->index;
+  if (copy->index) positions_[*copy->index] = timelines_.size() - 1;
+}
+
+void Forecast::OnTransition(const sim::Transition& transition) {
+  ++work_;
+  if (transition.cause == sim::Cause::kCrossed) return;
+  if (transition.cause == sim::Cause::kSpawned) OnReturn(transition.npc);
+  BeginStretches(certainties_.Update(transition.npc));
+  const Timeline* timeline = TimelineOf(transition.npc);
+  const bool stays_on = transition.hop && question_.marker && timeline != nullptr && timeline->open;
+  if (!stays_on) BeginStretch(transition.npc);
+}
+
+// With no transition, one may be refused a seat and carry on as it was, or get a new place in a
+// queue while it walks.
+void Forecast::OnNotice(sim::NpcIndex npc, sim::Notice notice) {
+  if (notice != sim::Notice::kDiverted) return;
+  BeginStretches(certainties_.Update(npc));
+  const Timeline* timeline = TimelineOf(npc);
+  if (timeline == nullptr || !timeline->open) return;
+  const v1::Activity& shown = timeline->itinerary.stretches().rbegin()->activity();
+  const std::optional<sim::SeatIndex> seat = simulation_.seats().NumberOf(npc);
+  if (shown.has_seat() && seat && *seat != shown.seat()) BeginStretch(npc);
+}
+
+void Forecast::OnReturn(sim::NpcIndex npc) {
+  certainties_.OnReturn(npc);
+  const std::string id = simulation_.roster().IdOf(npc);
+  const auto id_of = [](const Timeline& timeline) { return timeline.itinerary.npc_id(); };
+  const auto found = std::ranges::lower_bound(timelines_, id, {}, id_of);
+  if (found == timelines_.end() || id_of(*found) != id) return;
+  found->npc = npc;
+  positions_[npc] = found - timelines_.begin();
+}
+
 void Forecast::EndTalksAndControl() {
   for (const sim::NpcIndex npc : simulation_.roster().by_id()) {
     if (simulation_.npc(npc).state == sim::State::kTalking) simulation_.EndTalk(npc);
@@ -88,23 +117,22 @@ void Forecast::ApplyWhatIf(const WhatIf& what_if) {
     while (!drivers.orders().empty()) simulation_.Cancel(drivers.orders().begin()->first);
     while (!drivers.raids().empty()) simulation_.Cancel(drivers.raids().begin()->first);
   }
-  if (!what_if.toggled.empty()) simulation_.ToggleFlags(what_if.toggled);
+  if (!what_if.flags.empty()) simulation_.SetFlags(what_if.flags);
 }
 
 // Steps are aligned to five game minutes, so that when uncertainty ends does not depend on when the
 // forecast was requested.
 void Forecast::Step() {
-  work_ += 1 + std::ssize(timelines_) / kTimelinesPerWork;
+  work_ += 1 + std::ssize(certainties_) / kTrackedNpcsPerWork;
   const base::GameTime goal = recording_ ? question_.until : question_.from;
   const base::GameTime stop = std::chrono::floor<FiveMinutes>(simulation_.now()) + FiveMinutes(1);
   simulation_.RunTo(std::min(goal, stop));
-  for (Timeline& timeline : timelines_) {
-    if (stop <= goal && timeline.tracker.is_fading() && timeline.tracker.Update())
-      BeginStretch(timeline);
-  }
+  if (stop <= goal) BeginStretches(certainties_.UpdateOverTime());
   if (recording_ || simulation_.now() < goal) return;
   recording_ = true;
-  for (Timeline& timeline : timelines_) BeginStretch(timeline);
+  for (const Timeline& timeline : timelines_) {
+    if (timeline.npc) BeginStretch(*timeline.npc);
+  }
 }
 
 bool Forecast::IsAnswered() const {
@@ -125,26 +153,44 @@ void Forecast::EnforceSizeLimit() {
 }
 
 Forecast::Timeline* Forecast::TimelineOf(sim::NpcIndex npc) {
-  const auto found = std::ranges::lower_bound(timelines_, npc, {}, &Timeline::npc);
-  return found != timelines_.end() && found->npc == npc ? &*found : nullptr;
+  const auto found = positions_.find(npc);
+  const bool has = found != positions_.end() && found->second < timelines_.size();
+  return has ? &timelines_[found->second] : nullptr;
 }
 
-bool Forecast::MatchesQuestion(const sim::Npc& npc) const {
+bool Forecast::MatchesQuestion(sim::NpcIndex index) const {
   if (!question_.marker) return true;
-  const bool is_at_place = npc.at_goal() || (npc.stranded && !npc.off_spot && !npc.has_walk());
-  if (!is_at_place || npc.place.marker != *question_.marker) return false;
-  return !question_.next_meeting ||
-         (npc.act->mode != sim::Mode::kSleep && npc.act->talk != sim::TalkPolicy::kNone);
+  const sim::Npc& npc = simulation_.npc(index);
+  if (npc.place.marker != *question_.marker || !StaysAtItsPlace(index)) return false;
+  const bool talks =
+      npc.act->talk == sim::TalkPolicy::kHold || npc.act->talk == sim::TalkPolicy::kServe;
+  return !question_.next_meeting || (npc.act->mode != sim::Mode::kSleep && talks);
+}
+
+// A hop is part of a stay, and so is moving up a queue.
+bool Forecast::StaysAtItsPlace(sim::NpcIndex index) const {
+  const sim::Npc& npc = simulation_.npc(index);
+  if (npc.stranded) return !npc.off_spot && !npc.has_walk();
+  if (!npc.has_walk()) return npc.at_goal() && !npc.away();
+  const bool is_in_queue =
+      simulation_.world().markers[npc.goal.marker].queue && simulation_.seats().SeatOf(index);
+  return npc.goal.marker == npc.place.marker && (npc.hop || is_in_queue);
+}
+
+void Forecast::BeginStretches(std::span<const sim::NpcIndex> npcs) {
+  for (const sim::NpcIndex npc : npcs) BeginStretch(npc);
 }
 
 // Ends the NPC's stretch, and begins one of what it does now.
-void Forecast::BeginStretch(Timeline& timeline) {
-  if (!recording_) return;
-  if (timeline.tracker.certainty() == v1::CERTAINTY_SEAT_ASSUMED)
-    assumed_seats_.insert(timeline.tracker.marker());
+void Forecast::BeginStretch(sim::NpcIndex index) {
+  Timeline* found = TimelineOf(index);
+  if (!recording_ || found == nullptr) return;
+  Timeline& timeline = *found;
+  const Doubt doubt = certainties_.DoubtOf(index);
+  if (doubt.certainty == v1::CERTAINTY_SEAT_ASSUMED) assumed_seats_.insert(doubt.marker);
   EndStretch(timeline);
-  const sim::Npc& npc = simulation_.npc(timeline.npc);
-  if (!MatchesQuestion(npc)) return;
+  if (!MatchesQuestion(index)) return;
+  const sim::Npc& npc = simulation_.npc(index);
   const int64_t now = base::ToMillis(simulation_.now());
   auto& stretches = *timeline.itinerary.mutable_stretches();
   if (question_.next_meeting && !stretches.empty()) {
@@ -155,13 +201,11 @@ void Forecast::BeginStretch(Timeline& timeline) {
   v1::Stretch& stretch = *stretches.Add();
   stretch.set_start_ms(now);
   v1::Activity& activity = *stretch.mutable_activity();
-  codec::Encode(simulation_, timeline.npc, activity);
+  codec::Encode(simulation_, index, activity);
   activity.clear_partners();
   if (!npc.moving()) activity.set_facing_deg(npc.facing);
-  stretch.set_certainty(timeline.tracker.certainty());
-  if (stretch.certainty() != v1::CERTAINTY_SURE) {
-    stretch.set_seat_marker(simulation_.world().markers[timeline.tracker.marker()].id);
-  }
+  stretch.set_certainty(doubt.certainty);
+  if (!doubt.is_sure()) stretch.set_seat_marker(simulation_.world().markers[doubt.marker].id);
   timeline.open = true;
   const size_t bytes = stretch.ByteSizeLong();
   timeline.bytes += bytes;
@@ -176,34 +220,6 @@ void Forecast::EndStretch(Timeline& timeline) {
   v1::Stretch& last = *stretches.rbegin();
   last.set_end_ms(base::ToMillis(simulation_.now()));
   if (last.start_ms() == last.end_ms()) stretches.RemoveLast();
-}
-
-VisitorFilter::VisitorFilter(const sim::Simulation& simulation, sim::MarkerIndex marker)
-    : simulation_(simulation), marker_(marker) {
-  const bool is_rally = std::ranges::any_of(simulation.drivers().raids(), [&](const auto& raid) {
-    return LeadThere(raid.second.defence);
-  });
-  const auto leads_there = [&](const content::Entry& entry) { return LeadThere(entry.plans); };
-  for (const content::Routine& routine : simulation.world().routines) {
-    routines_.push_back(routine.home == marker || (is_rally && routine.defends) ||
-                        std::ranges::any_of(routine.entries, leads_there));
-  }
-}
-
-bool VisitorFilter::MayInclude(sim::NpcIndex npc) const {
-  const sim::Person& person = simulation_.roster()[npc];
-  const sim::Npc& record = simulation_.npc(npc);
-  bool may = person.home() == marker_ || record.goal.marker == marker_ ||
-             (record.place.marker == marker_ && !record.at_goal());
-  ForEachRoutineOf(person, [&](sim::RoutineIndex routine) { may = may || routines_[routine]; });
-  return may || std::ranges::any_of(simulation_.drivers().OrdersOf(person),
-                                    [&](const auto& order) { return LeadThere(order->plans); });
-}
-
-bool VisitorFilter::LeadThere(std::span<const sim::Plan> plans) const {
-  return std::ranges::any_of(plans, [&](const sim::Plan& plan) {
-    return std::ranges::count(plan.places, std::optional(marker_), &content::Place::marker) > 0;
-  });
 }
 
 }  // namespace belfry::insight

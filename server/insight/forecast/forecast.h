@@ -1,25 +1,28 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "belfry/v1/forecast.pb.h"
-#include "insight/forecast/certainty_tracker.h"
-#include "insight/forecast/seat_contention.h"
+#include "insight/forecast/certainties.h"
+#include "insight/forecast/known_npcs.h"
+#include "insight/forecast/scope.h"
 
 namespace belfry::insight {
 
 // See PreviewRequest.
 struct WhatIf {
-  std::vector<sim::FlagIndex> toggled;
+  std::vector<sim::FlagChange> flags;
   bool timetable_only = false;
 };
 
 // See ForecastRequest.
 struct ForecastQuery {
-  std::vector<sim::NpcIndex> npcs;  // In order of id.
   std::optional<sim::MarkerIndex> marker;
   bool next_meeting = false;
   base::GameTime from;  // Not before the present, unless it is reached by a jump.
@@ -32,7 +35,9 @@ struct ForecastQuery {
 // simulation. It shares only routes with the original, which may keep running on the same thread.
 class Forecast {
  public:
-  Forecast(const sim::Simulation& whole, ForecastScope scope, ForecastQuery question);
+  // `npcs` are in order of id, and `finder` is that of `whole`.
+  Forecast(const sim::Simulation& whole, ScopeFinder& finder, std::span<const KnownNpc> npcs,
+           ForecastQuery question);
   Forecast(const Forecast&) = delete;
   Forecast& operator=(const Forecast&) = delete;
 
@@ -51,48 +56,39 @@ class Forecast {
  private:
   // The forecast so far for one requested NPC.
   struct Timeline {
-    sim::NpcIndex npc = 0;
-    CertaintyTracker tracker;
+    std::optional<sim::NpcIndex> npc;  // Unset while it is removed.
     v1::Itinerary itinerary;
     size_t bytes = 0;
     bool open = false;  // Its last stretch is still going on.
   };
 
+  void AddTimeline(const sim::Simulation& whole, const KnownNpc& original);
+  void OnTransition(const sim::Transition& transition);
+  void OnNotice(sim::NpcIndex npc, sim::Notice notice);
+  void OnReturn(sim::NpcIndex npc);
   void EndTalksAndControl();
   void ApplyWhatIf(const WhatIf& what_if);
   void Step();
   bool IsAnswered() const;
   void EnforceSizeLimit();
   Timeline* TimelineOf(sim::NpcIndex npc);
-  bool MatchesQuestion(const sim::Npc& npc) const;
-  void BeginStretch(Timeline& timeline);
+  bool MatchesQuestion(sim::NpcIndex index) const;
+  bool StaysAtItsPlace(sim::NpcIndex index) const;
+  void BeginStretches(std::span<const sim::NpcIndex> npcs);
+  void BeginStretch(sim::NpcIndex index);
   void EndStretch(Timeline& timeline);
 
   ForecastQuery question_;
   ForecastScope scope_;
   sim::Simulation simulation_;
-  std::vector<Timeline> timelines_;  // In order of index.
+  Certainties certainties_;
+  std::vector<Timeline> timelines_;                       // In order of id.
+  absl::flat_hash_map<sim::NpcIndex, size_t> positions_;  // In timelines_, unless dropped since.
   bool recording_ = false;
   size_t bytes_ = 0;
   int64_t work_ = 0;
   std::string first_dropped_;
   std::set<sim::MarkerIndex> assumed_seats_;
-};
-
-// A conservative filter for the NPCs that may stay at a marker: it has false positives, but no
-// false negatives.
-class VisitorFilter {
- public:
-  VisitorFilter(const sim::Simulation& simulation, sim::MarkerIndex marker);
-
-  bool MayInclude(sim::NpcIndex npc) const;
-
- private:
-  bool LeadThere(std::span<const sim::Plan> plans) const;
-
-  const sim::Simulation& simulation_;
-  sim::MarkerIndex marker_;
-  std::vector<bool> routines_;  // By routine: whether it may lead to the marker.
 };
 
 }  // namespace belfry::insight

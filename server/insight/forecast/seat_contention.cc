@@ -1,135 +1,146 @@
 #include "insight/forecast/seat_contention.h"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "base/sorted_set.h"
 
 namespace belfry::insight {
 namespace {
 
+using content::Choices;
 using sim::MarkerIndex;
 using sim::NpcIndex;
 
-void ForEachPlanOf(const sim::Simulation& simulation, NpcIndex npc,
-                   absl::FunctionRef<void(const sim::Plan&)> visit) {
-  const sim::Person& person = simulation.roster()[npc];
-  ForEachRoutineOf(person, [&](sim::RoutineIndex routine) {
-    for (const content::Entry& entry : simulation.world().routines[routine].entries) {
-      std::ranges::for_each(entry.plans, visit);
-    }
-  });
-  for (const auto& order : simulation.drivers().OrdersOf(person)) {
-    std::ranges::for_each(order->plans, visit);
-  }
+Choices BitOf(sim::Mode mode) { return Choices{1} << static_cast<int>(mode); }
+
+bool HasSeatFor(const content::Marker& marker, Choices modes) {
+  return std::ranges::any_of(marker.seats,
+                             [&](const content::Seat& seat) { return (seat.modes & modes) != 0; });
 }
+
+// The seats that some plans may take, whoever has those plans.
+struct SeatNeeds {
+  std::vector<MarkerIndex> markers;
+  Choices at_home = 0;  // The modes of the plans that name no marker.
+
+  void Add(const sim::World& world, std::span<const sim::Plan> plans) {
+    for (const sim::Plan& plan : plans) {
+      for (const content::Place& place : plan.places) {
+        const sim::Mode mode = plan.act->mode;
+        if (!place.marker && mode < sim::Mode::kPatrol) at_home |= BitOf(mode);
+        if (place.marker && world.markers[*place.marker].FirstSeatFor(mode))
+          markers.push_back(*place.marker);
+      }
+    }
+  }
+};
+
+// Builds, for each marker, a list of up to `most` distinct NPCs that may want a seat there.
+template <typename Key>
+class CandidateLists {
+ public:
+  CandidateLists(const sim::World& world, size_t most)
+      : world_(world), most_(most), by_routine_(world.routines.size()) {
+    for (size_t routine = 0; routine < by_routine_.size(); ++routine) {
+      SeatNeeds& needs = by_routine_[routine];
+      for (const content::Entry& entry : world.routines[routine].entries)
+        needs.Add(world, entry.plans);
+      needs.markers = base::SortedSet(std::move(needs.markers));
+    }
+  }
+
+  void AddByRoutines(const Key& key, const sim::Person& npc) {
+    ForEachRoutineOf(npc, [&](sim::RoutineIndex routine) {
+      Add(npc, routine, by_routine_[routine], [&](std::vector<Key>& list) {
+        if (list.empty() || list.back() != key) list.push_back(key);
+      });
+    });
+  }
+
+  // The NPC may be anywhere in a list already.
+  void AddByOrder(const Key& key, const sim::Person& npc, SeatNeeds& needs) {
+    ForEachRoutineOf(npc, [&](sim::RoutineIndex routine) {
+      Add(npc, routine, needs, [&](std::vector<Key>& list) {
+        if (std::ranges::count(list, key) == 0) list.push_back(key);
+      });
+    });
+  }
+
+  absl::flat_hash_map<MarkerIndex, std::vector<Key>> Finish() && { return std::move(lists_); }
+
+ private:
+  // Drops from `needs` the markers whose lists are full, so that a crowd costs little.
+  void Add(const sim::Person& npc, sim::RoutineIndex routine, SeatNeeds& needs,
+           absl::FunctionRef<void(std::vector<Key>&)> append) {
+    const auto try_append = [&](MarkerIndex marker) {
+      std::vector<Key>& list = lists_[marker];
+      const bool has_room = list.size() < most_;
+      if (has_room) append(list);
+      return has_room;
+    };
+    std::erase_if(needs.markers, [&](MarkerIndex marker) { return !try_append(marker); });
+    if (needs.at_home == 0) return;
+    const MarkerIndex home = sim::HomeOf(world_, npc, routine);
+    if (HasSeatFor(world_.markers[home], needs.at_home)) try_append(home);
+  }
+
+  const sim::World& world_;
+  size_t most_;
+  std::vector<SeatNeeds> by_routine_;
+  absl::flat_hash_map<MarkerIndex, std::vector<Key>> lists_;
+};
 
 }  // namespace
 
-ForecastScope SeatContention::ScopeFor(std::span<const NpcIndex> npcs) {
-  RefreshCandidates();
-  const SeatCandidates by_order = CandidatesByOrder();
-  ForecastScope scope;
-  absl::flat_hash_set<NpcIndex> included;
-  for (const NpcIndex npc : npcs) {
-    if (!included.contains(npc)) AddComponentOf(npc, by_order, included, scope);
+absl::InlinedVector<MarkerIndex, 1> SeatMarkersOf(const sim::World& world, const sim::Plan& plan,
+                                                  MarkerIndex home) {
+  absl::InlinedVector<MarkerIndex, 1> markers;
+  for (const content::Place& place : plan.places) {
+    const MarkerIndex marker = place.marker.value_or(home);
+    if (world.markers[marker].FirstSeatFor(plan.act->mode)) markers.push_back(marker);
   }
-
-  const sim::Roster& roster = simulation_.roster();
-  absl::flat_hash_set<std::string_view> partners;
-  for (const NpcIndex npc : included) {
-    ForEachPlanOf(simulation_, npc, [&](const sim::Plan& plan) {
-      partners.insert(plan.act->with.begin(), plan.act->with.end());
-    });
-  }
-  for (const std::string_view id : partners) {
-    if (const std::optional<NpcIndex> partner = roster.Find(id)) included.insert(*partner);
-  }
-  scope.npcs.assign(included.begin(), included.end());
-  std::ranges::sort(scope.npcs, roster.InOrderOfId());
-  return scope;
-}
-
-void SeatContention::RefreshCandidates() {
-  if (cached_revision_ == simulation_.roster().revision()) return;
-  cached_revision_ = simulation_.roster().revision();
-  by_routine_ = SeatCandidatesOf(simulation_.context(), kMaxComponentSize + 1);
-}
-
-SeatContention::SeatCandidates SeatContention::CandidatesByOrder() const {
-  SeatCandidates candidates;
-  for (const auto& [serial, order] : simulation_.drivers().orders()) {
-    for (const sim::Plan& plan : order->plans) {
-      const std::optional<MarkerIndex> marker = SeatMarkerOf(simulation_.world(), plan);
-      if (!marker) continue;
-      std::vector<NpcIndex>& list = candidates[*marker];
-      for (const std::string& id : order->npc_ids) {
-        if (list.size() > kMaxComponentSize) break;
-        const std::optional<NpcIndex> npc = simulation_.roster().Find(id);
-        if (npc && std::ranges::count(list, *npc) == 0) list.push_back(*npc);
-      }
-    }
-  }
-  return candidates;
-}
-
-// Adds the NPC's connected component in the graph of who competes for seats. If that is too large,
-// adds the NPC alone and assumes that its seats are free.
-void SeatContention::AddComponentOf(NpcIndex npc, const SeatCandidates& by_order,
-                                    absl::flat_hash_set<NpcIndex>& included,
-                                    ForecastScope& scope) const {
-  absl::flat_hash_set<NpcIndex> component = {npc};
-  sim::MarkerSet seen;
-  sim::MarkerSet contested;
-  for (std::vector<MarkerIndex> waiting = SeatsOf(npc); !waiting.empty();) {
-    const MarkerIndex marker = waiting.back();
-    waiting.pop_back();
-    if (!seen.insert(marker).second) continue;
-    const std::vector<NpcIndex> holders = simulation_.seats().HoldersAt(marker);
-    absl::flat_hash_set<NpcIndex> candidates(holders.begin(), holders.end());
-    for (const SeatCandidates* source : {&by_routine_, &by_order}) {
-      if (const auto found = source->find(marker); found != source->end()) {
-        candidates.insert(found->second.begin(), found->second.end());
-      }
-    }
-    std::vector<NpcIndex> added;
-    std::ranges::copy_if(candidates, std::back_inserter(added),
-                         [&](NpcIndex competitor) { return component.insert(competitor).second; });
-    if (component.size() > kMaxComponentSize) {
-      std::ranges::copy(SeatsOf(npc), std::inserter(scope.assumed_free, scope.assumed_free.end()));
-      included.insert(npc);
-      return;
-    }
-    if (candidates.size() > simulation_.world().markers[marker].seats.size())
-      contested.insert(marker);
-    for (const NpcIndex competitor : added) {
-      std::ranges::copy(SeatsOf(competitor), std::back_inserter(waiting));
-    }
-  }
-  included.merge(component);
-  scope.contested.merge(contested);
-}
-
-std::vector<MarkerIndex> SeatContention::SeatsOf(NpcIndex npc) const {
-  std::vector<MarkerIndex> markers;
-  if (const auto held = simulation_.seats().SeatOf(npc)) markers.push_back(held->marker);
-  ForEachPlanOf(simulation_, npc, [&](const sim::Plan& plan) {
-    if (const auto marker = SeatMarkerOf(simulation_.world(), plan)) markers.push_back(*marker);
-  });
   return markers;
 }
 
-std::optional<MarkerIndex> SeatMarkerOf(const sim::World& world, const sim::Plan& plan) {
-  const std::optional<MarkerIndex> marker = plan.places.front().marker;
-  if (plan.act->mode != sim::Mode::kSit || !marker) return std::nullopt;
-  return world.markers[*marker].seats.empty() ? std::nullopt : marker;
+SeatWishes SeatWishesOf(const sim::Simulation& simulation, const KnownNpc& npc) {
+  const sim::World& world = simulation.world();
+  SeatWishes wishes;
+  ForEachPlanOf(simulation, *npc.person, [&](const sim::Plan& plan, MarkerIndex home) {
+    for (const MarkerIndex marker : SeatMarkersOf(world, plan, home))
+      wishes[marker] |= BitOf(plan.act->mode);
+  });
+  if (const auto held = npc.index ? simulation.seats().SeatOf(*npc.index) : std::nullopt)
+    wishes[held->marker] |= world.markers[held->marker].seats[held->seat].modes;
+  return wishes;
+}
+
+bool IsContested(const content::Marker& marker, std::span<const Choices> wishes) {
+  const auto count_wanting = [&](Choices modes) {
+    return std::ranges::count_if(wishes, [&](Choices each) { return (each & modes) != 0; });
+  };
+  for (Choices mode = 1; mode < BitOf(sim::Mode::kPatrol); mode <<= 1) {
+    if (count_wanting(mode) == 0) continue;
+    int seats = 0;
+    Choices rivals = 0;  // The modes that can take one of those seats.
+    for (const content::Seat& seat : marker.seats) {
+      if ((seat.modes & mode) == 0) continue;
+      ++seats;
+      rivals |= seat.modes;
+    }
+    if (count_wanting(rivals) > seats) return true;
+  }
+  return false;
 }
 
 absl::InlinedVector<sim::Choice, 2> OutcomesOf(const sim::Planner& planner, const sim::Task& task,
                                                absl::FunctionRef<bool(MarkerIndex)> may_be_full) {
   absl::InlinedVector<sim::Choice, 2> outcomes;
   sim::MarkerSet full;
-  const auto find_seat = [&](MarkerIndex marker) {
-    return full.contains(marker) ? std::nullopt : std::optional<sim::SeatIndex>(0);
+  const auto find_seat = [&](MarkerIndex marker, sim::Mode mode) {
+    return full.contains(marker) ? std::nullopt
+                                 : sim::Planner::EverySeatFree{planner}(marker, mode);
   };
   while (true) {
     const sim::Stop& stop = outcomes.emplace_back(planner.Choose(task, find_seat)).stop;
@@ -140,28 +151,27 @@ absl::InlinedVector<sim::Choice, 2> OutcomesOf(const sim::Planner& planner, cons
 
 absl::flat_hash_map<MarkerIndex, std::vector<NpcIndex>> SeatCandidatesOf(
     const sim::ScheduleContext& context, size_t most) {
-  const sim::World& world = context.world();
-  // For each routine, the markers whose lists still have room.
-  std::vector<std::vector<MarkerIndex>> open(world.routines.size());
-  for (size_t routine = 0; routine < open.size(); ++routine) {
-    for (const content::Entry& entry : world.routines[routine].entries) {
-      for (const sim::Plan& plan : entry.plans) {
-        if (const auto marker = SeatMarkerOf(world, plan)) open[routine].push_back(*marker);
-      }
+  CandidateLists<NpcIndex> lists(context.world(), most);
+  for (const NpcIndex npc : context.roster().by_id())
+    lists.AddByRoutines(npc, context.roster()[npc]);
+  return std::move(lists).Finish();
+}
+
+absl::flat_hash_map<MarkerIndex, std::vector<std::string>> OtherSeatCandidatesOf(
+    const sim::Simulation& simulation, size_t most) {
+  CandidateLists<std::string> lists(simulation.world(), most);
+  for (const auto& [id, removal] : simulation.returns().by_id()) {
+    if (removal.entry) lists.AddByRoutines(id, removal.entry->person);
+  }
+  for (const auto& [serial, order] : simulation.drivers().orders()) {
+    SeatNeeds needs;
+    needs.Add(simulation.world(), order->plans);
+    for (const std::string& id : order->npc_ids) {
+      if (needs.markers.empty() && needs.at_home == 0) break;
+      if (const auto npc = FindKnownNpc(simulation, id)) lists.AddByOrder(id, *npc->person, needs);
     }
   }
-  absl::flat_hash_map<MarkerIndex, std::vector<NpcIndex>> candidates;
-  for (const NpcIndex npc : context.roster().by_id()) {
-    ForEachRoutineOf(context.roster()[npc], [&](sim::RoutineIndex routine) {
-      std::erase_if(open[routine], [&](MarkerIndex marker) {
-        std::vector<NpcIndex>& list = candidates[marker];
-        if (list.size() == most) return true;
-        if (list.empty() || list.back() != npc) list.push_back(npc);
-        return false;
-      });
-    });
-  }
-  return candidates;
+  return std::move(lists).Finish();
 }
 
 }  // namespace belfry::insight

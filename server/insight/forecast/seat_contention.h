@@ -2,66 +2,44 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
+#include <absl/functional/function_ref.h>
 
-#include <optional>
+#include <cstddef>
 #include <span>
+#include <string>
 #include <vector>
 
+#include "insight/forecast/known_npcs.h"
 #include "sim/simulation.h"
 
+// Who may want which seats.
 namespace belfry::insight {
 
-// The NPCs that must be simulated to forecast some of them.
-struct ForecastScope {
-  // In order of id: the requested NPCs, their competitors for seats, and the partners of all.
-  std::vector<sim::NpcIndex> npcs;
-  sim::MarkerSet contested;     // Markers with more candidates than seats.
-  sim::MarkerSet assumed_free;  // Markers with too many competitors to simulate.
-};
+// The markers at which a plan needs a seat, for an NPC with this home.
+absl::InlinedVector<sim::MarkerIndex, 1> SeatMarkersOf(const sim::World& world,
+                                                       const sim::Plan& plan,
+                                                       sim::MarkerIndex home);
 
-// Finds which NPCs compete for seats, which is the only way in which one NPC changes another's day.
-// It serves one simulation, and caches its scan of the roster.
-class SeatContention {
- public:
-  // The largest connected component of competitors that is simulated.
-  static constexpr size_t kMaxComponentSize = 64;
+// For each marker at which an NPC holds or may want a seat, the modes that it wants one for.
+using SeatWishes = absl::flat_hash_map<sim::MarkerIndex, content::Choices>;
+SeatWishes SeatWishesOf(const sim::Simulation& simulation, const KnownNpc& npc);
 
-  explicit SeatContention(const sim::Simulation& simulation) : simulation_(simulation) {}
-
-  ForecastScope ScopeFor(std::span<const sim::NpcIndex> npcs);
-
- private:
-  // By marker. Each list is truncated once it is longer than kMaxComponentSize.
-  using SeatCandidates = absl::flat_hash_map<sim::MarkerIndex, std::vector<sim::NpcIndex>>;
-
-  void RefreshCandidates();
-  SeatCandidates CandidatesByOrder() const;
-  void AddComponentOf(sim::NpcIndex npc, const SeatCandidates& by_order,
-                      absl::flat_hash_set<sim::NpcIndex>& included, ForecastScope& scope) const;
-  std::vector<sim::MarkerIndex> SeatsOf(sim::NpcIndex npc) const;
-
-  const sim::Simulation& simulation_;
-  std::optional<uint64_t> cached_revision_;  // The roster's revision.
-  SeatCandidates by_routine_;
-};
-
-// Calls `visit` with an NPC's usual routine, and with that of each of its variants.
-template <typename Visit>
-void ForEachRoutineOf(const sim::Person& npc, const Visit& visit) {
-  visit(npc.routine());
-  for (const content::Variant& variant : npc.traits().variants) visit(variant.routine);
-}
-
-// The marker at which a plan needs a seat, if it does.
-std::optional<sim::MarkerIndex> SeatMarkerOf(const sim::World& world, const sim::Plan& plan);
+// Whether an NPC can be refused a seat at a marker. `wishes` has the modes of each NPC that may
+// want one.
+bool IsContested(const content::Marker& marker, std::span<const content::Choices> wishes);
 
 // The choice for a task with every seat free, and then after each possible refusal of a seat.
 absl::InlinedVector<sim::Choice, 2> OutcomesOf(
     const sim::Planner& planner, const sim::Task& task,
     absl::FunctionRef<bool(sim::MarkerIndex)> may_be_full);
 
-// For each marker with seats, the first `most` NPCs, in order of id, whose routines may sit there.
+// For each marker, the first `most` NPCs, in order of id, whose routines may take a seat there.
 absl::flat_hash_map<sim::MarkerIndex, std::vector<sim::NpcIndex>> SeatCandidatesOf(
     const sim::ScheduleContext& context, size_t most);
+
+// For each marker, the ids of up to `most` NPCs that SeatCandidatesOf may lack: those who are
+// removed for a time, and those whose orders may take a seat there.
+absl::flat_hash_map<sim::MarkerIndex, std::vector<std::string>> OtherSeatCandidatesOf(
+    const sim::Simulation& simulation, size_t most);
 
 }  // namespace belfry::insight

@@ -75,16 +75,19 @@ Drivers Drivers::Subset(const Roster& roster, std::span<const NpcIndex> npcs) co
   Drivers subset;
   for (const auto& [serial, raid] : raids_) subset.Add(raid);
   for (NpcIndex index = 0; index < npcs.size(); ++index) {
-    const Person& person = roster[npcs[index]];
-    for (const auto& order : OrdersOf(person)) {
-      subset.orders_[order->serial] = order;
-      subset.orders_of_[person.id()].push_back(order);
-      if (order->until != kNever) subset.expiries_.emplace(order->until, order->serial);
-    }
+    subset.CopyOrdersOf(roster[npcs[index]], *this);
     for (const Serial raid : RaidsOf(npcs[index])) subset.MarkCaught(index, raid);
     subset.Assign(index, AssignmentOf(npcs[index]));
   }
   return subset;
+}
+
+void Drivers::CopyOrdersOf(const Person& npc, const Drivers& whole) {
+  for (const auto& order : whole.OrdersOf(npc)) {
+    orders_[order->serial] = order;
+    orders_of_[npc.id()].push_back(order);
+    if (order->until != kNever) expiries_.emplace(order->until, order->serial);
+  }
 }
 
 Drivers Drivers::Pinned(const Roster& roster) const {

@@ -60,6 +60,7 @@ class Drivers {
 
   // What applies to some NPCs, numbered in this order.
   Drivers Subset(const Roster& roster, std::span<const NpcIndex> npcs) const;
+  void CopyOrdersOf(const Person& npc, const Drivers& whole);
 
   // A copy in which every NPC keeps its present assignment for ever: each has only the order or the
   // raid that drives it, no raid catches anyone else, and nothing expires.

@@ -26,6 +26,7 @@ void Returns::Add(Return added) {
 }
 
 void Returns::Erase(const std::string& npc_id) {
+  ++revision_;
   if (const auto erased = by_id_.extract(npc_id)) by_time_.erase({erased.mapped().time, npc_id});
 }
 

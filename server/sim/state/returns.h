@@ -3,6 +3,7 @@
 #include <absl/container/btree_map.h>
 #include <absl/container/btree_set.h>
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
@@ -27,6 +28,7 @@ class Returns {
   GameTime first() const { return by_time_.empty() ? kNever : by_time_.begin()->first; }
   const absl::btree_map<std::string, Return>& by_id() const { return by_id_; }
   const Return* Find(const std::string& npc_id) const;
+  uint64_t revision() const { return revision_; }  // Changes with each Add and Erase.
 
   // It replaces any other of that NPC.
   void Add(Return added);
@@ -38,6 +40,7 @@ class Returns {
  private:
   absl::btree_map<std::string, Return> by_id_;
   absl::btree_set<std::pair<GameTime, std::string>> by_time_;
+  uint64_t revision_ = 0;
 };
 
 }  // namespace belfry::sim

@@ -100,12 +100,11 @@ TEST_F(CutOffAtTheMill, AnExplanationSaysWhatHeWaitsFor) {
 }
 
 TEST_F(CutOffAtTheMill, AForecastOfTheMillHasHimThereAllNight) {
-  const ForecastQuery question{.npcs = {sim::kBaker},
-                               .marker = town.MarkerNamed("mill"),
-                               .from = At("22:00"),
-                               .until = At("23:00")};
-  Forecast forecast(town.simulation(), SeatContention(town.simulation()).ScopeFor(question.npcs),
-                    question);
+  const ForecastQuery question{
+      .marker = town.MarkerNamed("mill"), .from = At("22:00"), .until = At("23:00")};
+  ScopeFinder finder(town.simulation());
+  const KnownNpc baker = KnownNpcOf(town.simulation(), sim::kBaker);
+  Forecast forecast(town.simulation(), finder, {&baker, 1}, question);
   while (forecast.Advance()) continue;
   v1::ForecastResponse response;
   forecast.Finish(response);

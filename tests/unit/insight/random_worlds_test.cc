@@ -11,6 +11,7 @@
 #include "codec/encode.h"
 #include "insight/explanation.h"
 #include "insight/forecast/forecast.h"
+#include "insight/forecast/visitor_filter.h"
 #include "unit/sim/support/random_game.h"
 
 namespace belfry::insight {
@@ -33,26 +34,33 @@ void PlayOn(sim::RandomGame& game, int deeds) {
   }
 }
 
+// Each NPC, present or removed for a time, with a chance of one in `odds`.
+std::vector<KnownNpc> SomeNpcs(const Simulation& simulation, test::SeededRandom& rng, int odds) {
+  std::vector<KnownNpc> npcs;
+  for (const KnownNpc& npc : KnownNpcsFrom(simulation, "")) {
+    if (rng.OneIn(odds)) npcs.push_back(npc);
+  }
+  return npcs;
+}
+
 ForecastQuery RandomQuestion(const Simulation& simulation, test::SeededRandom& rng) {
   ForecastQuery question{.jump = rng.OneIn(4)};
-  for (const NpcIndex npc : simulation.roster().by_id()) {
-    if (rng.OneIn(3)) question.npcs.push_back(npc);
-  }
   question.from =
       simulation.now() + rng.Pick({0, 1, 1}) * rng.Uniform(question.jump ? -9 : 0, 9) * 1h;
   question.until = question.from + rng.Pick({0h, 3h, 30h});
-  if (rng.OneIn(3)) question.what_if.toggled = {rng.Uniform<sim::FlagIndex>(0, 1)};
+  if (rng.OneIn(3)) {
+    const auto last = static_cast<sim::FlagIndex>(simulation.world().flags.size() - 1);
+    question.what_if.flags = {{rng.Uniform<sim::FlagIndex>(0, last), rng.OneIn(2)}};
+  }
   return question;
 }
 
-// Cuts the question down to those that there was room for.
-v1::ForecastResponse Answer(const Simulation& simulation, SeatContention& contention,
-                            ForecastQuery& question) {
-  Forecast forecast(simulation, contention.ScopeFor(question.npcs), question);
+// Cuts `npcs` down to those that there was room for.
+v1::ForecastResponse Answer(const Simulation& simulation, ScopeFinder& finder,
+                            std::vector<KnownNpc>& npcs, const ForecastQuery& question) {
+  Forecast forecast(simulation, finder, npcs, question);
   while (forecast.Advance()) continue;
-  const auto id = [&](NpcIndex npc) { return simulation.roster().IdOf(npc); };
-  question.npcs.erase(std::ranges::find(question.npcs, forecast.first_dropped(), id),
-                      question.npcs.end());
+  npcs.erase(std::ranges::find(npcs, forecast.first_dropped(), &KnownNpc::id), npcs.end());
   v1::ForecastResponse response;
   forecast.Finish(response);
   return response;
@@ -65,7 +73,7 @@ Simulation LeftAlone(const Simulation& simulation, const ForecastQuery& question
     if (whole.npc(npc).state == sim::State::kTalking) whole.EndTalk(npc);
     if (whole.npc(npc).driver == sim::Driver::kGame) whole.ReleaseControl(npc);
   }
-  if (!question.what_if.toggled.empty()) whole.ToggleFlags(question.what_if.toggled);
+  if (!question.what_if.flags.empty()) whole.SetFlags(question.what_if.flags);
   if (question.jump) whole.JumpTo(question.from);
   return whole;
 }
@@ -81,15 +89,19 @@ std::string Lasting(v1::Activity activity) {
   return activity.ShortDebugString();
 }
 
-const v1::Stretch* StretchAt(const v1::Itinerary& itinerary, int64_t ms) {
-  const auto& stretches = itinerary.stretches();
+// Null before a removed NPC comes back.
+const v1::Stretch* StretchAt(const v1::ForecastResponse& forecast, const std::string& id,
+                             int64_t ms) {
+  const auto itinerary = std::ranges::find(forecast.itineraries(), id, &v1::Itinerary::npc_id);
+  if (itinerary == forecast.itineraries().end()) return nullptr;
+  const auto& stretches = itinerary->stretches();
   const auto after = std::ranges::upper_bound(stretches, ms, {}, &v1::Stretch::start_ms);
   return after == stretches.begin() ? nullptr : &*std::prev(after);
 }
 
 // The first and last millisecond of every stretch, and one in between.
 std::set<int64_t> MomentsOf(const v1::ForecastResponse& forecast, test::SeededRandom& rng) {
-  std::set<int64_t> moments;
+  std::set<int64_t> moments = {forecast.from_ms(), forecast.until_ms()};
   for (const v1::Itinerary& itinerary : forecast.itineraries()) {
     for (const v1::Stretch& stretch : itinerary.stretches()) {
       moments.insert({stretch.start_ms(), std::max(stretch.start_ms(), stretch.end_ms() - 1),
@@ -99,8 +111,29 @@ std::set<int64_t> MomentsOf(const v1::ForecastResponse& forecast, test::SeededRa
   return moments;
 }
 
+using Tally = std::map<std::string, int>;
+
+void ExpectAsForecast(const Simulation& whole, const v1::ForecastResponse& forecast,
+                      const KnownNpc& npc, Tally& seen) {
+  const int64_t now = base::ToMillis(whole.now());
+  const v1::Stretch* stretch = StretchAt(forecast, npc.id(), now);
+  const std::optional<NpcIndex> index = whole.roster().Find(npc.id());
+  ASSERT_EQ(stretch != nullptr, index.has_value()) << npc.id();
+  if (stretch == nullptr || !index) return;
+  ASSERT_LE(now, stretch->end_ms());
+  v1::Activity actual;
+  codec::Encode(whole, *index, actual);
+  ASSERT_EQ(Lasting(stretch->activity()), Lasting(actual))
+      << npc.id() << " at " << base::FormatTime(whole.now());
+  ++seen[v1::Certainty_Name(stretch->certainty())];
+  ++seen[v1::Driver_Name(actual.driver())];
+  ++seen[v1::NpcState_Name(actual.state())];
+  ++seen[v1::Mode_Name(actual.mode())];
+  if (!npc.index) ++seen["returned"];
+}
+
 TEST(RandomWorlds, AForecastOfSomeNpcsIsWhatTheWholeWorldThenDoes) {
-  std::map<std::string, int> seen;
+  Tally seen;
   for (uint64_t seed = 0; seed < SeedCount(); ++seed) {
     SCOPED_TRACE(seed);
     sim::RandomGame game(seed);
@@ -108,28 +141,17 @@ TEST(RandomWorlds, AForecastOfSomeNpcsIsWhatTheWholeWorldThenDoes) {
     const Simulation& live = game.town().simulation();
     for (int round = 0; round < 6; ++round) {
       PlayOn(game, 12);
-      SeatContention contention(live);
-      ForecastQuery question = RandomQuestion(live, rng);
-      const v1::ForecastResponse forecast = Answer(live, contention, question);
-      ASSERT_EQ(forecast.itineraries_size(), question.npcs.size());
-      seen["left out"] +=
-          contention.ScopeFor(question.npcs).npcs.size() < live.roster().by_id().size();
+      ScopeFinder finder(live);
+      std::vector<KnownNpc> npcs = SomeNpcs(live, rng, 3);
+      const ForecastQuery question = RandomQuestion(live, rng);
+      const v1::ForecastResponse forecast = Answer(live, finder, npcs, question);
+      seen["left out"] += finder.ScopeFor(npcs).npcs.size() < live.roster().by_id().size();
 
       Simulation whole = LeftAlone(live, question);
       for (const int64_t moment : MomentsOf(forecast, rng)) {
         whole.RunTo(FromMillis(moment));
-        for (int i = 0; i < forecast.itineraries_size(); ++i) {
-          const v1::Stretch* stretch = StretchAt(forecast.itineraries(i), moment);
-          ASSERT_NE(stretch, nullptr);
-          ASSERT_LE(moment, stretch->end_ms());
-          v1::Activity actual;
-          codec::Encode(whole, question.npcs[i], actual);
-          ASSERT_EQ(Lasting(stretch->activity()), Lasting(actual))
-              << forecast.itineraries(i).npc_id() << " at " << base::FormatTime(whole.now());
-          ++seen[v1::Certainty_Name(stretch->certainty())];
-          ++seen[v1::Driver_Name(actual.driver())];
-          ++seen[v1::NpcState_Name(actual.state())];
-        }
+        for (const KnownNpc& npc : npcs)
+          ASSERT_NO_FATAL_FAILURE(ExpectAsForecast(whole, forecast, npc, seen));
       }
     }
   }
@@ -139,20 +161,34 @@ TEST(RandomWorlds, AForecastOfSomeNpcsIsWhatTheWholeWorldThenDoes) {
   }
 }
 
+// Has the game take all but an NPC and its leaders at any depth.
+Simulation WithLeadersAlone(const Simulation& live, NpcIndex npc) {
+  std::vector<KnownNpc> kept = {KnownNpcOf(live, npc)};
+  for (size_t next = 0; next < kept.size(); ++next) {
+    for (const KnownNpc& leader : PossibleLeadersOf(live, kept[next])) {
+      if (std::ranges::count(kept, leader) == 0) kept.push_back(leader);
+    }
+  }
+  Simulation alone = live.Copy();
+  for (const NpcIndex other : live.roster().by_id()) {
+    if (std::ranges::count(kept, KnownNpcOf(live, other)) == 0)
+      alone.TakeControl(other, /*allow_talks=*/false);
+  }
+  return alone;
+}
+
 // But for the time that it takes to reach another seat of the same marker.
 TEST(RandomWorlds, ASureStayHoldsEvenIfEveryoneElseIsTakenAway) {
   int stays = 0;
   for (uint64_t seed = 0; seed < SeedCount(); ++seed) {
     sim::RandomGame game(seed);
     const Simulation& live = game.town().simulation();
-    SeatContention contention(live);
+    ScopeFinder finder(live);
     for (const NpcIndex npc : live.roster().by_id()) {
-      ForecastQuery question{.npcs = {npc}, .from = live.now(), .until = live.now() + 48h};
-      const v1::ForecastResponse forecast = Answer(live, contention, question);
-      Simulation alone = live.Copy();
-      for (const NpcIndex other : live.roster().by_id()) {
-        if (other != npc) alone.TakeControl(other, /*allow_talks=*/false);
-      }
+      std::vector<KnownNpc> npcs = {KnownNpcOf(live, npc)};
+      const v1::ForecastResponse forecast =
+          Answer(live, finder, npcs, {.from = live.now(), .until = live.now() + 48h});
+      Simulation alone = WithLeadersAlone(live, npc);
       for (const v1::Stretch& stay : forecast.itineraries(0).stretches()) {
         const base::GameDuration length(stay.end_ms() - stay.start_ms());
         if (stay.certainty() != v1::CERTAINTY_SURE || stay.activity().has_walk() || length < 20min)
@@ -175,18 +211,18 @@ TEST(RandomWorlds, AForecastOfAMarkerMissesNobodyWhoStaysThere) {
   int stays = 0;
   for (uint64_t seed = 0; seed < SeedCount(); ++seed) {
     sim::RandomGame game(seed);
+    test::SeededRandom rng(seed);
     PlayOn(game, 40);
     const Simulation& live = game.town().simulation();
-    SeatContention contention(live);
+    ScopeFinder finder(live);
     for (sim::MarkerIndex marker = 0; marker < live.world().markers.size(); ++marker) {
-      ForecastQuery question{.npcs = live.roster().by_id(),
-                             .marker = marker,
-                             .from = live.now(),
-                             .until = live.now() + 30h};
-      const v1::ForecastResponse forecast = Answer(live, contention, question);
+      std::vector<KnownNpc> npcs = SomeNpcs(live, rng, 1);
+      const v1::ForecastResponse forecast = Answer(
+          live, finder, npcs, {.marker = marker, .from = live.now(), .until = live.now() + 30h});
+      VisitorFilter filter(live, marker);
       for (const v1::Itinerary& itinerary : forecast.itineraries()) {
-        ASSERT_TRUE(VisitorFilter(live, marker).MayInclude(game.town().Find(itinerary.npc_id())))
-            << seed;
+        const auto npc = std::ranges::find(npcs, itinerary.npc_id(), &KnownNpc::id);
+        ASSERT_TRUE(filter.MayInclude(*npc)) << seed;
         ASSERT_EQ(itinerary.stretches(0).activity().place(), live.world().markers[marker].id);
         ++stays;
       }

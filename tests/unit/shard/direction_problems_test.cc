@@ -1,3 +1,4 @@
+#include "unit/shard/support/fair.h"
 #include "unit/shard/support/hamlet.h"
 #include "unit/shard/support/rig.h"
 
@@ -204,6 +205,44 @@ TEST(DirectionProblemsOfMany, EveryNpcIsNamedInABoundedNumberOfProblems) {
   EXPECT_EQ(given.problems(0).reason(), R"(the order "o1" comes first until it is cancelled)");
   EXPECT_EQ(given.problems(16).npc_ids_size(), 24);
   EXPECT_THAT(given.problems(16).message(), HasSubstr(" and 21 more cannot"));
+}
+
+class ProblemsAtTheFair : public testing::Test {
+ protected:
+  std::vector<std::string> Give(const std::string& order) {
+    const absl::StatusOr<v1::Order> given = rig.Order("id: 'o' " + order);
+    return given.ok() ? MessagesOf(*given) : std::vector{given.status().ToString()};
+  }
+
+  Rig rig{Fair(Pedlar() + Follower("al", "pedlar") + Follower("bo", "pedlar"))};
+};
+
+TEST_F(ProblemsAtTheFair, ALeaderIsJudgedAsItReallyIs) {
+  const std::string follows = "npc_ids: 'f:al' plans { mode: MODE_FOLLOW leader_id: 'f:pedlar' }";
+  rig.RunTo("18:00");
+  EXPECT_THAT(Give(follows), ElementsAre(HasSubstr("goes home: f:pedlar is away")));
+  ASSERT_OK(rig.Order("id: 'back' npc_ids: 'f:pedlar' plans { mode: MODE_HOME }"));
+  EXPECT_THAT(Give(follows), IsEmpty());
+}
+
+TEST_F(ProblemsAtTheFair, SeatsAreCountedByModeAndAtEveryAlternative) {
+  const std::string all = "npc_ids: ['f:al', 'f:bo', 'f:pedlar'] ";
+  EXPECT_THAT(
+      Give(all + "plans { mode: MODE_SLEEP places { marker: 'hut' } }"),
+      ElementsAre("f:bo, f:pedlar cannot carry out the order, and go home: hut has no seat free"));
+  EXPECT_THAT(
+      Give(all + "plans { mode: MODE_SIT any_of { marker: 'crown' } any_of { marker: 'swan' } }"),
+      ElementsAre(testing::AllOf(testing::StartsWith("f:pedlar cannot"),
+                                 HasSubstr("crown has no seat"), HasSubstr("swan has no seat"))));
+}
+
+TEST_F(ProblemsAtTheFair, AnNpcThatIsRemovedForATimeCannotComeYet) {
+  ASSERT_THAT(Give("npc_ids: 'f:al' plans { mode: MODE_HOME }"), IsEmpty());
+  const v1::RemoveNpcsRequest removal =
+      Text{absl::StrCat("npc_ids: 'f:al' until_ms: ", Ms("09:00"))};
+  ASSERT_OK(rig.Direct<v1::RemoveNpcsResponse>(removal));
+  EXPECT_THAT(MessagesOf(rig.shard().queries().ListOrders({})->orders(0)),
+              ElementsAre("f:al cannot carry out the order yet: it is removed until d1 09:00"));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <absl/strings/strip.h>
 
+#include "unit/shard/support/fair.h"
 #include "unit/shard/support/rig.h"
 
 namespace belfry::test {
@@ -130,6 +131,123 @@ TEST(Explanation, NamesTheOrderTheRaidOrTheGameThatDrivesIt) {
   ASSERT_OK(rig.Take("h:ann"));
   EXPECT_EQ(Why(rig).summary(1), "The game controls it.");
   EXPECT_EQ(ReasonOf(rig.shard().Explain(Text{"npc_id: 'h:nobody'"}).status()), "UNKNOWN_NPC");
+}
+
+const char* const kWorksAtTheGreen = R"({"mode": "work", "place": "green"})";
+
+TEST(Explanation, BlamesAChanceOnlyIfTheRestOfItsWhenHolds) {
+  Rig rig(Fair(Fairgoer(
+      "al", EntryAt("05:00", R"({"mode": "work", "place": "gate", "when": {"chance": 0.000001}},
+      {"mode": "work", "place": "gate", "when": {"chance": 0.5, "flags": ["rain"]}})") +
+                ", " + EntryAt("05:30", kWorksAtTheGreen, R"(, "when": {"chance": 0.000001})"))));
+  const v1::ExplainNpcResponse why = Why(rig, "f:al");
+  EXPECT_EQ(why.plans(0).reason(), "its 0.0001% chance failed for the day");
+  EXPECT_EQ(why.plans(1).reason(), R"(flag "rain" is off)");
+  EXPECT_THAT(VerdictLines(why.entries()),
+              Contains(HasSubstr("05:30 FAILED its 0.0001% chance failed")));
+}
+
+TEST(Explanation, SaysUntilWhenTheClockOrTheGameHasSetAFlag) {
+  Rig rig(Fair(
+      Fairgoer("al",
+               EntryAt("05:00", R"({"mode": "work", "place": "gate", "when": {"flags": ["noon"]}},
+      {"mode": "home", "when": {"not_flags": ["noon"], "days": [9]}})")) +
+      Fairgoer("bo",
+               EntryAt("05:00",
+                       R"({"mode": "work", "place": "gate", "when": {"not_flags": ["noon"]}})"))));
+  EXPECT_EQ(Why(rig, "f:al").plans(0).reason(),
+            R"(flag "noon" is off by the clock until d1 12:00)");
+  rig.RunTo("12:30");
+  EXPECT_EQ(Why(rig, "f:bo").plans(0).reason(), R"(flag "noon" is on by the clock until d1 13:00)");
+  ASSERT_OK(rig.SetFlag("noon", true));
+  EXPECT_EQ(Why(rig, "f:bo").plans(0).reason(), R"(flag "noon" is on until the game resets it)");
+}
+
+TEST(Explanation, SaysWhichPlaceWasDrawnAndWhyOthersWerePassedOver) {
+  const std::string drinks = EntryAt("05:00", R"({"mode": "sit", "any_of": ["crown", "swan"]})");
+  Rig rig(Fair(Fairgoer("al", drinks) + Fairgoer("bo", drinks) + Fairgoer("cy", drinks)));
+  const std::string first = rig.Npc("f:al").place();
+  EXPECT_THAT(VerdictLines(Why(rig, "f:al").plans()),
+              ElementsAre(testing::EndsWith("sit at crown or swan WON " + first +
+                                            " was drawn for the day")));
+  EXPECT_THAT(
+      Why(rig, "f:cy").plans(0).reason(),
+      testing::AllOf(HasSubstr("crown has no seat free"), HasSubstr("swan has no seat free")));
+
+  std::vector<std::string> second;
+  for (int day = 2; day < 12; ++day) {
+    rig.SetTime(absl::StrCat("d", day, " 09:00"));
+    second.push_back(Why(rig, "f:bo").plans(0).reason());
+  }
+  EXPECT_THAT(second, Contains(testing::MatchesRegex(
+                          ".* was drawn for the day, but .* has no seat free, so it takes .*")));
+}
+
+TEST(Explanation, GivesTheVariedStartAndTheUntil) {
+  Rig rig(Fair(Fairgoer("al", EntryAt("09:00", kWorksAtTheGreen,
+                                      R"(, "vary_minutes": 30, "until": "17:00")")) +
+               Fairgoer("bo", EntryAt("09:00", kWorksAtTheGreen, R"(, "until": "23:30")"))));
+  rig.RunTo("10:00");
+  const v1::ExplainNpcResponse why = Why(rig, "f:al");
+  EXPECT_NE(why.entry_start_ms(), Ms("09:00"));
+  EXPECT_THAT(why.entries(0).reason(),
+              testing::EndsWith("by the day's variation, and until d1 17:00"));
+  EXPECT_THAT(why.summary(), Contains("Its entry lasts until d1 17:00."));
+  EXPECT_THAT(Why(rig, "f:bo").entries(0).reason(), HasSubstr("its until is ignored"));
+}
+
+TEST(Explanation, GivesTheRepetitionsOfAnEntryAsOne) {
+  Rig rig(Fair(Fairgoer("al", EntryAt("09:00", kWorksAtTheGreen,
+                                      R"(, "repeat": {"every_minutes": 60, "until": "18:00"})"))));
+  const auto first_line = [&] { return VerdictLines(Why(rig, "f:al").entries()).front(); };
+  rig.RunTo("11:10");
+  EXPECT_EQ(Why(rig, "f:al").entries_size(), 2);
+  EXPECT_THAT(first_line(), testing::EndsWith("09:00 to 18:00, 10 times WON the one at 11:00"));
+  rig.RunTo("23:10");
+  EXPECT_THAT(first_line(), testing::EndsWith("10 times OVER"));
+}
+
+TEST(Explanation, SaysWhomAnNpcFollowsOrWhyItCannot) {
+  Rig rig(Fair(Pedlar() + Follower("al", "pedlar")));
+  rig.RunTo("10:00");
+  EXPECT_THAT(Why(rig, "f:al").summary(), Contains("It is with its leader, f:pedlar."));
+  rig.RunTo("18:00");
+  EXPECT_THAT(VerdictLines(Why(rig, "f:al").plans()),
+              Contains(HasSubstr("follow f:pedlar FAILED f:pedlar is away")));
+  ASSERT_OK(rig.Remove("f:pedlar"));
+  EXPECT_EQ(Why(rig, "f:al").plans(0).reason(), "f:pedlar is removed, or does not exist");
+}
+
+TEST(Explanation, NamesTheCompanionWhoseTalkHoldsIt) {
+  Rig rig(Fair(Pedlar() + Follower("al", "pedlar") + Follower("bo", "pedlar")));
+  rig.RunTo("08:55");
+  ASSERT_OK(rig.Talk("f:al"));
+  for (const char* id : {"f:pedlar", "f:bo"})
+    EXPECT_THAT(Why(rig, id).summary(), Contains("It is held by a talk with its companion f:al."));
+}
+
+TEST(Explanation, SaysThatAnNpcIsAwayAndWhenItComesBack) {
+  Rig rig(Fair(Pedlar()));
+  rig.RunTo("18:00");
+  EXPECT_THAT(Why(rig, "f:pedlar").summary(),
+              ElementsAre("f:pedlar has left the world at gate.", HasSubstr("away at gate"),
+                          "It comes back at d1 22:50."));
+}
+
+TEST(Explanation, GivesAPlaceInAQueueAndKeepsToAWanderersEntry) {
+  const std::string queues = EntryAt("05:00", R"({"mode": "visit", "place": "counter"})");
+  Rig rig(Fair(
+      Fairgoer("al", queues) + Fairgoer("bo", queues) +
+      Fairgoer("dog",
+               EntryAt("05:00",
+                       R"({"mode": "wander", "place": {"marker": "green", "radius_mm": 5000}})"))));
+  EXPECT_THAT(Why(rig, "f:bo").summary(), Contains("It has place 2 of 2 in the queue at counter."));
+  for (int minute = 10; minute < 30; ++minute) {
+    rig.RunTo(absl::StrCat("06:", minute));
+    EXPECT_THAT(Why(rig, "f:dog").summary(1),
+                HasSubstr(R"(It follows the plan "wander at green")"));
+    EXPECT_EQ(Why(rig, "f:dog").late_ms(), 0);
+  }
 }
 
 TEST(Warnings, FollowAReloadAndAreStillGivenIfOneInterruptsTheCheck) {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "unit/shard/support/fair.h"
 #include "unit/shard/support/rig.h"
 
 namespace belfry::test {
@@ -153,6 +154,137 @@ TEST(Forecast, StaysUnsureForAsLongAsAFarFallbackCouldKeepTheNpc) {
   EXPECT_THAT(ItineraryLines(*Ask(rig, "npc_ids: 'h:d1'" + Span("22:00", "d2 06:00"))),
               ElementsAre("h:d1 d1 22:00 to d1 23:15 at home, CONTESTED inn",
                           "h:d1 d1 23:15 to d2 06:00 at home"));
+}
+
+void RemoveUntil(Rig& rig, const std::string& id, const std::string& time) {
+  const v1::RemoveNpcsRequest request =
+      Text{absl::StrCat("npc_ids: '", id, "' until_ms: ", Ms(time))};
+  ASSERT_OK(rig.Direct<v1::RemoveNpcsResponse>(request));
+}
+
+std::string SitterAtTheCrown(const std::string& id) {
+  return Fairgoer(
+      id, EntryAt("09:00",
+                  R"({"mode": "sit", "place": "crown"}, {"mode": "visit", "place": "green"})"));
+}
+
+TEST(Forecast, OfAFollowerHasItsLeadersAtAnyDepthAndIsNoSurerThanTheirs) {
+  Rig rig(Fair(SitterAtTheCrown("al") + SitterAtTheCrown("bo") + Follower("cy", "bo") +
+               Follower("di", "cy")));
+  const v1::ForecastResponse forecast = *Ask(rig, "npc_ids: 'f:di'" + Moment("10:00"));
+  ASSERT_THAT(ItineraryLines(forecast), ElementsAre(HasSubstr("at green, CONTESTED crown")));
+  EXPECT_EQ(forecast.itineraries(0).stretches(0).activity().leader_id(), "f:cy");
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "npc_ids: 'f:di'" + Moment("d2 05:00"))),
+              ElementsAre(testing::EndsWith("at home")));
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "marker: 'green'" + Moment("10:00"))),
+              ElementsAre(HasSubstr("f:bo"), HasSubstr("f:cy"), HasSubstr("f:di")));
+}
+
+TEST(Forecast, PlaysOutBedsAtHomeAndCountsOnlyTheRivalsForThatKindOfSeat) {
+  const std::string sits = EntryAt("09:00", R"({"mode": "sit", "place": "hut"})");
+  const std::string works = EntryAt("09:00", R"({"mode": "work", "place": "green"})");
+  Rig roomy(Fair(Fairgoer("al", works, "hut") + Fairgoer("bo", sits)));
+  EXPECT_THAT(ItineraryLines(*Ask(roomy, "npc_ids: 'f:al'" + Moment("23:30"))),
+              ElementsAre(testing::EndsWith("at hut")));
+
+  Rig crowded(Fair(Fairgoer("al", works, "hut") + Fairgoer("bo", works, "hut")));
+  const v1::ForecastResponse forecast = *Ask(crowded, "npc_ids: 'f:bo'" + Moment("23:30"));
+  ASSERT_THAT(ItineraryLines(forecast), ElementsAre(HasSubstr("CONTESTED hut")));
+  EXPECT_EQ(forecast.itineraries(0).stretches(0).activity().mode(), v1::MODE_HOME);
+}
+
+TEST(Forecast, HasAnNpcMoveUpAQueueWithinOneMeeting) {
+  const std::string queues = R"({"mode": "visit", "place": "counter"})";
+  Rig rig(Fair(Fairgoer("al", EntryAt("09:00", queues, R"(, "until": "09:30")")) +
+               Fairgoer("bo", EntryAt("09:10", queues, R"(, "until": "11:00")"))));
+  const v1::Itinerary bo = Ask(rig, "npc_ids: 'f:bo'" + Span("09:20", "10:00"))->itineraries(0);
+  ASSERT_EQ(bo.stretches_size(), 3);
+  EXPECT_EQ(bo.stretches(0).activity().seat(), 1);
+  EXPECT_EQ(bo.stretches(2).activity().seat(), 0);
+  EXPECT_EQ(bo.stretches(2).activity().until_ms(), Ms("11:00"));
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "npc_ids: 'f:bo' marker: 'counter' next_meeting: true")),
+              ElementsAre(HasSubstr("to d1 11:00 at counter")));
+}
+
+TEST(Forecast, GivesEveryHopOfAWandererButOneStayAtItsMarker) {
+  Rig rig(Fair(
+      Fairgoer(
+          "dog",
+          EntryAt("09:00", R"({"mode": "wander", "place": {"marker": "green", "radius_mm": 5000}})",
+                  R"(, "until": "12:00")")) +
+      Follower("pup", "dog")));
+  const std::string morning = Span("09:30", "11:30");
+  EXPECT_GT(Ask(rig, "npc_ids: 'f:dog'" + morning)->itineraries(0).stretches_size(), 40);
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "marker: 'green'" + morning)),
+              ElementsAre(HasSubstr("f:dog d1 09:30 to d1 11:30"),
+                          HasSubstr("f:pup d1 09:30 to d1 11:30")));
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "npc_ids: 'f:dog' marker: 'green' next_meeting: true")),
+              ElementsAre("f:dog d1 09:00 to d1 12:00 at green"));
+}
+
+TEST(Forecast, HasNobodyAtAMarkerWhoIsAwayThereAndNoMeetingWithOneWhoNeverTalks) {
+  Rig rig(
+      Fair(Pedlar() +
+           Fairgoer("ferry",
+                    EntryAt("09:00", R"({"mode": "work", "place": "gate", "talk": "never"})"))));
+  EXPECT_TRUE(Ask(rig, "npc_ids: 'f:pedlar'" + Moment("18:00"))
+                  ->itineraries(0)
+                  .stretches(0)
+                  .activity()
+                  .away());
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "marker: 'gate'" + Moment("18:00"))),
+              ElementsAre(HasSubstr("f:ferry")));
+  EXPECT_THAT(
+      ItineraryLines(*Ask(rig, "marker: 'gate' next_meeting: true" + Span("06:00", "d3 00:00"))),
+      IsEmpty());
+}
+
+TEST(Forecast, OfARemovedNpcBeginsOnItsReturnWithItsOrders) {
+  Rig rig(Fair(SitterAtTheCrown("al") + Pedlar()));
+  ASSERT_OK(
+      rig.Order("id: 'o' npc_ids: 'f:al' plans { mode: MODE_WORK places { marker: 'gate' } }"));
+  RemoveUntil(rig, "f:al", "10:00");
+  const std::string line = "f:al d1 10:00 to d1 11:00 at gate";
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "npc_ids: 'f:al'" + Span("07:00", "11:00"))),
+              ElementsAre(line));
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "marker: 'gate'" + Span("07:00", "11:00"))),
+              ElementsAre(line));
+  EXPECT_THAT(ItineraryLines(*Ask(rig, "npc_ids: 'f:al'" + Moment("09:00"))), IsEmpty());
+
+  const std::string first = "forecast { page_size: 1 " + Moment("11:00");
+  const v1::ForecastResponse page = Preview(rig, first + "}")->forecast();
+  EXPECT_THAT(ItineraryLines(page), ElementsAre(HasSubstr("f:al")));
+  EXPECT_THAT(
+      ItineraryLines(
+          Preview(rig, first + "page_token: '" + page.next_page_token() + "' }")->forecast()),
+      ElementsAre(HasSubstr("f:pedlar")));
+}
+
+TEST(Forecast, CountsALeaderAndARivalWhoComeBackUnlessThatIsCalledOff) {
+  Rig rig(Fair(SitterAtTheCrown("al") + SitterAtTheCrown("bo") + Follower("cy", "al")));
+  RemoveUntil(rig, "f:al", "07:00");
+  const auto at_ten = [&](const std::string& id) {
+    return ItineraryLines(*Ask(rig, "npc_ids: '" + id + "'" + Moment("10:00")));
+  };
+  EXPECT_THAT(at_ten("f:bo"), ElementsAre(HasSubstr("at green, CONTESTED")));
+  EXPECT_THAT(at_ten("f:cy"), ElementsAre(HasSubstr("at crown, CONTESTED")));
+  ASSERT_OK(rig.Remove("f:al"));
+  EXPECT_THAT(at_ten("f:bo"), ElementsAre(testing::EndsWith("at crown")));
+  EXPECT_THAT(at_ten("f:cy"), ElementsAre(testing::EndsWith("at home")));
+}
+
+TEST(Forecast, ForeseesAFlagThatTheClockSetsWithoutNamingItAndAPreviewCanOverrideIt) {
+  Rig rig(Fair(Fairgoer(
+      "al",
+      EntryAt(
+          "09:00",
+          R"({"mode": "visit", "place": "gate", "when": {"flags": ["noon"]}}, {"mode": "work", "place": "green"})"))));
+  const std::string request = "npc_ids: 'f:al'" + Moment("12:45");
+  EXPECT_THAT(ItineraryLines(*Ask(rig, request)), ElementsAre(HasSubstr("at gate")));
+  EXPECT_THAT(Ask(rig, "npc_ids: 'f:al'")->DebugString(), testing::Not(HasSubstr("noon")));
+  EXPECT_THAT(
+      ItineraryLines(Preview(rig, "flags { name: 'noon' } forecast {" + request + "}")->forecast()),
+      ElementsAre(HasSubstr("at green")));
 }
 
 TEST(Forecast, IsDroppedOnceItsCallerHasGoneAndLongOnesNeverKeepOutAShortOne) {
