@@ -93,7 +93,7 @@ std::vector<base::GameTime> DaysFor(const content::Calendar& calendar,
   const int64_t year = std::ssize(calendar.seasons) * calendar.days_per_season;
   const int64_t cycle = inputs.weekdays ? std::lcm(year, std::ssize(calendar.weekdays)) : year;
   const auto kind_of = [&](base::GameTime midnight) {
-    const auto [season, day, weekday] = calendar.DateOf(midnight);
+    const auto [season, day, weekday, number] = calendar.DateOf(midnight);
     return std::tuple(season, inputs.days.contains(day) ? day : 0, inputs.weekdays ? weekday : 0);
   };
   absl::flat_hash_set<std::array<std::tuple<int, int, int>, 3>> seen;
@@ -202,8 +202,12 @@ void CaseEnumerator::AddWaysOf(const sim::Person& npc, ScheduleInputs& inputs) c
 }
 
 void CaseEnumerator::SetFlags(const FlagSet& on) {
-  for (const sim::FlagIndex flag : std::exchange(flags_on_, on)) context_.SetFlag(flag, false);
-  for (const sim::FlagIndex flag : on) context_.SetFlag(flag, true);
+  std::vector<sim::FlagChange> changes;
+  for (const sim::FlagIndex flag : std::exchange(flags_on_, on)) {
+    if (!on.contains(flag)) changes.push_back({flag, false});
+  }
+  for (const sim::FlagIndex flag : on) changes.push_back({flag, true});
+  context_.ChangeFlags(changes);
 }
 
 }  // namespace belfry::insight

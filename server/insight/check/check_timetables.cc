@@ -39,7 +39,7 @@ std::vector<NpcIndex> SamplesOf(const sim::ScheduleContext& context) {
         tried < kMostHomes &&
         seen.emplace(Kind(&person.traits(), person.routine()), person.home()).second;
     if (is_new) ++tried;
-    if (is_new || context.IsPartner(person.id())) samples.push_back(npc);
+    if (is_new || context.named_by_routines().contains(person.id())) samples.push_back(npc);
   }
   return samples;
 }
