@@ -65,6 +65,8 @@ namespace Belfry.Tests
             process.WaitForExit();
         }
 
+        public void DeleteDatabase() => Array.ForEach(Directory.GetFiles(folder, "shard.db*"), File.Delete);
+
         public string Token(string words) => Output(Program, $"token {words} --keys {folder}/keys");
 
         public Task<JsonValue> SetClock(JsonValue change) =>

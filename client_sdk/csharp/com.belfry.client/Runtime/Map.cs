@@ -5,6 +5,23 @@ using System.Linq;
 
 namespace Belfry
 {
+    /// <summary>A spot at a marker that one NPC holds at a time.</summary>
+    public sealed class MarkerSeat
+    {
+        internal MarkerSeat(JsonValue json)
+        {
+            Position = Point.FromJson(json["position"]);
+            FacingDeg = (int)json["facingDeg"].Whole;
+            Modes = json["modes"].ListOf(mode => mode.Named<Mode>("MODE_"));
+        }
+
+        public Point Position { get; }
+        public int FacingDeg { get; }
+
+        /// <summary>Of the plans that take it.</summary>
+        public IReadOnlyList<Mode> Modes { get; }
+    }
+
     /// <summary>A named place.</summary>
     public sealed class Marker
     {
@@ -17,6 +34,8 @@ namespace Belfry
             Animals = json["animals"].Texts();
             Zone = json["zone"].Text;
             Generated = json["generated"].IsTrue;
+            Seats = json["seats"].ListOf(seat => new MarkerSeat(seat));
+            Queue = json["queue"].IsTrue;
         }
 
         public string Id { get; }
@@ -28,6 +47,10 @@ namespace Belfry
 
         /// <summary>A level made it, as the end of a door, and nobody named it.</summary>
         public bool Generated { get; }
+        public IReadOnlyList<MarkerSeat> Seats { get; }
+
+        /// <summary>Its seats are a line, front first.</summary>
+        public bool Queue { get; }
     }
 
     /// <summary>A way from one marker to another.</summary>

@@ -8,7 +8,10 @@ namespace Belfry
     // In each of these, Unknown stands for a value that is newer than this client.
     public enum NpcState { Unknown, AtPlace, Walking, Hurrying, Talking }
     public enum Driver { Unknown, Timetable, Order, Raid, Game }
-    public enum Mode { Unknown, Home, Sleep, Work, Visit, Chat, Sit, Pet, Patrol, Defend }
+    public enum Mode
+    {
+        Unknown, Home, Sleep, Work, Visit, Chat, Sit, Pet, Patrol, Defend, Wander, Follow, Away,
+    }
     public enum TalkPolicy { Unknown, Hold, None, Serve }
 
     /// <summary>What an NPC's routine of the day says of it, whatever it is doing.</summary>
@@ -55,6 +58,9 @@ namespace Belfry
             Partners = activity["partners"].Texts();
             Seat = (int?)activity["seat"].WholeOrNull();
             LastRoom = activity["room"].Text;
+            UntilMs = activity["untilMs"].WholeOrNull();
+            LeaderId = activity["leaderId"].Text;
+            Away = activity["away"].IsTrue;
             walk = Walks.Read(activity["walk"]);
             position = Point.FromJson(activity["position"]);
             facingDeg = (int)activity["facingDeg"].Whole;
@@ -103,6 +109,15 @@ namespace Belfry
         /// <summary>Its room at the last update. Empty outdoors.</summary>
         public string LastRoom { get; }
 
+        /// <summary>When it will leave, if its entry has an <c>until</c>.</summary>
+        public long? UntilMs { get; }
+
+        /// <summary>The NPC that it follows. Otherwise empty.</summary>
+        public string LeaderId { get; }
+
+        /// <summary>It has left the world at its place, so no view or scene has it.</summary>
+        public bool Away { get; }
+
         /// <summary>
         /// Empty unless it is walking or hurrying. The last is the arrival. Two with the same time
         /// are the sides of a door.
@@ -138,7 +153,8 @@ namespace Belfry
             return lists.Select(list => string.Join("\n", list)).Concat(new[]
             {
                 Name, DataJson, Habits.Defends, Habits.DataJson, State, Driver, DriverId, Place, To,
-                CutOffFrom, Talk, Demeanour, Mode, PlanDataJson, Seat, where,
+                CutOffFrom, Talk, Demeanour, Mode, PlanDataJson, Seat, UntilMs, LeaderId, Away,
+                where,
             });
         }
     }

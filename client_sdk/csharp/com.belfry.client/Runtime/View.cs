@@ -2,6 +2,7 @@
 
 using System;
 using System.Collections.Generic;
+using System.Linq;
 
 namespace Belfry
 {
@@ -30,10 +31,17 @@ namespace Belfry
 
         /// <summary>The same for the ways that can close: one may have opened or closed.</summary>
         public bool WaysChanged { get; internal set; }
+
+        /// <summary>
+        /// The public flags that have gone on or off, in order of name. The first has all that are
+        /// on.
+        /// </summary>
+        public IReadOnlyList<(string Name, bool On)> Flags { get; internal set; } =
+            Array.Empty<(string, bool)>();
     }
 
     /// <summary>
-    /// A local copy of the NPCs in an area, and of the clock. It changes only in
+    /// A local copy of the NPCs in an area, the public flags and the clock. It changes only in
     /// <see cref="Poll"/>, so it holds still for a whole frame. When it loses the shard it keeps
     /// what it has and reconnects, and then reports only what is really different. Use it from one
     /// thread at a time; nothing here blocks.
@@ -43,6 +51,7 @@ namespace Belfry
         readonly ViewFeed feed;
         readonly Dictionary<string, Npc> npcs = new Dictionary<string, Npc>();
         readonly SmoothClock clock = new SmoothClock();
+        string[] publicFlags = Array.Empty<string>();
         StreamStatus status;
 
         internal View(Connection connection, Area area)
@@ -53,6 +62,9 @@ namespace Belfry
 
         /// <summary>In no order. A <c>foreach</c> over them allocates nothing.</summary>
         public Dictionary<string, Npc>.ValueCollection Npcs => npcs.Values;
+
+        /// <summary>The public flags that are on, in order of name.</summary>
+        public IReadOnlyList<string> PublicFlags => publicFlags;
 
         /// <summary>
         /// The clock of this frame. It follows the shard's smoothly, and stops two real seconds
@@ -73,6 +85,8 @@ namespace Belfry
         public ShardException? Error => status.Error;
 
         public Npc? Find(string id) => npcs.TryGetValue(id, out Npc? npc) ? npc : null;
+
+        public bool IsOn(string publicFlag) => Array.IndexOf(publicFlags, publicFlag) >= 0;
 
         /// <summary>Watches another area. The latest is sent, up to ten a second.</summary>
         public void Move(Area area) => feed.Move(area);
@@ -104,6 +118,7 @@ namespace Belfry
             if (inbox.Reading is var (reading, received, reconnected))
                 changes.Jumped = clock.Take(reading, received, reconnected, now);
             if (inbox.LostAt is double lostAt) clock.Lose(lostAt);
+            if (inbox.PublicFlags != null) changes.Flags = ApplyFlags(inbox.PublicFlags.ToArray());
 
             foreach ((string id, Npc? after) in inbox.Npcs)
             {
@@ -118,6 +133,16 @@ namespace Belfry
                 else if (!before.LooksSame(after)) changed.Add((before, after));
             }
             return changes;
+        }
+
+        (string, bool)[] ApplyFlags(string[] on)
+        {
+            var toggled = on.Except(publicFlags).Select(name => (Name: name, On: true))
+                .Concat(publicFlags.Except(on).Select(name => (Name: name, On: false)))
+                .OrderBy(flag => flag.Name, StringComparer.Ordinal)
+                .ToArray();
+            publicFlags = on;
+            return toggled;
         }
     }
 }

@@ -16,6 +16,7 @@ namespace Belfry
         public double? LostAt { get; set; }
         public bool MapChanged { get; set; }
         public bool WaysChanged { get; set; }
+        public IReadOnlyList<string>? PublicFlags { get; set; }  // All that are on, if told.
     }
 
     // The subscription to Watch. A snapshot or a jump may span several messages, and is buffered
@@ -35,6 +36,7 @@ namespace Belfry
         readonly Dictionary<long, Npc> handles = new Dictionary<long, Npc>();
         readonly Dictionary<string, Npc?> buffered = new Dictionary<string, Npc?>();
         (Clock Clock, double Received)? bufferedReading;
+        IReadOnlyList<string>? bufferedFlags;
         long sequence;
         bool complete;
 
@@ -56,6 +58,7 @@ namespace Belfry
         protected override JsonValue Open(JsonValue target)
         {
             (bufferedReading, sequence, complete) = (null, 0, false);
+            bufferedFlags = Array.Empty<string>();  // The first message has them only if any is on.
             handles.Clear();
             buffered.Clear();
             // Gone, unless the snapshot has it.
@@ -69,6 +72,7 @@ namespace Belfry
         {
             if (message["clock"].Exists)
                 bufferedReading = (Clock.FromJson(message["clock"]), SmoothClock.RealNow);
+            if (message["publicFlags"].Exists) bufferedFlags = message["publicFlags"]["on"].Texts();
             foreach (JsonValue handle in message["left"].Items)
             {
                 if (handles.Remove(handle.Whole, out Npc? gone)) buffered[gone.Id] = null;
@@ -119,7 +123,8 @@ namespace Belfry
             }
             to.MapChanged |= mapChanged;
             to.WaysChanged |= waysChanged;
-            (bufferedReading, mapChanged, waysChanged) = (null, false, false);
+            to.PublicFlags = bufferedFlags ?? to.PublicFlags;
+            (bufferedReading, bufferedFlags, mapChanged, waysChanged) = (null, null, false, false);
             buffered.Clear();
         }
     }
