@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/strings/str_split.h>
 #include <gtest/gtest.h>
 
 #include <stdexcept>
@@ -24,10 +25,12 @@ Error ErrorOf(const Pending<Value>& pending) {
   return pending.Wait().ok() ? Error() : pending.Wait().error();
 }
 
-// A paused hamlet, with a game that sees all of it.
+// A paused hamlet, or another world, with a game that sees all of it.
 class DirectedHamlet : public testing::Test {
  protected:
-  explicit DirectedHamlet(const Arguments& flags = {"--paused"}) : shard(Hamlet(), flags) {}
+  explicit DirectedHamlet(const Arguments& flags = {"--paused"},
+                          const std::string& content = Hamlet())
+      : shard(content, flags) {}
 
   void SetUp() override {
     ASSERT_TRUE(game.UntilLive());
@@ -39,6 +42,13 @@ class DirectedHamlet : public testing::Test {
 
   void RunTo(const std::string& time) {
     Got(director.SetClock({.time = At(time), .step = Step::kRun}));
+  }
+
+  // What a command that should work prints. Its words are split at spaces.
+  Finished Do(const std::string& line) const {
+    Finished run = shard.Run(absl::StrSplit(line, ' '));
+    EXPECT_EQ(run.status, 0) << line << ": " << run.err << run.out;
+    return run;
   }
 
   // Runs frames until the view has the NPC, and `condition` holds of it.

@@ -1,4 +1,3 @@
-#include <absl/strings/str_split.h>
 #include <gmock/gmock.h>
 
 #include <csignal>
@@ -12,15 +11,7 @@ using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-class DirectorCommand : public DirectedHamlet {
- protected:
-  // What a command that should work prints. Its words are split at spaces.
-  Finished Do(const std::string& line) const {
-    Finished run = shard.Run(absl::StrSplit(line, ' '));
-    EXPECT_EQ(run.status, 0) << line << ": " << run.err << run.out;
-    return run;
-  }
-};
+using DirectorCommand = DirectedHamlet;
 
 TEST_F(DirectorCommand, FlagSetsOneAndFlagsListsThem) {
   EXPECT_EQ(Do("flag rain on").out, "rain is now on\n");
