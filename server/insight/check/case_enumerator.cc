@@ -1,12 +1,17 @@
 #include "insight/check/case_enumerator.h"
 
 #include <absl/container/flat_hash_set.h>
+#include <absl/strings/str_cat.h>
 
+#include <algorithm>
 #include <array>
+#include <iterator>
 #include <numeric>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
+#include "content/model/leaders.h"
 #include "insight/forecast/seat_contention.h"
 
 namespace belfry::insight {
@@ -74,11 +79,14 @@ std::set<FlagSet> TimetableFlagSetsFor(const ScheduleInputs& inputs) {
   return sets;
 }
 
-// Ways can be many, so their flags are not combined with each other.
+// Ways and chances can be many, so their flags are not combined with each other.
 std::set<FlagSet> FlagSetsFor(const ScheduleInputs& inputs) {
+  std::vector<FlagSet> extras(inputs.for_ways.begin(), inputs.for_ways.end());
+  std::ranges::copy(inputs.for_chances | std::views::take(ScheduleInputs::kMaxChanceSets),
+                    std::back_inserter(extras));
   std::set<FlagSet> sets = TimetableFlagSetsFor(inputs);
   for (const FlagSet& without : std::vector(sets.begin(), sets.end())) {
-    for (FlagSet flags : inputs.for_ways) {
+    for (FlagSet flags : extras) {
       flags.insert(without.begin(), without.end());
       sets.insert(std::move(flags));
     }
@@ -123,6 +131,7 @@ void ScheduleInputs::AddWay(const content::Condition& when) {
 
 void ScheduleInputs::Add(const ScheduleInputs& other) {
   for_ways.insert(other.for_ways.begin(), other.for_ways.end());
+  for_chances.insert(other.for_chances.begin(), other.for_chances.end());
   flags.insert(other.flags.begin(), other.flags.end());
   wanted.insert(other.wanted.begin(), other.wanted.end());
   days.insert(other.days.begin(), other.days.end());
@@ -130,16 +139,46 @@ void ScheduleInputs::Add(const ScheduleInputs& other) {
 }
 
 bool ScheduleInputs::operator<(const ScheduleInputs& other) const {
-  return std::tie(flags, wanted, for_ways, days, weekdays) <
-         std::tie(other.flags, other.wanted, other.for_ways, other.days, other.weekdays);
+  return std::tie(flags, wanted, for_ways, for_chances, days, weekdays) <
+         std::tie(other.flags, other.wanted, other.for_ways, other.for_chances, other.days,
+                  other.weekdays);
 }
 
-CaseEnumerator::CaseEnumerator(sim::ScheduleContext& context, std::stop_token stop)
-    : context_(context), stop_(std::move(stop)), ways_(context) {
+CaseEnumerator::CaseEnumerator(sim::ScheduleContext& context, const sim::World& written,
+                               std::stop_token stop)
+    : context_(context),
+      written_(written),
+      draws_(written),
+      stop_(std::move(stop)),
+      ways_(context) {
   for (const content::Routine& routine : context.world().routines) {
     of_routines_.push_back(InputsOfRoutine(context.world(), routine));
     partners_of_routines_.push_back(PartnersIn(routine, context.roster()));
+    following_of_routines_.push_back(content::FollowingPlansOf(routine));
   }
+  // The cases set these too, so the clock must not.
+  for (const content::FlagSchedule& schedule : written.flag_schedules)
+    flags_on_.insert(schedule.flag);
+  SetFlags({});
+}
+
+bool CaseEnumerator::HasOwnDraws(sim::NpcIndex npc) const {
+  const sim::Person& person = context_.roster()[npc];
+  if (&written_ == &context_.world()) return draws_.Affect(person);
+  return draws_.Affect(content::FindPerson(written_, person.id()).value_or(person));
+}
+
+Example CaseEnumerator::ExampleOf(sim::NpcIndex npc, base::GameTime time) const {
+  Example example{npc, time};
+  for (const sim::FlagIndex flag : flags_on_) {
+    if (IsChance(flag)) {
+      absl::StrAppend(&example.draws, example.draws.empty() ? "" : " and ",
+                      context_.world().flags[flag]);
+    } else {
+      example.flags_on.insert(flag);
+    }
+  }
+  return example;
 }
 
 ScheduleInputs CaseEnumerator::InputsOf(sim::NpcIndex npc) const {
@@ -149,8 +188,14 @@ ScheduleInputs CaseEnumerator::InputsOf(sim::NpcIndex npc) const {
     for (const sim::NpcIndex partner : partners_of_routines_[routine]) {
       inputs.Add(OwnInputsOf(roster[partner]));
     }
+    for (const sim::Plan* plan : following_of_routines_[routine]) {
+      if (const auto leader = context_.LeaderOf(npc, *plan->act))
+        inputs.Add(OwnInputsOf(roster[*leader]));
+    }
   });
   if (context_.has_closables()) AddWaysOf(roster[npc], inputs);
+  AddDaysOfClockFlags(inputs);
+  SeparateChances(inputs);
   return inputs;
 }
 
@@ -167,6 +212,8 @@ void CaseEnumerator::Run(const IndicesByInputs& indices,
   for (const auto& [flags, groups] : rounds) {
     SetFlags(flags.second);
     for (const IndicesByInputs::value_type* group : groups) {
+      inputs_ = &group->first;
+      clock_flags_ = ClockFlags(written_, inputs_->flags, flags_on_);
       for (const base::GameTime midnight : days[&group->first]) {
         for (const uint32_t index : group->second) {
           if (stop_.stop_requested()) return SetFlags({});
@@ -196,9 +243,41 @@ void CaseEnumerator::AddWaysOf(const sim::Person& npc, ScheduleInputs& inputs) c
   for (const content::ClosableIndex way : ways_.WaysOf(npc)) {
     const content::Condition& when = context_.world().closables[way].when;
     inputs.AddWay(when);
+    // The clock allows only some combinations, so each of its flags must be tried with the others.
+    for (const sim::FlagIndex flag : With(With({}, when.flags), when.not_flags)) {
+      if (IsChance(flag) || written_.ScheduleOf(flag) != nullptr) inputs.flags.insert(flag);
+    }
     opening.insert(when.flags.begin(), when.flags.end());
   }
   if (!opening.empty()) inputs.for_ways.insert(std::move(opening));
+}
+
+void CaseEnumerator::AddDaysOfClockFlags(ScheduleInputs& inputs) const {
+  for (const sim::FlagIndex flag : inputs.flags) {
+    const content::FlagSchedule* schedule = written_.ScheduleOf(flag);
+    if (schedule == nullptr) continue;
+    inputs.days.insert(schedule->when.days.begin(), schedule->when.days.end());
+    inputs.weekdays = inputs.weekdays || schedule->when.weekdays != 0;
+  }
+}
+
+// Chances are tried each alone, as many as some line needs together, and all together.
+void CaseEnumerator::SeparateChances(ScheduleInputs& inputs) const {
+  const auto extract_chances = [&](FlagSet& flags) {
+    const auto first = flags.lower_bound(written_.flags.size());
+    FlagSet chances(first, flags.end());
+    flags.erase(first, flags.end());
+    return chances;
+  };
+  const FlagSet all = extract_chances(inputs.flags);
+  if (all.empty()) return;
+  inputs.for_chances.insert(all);
+  for (const sim::FlagIndex flag : all) inputs.for_chances.insert({flag});
+  for (FlagSet wanted : std::exchange(inputs.wanted, {})) {
+    if (FlagSet chances = extract_chances(wanted); !chances.empty())
+      inputs.for_chances.insert(std::move(chances));
+    inputs.wanted.insert(std::move(wanted));
+  }
 }
 
 void CaseEnumerator::SetFlags(const FlagSet& on) {

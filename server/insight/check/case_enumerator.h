@@ -5,8 +5,11 @@
 #include <map>
 #include <set>
 #include <stop_token>
+#include <string>
 #include <vector>
 
+#include "insight/check/clock_flags.h"
+#include "insight/check/draws.h"
 #include "insight/check/way_dependencies.h"
 #include "sim/schedule/schedule_context.h"
 
@@ -14,18 +17,29 @@ namespace belfry::insight {
 
 using FlagSet = std::set<sim::FlagIndex>;
 
+// An NPC, a time and the flags that reproduce a warning.
+struct Example {
+  sim::NpcIndex npc = 0;
+  base::GameTime time;
+  FlagSet flags_on;
+  std::string draws;  // What it takes of chance, as "the chance at a.json:9 holds". May be empty.
+};
+
 // The flags and calendar fields on which some NPCs' timetables depend.
 struct ScheduleInputs {
   // With no more flags than this, every combination is tried.
   static constexpr size_t kMaxExhaustiveFlags = 8;
+  static constexpr size_t kMaxChanceSets = 64;
 
   FlagSet flags;
   std::set<FlagSet> wanted;    // What must be on for some variant, entry or plan to win.
   std::set<FlagSet> for_ways;  // What opens or closes one of their ways. Each is tried by itself.
-  std::set<int> days;          // Of the season.
+  std::set<FlagSet> for_chances;  // The same, of the flags that stand for chances.
+  std::set<int> days;             // Of the season.
   bool weekdays = false;
 
   bool is_exhaustive() const { return flags.size() <= kMaxExhaustiveFlags; }
+  bool tries_every_chance() const { return for_chances.size() <= kMaxChanceSets; }
   void Add(const content::Condition& when);
   void AddWay(const content::Condition& when);
   void Add(const ScheduleInputs& other);
@@ -37,13 +51,19 @@ struct ScheduleInputs {
 // combination of flags that can affect it.
 class CaseEnumerator {
  public:
-  // Every flag of `context` is off, and is left so.
-  CaseEnumerator(sim::ScheduleContext& context, std::stop_token stop);
+  // The world of `context` is `written`, or what WithChancesAsFlags makes of it. This turns every
+  // flag of `context` off, and leaves it so.
+  CaseEnumerator(sim::ScheduleContext& context, const sim::World& written, std::stop_token stop);
+
+  const sim::World& written() const { return written_; }
+  bool IsChance(sim::FlagIndex flag) const { return flag >= written_.flags.size(); }
+  bool HasOwnDraws(sim::NpcIndex npc) const;
 
   const sim::ScheduleContext& context() const { return context_; }
   const WayDependencies& ways() const { return ways_; }
 
-  // The inputs of an NPC's own timetable, of its partners', and of the ways that it takes.
+  // The inputs of an NPC's own timetable, of its partners' and leaders', and of the ways that it
+  // takes.
   ScheduleInputs InputsOf(sim::NpcIndex npc) const;
 
   // NPC or marker indices, grouped by the inputs that they depend on.
@@ -52,20 +72,30 @@ class CaseEnumerator {
   void Run(const IndicesByInputs& indices,
            absl::FunctionRef<void(uint32_t index, base::GameTime midnight)> visit);
 
-  // The flags that are on during the current call of `visit`.
+  // These are about the current call of `visit`.
   const FlagSet& flags_on() const { return flags_on_; }
+  const ScheduleInputs& inputs() const { return *inputs_; }
+  const ClockFlags& clock_flags() const { return clock_flags_; }
+  Example ExampleOf(sim::NpcIndex npc, base::GameTime time) const;
 
  private:
   ScheduleInputs OwnInputsOf(const sim::Person& npc) const;
   void AddWaysOf(const sim::Person& npc, ScheduleInputs& inputs) const;
+  void AddDaysOfClockFlags(ScheduleInputs& inputs) const;
+  void SeparateChances(ScheduleInputs& inputs) const;
   void SetFlags(const FlagSet& on);
 
   sim::ScheduleContext& context_;
+  const sim::World& written_;
+  PersonalDraws draws_;
   std::stop_token stop_;
   WayDependencies ways_;
   std::vector<ScheduleInputs> of_routines_;
   std::vector<std::set<sim::NpcIndex>> partners_of_routines_;
+  std::vector<std::vector<const sim::Plan*>> following_of_routines_;
   FlagSet flags_on_;
+  const ScheduleInputs* inputs_ = nullptr;
+  ClockFlags clock_flags_;
 };
 
 }  // namespace belfry::insight

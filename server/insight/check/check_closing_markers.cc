@@ -53,7 +53,7 @@ void ClosingMarkerChecker::TryWalk(const nav::Spot& from, const nav::Spot& to, s
                         R"(closed; to close the way, give its road or door a "when")",
                         base::Quoted(markers[from.marker].id), base::Quoted(markers[to.marker].id),
                         base::Quoted(markers[passed].id)),
-        {npc, arrival, cases_.flags_on()});
+        cases_.ExampleOf(npc, arrival));
   }
 }
 

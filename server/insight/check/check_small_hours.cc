@@ -76,7 +76,10 @@ EntryList SmallHoursAtEnd(const EntryList& written) {
 // are often written together.
 std::set<const content::Entry*> SmallHoursAfterEvenings(const content::Routine& routine) {
   EntryList written;
-  for (const content::Entry& entry : routine.entries) written.push_back(&entry);
+  std::set<SourceKey> seen;  // An entry that repeats is written where it first starts.
+  for (const content::Entry& entry : routine.entries) {
+    if (seen.insert(KeyOf(entry.source)).second) written.push_back(&entry);
+  }
   std::ranges::sort(written, {}, [](const content::Entry* entry) {
     return std::pair(entry->source.line, entry->source.column);
   });

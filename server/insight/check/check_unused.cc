@@ -1,6 +1,10 @@
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
 #include <vector>
 
 #include "base/spelling.h"
+#include "content/model/leaders.h"
 #include "insight/check/findings.h"
 
 namespace belfry::insight {
@@ -8,15 +12,26 @@ namespace {
 
 using base::Quoted;
 
+content::Choices BitOfMode(sim::Mode mode) { return content::Choices{1} << static_cast<int>(mode); }
+
 // Which of a world's flags, markers and routines something in it refers to.
 struct Mentions {
   explicit Mentions(const sim::World& world)
-      : flags(world.flags.size()), markers(world.markers.size()), routines(world.routines.size()) {
+      : flags(world.flags.size()),
+        markers(world.markers.size()),
+        routines(world.routines.size()),
+        modes(world.markers.size()),
+        modes_at_home(world.routines.size()) {
     for (const content::Marker& marker : world.markers) Add(marker.when);
     for (const content::Closable& way : world.closables) Add(way.when);
-    for (const content::Routine& routine : world.routines) Add(routine);
-    for (const content::Character& npc : world.npcs) Add(npc);
-    for (const content::Character& crowd : world.crowds) Add(crowd);
+    for (const content::FlagSchedule& schedule : world.flag_schedules) {
+      Add(schedule.when);
+      flags[schedule.flag] = true;
+    }
+    for (const sim::FlagIndex flag : world.public_flags) flags[flag] = true;
+    for (size_t i = 0; i < world.routines.size(); ++i) Add(world.routines[i], modes_at_home[i]);
+    for (const content::Character& npc : world.npcs) Add(npc, world);
+    for (const content::Character& crowd : world.crowds) Add(crowd, world);
     // A marker at which roads meet, or a road meets a level, is of use to those who pass it.
     std::vector<bool> has_road(markers.size());
     for (const content::Road& road : world.roads) {
@@ -37,18 +52,36 @@ struct Mentions {
     if (marker) markers[*marker] = true;
   }
 
-  void Add(const content::Routine& routine) {
+  void Add(const content::Routine& routine, content::Choices& at_home) {
+    at_home = BitOfMode(sim::Mode::kHome);  // For when every plan fails.
     Add(routine.home);
     for (const content::Entry& entry : routine.entries) {
       Add(entry.when);
       for (const sim::Plan& plan : entry.plans) {
         Add(plan.when);
-        for (const content::Place& place : plan.places) Add(place.marker);
+        for (const content::Place& place : plan.places) {
+          Add(place.marker);
+          (place.marker ? modes[*place.marker] : at_home) |= BitOfMode(plan.act->mode);
+        }
       }
     }
   }
 
-  void Add(const content::Character& character) {
+  void AddModesAtHomes(const content::Character& npc, const sim::World& world) {
+    content::Choices at_home = 0;
+    std::vector<sim::MarkerIndex> of_routines;
+    for (const sim::RoutineIndex routine : content::RoutinesOf(npc)) {
+      at_home |= modes_at_home[routine];
+      if (const auto home = world.routines[routine].home) of_routines.push_back(*home);
+    }
+    std::vector<sim::MarkerIndex> own =
+        npc.crowd ? npc.crowd->homes : std::vector<sim::MarkerIndex>();
+    if (npc.home) own.push_back(*npc.home);
+    for (const sim::MarkerIndex home : own.empty() ? of_routines : own) modes[home] |= at_home;
+  }
+
+  void Add(const content::Character& character, const sim::World& world) {
+    AddModesAtHomes(character, world);
     for (const content::Variant& variant : character.traits->variants) {
       Add(variant.when);
       routines[variant.routine] = true;
@@ -65,7 +98,23 @@ struct Mentions {
   std::vector<bool> flags;
   std::vector<bool> markers;
   std::vector<bool> routines;
+  std::vector<content::Choices> modes;          // By marker: those of the plans that lead there.
+  std::vector<content::Choices> modes_at_home;  // By routine.
 };
+
+// A seat with no `for` may be only scenery, unless it is in a queue.
+void CheckUnusedSeats(const content::Marker& marker, content::Choices used, Findings& findings) {
+  const auto unused = std::ranges::find_if(marker.seats, [&](const content::Seat& seat) {
+    return (seat.modes & used) == 0 && (marker.queue || seat.modes != content::Seat().modes);
+  });
+  if (unused == marker.seats.end()) return;
+  findings.Add(
+      kUnused, marker.source,
+      absl::StrFormat(R"(%s marker %s is for %s, but no plan there has such a mode%s)",
+                      marker.queue ? "the queue at" : "a seat of", Quoted(marker.id),
+                      ModesInWords(unused->modes),
+                      used == 0 ? "" : "; add " + ModesInWords(used) + R"( to its "for")"));
+}
 
 }  // namespace
 
@@ -77,6 +126,7 @@ void CheckUnused(const sim::World& world, Findings& findings) {
                  R"(no "when" asks about flag )" + Quoted(world.flags[i]));
   }
   for (size_t i = 0; i < world.markers.size(); ++i) {
+    if (mentions.markers[i]) CheckUnusedSeats(world.markers[i], mentions.modes[i], findings);
     if (mentions.markers[i] || world.markers[i].generated) continue;
     findings.Add(
         kUnused, world.markers[i].source,

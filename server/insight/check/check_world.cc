@@ -8,15 +8,19 @@
 
 #include "base/utf8.h"
 #include "content/warning_codes.h"
+#include "insight/check/draws.h"
 #include "insight/check/findings.h"
 #include "insight/wording.h"
 
 namespace belfry::insight {
 
 std::vector<std::string> WarningCodes() {
-  return {kAbsentPartner,
+  return {kAbsentLeader,
+          kAbsentPartner,
           kClosingMarker,
+          kIgnoredUntil,
           content::kLevel,
+          kLimitedVariation,
           content::kMissingMap,
           kNeverWins,
           content::kOffGround,
@@ -35,10 +39,17 @@ std::vector<std::string> WarningCodes() {
 std::vector<v1::Warning> CheckWorld(const std::shared_ptr<const content::World>& world,
                                     const std::stop_token& stop) {
   sim::ScheduleContext context(world);
-  CaseEnumerator cases(context, stop);
+  CaseEnumerator cases(context, *world, stop);
   Findings findings(context);
   const sim::MarkerSet overbooked = CheckSeats(cases, findings);
-  CheckTimetables(cases, overbooked, findings);
+  // Seats are counted by the real draws, as each NPC has its own. The rest holds for any draws.
+  if (const auto enumerable = WithChancesAsFlags(world); enumerable != world) {
+    sim::ScheduleContext other_context(enumerable);
+    CaseEnumerator other_cases(other_context, *world, stop);
+    CheckTimetables(other_cases, overbooked, findings);
+  } else {
+    CheckTimetables(cases, overbooked, findings);
+  }
   CheckUnused(*world, findings);
   CheckUpAxis(*world, findings);
   CheckSmallHours(*world, findings);
@@ -64,9 +75,18 @@ void Findings::Add(const char* code, const content::Source& source, const std::s
   absl::StrAppendFormat(warning.mutable_message(), "; for example %s at %s (%s)", warning.npc_id(),
                         base::FormatTime(std::chrono::floor<std::chrono::minutes>(example.time)),
                         InWords(world.calendar, world.calendar.DateOf(example.time)));
-  if (example.flags_on.empty()) return;
-  absl::StrAppend(warning.mutable_message(), " with ", absl::StrJoin(warning.flags(), " and "),
-                  " on");
+  if (!example.flags_on.empty()) {
+    absl::StrAppend(warning.mutable_message(), " with ", absl::StrJoin(warning.flags(), " and "),
+                    " on");
+  }
+  if (!example.draws.empty()) absl::StrAppend(warning.mutable_message(), ", if ", example.draws);
+}
+
+void ConstantFaults::Report(const char* code, Findings& findings) const {
+  for (const auto& [key, fault] : faults_) {
+    const auto& [line, message, example] = fault;
+    if (!cleared_.contains(key)) findings.Add(code, line, message, example);
+  }
 }
 
 std::vector<v1::Warning> Findings::Sorted() && {

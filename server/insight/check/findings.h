@@ -1,21 +1,19 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "insight/check/case_enumerator.h"
 #include "insight/check/check_world.h"
+#include "insight/check/source_key.h"
 #include "sim/state/seats.h"
 
 // The individual checks of CheckWorld, and the types that they share.
 namespace belfry::insight {
-
-// An NPC, a time and the flags that reproduce a warning.
-struct Example {
-  sim::NpcIndex npc = 0;
-  base::GameTime time;
-  FlagSet flags_on;
-};
 
 // Collects the warnings of all the checks.
 class Findings {
@@ -34,10 +32,33 @@ class Findings {
   std::vector<v1::Warning> warnings_;
 };
 
+// Warnings about lines, each of which stands only if its line has the fault in every case.
+class ConstantFaults {
+ public:
+  // Whether some case has been without the fault.
+  bool IsCleared(const content::Source& line) const { return cleared_.contains(KeyOf(line)); }
+  void Clear(const content::Source& line) { cleared_.insert(KeyOf(line)); }
+
+  // The first message and example of a line are kept.
+  void Note(const content::Source& line, std::string message, Example example) {
+    faults_.try_emplace(KeyOf(line), line, std::move(message), std::move(example));
+  }
+
+  void Report(const char* code, Findings& findings) const;
+
+ private:
+  std::set<SourceKey> cleared_;
+  std::map<SourceKey, std::tuple<content::Source, std::string, Example>> faults_;
+};
+
+// `"sit"`, or `"home" or "sleep"`.
+std::string ModesInWords(content::Choices modes);
+
 // Returns the markers that are overbooked.
 sim::MarkerSet CheckSeats(CaseEnumerator& cases, Findings& findings);
 
-// Tight entries, what never wins, partners who are never there, and patrols that never move.
+// Tight entries, what never wins, partners and leaders who are never there, patrols that never
+// move, and an `until` or a `vary_minutes` that the entries around it defeat.
 void CheckTimetables(CaseEnumerator& cases, const sim::MarkerSet& overbooked, Findings& findings);
 
 void CheckUnused(const sim::World& world, Findings& findings);
