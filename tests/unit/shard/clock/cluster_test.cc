@@ -96,6 +96,31 @@ TEST_F(SharedWorld, AShortStepIsWalkedOnEveryShard) {
   EXPECT_THAT(reader.TakeLines(), ElementsAre("d1 07:45 SET_OFF z:sam", "d1 08:00 ARRIVED z:sam"));
 }
 
+TEST_F(SharedWorld, TheClockSetsAFlagWithNothingWrittenAndAnOverrideIsShared) {
+  const std::string content =
+      TwoZones(R"(, {"kind": "flag", "id": "dawn", "from": "06:01", "until": "07:00"})");
+  const auto dawn = [](Rig& rig) { return rig.shard().queries().ListFlags({})->flags(0).on(); };
+  for (Rig* rig : {&north, &south}) ASSERT_OK(rig->Reload(content));
+  Pass(2s);
+  EXPECT_TRUE(dawn(north) && dawn(south));
+  EXPECT_EQ(etcd.writes, 1);
+
+  ASSERT_OK(north.SetFlag("dawn", false));
+  south.Settle();
+  EXPECT_FALSE(dawn(north) || dawn(south));
+  EXPECT_THAT(etcd.Backup().flags.off(), ElementsAre("dawn"));
+
+  etcd.LoseData();
+  south.Reopen();  // It puts the override back.
+  EXPECT_THAT(etcd.Backup().flags.off(), ElementsAre("dawn"));
+  north_line->Mend();
+  north.Settle();
+  EXPECT_TRUE(south.Await(south.shard(), &api::Shard::SetFlags, "reset: 'dawn'")->changed());
+  north.Settle();
+  EXPECT_TRUE(dawn(north) && dawn(south));
+  EXPECT_EQ(etcd.Backup().flags.ByteSizeLong(), 0);
+}
+
 TEST_F(SharedWorld, ASkipRetriedThroughTheOtherShardIsMadeOnce) {
   const std::string skip = "request_id: 'sleep' advance_ms: 28800000";
   const v1::SetClockResponse first = Set(north, skip).value();
