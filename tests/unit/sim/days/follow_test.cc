@@ -1,0 +1,563 @@
+#include <gmock/gmock.h>
+
+#include "unit/sim/days/fixtures.h"
+
+namespace belfry::sim::days {
+namespace {
+
+using testing::Each;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+std::string FollowPlan(std::string_view leader, int x = -1000, int y = 0) {
+  return absl::StrFormat(R"({"mode": "follow", "leader": "%s", "offset_mm": [%d, %d]})", leader, x,
+                         y);
+}
+
+// All day it follows, or else sits in the tavern.
+std::vector<std::string> Following(std::string_view leader, int x = -1000, int y = 0) {
+  return {EntryOf("01:00", {FollowPlan(leader, x, y), PlanAt("sit", "tavern")})};
+}
+
+// The cook follows the baker, who walks to the square from 11:45 to noon.
+Bakery Couple(int x = -1000, int y = 0, Bakery bakery = {}) {
+  bakery.world_fields += kSixMetresAMinute;
+  return With(std::move(bakery), "t:cook", Following("t:baker", x, y));
+}
+
+Bakery Procession() { return With(Couple(), "t:dog", Following("t:cook")); }
+
+// The cook has these entries, and is at home from one at night.
+Bakery CookWho(std::vector<std::string> entries) {
+  entries.push_back(Entry("01:00", "home", "home"));
+  return With({.world_fields = kSixMetresAMinute}, "t:cook", entries);
+}
+
+std::vector<std::string_view> States(const Town& town) {
+  std::vector<std::string_view> states;
+  for (const NpcIndex npc : town.simulation().roster().by_id()) {
+    states.push_back(NameOf(town.npc(npc).state));
+  }
+  return states;
+}
+
+int64_t Gap(const Town& town) { return Distance(town.Position(kCook), town.Position(kBaker)); }
+
+// Until `end`, the cook stays with the baker, never goes over twice his speed, and never enters a
+// wall of the yard if there is one.
+void ExpectCompany(Town& town, std::string_view end, double offset_mm,
+                   const TileYard* yard = nullptr) {
+  Point last = town.Position(kCook);
+  RunInSteps(town, end, 2s, [&] {
+    const Point at = town.Position(kCook);
+    SCOPED_TRACE(base::FormatTime(town.now()) + " at " + testing::PrintToString(at));
+    EXPECT_LE(Gap(town), 2 * offset_mm + 2000);
+    EXPECT_LE(Distance(last, at), 410);
+    EXPECT_NE(town.npc(kCook).state, State::kHurrying);
+    EXPECT_FALSE(yard != nullptr && yard->IsBlocked(at));
+    last = at;
+  });
+}
+
+constexpr std::pair<int, int> kOffsets[] = {{-1000, 0},    {1500, 0},    {0, 1000}, {0, -1000},
+                                            {-2000, 1000}, {2000, -700}, {0, 0}};
+
+TEST(Follow, StandsAtItsOffsetAndFacesAsItsLeaderDoes) {
+  const Town town("10:00",
+                  Couple(2000, 500, {.marker_fields = {{"bakery", R"("facing_deg": 90)"}}}));
+  EXPECT_EQ(town.Position(kCook), (Point{-500, 2000}));
+  EXPECT_EQ(town.Faces(kCook), 90);
+  EXPECT_EQ(town.simulation().LeaderOf(kCook), kBaker);
+  EXPECT_EQ(town.npc(kCook).act->mode, Mode::kFollow);
+}
+
+TEST(Follow, StandsInTheRoomOfItsLeader) {
+  const std::string room = R"({"kind": "room", "id": "shop", "outline_mm":
+                               [[-300, -3000], [3000, -3000], [3000, 3000], [-300, 3000]]})";
+  const Town town("10:00", Couple(-1000, 0, {.others = {room}}));
+  EXPECT_GE(town.Position(kCook).x, -300);
+  EXPECT_TRUE(Gap(town) > 0 && Gap(town) <= 1001);
+}
+
+TEST(Follow, MakesItsLeadersWalkAtItsOffsetWhateverItsOwnSpeed) {
+  for (const auto& [x, y] : kOffsets) {
+    Town town("11:00", With({}, "t:cook", Following("t:baker", x, y), R"("travel_hours": 3)"));
+    town.Run("11:50");
+    EXPECT_LT(Distance(town.Position(kCook), {30'000 + x, y}), 5) << x << "," << y;
+    town.Run("13:00");
+    EXPECT_THAT(town.TakeLog(kCook),
+                ElementsAre("d1 11:45 walking to square", "d1 12:00 at square"));
+    EXPECT_EQ(town.Position(kCook), (Point{kSquare.x + x, y}));
+  }
+}
+
+TEST(Follow, ChangesSidesWhenItsLeaderSetsOffTheOtherWay) {
+  Town town("13:00", Couple(-1000, 500));
+  ExpectCompany(town, "13:50", 1200);
+  EXPECT_LT(Distance(town.Position(kCook), {61'000, -500}), 5);
+  ExpectCompany(town, "14:01", 1200);
+  EXPECT_EQ(town.Position(kCook), (Point{-1000, 500}));
+}
+
+TEST(Follow, KeepsToItsLeadersRoadRoundCorners) {
+  for (const auto& [x, y] : kOffsets) {
+    const Bakery roads{
+        .entries = {Entry("06:00", "work", "bakery"), Entry("12:00", "visit", "square")},
+        .others = {Road("home", "bakery"), Road("bakery", "tavern"),
+                   Road("bakery", "square", R"("via_mm": [[0, 12000], [90000, 12000]])")}};
+    Town town("11:40", Couple(x, y, roads));
+    ExpectCompany(town, "11:48", std::hypot(x, y));
+    EXPECT_LT(Distance(town.Position(kCook), {town.Position().x + x, 12'000 + y}), 50)
+        << x << "," << y;
+    ExpectCompany(town, "12:01", std::hypot(x, y));
+    EXPECT_EQ(town.Position(kCook), (Point{kSquare.x + x, y}));
+  }
+}
+
+TEST(Follow, CrossesTheSameDoors) {
+  for (const auto& [x, y] : kOffsets) {
+    constexpr char kCellar[] = R"("space": "cellar")";
+    const Bakery cellar{
+        .entries = {Entry("06:00", "work", "bakery"), Entry("12:00", "work", "vault")},
+        .others = {Marker("stairs", {0, 0}, kCellar), Marker("vault", {0, 30'000}, kCellar),
+                   Road("home", "bakery"), Road("bakery", "tavern"), Road("bakery", "square"),
+                   Road("square", "stairs", R"("door": true)"), Road("stairs", "vault")}};
+    Town town("11:00", Couple(x, y, cellar));
+    town.Run("11:54");
+    EXPECT_LT(Distance(town.Position(kCook), {84'000 + x, y}), 50) << x << "," << y;
+    town.Run("11:56");
+    EXPECT_EQ(town.Position(kCook).space, town.Position().space);
+    EXPECT_LT(Distance(town.Position(kCook), {-y, 6000 + x}), 50) << x << "," << y;
+    const auto is_crossing = [](const Transition& step) { return step.cause == Cause::kCrossed; };
+    EXPECT_EQ(std::ranges::count_if(town.transitions(), is_crossing), 2);
+  }
+}
+
+TileYard CoupleIn(std::vector<std::string> rows, int x, int y,
+                  const std::string& plan = PlanAt("work", "well")) {
+  return {std::move(rows),
+          {Resident("t:baker", "t:day"), Resident("t:cook", "t:cook"),
+           Routine("t:day", {EntryOf("08:00", {plan}), Entry("08:30", "home", "home")}),
+           Routine("t:cook", {EntryOf("01:00", {FollowPlan("t:baker", x, y)})})}};
+}
+
+const std::vector<std::string> kTwoGaps = {".....#......#.....",  //
+                                           "..H..#............",  //
+                                           ".....#......#.....",  //
+                                           ".....#......#..W..",  //
+                                           "............#.....",  //
+                                           ".....#......#....."};
+
+TEST(Follow, OnALevelClosesInThroughGapsOfOneTile) {
+  for (const auto& [x, y] : kOffsets) {
+    SCOPED_TRACE(absl::StrFormat("offset %d,%d", x, y));
+    const TileYard yard = CoupleIn(kTwoGaps, x, y);
+    Town town(yard.Load(), At("07:56"));
+    ExpectCompany(town, "08:01", std::hypot(x, y), &yard);
+    EXPECT_EQ(town.Position(kCook), (Point{15'500 + x, -3500 + y}));
+    town.Run("08:26");
+    ExpectCompany(town, "08:31", std::hypot(x, y), &yard);
+  }
+}
+
+TEST(Follow, OnALevelKeepsOutOfTheWallsOfAWindingPassage) {
+  for (const auto& [x, y] : kOffsets) {
+    SCOPED_TRACE(absl::StrFormat("offset %d,%d", x, y));
+    const TileYard yard = CoupleIn({"H#...#W", ".#.#.#.", "...#..."}, x, y);
+    Town town(yard.Load(), At("07:56"));
+    ExpectCompany(town, "08:01", std::hypot(x, y), &yard);
+    EXPECT_GE(town.Position(kCook).x, 6000);
+  }
+}
+
+TEST(Follow, KeepsWithAWandererAndItsWalksAreHopsToo) {
+  const std::string wander = PlanAt("wander", R"({"marker": "well", "radius_mm": 5000})");
+  for (const auto& [x, y] : kOffsets) {
+    SCOPED_TRACE(absl::StrFormat("offset %d,%d", x, y));
+    const TileYard yard = CoupleIn(kTwoGaps, x, y, wander);
+    Town town(yard.Load(), At("08:00"));
+    ExpectCompany(town, "08:20", std::hypot(x, y), &yard);
+    EXPECT_GT(town.transitions().size(), 20);
+    EXPECT_THAT(town.transitions(), Each(testing::Field(&Transition::hop, true)));
+  }
+}
+
+TEST(Follow, KeepsWithAPatrolThatNeverWaits) {
+  const std::string patrol = R"({"mode": "patrol", "places": ["bakery", "square", "tavern"]})";
+  Town town("08:00", Couple(-1000, 1000, {.entries = {EntryOf("08:00", {patrol})}}));
+  ExpectCompany(town, "09:40", 1415);
+}
+
+TEST(Follow, KeepsWithALeaderUnderAnOrderThatIsGivenAndCancelledOnTheWay) {
+  Town town("11:00", Couple());
+  town.Run("11:50");
+  const Serial order = town.Give({.plans = {town.PlanTo(Mode::kVisit, "tavern")}});
+  EXPECT_EQ(town.Doing(kCook), "walking to tavern");
+  ExpectCompany(town, "11:55", 1000);
+  town.Cancel(order);
+  ExpectCompany(town, "12:30", 1000);
+  EXPECT_EQ(town.Doing(kCook), "at square");
+}
+
+TEST(Follow, TakesItsLeadersDetour) {
+  const Bakery roads{.entries = {Entry("06:00", "home", "home"), Entry("12:00", "visit", "square")},
+                     .others = {Road("home", "bakery"), Road("bakery", "tavern"),
+                                Road("bakery", "square", R"("when": {"not_flags": ["rain"]})"),
+                                Road("tavern", "square")}};
+  Town town("11:00", Couple(-1000, 0, roads));
+  town.Run("11:40");
+  town.Toggle("rain");
+  ExpectCompany(town, "12:20", 1000);
+  EXPECT_EQ(town.Doing(kCook), "at square");
+}
+
+TEST(Follow, GoesAfterALeaderThatTheGameMoves) {
+  Town town("10:00", Couple());
+  town.Take();
+  for (int32_t y = 100; y <= 20'000; y += 100) {
+    town.Move({0, y});
+    town.simulation().RunTo(town.now() + 1s);
+    ASSERT_LE(Gap(town), 4000) << y;
+  }
+  town.Run("10:05");
+  EXPECT_NEAR(Gap(town), 1000, 5);
+  town.LetGo();
+  ExpectCompany(town, "10:15", 1000);
+  EXPECT_EQ(town.Position(kCook), (Point{-1000, 0}));
+}
+
+TEST(Follow, InAChainKeepsEachBehindTheOneBefore) {
+  Town town("11:00", Procession());
+  town.Run("11:50");
+  EXPECT_LT(Distance(town.Position(kDog), TowardTheSquare(28)), 5);
+  town.Run("12:00");
+  EXPECT_THAT(States(town), Each("at_place"));
+  EXPECT_THAT(Positions(town.simulation()),
+              ElementsAre(kSquare, TowardTheSquare(89), TowardTheSquare(88)));
+  EXPECT_THAT(town.simulation().FollowersOf(kBaker), testing::UnorderedElementsAre(kCook, kDog));
+}
+
+TEST(Follow, WorksForAFollowerWhoseIdComesFirst) {
+  Town town("11:00", With({.entries = Following("t:cook")}, "t:cook", Bakery().entries));
+  town.Run("13:00");
+  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 11:45 walking to square", "d1 12:00 at square"));
+}
+
+TEST(Follow, LetsGuardsShareTheirCaptainsRoutineAndScattersThem) {
+  const std::string guard = R"({"mode": "follow", "leader": "t:baker", "radius_mm": 800})";
+  const Town town("10:00", {.entries = {EntryOf("06:00", {guard, PlanAt("work", "bakery")})},
+                            .others = {Folk(2)}});
+  EXPECT_EQ(town.Position(), kBakery);
+  EXPECT_NE(town.Position(1), town.Position(2));
+  for (const NpcIndex npc : {1, 2}) EXPECT_LE(Distance(town.Position(npc), {-1000, 0}), 801);
+}
+
+TEST(Follow, PairsTheMembersOfTwoCrowds) {
+  const Town town("10:00", {.others = {Folk(2), Routine("t:pet", Following("t:folk")),
+                                       R"({"kind": "crowd", "id": "t:pets", "routines": ["t:pet"],
+                                           "count": 3})"}});
+  EXPECT_EQ(town.simulation().LeaderOf(town.Find("t:pets_2")), town.Find("t:folk_2"));
+  EXPECT_EQ(town.simulation().LeaderOf(town.Find("t:pets_3")), town.Find("t:folk_1"));
+}
+
+TEST(Follow, IsPutBesideItsLeaderByAJumpAndSetsOffWithIt) {
+  Town town("06:00", Procession());
+  town.Set("d3 11:56");
+  EXPECT_THAT(Positions(town.simulation()), ElementsAre(kBakery, Point{-1000, 0}, Point{-2000, 0}));
+  town.Run("d3 11:57");
+  EXPECT_THAT(States(town), Each("hurrying"));
+}
+
+TEST(Follow, GoesOnOverARestartInTheMiddleOfAWalk) {
+  Town town("11:00", Procession());
+  town.Run("11:50");
+  const std::vector<Point> before = Positions(town.simulation());
+  town.Restart();
+  EXPECT_EQ(Positions(town.simulation()), before);
+  EXPECT_THAT(States(town), Each("walking"));
+  ExpectCompany(town, "12:00:01", 1000);
+  EXPECT_THAT(States(town), Each("at_place"));
+}
+
+TEST(Follow, IsReplayedAfterACrash) {
+  Town town("11:00", Procession());
+  const Simulation replayed = Replayed(town, "13:50");
+  town.Run("13:50");
+  EXPECT_EQ(Positions(replayed), Positions(town.simulation()));
+}
+
+TEST(Joining, IsAtTheEntrysStartWhereTheLeadersTimetableHasIt) {
+  Town town("08:00", CookWho({EntryOf("10:00", {FollowPlan("t:baker", 0, -3000)})}));
+  town.Run("11:00");
+  EXPECT_THAT(town.TakeLog(kCook), ElementsAre("d1 09:53 walking to bakery", "d1 10:00 at bakery"));
+}
+
+TEST(Joining, WithTheSameStartAsTheLeaderIsAtItsGoal) {
+  Town town("08:00", CookWho({EntryOf("12:00", {FollowPlan("t:baker")})}));
+  town.Run("11:59");
+  EXPECT_EQ(town.Doing(kCook), "walking to square");
+  town.Run("12:00");
+  EXPECT_EQ(town.Doing(kCook), "at square");
+  EXPECT_EQ(town.Position(kCook), TowardTheSquare(89));
+}
+
+TEST(Joining, WithTheSameStartAndFromTheSamePlaceIsAWalkTogether) {
+  Town town("11:00", CookWho({Entry("06:00", "work", "bakery"),
+                              EntryOf("12:00", {FollowPlan("t:baker", 0, 1000)})}));
+  town.Run("11:50");
+  EXPECT_LT(Distance(town.Position(kCook), {30'000, 1000}), 50);
+  town.Talk();
+  EXPECT_THAT(States(town), Each("talking"));
+}
+
+TEST(Joining, GoesToWhereTheLeaderReallyIsOnceTheEntryHasStarted) {
+  Town town("08:00", CookWho({EntryOf("10:00", {FollowPlan("t:baker")})}));
+  town.Give({.plans = {town.PlanTo(Mode::kVisit, "tavern")}});
+  town.Run("09:59");
+  EXPECT_EQ(town.Doing(kCook), "walking to bakery");
+  town.Run("10:15");
+  EXPECT_EQ(town.Position(kCook), (Point{-1000, kTavern.y}));
+}
+
+TEST(Joining, LateHurriesToMeetALeaderThatDoesNotWait) {
+  Town town("08:00", CookWho({EntryOf("11:00", {FollowPlan("t:baker")})}));
+  town.Talk(kCook);
+  town.Run("11:46");
+  town.EndTalk(kCook);
+  EXPECT_THAT(States(town), ElementsAre("walking", "hurrying"));
+  town.Run("11:57");
+  EXPECT_THAT(States(town), Each("walking"));
+  EXPECT_LE(Gap(town), 4000);
+  town.Run("12:00");
+  EXPECT_EQ(town.Position(), kSquare);
+}
+
+TEST(Joining, ALeaderThatATalkHasStoppedOnItsWayIsWhereItStands) {
+  Town town("08:00", CookWho({EntryOf("12:30", {FollowPlan("t:baker")})}));
+  town.Run("11:50");
+  town.Talk();
+  town.Run("13:00");
+  EXPECT_LE(Gap(town), 4000);
+}
+
+TEST(CompanyTalk, WithAnyMemberHoldsAllAndThenTheyHurryTogether) {
+  for (const NpcIndex member : {kBaker, kCook, kDog}) {
+    Town town("11:00", Procession());
+    town.Run("11:50");
+    const std::vector<Point> stopped = Positions(town.simulation());
+    town.Talk(member);
+    town.Run("11:58");
+    EXPECT_THAT(States(town), Each("talking"));
+    EXPECT_EQ(Positions(town.simulation()), stopped);
+    town.EndTalk(member);
+    EXPECT_THAT(States(town), Each("hurrying"));
+    town.Run("12:03:01");
+    EXPECT_THAT(States(town), Each("at_place"));
+  }
+}
+
+TEST(CompanyTalk, HoldsAllUntilTheLastEnds) {
+  Town town("11:00", Procession());
+  town.Run("11:50");
+  town.Talk(kBaker);
+  town.Talk(kDog);
+  town.EndTalk(kBaker);
+  town.Run("11:52");
+  EXPECT_THAT(States(town), Each("talking"));
+  town.EndTalk(kDog);
+  EXPECT_THAT(States(town), Each("walking"));
+}
+
+TEST(CompanyTalk, AtAPlaceHoldsOnlyThoseWhoWouldWalk) {
+  Town town("11:00", Couple());
+  town.Talk(kCook);
+  town.Run("11:44");
+  EXPECT_THAT(States(town), ElementsAre("at_place", "talking"));
+  town.Run("11:55");
+  EXPECT_THAT(States(town), Each("talking"));
+  EXPECT_EQ(town.Position(), kBakery);
+  town.EndTalk(kCook);
+  EXPECT_THAT(States(town), Each("hurrying"));
+}
+
+TEST(CompanyTalk, UnderServeHoldsNobody) {
+  Bakery shop;
+  shop.entries[0] = Entry("06:00", "work", "bakery", R"("talk": "serve")");
+  Town town("11:00", Couple(-1000, 0, shop));
+  town.Talk();
+  town.Run("11:46");
+  EXPECT_THAT(States(town), Each("walking"));
+}
+
+TEST(CompanyTalk, DoesNotStopALeaderUnderNeverAndTheFollowerCatchesUp) {
+  Bakery ferry;
+  ferry.entries[1] = Entry("12:00", "visit", "square", R"("talk": "never")");
+  Town town("11:00", Couple(-1000, 0, ferry));
+  town.Run("11:50");
+  town.Talk(kCook);
+  town.Run("11:52");
+  town.EndTalk(kCook);
+  EXPECT_THAT(States(town), ElementsAre("walking", "hurrying"));
+  town.Run("11:56");
+  EXPECT_THAT(States(town), Each("walking"));
+  EXPECT_NEAR(Gap(town), 1000, 50);
+}
+
+TEST(CompanyTalk, DoesNotHoldALeaderThatARaidCatches) {
+  Town town("11:00", Couple());
+  town.Run("11:50");
+  town.Talk(kCook);
+  town.Start({.area = nav::NamedNpcs{{"t:baker"}}, .until = kNever});
+  EXPECT_THAT(States(town), ElementsAre("hurrying", "talking"));
+}
+
+TEST(CompanyTalk, EndsForAllWhenTheOneWhoTalksIsRemovedOrTaken) {
+  for (const bool removed : {false, true}) {
+    Town town("11:00", Procession());
+    town.Run("11:50");
+    town.Talk(kDog);
+    removed ? town.Remove(kDog) : town.Take(kDog);
+    EXPECT_EQ(town.Doing(kBaker), "walking to square");
+    EXPECT_EQ(town.Doing(kCook), "walking to square");
+  }
+}
+
+TEST(CompanyTalk, HoldsNobodyAfterARestart) {
+  Town town("11:00", Procession());
+  town.Run("11:50");
+  town.Talk(kCook);
+  town.Run("11:58");
+  town.Restart();
+  EXPECT_THAT(States(town), Each("hurrying"));
+}
+
+TEST(Leaving, SkipsAWalkAfterWhichItWouldHaveToHurry) {
+  Town town("11:00", CookWho({EntryOf("10:00", {FollowPlan("t:baker", 0, -3000)}),
+                              Entry("12:05", "home", "home")}));
+  town.Run("13:00");
+  EXPECT_THAT(town.TakeLog(kCook), ElementsAre("d1 11:58 walking to home", "d1 12:05 at home"));
+}
+
+TEST(Leaving, IsFromTheLastSpotToWhichTheLeaderTakesItInTime) {
+  Town town("11:00", CookWho({EntryOf("10:00", {FollowPlan("t:baker", -6000, 0)}),
+                              Entry("13:00", "work", "bakery")}));
+  town.Run("13:30");
+  EXPECT_THAT(town.TakeLog(kCook), ElementsAre("d1 11:45 walking to square", "d1 12:00 at square",
+                                               "d1 12:46 walking to bakery", "d1 13:00 at bakery"));
+}
+
+TEST(Leaving, ForTheLeadersGoalIsAWalkTogether) {
+  Town town("11:00", CookWho({EntryOf("10:00", {FollowPlan("t:baker", 0, 1000)}),
+                              Entry("12:00", "sit", "square")}));
+  town.Run("11:50");
+  EXPECT_LT(Distance(town.Position(kCook), {30'000, 1000}), 50);
+  ExpectCompany(town, "12:01", 1000);
+  EXPECT_EQ(town.Position(kCook), kSquare);
+  EXPECT_EQ(town.npc(kCook).act->mode, Mode::kSit);
+}
+
+TEST(Leaving, AtAnUntilIsInTheMiddleOfAWalk) {
+  Town town("11:00", CookWho({EntryOf("10:00", {FollowPlan("t:baker")}, Until("11:50")),
+                              Entry("13:00", "work", "bakery")}));
+  town.Run("11:50");
+  EXPECT_EQ(town.Doing(kCook), "walking to bakery");
+  EXPECT_LT(Distance(town.Position(kCook), TowardTheSquare(29)), 5);
+  town.Talk();
+  EXPECT_EQ(town.Doing(kCook), "walking to bakery");
+}
+
+TEST(Failing, WhenTheLeaderIsRemovedStopsTheWalkAndIsOverWhenItReturns) {
+  Town town("11:00", Couple());
+  town.Run("11:50");
+  const Point stopped = town.Position(kCook);
+  town.Remove(kBaker, At("12:30"));
+  EXPECT_EQ(town.Doing(kCook), "walking to tavern");
+  EXPECT_EQ(town.Position(kCook), stopped);
+  EXPECT_EQ(town.simulation().LeaderOf(kCook), std::nullopt);
+  town.Run("12:31");
+  EXPECT_EQ(town.Doing(kCook), "walking to square");
+  town.Run("13:00");
+  EXPECT_EQ(town.Position(kCook), TowardTheSquare(89));
+}
+
+TEST(Failing, WhenTheLeaderGoesAwayIsAtTheGateAndIsOverWhenItComesBack) {
+  Bakery pedlar;
+  pedlar.entries[1] = Entry("12:00", "away", "square");
+  Town town("11:00", Couple(-1000, 0, pedlar));
+  town.Run("11:59");
+  EXPECT_EQ(town.Doing(kCook), "walking to square");
+  town.Run("12:00");
+  EXPECT_EQ(town.Doing(kCook), "walking to tavern");
+  EXPECT_EQ(Town("13:00", Couple(-1000, 0, pedlar)).Doing(kCook), "at tavern");
+  town.Run("14:10");
+  EXPECT_EQ(town.Position(kCook), (Point{-1000, 0}));
+}
+
+TEST(Failing, WhenTheLeaderIsCutOffIsOverWhenTheWayOpens) {
+  Bakery bakery = CookWho({EntryOf("13:00", {FollowPlan("t:baker"), PlanAt("sit", "tavern")})});
+  bakery.entries = {Entry("06:00", "visit", "square")};
+  bakery.others.insert(bakery.others.end(),
+                       {Road("home", "bakery"), Road("bakery", "tavern"),
+                        Road("bakery", "square", R"("when": {"not_flags": ["rain"]})")});
+  Town town("12:00", bakery);
+  town.Toggle("rain");
+  town.Run("13:30");
+  EXPECT_EQ(town.Doing(kCook), "at tavern");
+  town.Toggle("rain");
+  EXPECT_EQ(town.Doing(kCook), "walking to square");
+}
+
+TEST(Failing, IsOverWhenAnUnknownLeaderIsSpawned) {
+  Town town("10:00", With({}, "t:cook", Following("t:guest")));
+  EXPECT_EQ(town.Doing(kCook), "at tavern");
+  town.Spawn("t:guest");
+  EXPECT_EQ(town.Doing(kCook), "walking to bakery");
+}
+
+TEST(Failing, InTheMiddleOfAChainLeavesTheRestTogether) {
+  Town town("10:00", Procession());
+  town.Remove(kBaker);
+  EXPECT_EQ(town.Doing(kDog), "walking to tavern");
+  town.Run("10:30");
+  EXPECT_EQ(town.Position(kDog), (Point{-1000, kTavern.y}));
+}
+
+Plan OrderToFollow(std::string leader) {
+  const Act act{.mode = Mode::kFollow, .leader = std::move(leader)};
+  return {.act = std::make_shared<const Act>(act), .places = {{.offset = {-1000, 0}}}};
+}
+
+TEST(Follow, CanBeOrderedUntilATime) {
+  Town town("10:00", CookWho({}));
+  town.Give({.npc_ids = {"t:cook"}, .plans = {OrderToFollow("t:baker")}, .until = At("11:50")});
+  town.Run("11:00");
+  ExpectCompany(town, "11:49:59", 1000);
+  town.Run("11:50");
+  EXPECT_EQ(town.Doing(kCook), "walking to home");
+}
+
+TEST(Failing, BreaksALoopThatAnOrderMakes) {
+  Town town("10:00", Procession());
+  const Serial order =
+      town.Give({.plans = {OrderToFollow("t:dog"), town.PlanTo(Mode::kVisit, "square")}});
+  const auto expect_one_leads = [&] {
+    const auto leads = [&](NpcIndex npc) { return !town.simulation().LeaderOf(npc); };
+    EXPECT_EQ(std::ranges::count_if(std::array{kBaker, kCook, kDog}, leads), 1);
+    town.TakeLog();
+    town.simulation().RunTo(town.now() + 10min);
+    EXPECT_THAT(town.activity_log(), IsEmpty());
+  };
+  town.Run("11:00");
+  expect_one_leads();
+  town.Restart();
+  expect_one_leads();
+  town.Set("d2 09:00");
+  town.Run("d2 09:01");
+  expect_one_leads();
+  town.Cancel(order);
+  town.Run("d2 11:00");
+  EXPECT_EQ(town.Position(kDog), (Point{-2000, 0}));
+}
+
+}  // namespace
+}  // namespace belfry::sim::days
