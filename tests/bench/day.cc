@@ -13,7 +13,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-void CheckEveryone(const sim::Simulation& simulation, int64_t set_offs, int64_t arrivals) {
+void CheckEveryone(const sim::Simulation& simulation, int64_t set_offs, int64_t ended) {
   int64_t walking = 0;
   for (const sim::NpcIndex index : simulation.roster().by_id()) {
     const sim::Npc& npc = simulation.npc(index);
@@ -22,7 +22,7 @@ void CheckEveryone(const sim::Simulation& simulation, int64_t set_offs, int64_t 
     Check(npc.moving() || npc.place == sim::DueAt(simulation, index, simulation.now()).stop.spot,
           "an NPC stands where it is not due");
   }
-  Check(set_offs > 0 && set_offs == arrivals + walking, "a walk has neither ended nor gone on");
+  Check(set_offs > 0 && set_offs == ended + walking, "a walk has neither ended nor gone on");
 }
 
 }  // namespace
@@ -33,26 +33,31 @@ std::shared_ptr<const content::World> LoadContent(const std::filesystem::path& w
   return content.world;
 }
 
-Day RunDay(const std::filesystem::path& world) {
+Day RunDay(const std::filesystem::path& world,
+           const std::function<void(const sim::Simulation&)>& after_step) {
   const double began = CpuSeconds();
   const auto content = LoadContent(world);
   sim::Simulation simulation(content, content->start);
   Day day{.start = simulation.now(), .starting_cpu_seconds = CpuSeconds() - began};
-  int64_t arrivals = 0;
+  int64_t ended = 0;
   simulation.set_listeners({.transition = [&](const sim::Transition& transition) {
     ++day.events_by_step.back();
-    day.walks += transition.cause == sim::Cause::kSetOff;
-    arrivals += transition.cause == sim::Cause::kArrived && sim::IsMoving(transition.from);
+    const bool set_off = transition.cause == sim::Cause::kSetOff;
+    day.walks += set_off;
+    day.hops += set_off && transition.hop;
+    // Not only arrivals: a follower's walk is changed or dropped when its leader's is.
+    ended += sim::IsMoving(transition.from) && transition.cause != sim::Cause::kCrossed;
   }});
 
-  const double before = CpuSeconds();
   while (simulation.now() < day.start + 24h) {
     day.events_by_step.push_back(0);
+    const double before = CpuSeconds();
     simulation.RunTo(simulation.now() + Day::kStep);
+    day.cpu_seconds += CpuSeconds() - before;
+    if (after_step) after_step(simulation);
   }
-  day.cpu_seconds = CpuSeconds() - before;
   day.events = std::reduce(day.events_by_step.begin(), day.events_by_step.end());
-  CheckEveryone(simulation, day.walks, arrivals);
+  CheckEveryone(simulation, day.walks, ended);
   return day;
 }
 

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -10,6 +11,10 @@
 
 namespace belfry::content {
 struct World;
+}
+
+namespace belfry::sim {
+class Simulation;
 }
 
 namespace belfry::bench {
@@ -22,14 +27,19 @@ struct Day {
   std::vector<int64_t> events_by_step;
   int64_t events = 0;
   int64_t walks = 0;
+  int64_t hops = 0;  // Of those walks.
   double cpu_seconds = 0;
   double starting_cpu_seconds = 0;  // To load the content and make the simulation.
+
+  double cpu_seconds_per_event() const { return cpu_seconds / static_cast<double>(events); }
 };
 
 // The content must have no errors.
 std::shared_ptr<const content::World> LoadContent(const std::filesystem::path& world);
 
-Day RunDay(const std::filesystem::path& world);
+// `after_step` is not timed.
+Day RunDay(const std::filesystem::path& world,
+           const std::function<void(const sim::Simulation&)>& after_step = {});
 
 // Half an hour of a day.
 struct Stretch {

@@ -19,6 +19,7 @@ struct Measurement {
 
 constexpr Measurement kMeasurements[] = {
     {"simulation", MeasureSimulation},
+    {"days", MeasureDays},
     {"footprint", MeasureFootprint},
     {"bytes", MeasureBytes},
     {"load", MeasureLoad},

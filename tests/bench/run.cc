@@ -8,7 +8,8 @@ namespace belfry::bench {
 
 std::filesystem::path Run::WorldOf(const Country& country) const {
   std::filesystem::path folder =
-      Folder(absl::StrCat(country.npcs(), "-", country.one_by_one, "-", country.towns_per_zone));
+      Folder(absl::StrCat(country.npcs(), "-", country.one_by_one, "-", country.towns_per_zone, "-",
+                          country.wanderers_per_town, "-", country.followers_per_town));
   if (!exists(folder)) WriteCountry(country, folder);
   return folder;
 }

@@ -63,6 +63,7 @@ std::string Short(int64_t count);
 
 // The parts, each of which adds its rows and checks its results.
 void MeasureSimulation(Run& run);
+void MeasureDays(Run& run);
 void MeasureFootprint(Run& run);
 void MeasureBytes(Run& run);
 void MeasureLoad(Run& run);

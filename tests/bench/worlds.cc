@@ -7,6 +7,7 @@
 
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "bench/documents.h"
@@ -31,21 +32,26 @@ constexpr int kSquareSide = 60_m;
 std::string CornerOf(int town, int corner) { return StrCat("t", town, "-c", corner); }
 std::string YardOf(int town, int yard) { return StrCat("t", town, "-y", yard); }
 std::string TavernOf(int town) { return StrCat("t", town, "-inn"); }
+std::string CrowdId(int town) { return StrCat("bench:town", town); }
 std::string RoutineId(int number) { return StrCat("bench:day", number); }
 
 // Writes the routines of one town, whose plans name its yards.
 class RoutineWriter {
  public:
-  RoutineWriter(int town, int radius, bool has_tavern)
-      : rng_(town), town_(town), radius_(radius), has_tavern_(has_tavern) {}
+  RoutineWriter(int town, int radius, bool has_tavern, std::string work_mode = "work")
+      : rng_(town),
+        town_(town),
+        radius_(radius),
+        has_tavern_(has_tavern),
+        work_mode_(std::move(work_mode)) {}
 
   // Each rush is two walks, and between and after them come from one to seven more.
-  std::string Routine(int number) {
+  std::string Routine(const std::string& id, int number) {
     const int morning = 6 * 60 + 40 + rng_.Uniform<int>(-3, 3);
     const int evening = 17 * 60 + rng_.Uniform<int>(-3, 3);
     std::map<int, std::string> plans;
     plans[morning] = Outdoors("visit");
-    plans[morning + 25] = number % 50 == 7 ? Patrol() : Outdoors("work");
+    plans[morning + 25] = number % 50 == 7 ? Patrol() : Outdoors(work_mode_);
     plans[evening] = Outdoors("visit");
     plans[evening + 25] = R"({"mode": "home"})";
     plans[21 * 60 + rng_.Uniform<int>(0, 29)] = Outdoors("chat");
@@ -58,7 +64,7 @@ class RoutineWriter {
     const auto entry = [](std::string* out, const auto& each) {
       absl::StrAppendFormat(out, R"({"minute": %d, "plans": [%s]})", each.first, each.second);
     };
-    return StrFormat(R"({"kind": "routine", "id": "%s", "entries": [%s]})", RoutineId(number),
+    return StrFormat(R"({"kind": "routine", "id": "%s", "entries": [%s]})", id,
                      absl::StrJoin(plans, ", ", entry));
   }
 
@@ -80,7 +86,7 @@ class RoutineWriter {
       const std::string pet = StrFormat(R"({"mode": "pet", "place": %s}, )", AnyOpenYard());
       return pet + Outdoors("visit");
     }
-    if (!rng_.OneIn(3)) return Outdoors("work");
+    if (!rng_.OneIn(3)) return Outdoors(work_mode_);
     const std::string market = StrFormat(
         R"({"mode": "visit", "place": %s, "when": {"weekdays": ["sat"]}}, )", AnyOpenYard());
     return market + Outdoors("visit");
@@ -99,6 +105,7 @@ class RoutineWriter {
   int town_;
   int radius_;
   bool has_tavern_;
+  std::string work_mode_;
 };
 
 std::string Yard(int town, int yard, const Point& at) {
@@ -161,27 +168,53 @@ void PutInZone(int zone, Documents& documents) {
   for (std::string& each : documents) absl::StrReplaceAll({{R"("kind": "marker")", zoned}}, &each);
 }
 
-std::string Crowd(int town, int count, const Documents& routines, const Documents& homes) {
-  return StrFormat(R"({"kind": "crowd", "id": "bench:town%d", "name": "Townsperson", )"
+std::string Crowd(const std::string& id, int count, const Documents& routines,
+                  const Documents& homes) {
+  return StrFormat(R"({"kind": "crowd", "id": "%s", "name": "Townsperson", )"
                    R"("count": %d, "routines": ["%s"], "homes": ["%s"], "spread_minutes": %d})",
-                   town, count, absl::StrJoin(routines, R"(", ")"), absl::StrJoin(homes, R"(", ")"),
+                   id, count, absl::StrJoin(routines, R"(", ")"), absl::StrJoin(homes, R"(", ")"),
                    kSpreadMinutes);
 }
 
-void AddPeople(int town, const Country& country, Documents& documents) {
-  RoutineWriter writer(town, 25_m, /*has_tavern=*/true);
+void AddWanderers(int town, int count, const Documents& homes, Documents& documents) {
+  RoutineWriter writer(town, kYardRadius, /*has_tavern=*/true, "wander");
   Documents routines;
   for (const int number : {2 * town, 2 * town + 1}) {
-    documents.push_back(writer.Routine(number));
+    routines.push_back(StrCat("bench:wandering", number));
+    documents.push_back(writer.Routine(routines.back(), number));
+  }
+  documents.push_back(Crowd(StrCat("bench:wanderers", town), count, routines, homes));
+}
+
+void AddFollowers(int town, int count, const Documents& homes, Documents& documents) {
+  const std::string routine = StrCat("bench:following", town);
+  documents.push_back(
+      StrFormat(R"({"kind": "routine", "id": "%s", "entries": [{"at": "06:00", "plans": [)"
+                R"({"mode": "follow", "leader": "%s", "offset_mm": [0, %d]}]}, )"
+                R"({"at": "23:00", "plans": [{"mode": "sleep", "talk": "none"}]}]})",
+                routine, CrowdId(town), kFollowerOffset));
+  documents.push_back(Crowd(StrCat("bench:followers", town), count, {routine}, homes));
+}
+
+void AddPeople(int town, const Country& country, Documents& documents) {
+  RoutineWriter writer(town, kYardRadius, /*has_tavern=*/true);
+  Documents routines;
+  for (const int number : {2 * town, 2 * town + 1}) {
+    documents.push_back(writer.Routine(RoutineId(number), number));
     routines.push_back(RoutineId(number));
   }
   Documents homes(kCorners);
   for (int corner = 0; corner < kCorners; ++corner) homes[corner] = CornerOf(town, corner);
+  const int wanderers = country.wanderers_per_town;
+  const int followers = country.followers_per_town;
+  if (wanderers > 0) AddWanderers(town, wanderers, homes, documents);
+  if (followers > 0) AddFollowers(town, followers, homes, documents);
+  const int others = country.npcs_per_town - wanderers - followers;
   if (!country.one_by_one) {
-    documents.push_back(Crowd(town, country.npcs_per_town, routines, homes));
+    documents.push_back(Crowd(CrowdId(town), others, routines, homes));
     return;
   }
-  for (int i = 0; i < country.npcs_per_town; ++i) {
+  for (int i = 0; i < others; ++i) {
     documents.push_back(StrFormat(R"({"kind": "npc", "id": "bench:town%d_%d", )"
                                   R"("name": "Townsperson %d", "routine": "%s", "home": "%s"})",
                                   town, i + 1, i + 1, routines[i / kCorners % 2],
@@ -222,10 +255,10 @@ void WriteSquare(int npcs, const std::filesystem::path& folder) {
   RoutineWriter writer(0, 5_m, /*has_tavern=*/false);
   Documents routines;
   for (int number = 0; number < 50; ++number) {
-    documents.push_back(writer.Routine(number));
+    documents.push_back(writer.Routine(RoutineId(number), number));
     routines.push_back(RoutineId(number));
   }
-  documents.push_back(Crowd(0, npcs, routines, homes));
+  documents.push_back(Crowd(CrowdId(0), npcs, routines, homes));
   Write(folder / "world.json", documents);
 }
 

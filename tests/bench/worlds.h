@@ -8,12 +8,20 @@
 // The benchmark's worlds, written as a studio would write them. The same size gives the same files.
 namespace belfry::bench {
 
+constexpr int kYardRadius = 25_m;
+constexpr int kFollowerOffset = 1_m;
+
 // Towns of 8 by 8 street corners, 2 km apart and joined by highways. Each has two routines.
 struct Country {
   int towns = 0;
   int npcs_per_town = 0;
   bool one_by_one = false;  // A document for each NPC, in place of a crowd for each town.
   int towns_per_zone = 0;   // With 0 it has no zones. They are named z0, z1 and so on.
+
+  // Of each town's NPCs, in crowds of their own. Wanderers roam a yard where the others work at a
+  // spot. Followers each go with one of the others from morning until evening.
+  int wanderers_per_town = 0;
+  int followers_per_town = 0;
 
   int64_t npcs() const { return int64_t{towns} * npcs_per_town; }
 };

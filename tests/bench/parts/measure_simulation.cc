@@ -10,8 +10,6 @@ namespace {
 
 constexpr int kFramesPerDay = 24 * 60 * 20;  // At rate 60.
 
-double PerEvent(const Day& day) { return day.cpu_seconds / static_cast<double>(day.events); }
-
 }  // namespace
 
 void MeasureSimulation(Run& run) {
@@ -19,7 +17,7 @@ void MeasureSimulation(Run& run) {
   const Day& day = run.day();
   const int64_t npcs = run.size().country.npcs();
   table.Add({.what = "simulation CPU per event, " + Short(npcs) + " NPCs, a whole day",
-             .figure = PerEvent(day),
+             .figure = day.cpu_seconds_per_event(),
              .against = "a bare timing wheel",
              .baseline = run.wheel_event(),
              .most_times = 5});
@@ -43,9 +41,9 @@ void MeasureSimulation(Run& run) {
   Country large = run.size().country;
   large.npcs_per_town *= 4;
   table.Add({.what = "CPU per event at " + Short(large.npcs()),
-             .figure = PerEvent(RunDay(run.WorldOf(large))),
+             .figure = RunDay(run.WorldOf(large)).cpu_seconds_per_event(),
              .against = "at " + Short(npcs),
-             .baseline = PerEvent(day),
+             .baseline = day.cpu_seconds_per_event(),
              .most_times = 1.5});
 }
 
