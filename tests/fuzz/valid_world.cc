@@ -1,6 +1,7 @@
 #include "fuzz/valid_world.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <functional>
 #include <set>
@@ -42,6 +43,7 @@ void CheckPoint(const base::Point& point, const World& world) {
 
 void CheckCondition(const content::Condition& when, const World& world) {
   const content::Calendar& calendar = world.calendar;
+  Require(when.chance.millionths <= content::Chance::kCertain, "a chance is at most 1");
   Require(uint64_t{when.seasons} >> calendar.seasons.size() == 0 &&
               uint64_t{when.weekdays} >> calendar.weekdays.size() == 0,
           "a condition's seasons and weekdays exist");
@@ -90,11 +92,43 @@ void CheckMap(const World& world) {
   }
 }
 
+void CheckFlags(const World& world) {
+  Require(std::ranges::adjacent_find(world.flags, std::greater_equal()) == world.flags.end() &&
+              world.flag_sources.size() == world.flags.size(),
+          "flags differ, are in order and have sources");
+  for (const content::FlagSchedule& schedule : world.flag_schedules) {
+    Require(world.ScheduleOf(schedule.flag) == &schedule, "a schedule is found by its flag");
+    Require(schedule.from < base::kDay && schedule.until > schedule.from &&
+                schedule.until <= schedule.from + base::kDay,
+            "a flag is on for at most a day");
+    CheckCondition(schedule.when, world);
+    for (const auto* flags : {&schedule.when.flags, &schedule.when.not_flags}) {
+      for (const content::FlagIndex flag : *flags) {
+        Require(world.ScheduleOf(flag) == nullptr, "a schedule names no flag that has one");
+      }
+    }
+  }
+}
+
+void CheckFieldsOfPlan(const content::Plan& plan) {
+  using content::Mode;
+  const Mode mode = plan.act->mode;
+  const size_t count = plan.places.size();
+  Require(count >= (mode == Mode::kPatrol ? 2U : 1U) && count <= content::kMaxStops,
+          "a plan has a place, and a patrol several");
+  Require(plan.stop_waits.size() == (mode == Mode::kPatrol ? count : 0), "each stop has a wait");
+  Require(plan.act->leader.empty() == (mode != Mode::kFollow), "only a follower has a leader");
+  Require(mode != Mode::kFollow || (count == 1 && !plan.places.front().marker),
+          "a follower has no marker");
+  Require(plan.shortest_wait <= plan.longest_wait, "a wanderer's waits are in order");
+  const auto is_area = [](const content::Place& place) { return place.marker && place.radius > 0; };
+  Require(mode != Mode::kWander || std::ranges::all_of(plan.places, is_area),
+          "a wanderer has an area");
+}
+
 void CheckPlan(const content::Plan& plan, const World& world) {
   Require(plan.act != nullptr, "a plan has an act");
-  Require(
-      plan.act->mode == content::Mode::kPatrol ? plan.places.size() >= 2 : plan.places.size() == 1,
-      "a patrol has several places, and any other plan one");
+  CheckFieldsOfPlan(plan);
   for (const content::Place& place : plan.places) {
     if (!place.marker) continue;
     Require(MaxCoordinateOf(MarkerAt(*place.marker, world).at, place) <= base::kMaxCoordinate,
@@ -116,6 +150,9 @@ void CheckRoutine(const content::Routine& routine, const World& world) {
   }
   for (const content::Entry& entry : routine.entries) {
     Require(!entry.plans.empty(), "an entry has a plan", routine.id);
+    const base::GameDuration stay = entry.until.value_or(entry.start + base::kDay) - entry.start;
+    Require(entry.start < std::chrono::hours(30) && stay.count() > 0 && stay <= base::kDay,
+            "an entry starts by 29:59, and its until is within a day", routine.id);
     CheckCondition(entry.when, world);
     for (const content::Plan& plan : entry.plans) CheckPlan(plan, world);
   }
@@ -178,6 +215,7 @@ void CheckWorld(const World& world) {
   CheckIds(world.npcs);
   CheckIds(world.crowds);
   CheckIds(world.interactions);
+  CheckFlags(world);
   CheckMap(world);
   for (const content::Routine& routine : world.routines) CheckRoutine(routine, world);
   CheckPeople(world);
