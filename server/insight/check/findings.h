@@ -4,7 +4,6 @@
 #include <set>
 #include <string>
 #include <tuple>
-#include <utility>
 #include <vector>
 
 #include "insight/check/case_enumerator.h"
@@ -40,8 +39,8 @@ class ConstantFaults {
   void Clear(const content::Source& line) { cleared_.insert(KeyOf(line)); }
 
   // The first message and example of a line are kept.
-  void Note(const content::Source& line, std::string message, Example example) {
-    faults_.try_emplace(KeyOf(line), line, std::move(message), std::move(example));
+  void Note(const content::Source& line, const std::string& message, const Example& example) {
+    faults_.try_emplace(KeyOf(line), line, message, example);
   }
 
   void Report(const char* code, Findings& findings) const;
