@@ -6,6 +6,7 @@
 
 #include <array>
 #include <csignal>
+#include <filesystem>
 #include <regex>
 
 #include "cluster/dales.h"
@@ -116,6 +117,36 @@ TEST_F(Cluster, AllAgreeOnAJumpAndNothingAcknowledgedIsLostWithAShardOrEtcd) {
   ASSERT_TRUE(AllStandAt(60h, 4, true));
   EXPECT_EQ(Must(west.client->GetNpc("dales:pedlar")).npc.place, "west-row");
   for (Dale* shard : all) EXPECT_TRUE(Lists(*shard, "east north west "));
+}
+
+TEST(ClusterWithClockFlags, AnOverrideReachesEveryShardAndTheClockNeedsNoEtcd) {
+  const ScratchFolder world;
+  std::filesystem::copy(BELFRY_SOURCE_DIR "/worlds/dales", world.path(),
+                        std::filesystem::copy_options::recursive);
+  world.Write("flags.json", R"([{"kind": "flag", "id": "dawn", "from": "05:00", "until": "07:00"},
+                                {"kind": "flag", "id": "day", "from": "06:01", "until": "20:00"}])");
+  Etcd etcd{1};
+  Dale north{etcd, "north", {"--paused"}};
+  Dale east{etcd, "east", {"--paused"}};
+  north.world = east.world = world.path();
+  const auto both_have = [&](size_t flag, bool on) {
+    return Eventually([&] {
+      return Must(north.director().ListFlags()).at(flag).on == on &&
+             Must(east.director().ListFlags()).at(flag).on == on;
+    });
+  };
+  north.Start();
+  Must(north.director().SetFlag("dawn", false));
+  east.Start();
+  ASSERT_TRUE(both_have(0, false));
+  Must(east.director().ResetFlag("dawn"));
+  ASSERT_TRUE(both_have(0, true));
+
+  ASSERT_TRUE(both_have(1, false));
+  Must(north.director().SetClock({.paused = false}));
+  ASSERT_TRUE(Eventually([&] { return !Must(east.client->GetClock()).paused; }));
+  etcd.Kill();
+  EXPECT_TRUE(both_have(1, true));
 }
 
 TEST_F(Cluster, SkipsThatRaceThroughEveryShardAreEachMadeOnce) {

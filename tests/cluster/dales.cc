@@ -10,7 +10,6 @@ Dale::Dale(const Etcd& etcd, std::string zone, Arguments flags)
 }
 
 void Dale::Launch() {
-  const std::string world = BELFRY_SOURCE_DIR "/worlds/dales";
   Arguments arguments = {"serve", world, "--zone=" + zone_, "--db=" + database(),
                          "--listen=" + address_};
   arguments.insert(arguments.end(), flags_.begin(), flags_.end());

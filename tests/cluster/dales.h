@@ -27,6 +27,7 @@ class Dale {
   Finished Run(Arguments arguments) const;
   Arguments Variables() const;  // Those that the shard runs with.
 
+  std::string world = BELFRY_SOURCE_DIR "/worlds/dales";  // For the next launch.
   std::unique_ptr<Client> client;
 
  private:
