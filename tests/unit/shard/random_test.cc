@@ -17,11 +17,32 @@ const std::vector<std::string> kAreas = {
     "box { min { x_mm: -9000 y_mm: -9000 space: 'inn' } max { x_mm: 9000 y_mm: 9000 space: 'inn' } "
     "}"};
 
-// A game that makes the same calls for the same seed. It may be refused, as a real one may.
+// Showers by the clock, a wanderer, two followers and one who is away at night.
+constexpr char kLivelyDocuments[] = R"(,
+  {"kind": "flag", "id": "rain", "from": "12:30", "until": "19:30", "chance": 0.7, "public": true},
+  {"kind": "npc", "id": "h:dog", "routine": "h:roaming"},
+  {"kind": "npc", "id": "h:pup", "routine": "h:with_dog"},
+  {"kind": "npc", "id": "h:page", "routine": "h:with_ann"},
+  {"kind": "routine", "id": "h:roaming", "home": "home", "entries": [
+    {"at": "08:00", "until": "16:00", "plans": [
+      {"mode": "away", "place": "gate", "when": {"flags": ["rain"]}},
+      {"mode": "wander", "place": {"marker": "square", "radius_mm": 9000}, "wait_minutes": [5, 15]}]},
+    {"at": "17:00", "vary_minutes": 20, "plans": [{"mode": "away", "any_of": ["gate", "pen"]}]}]},
+  {"kind": "routine", "id": "h:with_dog", "home": "home", "entries": [
+    {"at": "08:00", "plans": [{"mode": "follow", "leader": "h:dog"}, {"mode": "home"}]}]},
+  {"kind": "routine", "id": "h:with_ann", "home": "home", "entries": [
+    {"at": "08:00", "plans": [{"mode": "follow", "leader": "h:ann"}, {"mode": "away"}]}]})";
+const std::vector<std::string> kLivelyNpcs = {"h:dog", "h:pup", "h:page"};
+
+// A game that makes the same calls for the same seed. It may be refused, as a real one may. With an
+// odd seed its world has those documents too.
 class Game {
  public:
   // Time passes in `slices` steps.
-  Game(uint32_t seed, int slices) : random_(seed), slices_(slices) { rig.RunTo("11:00"); }
+  Game(uint32_t seed, int slices)
+      : rig(Hamlet(Drinkers(3) + MoreFor(seed))), seed_(seed), random_(seed), slices_(slices) {
+    rig.RunTo("11:00");
+  }
 
   // Returns the name of the call if it was accepted.
   std::string Act() {
@@ -31,9 +52,9 @@ class Game {
         {"run", [&] { return Run(); }},
         {"jump",
          [&] { return Step(static_cast<int64_t>(Below(86'400'000)) - 20'000'000, "STEP_JUMP"); }},
-        {"talk", [&] { return Keep(rig.Talk(Pick(kNpcs)), talks_); }},
+        {"talk", [&] { return Keep(rig.Talk(AnyNpc()), talks_); }},
         {"end talk", [&] { return EndOne(talks_, [&](auto& token) { rig.End(token); }); }},
-        {"flag", [&] { return rig.SetFlag("rain", Below(2) == 0); }},
+        {"flag", [&] { return Flag(); }},
         {"animals",
          [&] {
            return rig.SetAnimals(Below(2) == 0 ? "marker: 'pen'" : "marker: 'pen' reset: true");
@@ -48,7 +69,7 @@ class Game {
          [&] {
            return rig.Spawn(Below(2) == 0 ? "id: 'h:cy' routine: 'h:drinking'" : "id: 'h:ann'");
          }},
-        {"remove", [&] { return rig.Remove(Below(2) == 0 ? "h:cy" : "h:ann"); }},
+        {"remove", [&] { return Remove(); }},
         {"reload", [&] { return rig.Reload(Content()).status(); }},
     };
     const auto& [name, call] = Pick(calls);
@@ -62,9 +83,24 @@ class Game {
 
   size_t Below(size_t limit) { return random_() % limit; }
 
-  Rig rig{Hamlet(Drinkers(3))};
+  Rig rig;
 
  private:
+  static std::string MoreFor(uint32_t seed) { return seed % 2 == 1 ? kLivelyDocuments : ""; }
+  bool ChoosesLively() { return seed_ % 2 == 1 && Below(2) == 0; }
+  const std::string& AnyNpc() { return Pick(ChoosesLively() ? kLivelyNpcs : kNpcs); }
+
+  absl::Status Flag() {
+    if (!ChoosesLively()) return rig.SetFlag("rain", Below(2) == 0);
+    return rig.Await(rig.shard(), &api::Shard::SetFlags, "reset: 'rain'").status();
+  }
+
+  absl::Status Remove() {
+    if (!ChoosesLively()) return rig.Remove(Below(2) == 0 ? "h:cy" : "h:ann");
+    const std::string request = "duration_ms: 3000000 npc_ids: '" + AnyNpc() + "'";
+    return rig.Direct<v1::RemoveNpcsResponse, v1::RemoveNpcsRequest>(Text{request}).status();
+  }
+
   template <typename Item>
   const Item& Pick(const std::vector<Item>& items) {
     return items[Below(items.size())];
@@ -97,7 +133,7 @@ class Game {
 
   absl::Status Order() {
     std::string order = absl::StrCat("id: 'o", Below(2), "' duration_ms: 5000000");
-    for (int i = 0; i < 2; ++i) absl::StrAppend(&order, " npc_ids: '", Pick(kNpcs), "'");
+    for (int i = 0; i < 2; ++i) absl::StrAppend(&order, " npc_ids: '", AnyNpc(), "'");
     if (Below(3) == 0) absl::StrAppend(&order, " start_ms: ", rig.Clock().time_ms() + 1'800'000);
     absl::StrAppend(&order, " hurry: ", Below(2),
                     " plans { mode: MODE_SIT places { marker: 'inn' } when { flags: 'rain' } }");
@@ -114,7 +150,7 @@ class Game {
   }
 
   absl::Status Control() {
-    if (absl::Status taken = Keep(rig.Take(Pick(kNpcs), "allow_talks: true"), leases_); !taken.ok())
+    if (absl::Status taken = Keep(rig.Take(AnyNpc(), "allow_talks: true"), leases_); !taken.ok())
       return taken;
     return rig
         .Report(leases_.back(),
@@ -123,12 +159,13 @@ class Game {
   }
 
   std::string Content() {
-    const std::string hamlet = Hamlet(Drinkers(2 + static_cast<int>(Below(2))));
+    const std::string hamlet = Hamlet(Drinkers(2 + static_cast<int>(Below(2))) + MoreFor(seed_));
     return Below(2) == 0
                ? hamlet
                : Edited(Edited(hamlet, "porch", "steps"), "[60000, 90000]", "[70000, 95000]");
   }
 
+  uint32_t seed_;
   std::mt19937 random_;
   int slices_;
   std::vector<std::string> talks_;
@@ -155,7 +192,10 @@ std::string ComparableText(v1::Npc npc) {
 void ExpectTrue(const WatchClient& viewer, Rig& rig, const std::string& area) {
   std::map<std::string, std::string> truth;
   for (const v1::Npc& npc : rig.Everyone()) truth[npc.id()] = ComparableText(npc);
-  for (const auto& [handle, npc] : viewer.npcs) ASSERT_EQ(ComparableText(npc), truth[npc.id()]);
+  for (const auto& [handle, npc] : viewer.npcs) {
+    ASSERT_EQ(ComparableText(npc), truth[npc.id()]);
+    ASSERT_FALSE(npc.activity().away()) << npc.id();
+  }
 
   WatchClient fresh;
   const v1::WatchRequest request = Text{"area {" + area + "}"};
@@ -283,6 +323,7 @@ TEST(RandomCalls, LeaveAWorldInWhichAForecastOfAnNpcEqualsRunningTheShardThere) 
       }
       ASSERT_OK(rig.SetClock(Text{absl::StrCat("step: STEP_RUN time_ms: ", then)}));
       for (const v1::Npc& npc : rig.Everyone()) {
+        if (!foretold.contains(npc.id())) continue;  // Its removal has ended.
         ASSERT_EQ(foretold[npc.id()], WithoutPartners(npc.activity()))
             << "seed " << seed << ", " << npc.id();
       }
