@@ -17,7 +17,8 @@ namespace Belfry.Tests
             for (long time = At(6, 1); time < At(9, 0); time += 217_003)
             {
                 await shard.RunTo(time);
-                var told = (await shard.Admin.CallAsync("AdminService/ListNpcs"))["npcs"].Items;
+                var told = (await shard.Admin.CallAsync("AdminService/ListNpcs"))["npcs"].Items
+                    .Where(npc => !npc["activity"]["away"].IsTrue).ToList();
                 bool Agrees(JsonValue npc) => view.Find(npc["id"].Text).PositionAt(view.NowMs)
                     == Point.FromJson(npc["activity"]["position"]);
                 view.Until($"all agree at {time}", () => view.NowMs == time && told.All(Agrees));

@@ -4,3 +4,6 @@ foreach(scenario IN LISTS scenarios)
   add_test(NAME Scenario.${name}
            COMMAND ${PROJECT_SOURCE_DIR}/scripts/scenarios.sh $<TARGET_FILE:belfry> ${scenario})
 endforeach()
+
+add_test(NAME Scenario.TheTownHasNoWarning
+         COMMAND belfry check --strict ${PROJECT_SOURCE_DIR}/worlds/bellwick)

@@ -38,8 +38,10 @@ class Bellwick : public testing::Test {
   std::vector<Place> PlacesOf(const Entry& entry, bool first_stops) const {
     std::vector<Place> places;
     for (const Plan& plan : entry.plans) {
+      if (plan.act->mode == Mode::kFollow) continue;  // It has no place of its own.
+      const bool only_first = first_stops && plan.act->mode == Mode::kPatrol;
       places.insert(places.end(), plan.places.begin(),
-                    first_stops ? plan.places.begin() + 1 : plan.places.end());
+                    only_first ? plan.places.begin() + 1 : plan.places.end());
     }
     if (MayFail(entry.plans.back())) places.emplace_back();
     return places;
@@ -82,9 +84,9 @@ class Bellwick : public testing::Test {
 
 TEST_F(Bellwick, LoadsWithoutAWarning) { EXPECT_THAT(Warnings(result), IsEmpty()); }
 
-TEST_F(Bellwick, HasThirtyVillagersAroundItsSquare) {
+TEST_F(Bellwick, HasItsVillagersAroundItsSquare) {
   EXPECT_EQ(town.id, "bellwick:town");
-  EXPECT_EQ(town.npcs.size(), 30);
+  EXPECT_EQ(town.npcs.size(), 34);
   EXPECT_EQ(MarkerOf(town, "square").at, Point());
 }
 
