@@ -184,7 +184,7 @@ class Explainer {
     }
     if (npc_.has_walk())
       return absl::StrFormat("%s has stopped on the way from %s to %s.", name, place, goal);
-    return absl::StrCat(name, npc_.off_spot ? " is away from " : " is at ", place,
+    return absl::StrCat(name, npc_.off_spot ? " has left its spot at " : " is at ", place,
                         npc_.stranded ? ", and waits for a way to " + goal + " to open." : ".");
   }
 

@@ -118,7 +118,7 @@ inspectorSuite("the inspector's orders and raids", () => {
     { documents: crowdedHamlet() },
     async ({ page, shard }) => {
       const field = page.locator("#order-npcs");
-      const suggestions = page.locator("#order-form [role=listbox]");
+      const suggestions = page.locator("#order-npcs-suggestions");
       await press(page, "Give an order");
       await field.pressSequentially("ma");
       await suggestions.getByRole("option", { name: "Mabel" }).click({ timeout: 10_000 });
@@ -152,7 +152,7 @@ inspectorSuite("the inspector's orders and raids", () => {
 
   inspectorTest("suggests nobody unasked, and takes a match on Tab", {}, async ({ page }) => {
     const field = page.locator("#order-npcs");
-    const suggestions = page.locator("#order-form [role=listbox]");
+    const suggestions = page.locator("#order-npcs-suggestions");
     await press(page, "Give an order");
     for (const text of ["", "Olly, "]) {
       await field.fill(text);

@@ -63,7 +63,7 @@ inspectorSuite("the inspector's panels", () => {
       await waitForText(page, "#npc-activity", "Talking on the way to mill");
       await setClock({ timeMs: at(13), step: "STEP_JUMP" });
       await waitForText(page, "#npc-activity", "Talking 130 m from cottage");
-      await waitForText(page, ".summary", "is away from cottage");
+      await waitForText(page, ".summary", "has left its spot at cottage");
     },
   );
 

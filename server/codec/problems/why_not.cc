@@ -121,9 +121,10 @@ std::string InWords(const sim::World& world, const sim::Plan& plan) {
   const sim::Mode mode = plan.act->mode;
   const std::string name(content::kModeNames[static_cast<size_t>(mode)]);
   if (mode == sim::Mode::kFollow) return name + " " + plan.act->leader;
-  if (markers.empty()) return mode == sim::Mode::kHome ? name : name + " at home";
+  const char* link = mode == sim::Mode::kAway ? " via " : " at ";
+  if (markers.empty()) return mode == sim::Mode::kHome ? name : name + link + "home";
   const bool is_direct = mode == sim::Mode::kPatrol || mode == sim::Mode::kVisit;
-  return absl::StrCat(name, is_direct ? " " : " at ",
+  return absl::StrCat(name, is_direct ? " " : link,
                       absl::StrJoin(markers, plan.has_alternatives() ? " or " : ", "));
 }
 

@@ -48,9 +48,14 @@ std::vector<sim::NpcIndex> Certainties::Update(sim::NpcIndex npc) {
 // A follower may come to depend on a leader with no transition, if its plan to follow it fails.
 std::vector<sim::NpcIndex> Certainties::UpdateOverTime() {
   std::vector<sim::NpcIndex> changed;
+  const auto is_unsure = [](const Node* node) {
+    return node->tracker && !node->tracker->doubt().is_sure();
+  };
   for (auto& [id, node] : nodes_) {
-    if (!node.leaders.empty() || (node.tracker && node.tracker->is_fading()))
-      UpdateFrom(node, changed);
+    const bool may_change = node.leaders.empty()
+                                ? node.tracker && node.tracker->is_fading()
+                                : is_unsure(&node) || std::ranges::any_of(node.leaders, is_unsure);
+    if (may_change) UpdateFrom(node, changed);
   }
   return changed;
 }

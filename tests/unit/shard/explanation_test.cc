@@ -230,7 +230,7 @@ TEST(Explanation, SaysThatAnNpcIsAwayAndWhenItComesBack) {
   Rig rig(Fair(Pedlar()));
   rig.RunTo("18:00");
   EXPECT_THAT(Why(rig, "f:pedlar").summary(),
-              ElementsAre("f:pedlar has left the world at gate.", HasSubstr("away at gate"),
+              ElementsAre("f:pedlar has left the world at gate.", HasSubstr("away via gate"),
                           "It comes back at d1 22:50."));
 }
 
