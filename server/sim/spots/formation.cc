@@ -3,6 +3,7 @@
 #include <absl/container/inlined_vector.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <optional>
@@ -149,11 +150,12 @@ class FormationBuilder {
   void AddStationsWithinLeg(size_t leg) {
     const double begin = alongs_[leg - 1];
     const double end = alongs_[leg];
-    absl::InlinedVector<double, 4> alongs;
-    if (in_place_from_ < in_place_until_) alongs = {in_place_from_, in_place_until_};
-    if (escort_.offset.y != 0 && end - begin > 2 * side_ease_) {
-      alongs.insert(alongs.end(), {begin + side_ease_, end - side_ease_});
-    }
+    const bool reaches_place = in_place_from_ < in_place_until_;
+    const bool moves_out = escort_.offset.y != 0 && end - begin > 2 * side_ease_;
+    std::array alongs = {reaches_place ? in_place_from_ : begin,
+                         reaches_place ? in_place_until_ : begin,
+                         moves_out ? begin + side_ease_ : begin,
+                         moves_out ? end - side_ease_ : begin};
     std::ranges::sort(alongs);
     bool is_first = true;
     for (const double along : alongs) {

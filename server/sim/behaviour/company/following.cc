@@ -181,7 +181,7 @@ void DisbandFollowers(SimState& state, NpcIndex leader) {
     std::ranges::remove_copy(state.follows.LeadersOf(index), std::back_inserter(rest), leader);
     SetLeaders(state, index, rest, following);
     if (follows_it && state.npcs[index].has_walk()) StopWalking(state, index);
-    state.Notify(index, Notice::kAppearance);
+    if (follows_it) state.Notify(index, Notice::kAppearance);
     state.companions_to_review.push_back(index);
   }
 }

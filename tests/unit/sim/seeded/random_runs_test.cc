@@ -26,7 +26,7 @@ void ForEachSeed(uint64_t usual_count, const std::function<void(uint64_t)>& play
   const uint64_t first = dash == std::string::npos ? 0 : std::stoull(wanted);
   const uint64_t end = std::stoull(dash == std::string::npos ? wanted : wanted.substr(dash + 1));
   int failures = 0;
-  for (uint64_t seed = first; seed < end && failures < 10; ++seed) {
+  for (uint64_t seed = first; seed < end && failures < 14; ++seed) {
     try {
       play(seed);
     } catch (const std::exception& breach) {
@@ -72,7 +72,7 @@ void Play(RandomGame& game, InvariantChecker& checker) {
 
 // The cases that the runs must cover, so that they do not pass vacuously.
 std::vector<std::string> EverythingOfNote() {
-  std::vector<std::string> names = {"detour",
+  std::vector<std::string> names = {"absence", "detour", "flag set by the clock", "hold by a companion", "hop", "hurry in formation", "stay behind a leader", "turn in a queue", "walk in formation", "walk with an until",
                                     "expiry",
                                     "leap through a door",
                                     "leap with no walking time",
@@ -177,13 +177,17 @@ TEST(RandomRuns, AreBroughtForwardExactlyFromPlacesThatAreSavedOnlyOnBeingDivert
 
     Simulation& live = town.simulation();
     Snapshot snapshot{.last_jump = kLongAgo};
-    snapshot.places.resize(live.roster().index_limit());
     bool is_exact = true;
-    const auto save = [&](NpcIndex index) {
+    const auto save_one = [&](NpcIndex index) {
+      snapshot.places.resize(live.roster().index_limit());
       const SavedPlace saved = PlaceToSave(live.state(), index);
       is_exact = is_exact && saved.at.point == live.ViewOf(index).origin().point;
       snapshot.places[index] = saved;
       snapshot.extras[index] = ExtrasToSave(live.state(), index);
+    };
+    const auto save = [&](NpcIndex index) {
+      save_one(index);
+      std::ranges::for_each(live.FollowersOf(index), save_one);
     };
     std::ranges::for_each(live.roster().by_id(), save);
     const GameTime end = town.now() + 8h;

@@ -60,9 +60,25 @@ bool Explains(Cause cause, State from, State to) {
 // Whether it walks to the entry that is due, and will be there by its start.
 bool IsOnTime(const Simulation& simulation, NpcIndex index) {
   const Npc& npc = simulation.npc(index);
-  if (npc.state != kWalking) return false;
+  if (npc.state != kWalking || npc.act->mode == Mode::kFollow) return false;
   const Appointment due = DueAt(simulation, index, simulation.now());
   return due.stop.spot == npc.goal && npc.arrival <= std::min(due.start, npc.deadline);
+}
+
+// Whether it depends on a leader that is not at rest, or stands in a queue that a talk holds up.
+bool WaitsForOthers(const Simulation& simulation, NpcIndex index) {
+  const auto talks = [&](NpcIndex other) { return simulation.npc(other).state == kTalking; };
+  const std::optional<HeldSeat> seat = simulation.seats().SeatOf(index);
+  if (seat && simulation.world().markers[seat->marker].queue &&
+      std::ranges::any_of(simulation.seats().HoldersAt(seat->marker), talks)) {
+    return true;
+  }
+  return std::ranges::any_of(simulation.roster().by_id(), [&](NpcIndex other) {
+    const Npc& leader = simulation.npc(other);
+    const bool rests = leader.state == kAtPlace && leader.driver != Driver::kGame &&
+                       leader.next_event > simulation.now() + kInstant;
+    return !rests && std::ranges::count(simulation.FollowersOf(other), index) > 0;
+  });
 }
 
 // Rounding may put a walker over an edge a moment before it crosses.
@@ -82,7 +98,8 @@ std::string Numbered(std::string_view name, Enum value) {
 
 GameTime NextEventOf(const Simulation& simulation) {
   const auto expiry = simulation.drivers().FirstExpiry();
-  GameTime next = expiry ? expiry->first : kNever;
+  GameTime next = std::min({expiry ? expiry->first : kNever, simulation.returns().first(),
+                            simulation.context().NextFlagChange()});
   for (const NpcIndex index : simulation.roster().by_id()) {
     next = std::min(next, simulation.npc(index).next_event);
   }
@@ -105,6 +122,10 @@ InvariantChecker::InvariantChecker(RandomGame& game, uint64_t seed, Tally& tally
     tracked.profiles += notice == Notice::kProfile ? 1 : 0;
   };
   town_.listeners.expiry = [this](Serial) { ++tally_["expiry"]; };
+  town_.listeners.flag = [this](FlagIndex flag) {
+    const bool is_scheduled = town_.world().ScheduleOf(flag) != nullptr;
+    if (is_scheduled && !simulation_.context().IsOverridden(flag)) ++tally_["flag set by the clock"];
+  };
 }
 
 void InvariantChecker::RunTo(GameTime time) {
@@ -132,9 +153,11 @@ void InvariantChecker::Review(Action action) {
     tracked.index = town_.Find(id);
     ReviewNpc(tracked, action, ways);
     CheckDriver(tracked, directions);
+    CheckTalkHolds(tracked);
   }
   closed_ = ways.closed();
   CheckSeats();
+  CheckQueues();
   CheckCensus();
 }
 
@@ -147,6 +170,12 @@ void InvariantChecker::OnTransition(const Transition& transition) {
   ++tally_[Numbered("cause", transition.cause)];
   ++tally_[Numbered("driver", npc.driver)];
   ++tally_[Numbered("mode", npc.act->mode)];
+
+  if (npc.act->mode == Mode::kFollow) tracked.off_road = true;
+  if (transition.hop) ++tally_["hop"];
+  if (npc.away()) ++tally_["absence"];
+  if (transition.cause == Cause::kStopped && !npc.has_talker) ++tally_["hold by a companion"];
+  if (transition.cause == Cause::kSetOff && npc.has_until) ++tally_["walk with an until"];
 
   CheckStep(tracked, transition);
   if (transition.cause == Cause::kRemoved) {
@@ -165,7 +194,11 @@ void InvariantChecker::OnTransition(const Transition& transition) {
     if (npc.stranded) ++tally_["walk to where it can wait"];
     tracked.goes_on = tracked.record.has_walk() && !tracked.record.moving();
     tracked.may_turn = tracked.may_turn || tracked.record.moving();
-    Require(!tracked.record.has_walk() || npc.goal.point == tracked.record.goal.point, tracked,
+    if (MayChangeGoal(tracked) && tracked.record.has_walk()) {
+      if (npc.act->mode != Mode::kFollow && tracked.record.moving()) ++tally_["turn in a queue"];
+      tracked.goes_on = tracked.goes_on && tracked.record.act->mode != Mode::kFollow;
+    }
+    Require(!tracked.record.has_walk() || npc.goal.point == tracked.record.goal.point || MayChangeGoal(tracked), tracked,
             "gave up its walk after a talk or for a detour");
   }
   tracked.walk_is_old = tracked.walk_is_old && npc.has_walk();
@@ -180,13 +213,20 @@ void InvariantChecker::CheckStep(const TrackedNpc& tracked, const Transition& tr
   Require(cause == Cause::kDriver || IsInTheDiagram(from, to), tracked, "left the diagram");
   Require(Explains(cause, from, to), tracked, "took a step that its cause does not explain");
   if (IsMoving(from) && (cause == Cause::kSetOff || cause == Cause::kStayed)) {
-    Require(CanBarWays(town_.world()) || npc.goal_marker_moved, tracked, "broke off its walk");
+    Require(CanBarWays(town_.world()) || npc.goal_marker_moved || MayChangeGoal(tracked), tracked, "broke off its walk");
   }
   const bool may_change_driver =
       cause == Cause::kDriver || cause == Cause::kJump || cause == Cause::kSpawned;
   Require(may_change_driver || npc.driver == tracked.record.driver, tracked,
           "changed driver unannounced");
   Require(tracked.causes.size() <= kMostTransitionsAtOnce, tracked, "goes round in no time");
+}
+
+// Only a follower and one who moves up in a queue change the goal of a walk.
+bool InvariantChecker::MayChangeGoal(const TrackedNpc& tracked) const {
+  const std::optional<HeldSeat> seat = simulation_.seats().SeatOf(tracked.index);
+  return tracked.record.act->mode == Mode::kFollow ||
+         (seat && town_.world().markers[seat->marker].queue);
 }
 
 void InvariantChecker::Record(TrackedNpc& tracked) const {
@@ -231,7 +271,7 @@ void InvariantChecker::ReviewNpc(TrackedNpc& tracked, Action action, const WayCh
   }
   const bool ways_changed = action == Action::kReload || ways.closed() != closed_;
   if (ways_changed && CanBarWays(town_.world()) && npc.state == kTalking) tracked.may_turn = true;
-  if (npc.driver == Driver::kGame) tracked.off_road = true;
+  if (npc.driver == Driver::kGame || npc.act->mode == Mode::kFollow) tracked.off_road = true;
 
   if (action == Action::kRestart) {
     CheckRestart(tracked, observation);
@@ -241,15 +281,20 @@ void InvariantChecker::ReviewNpc(TrackedNpc& tracked, Action action, const WayCh
   if (action != Action::kMove || npc.driver != Driver::kGame) CheckNoLeap(tracked);
   const bool has_new_walk =
       observation.look.walk != tracked.observation.look.walk || action == Action::kRestart;
-  if (npc.moving() && has_new_walk) CheckSpeed(tracked, observation);
+  if (npc.moving() && has_new_walk) {
+    const Following* following = simulation_.state().follows.Find(tracked.index);
+    const bool in_formation = following != nullptr && following->in_formation;
+    in_formation ? CheckFormation(tracked, observation) : CheckSpeed(tracked, observation);
+  }
   if (npc.moving() && (has_new_walk || ways_changed)) CheckWays(tracked, observation, ways);
   if (npc.stranded && npc.state == kAtPlace && (ways_changed || !tracked.causes.empty())) {
     const std::string problem = ways.CheckStranding(observation.look.point, npc.goal.point);
     Require(problem.empty(), tracked, problem);
   }
 
-  if (npc.state == kAtPlace && npc.at_goal()) tracked.off_road = false;
+  if (npc.state == kAtPlace && npc.at_goal() && npc.act->mode != Mode::kFollow) tracked.off_road = false;
   tracked.on_time = IsOnTime(simulation_, tracked.index);
+  tracked.waits_for_others = WaitsForOthers(simulation_, tracked.index);
   Record(tracked);
   tracked.observation = observation;
   tracked.causes.clear();
@@ -285,7 +330,8 @@ void InvariantChecker::CheckRestart(TrackedNpc& tracked, const Observation& obse
   const bool is_walk_old = std::exchange(tracked.walk_is_old, false);
   tracked.goes_on = false;
   Require(npc.state != kTalking && npc.driver != Driver::kGame, tracked, "is held over a restart");
-  if (before.state == kTalking || before.driver == Driver::kGame || tracked.placed == town_.now()) {
+  if (before.state == kTalking || before.driver == Driver::kGame || tracked.placed == town_.now() ||
+      tracked.waits_for_others) {
     return;
   }
   if (before.state == kAtPlace) {
@@ -324,7 +370,29 @@ void InvariantChecker::CheckSpeed(TrackedNpc& tracked, const Observation& observ
   }
   const int64_t permille =
       observation.look.state == kHurrying ? town_.world().tuning.hurry_permille : 1000;
-  const double speed = tracked.normal_speed * static_cast<double>(permille) / 1000;
+  CheckLegs(tracked, walk, tracked.normal_speed * static_cast<double>(permille) / 1000);
+}
+
+// It goes in its leader's state, no faster than its own speed or twice the leader's, and ends its
+// walk no sooner.
+void InvariantChecker::CheckFormation(const TrackedNpc& tracked,
+                                      const Observation& observation) const {
+  const Following& following = *simulation_.state().follows.Find(tracked.index);
+  const Npc& npc = town_.npc(tracked.index);
+  const Npc& leader = town_.npc(following.leader);
+  Require(leader.state == npc.state && leader.arrival <= npc.arrival, tracked, "is out of step");
+  const std::vector<Waypoint>& walk = observation.look.walk;
+  const double ahead = LengthAfter(Observe(simulation_, following.leader).look.walk, town_.now());
+  const double own = static_cast<double>(
+      simulation_.roster().TraitsOf(tracked.index).walk_mm_per_minute.value_or(10'000));
+  const double speed = std::max(
+      own / 60'000, 2 * (ahead + kSlackMm) / static_cast<double>((leader.arrival - town_.now()).count()));
+  CheckLegs(tracked, walk, speed);
+  ++tally_[npc.state == kHurrying ? "hurry in formation" : "walk in formation"];
+}
+
+void InvariantChecker::CheckLegs(const TrackedNpc& tracked, const std::vector<Waypoint>& walk,
+                                 double speed) const {
   for (size_t i = 1; i < walk.size(); ++i) {
     const auto time = static_cast<double>((walk[i].time - walk[i - 1].time).count());
     const double leg = LengthAfter(std::span(walk).subspan(i - 1, 2), kLongAgo);
@@ -338,6 +406,7 @@ double InvariantChecker::NormalSpeedOf(const TrackedNpc& tracked, double length)
   const content::Traits& traits = simulation_.roster().TraitsOf(tracked.index);
   if (traits.walk_mm_per_minute) return static_cast<double>(*traits.walk_mm_per_minute) / 60'000;
   const auto travel = static_cast<double>(traits.travel.count());
+  if (npc.act->mode == Mode::kFollow) return (length + kLongestRouteMm) / std::min(travel, 60'000.0);
   if (npc.off_spot) return (length + kLongestRouteMm) / travel;
   const bool is_within_marker = npc.place.marker == npc.goal.marker || npc.stranded;
   return length / (is_within_marker ? std::min(travel, 60'000.0) : travel);
@@ -350,7 +419,7 @@ void InvariantChecker::CheckWays(const TrackedNpc& tracked, const Observation& o
   const std::vector<Waypoint>& walk = observation.look.walk;
   const bool is_on_level = ways.IsOnTheLevel(walk[0].point);
   if (town_.world().roads.empty() && town_.world().levels.empty()) {
-    Require(walk.size() == 2 && walk[0].point.space == walk[1].point.space, tracked,
+    Require((walk.size() == 2 || MayChangeGoal(tracked)) && walk[0].point.space == walk.back().point.space, tracked,
             "does not walk straight");
     ++tally_["straight walk"];
     return;
@@ -365,6 +434,12 @@ void InvariantChecker::CheckWays(const TrackedNpc& tracked, const Observation& o
     const std::string problem =
         ways.CheckLeg(from.time <= town_.now() ? from.point : here, from, walk[i]);
     if (problem.empty()) continue;
+    // Off a level a follower walks beside the road, and anywhere it goes where the game leads.
+    if (town_.npc(tracked.index).act->mode == Mode::kFollow &&
+        from.point.space == walk[i].point.space &&
+        (!ways.IsOnTheLevel(from.point) || ways.IsInAWall(walk[i - 1].point) || ways.IsInAWall(walk[i].point))) {
+      continue;
+    }
     const bool is_first = i == 1 || (!is_new && from.time == town_.now());
     const bool is_astray = !ways.IsOnTheLevel(from.point) ||
                            ways.IsOffTheGround(walk[i - 1].point) ||
@@ -397,11 +472,15 @@ void InvariantChecker::CheckDriver(const TrackedNpc& tracked, const Directions& 
     Require(npc.driver == Driver::kRaid || is_outranked, tracked, "ignores an order");
   }
   for (const Raid& raid : directions.raids) {
-    if (!IsSurelyIn(raid.area, simulation_.ViewOf(tracked.index))) continue;
+    if (npc.away() || !IsSurelyIn(raid.area, simulation_.ViewOf(tracked.index))) continue;
     Require(npc.driver == Driver::kRaid && assignment.serial >= raid.serial, tracked,
             "ignores a raid");
   }
-  if (npc.state != kAtPlace || tracked.placed == town_.now()) return;
+  if (npc.state == kAtPlace && tracked.placed != town_.now()) CheckStanding(tracked);
+}
+
+void InvariantChecker::CheckStanding(const TrackedNpc& tracked) const {
+  const Npc& npc = tracked.record;
   if (simulation_.state().closure() != kAllOpen && npc.next_event == town_.now() + kInstant) return;
   const Appointment due = DueAt(simulation_, tracked.index, town_.now());
   if (npc.stranded) {
@@ -409,8 +488,35 @@ void InvariantChecker::CheckDriver(const TrackedNpc& tracked, const Directions& 
                        TripTo(simulation_.state(), tracked.index, npc.goal).cut_off,
                    tracked, "waits for the wrong way");
   }
-  Require(due.stop.spot == npc.place && npc.at_goal() && *due.plan->act == *npc.act, tracked,
-          "stands about");
+  Require(*due.plan->act == *npc.act && due.leader == simulation_.LeaderOf(tracked.index), tracked,
+          "has the wrong plan");
+  const Following* following = simulation_.state().follows.Find(tracked.index);
+  if (following == nullptr) {
+    return Require(due.stop.spot == npc.place && npc.at_goal(), tracked, "stands about");
+  }
+  // It may stay behind for the sake of its next entry.
+  if (simulation_.PositionOf(tracked.index) == due.stop.spot.point) return;
+  Require(following->next_start < town_.now() + 3h, tracked, "has lost its leader");
+  ++tally_["stay behind a leader"];
+}
+
+// Nobody is `talking` but for a talk, and a leader that can be stopped does not walk away from one.
+void InvariantChecker::CheckTalkHolds(const TrackedNpc& tracked) const {
+  const Npc& npc = tracked.record;
+  if (npc.state != kTalking) return;
+  if (!npc.has_talker) {
+    NpcIndex first = tracked.index;
+    while (const std::optional<NpcIndex> leader = simulation_.LeaderOf(first)) first = *leader;
+    std::vector<NpcIndex> company = simulation_.FollowersOf(first);
+    company.push_back(first);
+    return Require(std::ranges::any_of(company, [&](NpcIndex i) { return town_.npc(i).has_talker; }),
+                   tracked, "talks on with nobody");
+  }
+  const Following* following = simulation_.state().follows.Find(tracked.index);
+  if (following == nullptr || !following->in_formation || !npc.has_walk()) return;
+  const Npc& leader = town_.npc(following->leader);
+  Require(!leader.moving() || TalkPolicyOf(leader) == TalkPolicy::kNone, tracked,
+          "is left behind in a talk");
 }
 
 void InvariantChecker::CheckSeats() const {
@@ -420,7 +526,8 @@ void InvariantChecker::CheckSeats() const {
     const std::vector<content::Seat>& seats = town_.world().markers[npc.goal.marker].seats;
     const std::optional<HeldSeat> held = simulation_.seats().SeatOf(tracked.index);
     if (!held) {
-      Require(npc.act->mode != Mode::kSit || seats.empty() || tracked.off_road, tracked,
+      const auto is_for_it = [&](const content::Seat& seat) { return seat.IsFor(npc.act->mode); };
+      Require(std::ranges::none_of(seats, is_for_it) || tracked.off_road || npc.stranded, tracked,
               "sits on nothing");
       continue;
     }
@@ -428,6 +535,20 @@ void InvariantChecker::CheckSeats() const {
     Require(npc.driver != Driver::kGame && held->marker == npc.goal.marker &&
                 seats.at(held->seat).at == npc.goal.point,
             tracked, "holds a seat that it is not bound for");
+  }
+}
+
+// There is no gap in a line, but ahead of one who talks.
+void InvariantChecker::CheckQueues() const {
+  for (MarkerIndex marker = 0; marker < town_.world().markers.size(); ++marker) {
+    if (!town_.world().markers[marker].queue) continue;
+    SeatIndex next = 0;
+    for (const NpcIndex index : simulation_.seats().HoldersAt(marker)) {
+      const SeatIndex seat = simulation_.seats().NumberOf(index).value_or(next);
+      Require(seat == next || town_.npc(index).state == kTalking,
+              tracked_.at(simulation_.roster().IdOf(index)), "does not move up");
+      next = seat + 1;
+    }
   }
 }
 

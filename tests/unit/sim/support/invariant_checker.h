@@ -14,7 +14,7 @@ namespace belfry::sim {
 // How often each case of interest has occurred, by name.
 using Tally = std::map<std::string, int64_t>;
 
-// Of any NPC, order or raid.
+// Of any NPC, order, raid, removal or flag.
 GameTime NextEventOf(const Simulation& simulation);
 
 // Checks the invariants of a town made by a WorldGenerator, and throws at the first violation. It
@@ -48,6 +48,7 @@ class InvariantChecker {
     double normal_speed = 0;     // Of its walk, in millimetres a millisecond.
     double frozen_length = 0;
     bool on_time = false;
+    bool waits_for_others = false;  // A restart may free them, and so move it.
     bool goes_on = false;      // Its walk is the rest of one that a talk froze.
     bool may_turn = false;     // Ways have changed under its walk, since the last review of it.
     bool off_road = false;     // The game or an edit may have left it off the roads, or on a seat.
@@ -63,12 +64,18 @@ class InvariantChecker {
   void CheckAnnouncements(const TrackedNpc& tracked, const Observation& observation) const;
   void CheckRestart(TrackedNpc& tracked, const Observation& observation) const;
   void CheckSpeed(TrackedNpc& tracked, const Observation& observation) const;
+  void CheckLegs(const TrackedNpc& tracked, const std::vector<Waypoint>& walk, double speed) const;
   void CheckWays(const TrackedNpc& tracked, const Observation& observation,
                  const WayChecker& ways) const;
   void CheckDriver(const TrackedNpc& tracked, const Directions& directions) const;
+  void CheckStanding(const TrackedNpc& tracked) const;
+  void CheckFormation(const TrackedNpc& tracked, const Observation& observation) const;
+  void CheckTalkHolds(const TrackedNpc& tracked) const;
   void CheckSeats() const;
+  void CheckQueues() const;
   void CheckCensus() const;
 
+  bool MayChangeGoal(const TrackedNpc& tracked) const;
   double NormalSpeedOf(const TrackedNpc& tracked, double length) const;
   void Require(bool holds, const TrackedNpc& tracked, std::string_view what) const;
 

@@ -24,6 +24,10 @@ Observation Observe(const Simulation& simulation, NpcIndex index) {
                .point = simulation.ViewOf(index).origin().point},
       .profile = {simulation.roster()[index].name(), routine.idle, routine.defends},
       .aim = {goal, npc.goal.point, npc.facing}};
+  observation.look.until = simulation.UntilOf(index);
+  if (const std::optional<NpcIndex> leader = simulation.LeaderOf(index)) {
+    observation.look.leader = simulation.roster().IdOf(*leader);
+  }
   if (npc.moving()) {
     const Walk walk = simulation.ViewOf(index).walk();
     for (size_t i = 0; i < walk.size(); ++i) {
@@ -45,7 +49,9 @@ std::string Describe(const Observation& observation) {
   std::string gist = absl::StrCat(
       std::string(NameOf(look.state)), " at ", text(look.point), " from ", look.place, " for ",
       observation.aim.marker, ", driver ", static_cast<int>(look.driver), ", mode ",
-      static_cast<int>(look.act.mode), look.cut_off_from.empty() ? "" : ", stranded");
+      static_cast<int>(look.act.mode), look.cut_off_from.empty() ? "" : ", stranded",
+      look.leader.empty() ? "" : ", with ", look.leader, ", facing ", observation.aim.facing);
+  if (look.seat) absl::StrAppend(&gist, ", seat ", *look.seat);
   for (const auto& [time, point] : look.walk) {
     absl::StrAppend(&gist, "; ", base::FormatTime(time), " ", text(point));
   }

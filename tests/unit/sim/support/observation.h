@@ -35,6 +35,8 @@ struct Observation {
     Facing facing = 0;
     std::vector<Waypoint> walk;
     std::vector<std::string> partners;
+    std::optional<GameTime> until;
+    std::string leader;
 
     bool operator==(const Look&) const = default;
   };

@@ -17,6 +17,10 @@ WorldGenerator::Terrain TerrainOf(uint64_t seed) {
   return std::array{kAlwaysOpen, kClosingRoads, kAlwaysOpen, kLevel}.at(seed % 4);
 }
 
+WorldGenerator::Life LifeOf(uint64_t seed) {
+  return seed / 4 % 2 == 0 ? WorldGenerator::Life::kPlain : WorldGenerator::Life::kLively;
+}
+
 GameTime AnEvening(test::SeededRandom& rng) {
   const GameTime midnight(rng.Uniform(-6, 6) * kDay);
   return midnight + 18h + rng.Uniform(0, 72) * 5min;
@@ -44,7 +48,7 @@ std::string_view NameOf(Action action) {
 
 RandomGame::RandomGame(uint64_t seed)
     : rng_(seed),
-      generator_(rng_, TerrainOf(seed)),
+      generator_(rng_, TerrainOf(seed), LifeOf(seed)),
       town_(generator_.Generate(), AnEvening(rng_)) {}
 
 GameTime RandomGame::NextTime() {
@@ -90,8 +94,7 @@ bool RandomGame::Do(Action action) {
     case kEndTalk:
       return EndTalk();
     case kFlag:
-      town_.Toggle(rng_.Pick({"rain", "fair"}));
-      return true;
+      return SetFlag();
     case kAnimals: {
       using Animals = std::optional<std::vector<std::string>>;
       const std::string marker = rng_.PickFrom(town_.world().markers).id;
@@ -111,11 +114,8 @@ bool RandomGame::Do(Action action) {
       return Control(action);
     case kSpawn:
       return Spawn();
-    case kRemove: {
-      const std::optional<NpcIndex> someone = Someone([&](const Npc&) { return rng_.OneIn(10); });
-      if (someone) town_.Remove(*someone);
-      return someone.has_value();
-    }
+    case kRemove:
+      return Remove();
     case kReload:
       return rng_.OneIn(2) && Reload();
     case kRestart:
@@ -133,6 +133,16 @@ bool RandomGame::Jump() {
   return true;
 }
 
+bool RandomGame::SetFlag() {
+  const std::string flag = rng_.Pick({"rain", "fair"});
+  if (!town_.world().flag_schedules.empty() && !rng_.OneIn(3)) {
+    town_.SetFlag(flag, std::nullopt);
+  } else {
+    town_.Toggle(flag);
+  }
+  return true;
+}
+
 bool RandomGame::Talk() {
   const bool must_move = rng_.OneIn(2);
   const std::optional<NpcIndex> someone = Someone([&](const Npc& npc) {
@@ -143,11 +153,9 @@ bool RandomGame::Talk() {
 }
 
 bool RandomGame::EndTalk() {
-  const auto talks = [](const Npc& npc) { return npc.state == State::kTalking; };
-  const std::optional<NpcIndex> talker = Someone(talks);
+  const std::optional<NpcIndex> talker = Someone([](const Npc& npc) { return npc.has_talker; });
   if (!talker) return false;
   town_.EndTalk(*talker);
-  if (talks(town_.npc(*talker))) throw std::logic_error("an NPC talks on with nobody");
   return true;
 }
 
@@ -215,6 +223,12 @@ bool RandomGame::Spawn() {
   const std::string& routine = rng_.PickFrom(town_.world().routines).id;
   town_.Spawn(rng_.PickFrom(absent), routine);
   return true;
+}
+
+bool RandomGame::Remove() {
+  const std::optional<NpcIndex> someone = Someone([&](const Npc&) { return rng_.OneIn(10); });
+  if (someone) town_.Remove(*someone, rng_.OneIn(2) ? InAWhile() : kNever);
+  return someone.has_value();
 }
 
 bool RandomGame::Reload() {

@@ -34,7 +34,7 @@ inline constexpr int kKindsOfAction = 16;
 std::string_view NameOf(Action action);
 
 // A game that gives a random world every command at random. It lets its caller pass the time. Of
-// every four seeds, one has roads that close and one has a level.
+// every four seeds, one has roads that close and one has a level. Every other four are lively.
 class RandomGame {
  public:
   explicit RandomGame(uint64_t seed);
@@ -53,6 +53,7 @@ class RandomGame {
   // Each returns whether there was anyone to do it to.
   bool Do(Action action);
   bool Jump();
+  bool SetFlag();
   bool Talk();
   bool EndTalk();
   bool GiveOrder();
@@ -60,6 +61,7 @@ class RandomGame {
   bool Cancel();
   bool Control(Action action);
   bool Spawn();
+  bool Remove();
   bool Reload();
 
   template <typename Predicate>

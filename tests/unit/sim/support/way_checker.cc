@@ -52,6 +52,10 @@ std::string WayChecker::CheckStranding(const Point& here, const Point& goal) con
   return level_->Joins(here, goal, closed_gates_) ? "waits though it has a way" : "";
 }
 
+bool WayChecker::IsInAWall(const Point& point) const {
+  return level_->MeetsWall(point, point, level_->radius_mm() / std::numbers::sqrt2 - kRoundingMm);
+}
+
 bool WayChecker::IsOffTheGround(const Point& point) const {
   return level_->MeetsWall(point, point, level_->radius_mm() + kRoundingMm);
 }

@@ -26,6 +26,7 @@ class WayChecker {
   std::string CheckStranding(const Point& here, const Point& goal) const;
 
   // Whether a point is in a wall or may be nearer to one than the agent's radius.
+  bool IsInAWall(const Point& point) const;  // Or surely nearer to one than an NPC can be.
   bool IsOffTheGround(const Point& point) const;
   bool IsOnTheLevel(const Point& point) const { return level_ != nullptr && point.space == 0; }
 

@@ -4,6 +4,8 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 
+#include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "unit/sim/support/bakery.h"
@@ -18,12 +20,8 @@ std::string Sometimes(test::SeededRandom& rng, int one_in, const std::string& fi
   return rng.OneIn(one_in) ? fields : "";
 }
 
-std::string When(test::SeededRandom& rng) {
-  return StrCat(R"("when": {)",
-                rng.Pick({R"("flags": ["rain"])", R"("not_flags": ["rain"])",
-                          R"("not_flags": ["fair"])", R"("weekdays": ["a", "c"])", R"("days": [2])",
-                          R"("seasons": ["t:wet"], "not_flags": ["fair"])"}),
-                "}, ");
+std::string HourAndMinute(int minute) {
+  return absl::StrFormat("%02d:%02d", minute / 60, minute % 60);
 }
 
 std::string Pace(test::SeededRandom& rng) {
@@ -53,8 +51,9 @@ std::string RandomRoadFields(test::SeededRandom& rng, bool on_a_grid) {
 
 }  // namespace
 
-WorldGenerator::WorldGenerator(test::SeededRandom& rng, Terrain terrain)
+WorldGenerator::WorldGenerator(test::SeededRandom& rng, Terrain terrain, Life life)
     : terrain_(terrain),
+ lively_(life == Life::kLively),
       has_roads_(!rng.OneIn(3) || terrain == Terrain::kClosingRoads),
       on_a_grid_(rng.OneIn(3)),
       tuning_(rng.Seed()),
@@ -116,6 +115,7 @@ std::shared_ptr<const World> WorldGenerator::Generate(
 std::vector<std::string> WorldGenerator::Documents() const {
   std::vector<std::string> documents = RoadDocuments();
   documents.push_back(WorldDocument());
+  if (lively_) std::ranges::copy(FlagDocuments(), std::back_inserter(documents));
   documents.push_back(Marker("island", {}, R"("space": "sea")"));
   for (size_t site = 0; site < sites_.size(); ++site) {
     if (Has(site)) documents.push_back(MarkerDocument(site));
@@ -133,10 +133,31 @@ std::string WorldGenerator::WorldDocument() const {
   std::string fields = Pace(rng);
   StrAppend(&fields, R"("hurry_factor": )", rng.Pick({"1", "1.337", "2", "2", "7.919"}));
   StrAppend(&fields, R"(, "late_minutes": )", rng.Pick({0, 5, 5, 40}));
+  if (lively_) StrAppend(&fields, R"(, "seed": )", rng.Uniform(0, 2));
   return StrCat(R"({"kind": "world", "id": "t:town", "flags": ["fair", "rain"],
                     "seasons": ["t:dry", "t:wet"], "days_per_season": 2,
                     "weekdays": ["a", "b", "c"], )",
                 fields, "}");
+}
+
+std::vector<std::string> WorldGenerator::FlagDocuments() const {
+  test::SeededRandom rng(~tuning_);
+  const std::string hours = rng.Pick({R"("from": "20:30", "until": "23:15")",
+                                      R"("from": "22:00", "until": "02:00", "chance": 0.7)",
+                                      R"("from": "00:00", "until": "01:07")"});
+  const std::string rain = StrCat(R"({"kind": "flag", "id": "rain", )", hours, "}");
+  const std::string fair = R"({"kind": "flag", "id": "fair", "from": "21:00", "until": "23:15", )";
+  return rng.Pick<std::vector<std::string>>(
+      {{}, {rain}, {rain, fair + R"("chance": 0.5})"}, {fair + R"("when": {"not_flags": ["rain"]}})"}});
+}
+
+std::string WorldGenerator::When(test::SeededRandom& rng) const {
+  if (lively_ && rng.OneIn(3)) return R"("when": {"chance": 0.6}, )";
+  return StrCat(R"("when": {)",
+                rng.Pick({R"("flags": ["rain"])", R"("not_flags": ["rain"])",
+                          R"("not_flags": ["fair"])", R"("weekdays": ["a", "c"])", R"("days": [2])",
+                          R"("seasons": ["t:wet"], "not_flags": ["fair"])"}),
+                "}, ");
 }
 
 std::string WorldGenerator::MarkerDocument(size_t site) const {
@@ -145,8 +166,15 @@ std::string WorldGenerator::MarkerDocument(size_t site) const {
   std::string fields = site < kOutdoors ? "" : R"("space": "inn", )";
   fields += Sometimes(rng, 5, When(rng));
   fields += Sometimes(rng, 2, R"("animals": ["t:cat"], )");
-  fields += rng.Pick({"", R"("seats": [{}])", R"("seats": [{"offset_mm": [900, 0]}])",
-                      R"("seats": [{"offset_mm": [0, 700]}, {"offset_mm": [900, 0]}])"});
+  if (lively_ && rng.OneIn(2)) {
+    fields += rng.Pick({R"("seats": [{"for": ["sleep", "work"]}, {"offset_mm": [900, 0]}])",
+                        R"("queue": true, "seats": [{"for": ["sit", "visit", "work"]},
+                            {"offset_mm": [0, 700], "for": ["sit", "visit", "work"]},
+                            {"offset_mm": [900, 0], "for": ["sit", "visit", "work"]}])"});
+  } else {
+    fields += rng.Pick({"", R"("seats": [{}])", R"("seats": [{"offset_mm": [900, 0]}])",
+                        R"("seats": [{"offset_mm": [0, 700]}, {"offset_mm": [900, 0]}])"});
+  }
   const Point at = RandomPoint(position, on_a_grid_);
   return Marker(sites_[site].id, level_ && site < kOutdoors ? level_->GroundNear(at) : at, fields);
 }
@@ -184,17 +212,24 @@ std::string WorldGenerator::RoutineDocument(int routine) const {
     const int minute = 19 * 60 + step * rng.Uniform<int>(0, 9 * 60 / step);
     minutes.insert(rng.OneIn(2) ? minute : minute % (24 * 60));
   }
-  std::vector<std::string> entries = {EntryOf("08:00", {R"({"mode": "sleep"})"})};
+  // Who gets a bed depends on the past, so in a lively world they rest on the floor.
+  std::vector<std::string> entries = {
+      EntryOf("08:00", {lively_ ? R"({"mode": "home"})" : R"({"mode": "sleep"})"})};
   const auto add = [&](int minute, const std::string& fields) {
     std::vector<std::string> plans;
-    for (int64_t left = rng.Uniform(1, 3); left > 0; --left) plans.push_back(RandomPlan(rng));
-    entries.push_back(
-        EntryOf(absl::StrFormat("%02d:%02d", minute / 60, minute % 60), plans, fields));
+    for (int64_t left = rng.Uniform(1, 3); left > 0; --left) {
+      plans.push_back(RandomPlan(rng, routine));
+    }
+    entries.push_back(EntryOf(HourAndMinute(minute), plans, RandomTimes(rng, minute) + fields));
   };
   for (const int minute : minutes) {
     if (!rng.OneIn(6)) add(minute, "");
     if (rng.OneIn(4)) add(minute, When(rng));
     if (rng.OneIn(6)) add(minute, R"("seasons": ["t:dry"])");
+  }
+  if (lively_ && rng.OneIn(3)) {
+    entries.push_back(EntryOf("18:01", {RandomPlan(rng, routine)},
+                              R"("repeat": {"every_minutes": 95, "until": "23:00"})"));
   }
   std::string fields = Sometimes(rng, 2, R"("defends": true, )");
   fields += Sometimes(rng, 2, R"("idle": ["yawn"], )");
@@ -202,9 +237,20 @@ std::string WorldGenerator::RoutineDocument(int routine) const {
   return Routine(StrCat("t:r", routine), entries, fields);
 }
 
+std::string WorldGenerator::RandomTimes(test::SeededRandom& rng, int minute) const {
+  if (!lively_) return "";
+  const std::string until = HourAndMinute(minute + rng.Pick({7, 15, 45}));
+  const std::string fields = Sometimes(rng, 5, StrCat(R"("until": ")", until, "\", "));
+  return fields + Sometimes(rng, 5, R"("vary_minutes": 12, )");
+}
+
 std::string WorldGenerator::PersonDocument(int person) const {
   test::SeededRandom rng(people_.at(person));
-  const auto routine = [&] { return StrCat("t:r", rng.Uniform(0, rng.Pick({1, kRoutines - 1}))); };
+  const auto routine = [&] {
+    if (!lively_) return StrCat("t:r", rng.Uniform(0, rng.Pick({1, kRoutines - 1})));
+    const int last = person < kLeaders ? person : kRoutines - 1;
+    return StrCat("t:r", rng.Uniform(rng.Pick({0, last}), last));
+  };
   std::string fields = Sometimes(rng, 3, Pace(rng));
   fields += Sometimes(rng, 2, R"("name": "Somebody", )");
   fields += Sometimes(rng, 2, StrCat(R"("home": ")", IdOf(rng.Uniform(0, 7)), "\", "));
@@ -224,11 +270,15 @@ std::string WorldGenerator::CrowdDocument() const {
                 rng.Pick({0, 20, 300}), "}");
 }
 
-std::string WorldGenerator::RandomPlan(test::SeededRandom& rng) const {
+std::string WorldGenerator::RandomPlan(test::SeededRandom& rng, int routine) const {
   const std::string mode = rng.Pick(
       {"home", "sleep", "work", "visit", "chat", "chat", "sit", "sit", "sit", "pet", "patrol"});
   std::string fields = Sometimes(rng, 5, When(rng));
-  StrAppend(&fields, R"("talk": ")", rng.Pick({"hold", "hold", "serve", "serve", "none"}), "\", ");
+  const std::string talk = lively_ && rng.OneIn(12)
+                               ? "never"
+                               : rng.Pick({"hold", "hold", "serve", "serve", "none"});
+  StrAppend(&fields, R"("talk": ")", talk, "\", ");
+  if (lively_ && rng.OneIn(2)) return LivelyPlan(rng, routine, fields);
   if (mode == "chat") {
     StrAppend(&fields, R"("with": ["t:p)", rng.Uniform(0, 2), R"(", "t:guest1")");
     StrAppend(&fields, R"(, "t:p)", rng.Uniform(3, kPeople - 1), "\"], ");
@@ -240,6 +290,30 @@ std::string WorldGenerator::RandomPlan(test::SeededRandom& rng) const {
   for (int64_t left = rng.Uniform(2, 4); left > 0; --left) stops.push_back(RandomPlace(rng));
   return StrCat(R"({"mode": "patrol", "places": [)", absl::StrJoin(stops, ", "), "], ", fields,
                 R"("wait_minutes": )", rng.Pick({"0", "2.5", "15"}), "}");
+}
+
+// A routine follows only those with earlier routines. Guests and orders can still make a loop.
+std::string WorldGenerator::LivelyPlan(test::SeededRandom& rng, int routine,
+                                       const std::string& fields) const {
+  const std::string& marker = IdOf(rng.Uniform<size_t>(0, 7));
+  const int64_t kind = rng.Uniform(0, routine == 0 ? 4 : 8);
+  if (kind == 0) return PlanAt("away", RandomPlace(rng), fields);
+  if (kind == 1) {
+    return StrCat(R"({"mode": ")", rng.Pick({"visit", "sit", "work"}), "\", ", fields,
+                  R"("any_of": [")", marker, R"(", {"marker": ")", IdOf(1),
+                  R"(", "offset_mm": [0, -800]}]})");
+  }
+  if (kind <= 3) {
+    return PlanAt("wander", StrCat(R"({"marker": ")", marker, R"(", "radius_mm": 3000})"),
+                  StrCat(fields, R"("wait_minutes": )", rng.Pick({"[1, 3]", "4", "[0, 9]"})));
+  }
+  if (kind == 4 && routine == 0) return PlanAt("visit", IdOf(1), fields);
+  std::string leader = kind == 4 ? "t:guest1" : StrCat("t:p", rng.Uniform(0, routine - 1));
+  if (routine == kRoutines - 1 && rng.OneIn(6)) leader = "t:folk";
+  return StrCat(R"({"mode": "follow", "leader": ")", leader, "\", ", fields,
+                rng.Pick({R"("offset_mm": [-1000, 0])", R"("offset_mm": [0, 900])",
+                          R"("offset_mm": [1500, -1200])", R"("radius_mm": 800)"}),
+                "}");
 }
 
 std::string WorldGenerator::RandomPlace(test::SeededRandom& rng) const {

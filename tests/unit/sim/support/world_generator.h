@@ -29,7 +29,12 @@ class WorldGenerator {
     kLevel,         // Outdoors is a RandomLevel, and gates and doors have a `when`.
   };
 
-  WorldGenerator(test::SeededRandom& rng, Terrain terrain);
+  enum class Life : uint8_t {
+    kPlain,
+    kLively,  // With wandering, following, absence, chance, queues and flags that the clock sets.
+  };
+
+  WorldGenerator(test::SeededRandom& rng, Terrain terrain, Life life);
 
   void Edit(test::SeededRandom& rng);
   std::shared_ptr<const World> Generate(const std::vector<std::string>& spaces = {""}) const;
@@ -43,6 +48,7 @@ class WorldGenerator {
     uint64_t fittings = 0;
     bool present = true;
   };
+  static constexpr int kLeaders = 3;  // Person n of these has no routine after the nth.
   static constexpr size_t kOutdoors = 6;  // The first is "home". The sites after these are indoors.
 
   bool Has(size_t site) const { return sites_[site].present && (site < kOutdoors || has_roads_); }
@@ -55,10 +61,15 @@ class WorldGenerator {
   std::string RoutineDocument(int routine) const;
   std::string PersonDocument(int person) const;
   std::string CrowdDocument() const;
-  std::string RandomPlan(test::SeededRandom& rng) const;
+  std::vector<std::string> FlagDocuments() const;
+  std::string When(test::SeededRandom& rng) const;
+  std::string RandomTimes(test::SeededRandom& rng, int minute) const;
+  std::string RandomPlan(test::SeededRandom& rng, int routine) const;
+  std::string LivelyPlan(test::SeededRandom& rng, int routine, const std::string& fields) const;
   std::string RandomPlace(test::SeededRandom& rng) const;
 
   Terrain terrain_;
+  bool lively_;
   std::optional<RandomLevel> level_;
   bool has_roads_;
   bool on_a_grid_;  // Where roads overlap, ways tie and markers share points.
