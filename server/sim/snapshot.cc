@@ -153,13 +153,20 @@ Simulation Restore(ScheduleContext context, const Directions& directions, const 
   state.returns = Returns(state.world(), directions);
 
   for (const NpcIndex index : state.roster().by_id()) {
-    const bool undecided =
-        !state.npcs[index].exists() || (!snapshot.places[index] && has_just_jumped);
-    if (!state.npcs[index].exists() && !state.drivers.raids().empty()) StayAway(state, index);
-    if (undecided || !state.drivers.empty()) Reconsider(state, index);
-    if (const auto seat =
-            state.npcs[index].has_seat_record ? state.seats.SeatOf(index) : std::nullopt) {
-      state.seats.MarkChanged(seat->marker);  // A talk may have kept a queue from moving up.
+    if (!state.npcs[index].exists()) state.Schedule(index, now);
+  }
+  for (const NpcIndex index : state.roster().by_id()) {
+    const Npc& npc = state.npcs[index];
+    if (npc.exists()) {
+      if ((!snapshot.places[index] && has_just_jumped) || !state.drivers.empty()) {
+        Reconsider(state, index);
+      }
+    } else if (!state.drivers.raids().empty()) {
+      StayAway(state, index);
+    }
+    // A talk may have kept a queue from moving up.
+    if (const auto seat = npc.has_seat_record ? state.seats.SeatOf(index) : std::nullopt) {
+      state.seats.MarkChanged(seat->marker);
     }
   }
   FinishInstant(state);

@@ -48,6 +48,22 @@ bool WaitsForFollowers(SimState& state, NpcIndex index, const Appointment& due) 
   return true;
 }
 
+// After a restart, a leader makes its first decision before its followers do. Returns whether one
+// had yet to.
+bool RestoreLeaders(SimState& state, const Leaders& leaders) {
+  return std::ranges::any_of(leaders, [&](NpcIndex index) {
+    Npc& leader = state.npcs[index];
+    if (leader.exists() || (leader.next_event != state.now && !leader.wants_seat)) return false;
+    leader.next_event = kNever;
+    if (!leader.wants_seat) Reconsider(state, index);
+    if (leader.wants_seat) {
+      leader.wants_seat = false;
+      CarryOut(state, index, Decide(state, index, state.now, EntryLookup::kDue));
+    }
+    return true;
+  });
+}
+
 void AllocateSeats(SimState& state) {
   for (const NpcIndex index : TakeSeatRequests(state)) {
     if (!state.npcs[index].wants_seat) continue;
@@ -145,6 +161,7 @@ void ReconsiderAll(SimState& state, std::vector<NpcIndex> npcs) {
 
 void FollowDueEntry(SimState& state, NpcIndex index) {
   const Decision decision = Decide(state, index, state.now, EntryLookup::kDue);
+  if (RestoreLeaders(state, decision.leaders)) return FollowDueEntry(state, index);
   decision.contested ? RequestSeat(state, index) : CarryOut(state, index, decision);
 }
 

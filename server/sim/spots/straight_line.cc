@@ -24,6 +24,13 @@ bool CanWalkStraight(const World& world, const Footing& from, const Point& to) {
   return end && IsOnSameStorey(end->point, to);
 }
 
+bool StaysOnGround(const World& world, const Point& from, const Point& to) {
+  const content::Level* level = world.LevelOf(from.space);
+  if (level == nullptr) return true;
+  const std::optional<Footing> start = level->mesh->Locate(from);
+  return start && level->mesh->Trace(*start, to, [](const auto&, const auto&) { return true; });
+}
+
 std::vector<Point> PointsOverSlopes(const World& world, const Point& from, const Point& to) {
   const content::Level* level = world.LevelOf(from.space);
   if (level == nullptr || level->mesh->is_flat()) return {};

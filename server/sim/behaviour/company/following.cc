@@ -9,6 +9,7 @@
 #include "sim/behaviour/excuses.h"
 #include "sim/behaviour/movement.h"
 #include "sim/behaviour/state_machine.h"
+#include "sim/spots/straight_line.h"
 
 namespace belfry::sim {
 namespace {
@@ -47,6 +48,20 @@ bool IsLeaderUnchanged(const SimState& state, const Following& following) {
   if (StopOf(state, following.leader).spot.point != following.leader_goal) return false;
   return !leader.moving() || (leader.departed == following.leader_departed &&
                               leader.arrival == following.leader_arrival);
+}
+
+// Whether the rest of a walk under way has a leg in a level's space that is not all on the ground.
+bool LeavesTheGround(const NpcView& view) {
+  if (!view.npc.moving()) return false;
+  const Walk walk = view.walk();
+  Point from = view.position();
+  for (size_t i = 1; i < walk.size(); ++i) {
+    if (walk.TimeOf(i) <= view.now) continue;
+    const Point& to = walk.PointOf(i);
+    if (!walk.IsBehindDoor(i) && !StaysOnGround(view.context.world(), from, to)) return true;
+    from = to;
+  }
+  return false;
 }
 
 // `decision` is null if the NPC goes on following as it was.
@@ -186,7 +201,8 @@ void DisbandFollowers(SimState& state, NpcIndex leader) {
   }
 }
 
-// One in formation goes where its leader does, unless a way has closed between them.
+// One in formation goes where its leader does, unless a way has closed between them or a new wall is
+// in its own way.
 bool ReviewFollowersWalk(SimState& state, NpcIndex index, bool map_edited) {
   Following* following = state.follows.Find(index);
   if (following == nullptr) return false;
@@ -194,9 +210,8 @@ bool ReviewFollowersWalk(SimState& state, NpcIndex index, bool map_edited) {
   if (following->in_formation && state.npcs[following->leader].has_walk()) {
     const Spot leader{kNoMarker, state.ViewOf(following->leader).position()};
     const Origin here = state.ViewOf(index).PresentOrigin();
-    if (map_edited) {
-      following->leader_departed = kNever;
-    } else if (!state.context.router().ClosedOnBestRoute(here, leader, state.closure()).empty()) {
+    if ((map_edited && LeavesTheGround(state.ViewOf(index))) ||
+        !state.context.router().ClosedOnBestRoute(here, leader, state.closure()).empty()) {
       StopWalking(state, index);
     }
   } else if (npc.goal_between_places) {
