@@ -39,7 +39,7 @@ void GoTo(SimState& state, NpcIndex index, const Decision& decision) {
 // A leader does not set off while a follower's talk holds it. Returns whether that is so.
 bool WaitsForFollowers(SimState& state, NpcIndex index, const Appointment& due) {
   Npc& npc = state.npcs[index];
-  if (due.plan->act->talk == TalkPolicy::kNever || !IsHeldByFollowers(state, index)) return false;
+  if (!IsHeldByFollowers(state, index, *due.plan->act)) return false;
   if (due.stop.spot.point == state.ViewOf(index).position()) return false;
   npc.wants_seat = false;
   if (npc.excused) ExtendExcuse(state, index, due.start);

@@ -152,10 +152,9 @@ class FormationBuilder {
     const double end = alongs_[leg];
     const bool reaches_place = in_place_from_ < in_place_until_;
     const bool moves_out = escort_.offset.y != 0 && end - begin > 2 * side_ease_;
-    std::array alongs = {reaches_place ? in_place_from_ : begin,
-                         reaches_place ? in_place_until_ : begin,
-                         moves_out ? begin + side_ease_ : begin,
-                         moves_out ? end - side_ease_ : begin};
+    std::array alongs = {
+        reaches_place ? in_place_from_ : begin, reaches_place ? in_place_until_ : begin,
+        moves_out ? begin + side_ease_ : begin, moves_out ? end - side_ease_ : begin};
     std::ranges::sort(alongs);
     bool is_first = true;
     for (const double along : alongs) {

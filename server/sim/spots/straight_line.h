@@ -27,7 +27,8 @@ std::optional<Footing> WalkStraight(const World& world, const Footing& from, con
 // Whether that walk ends at `to`, and not on another storey.
 bool CanWalkStraight(const World& world, const Footing& from, const Point& to);
 
-// Whether a straight walk keeps to the ground, whatever the gates. It does in a space with no level.
+// Whether a straight walk keeps to the ground, whatever the gates. It does in a space with no
+// level.
 bool StaysOnGround(const World& world, const Point& from, const Point& to);
 
 // The points between `from` and `to` that keep such a walk on uneven ground.

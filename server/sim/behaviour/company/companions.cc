@@ -17,6 +17,18 @@ bool IsHeldByOwnTalk(const Npc& npc) {
   return npc.has_talker && TalkPolicyOf(npc) != TalkPolicy::kServe;
 }
 
+bool CanBeStopped(const Npc& npc, const Act& act) {
+  return npc.driver < Driver::kRaid && act.talk != TalkPolicy::kNever;
+}
+
+// One that a talk holds is no longer with a leader that goes on.
+void FallOutIfLeaderGoesOn(SimState& state, NpcIndex index) {
+  Following* following = state.npcs[index].depends_on_leader ? state.follows.Find(index) : nullptr;
+  if (following == nullptr) return;
+  const Npc& leader = state.npcs[following->leader];
+  if (leader.exists() && !CanBeStopped(leader, *leader.act)) following->in_formation = false;
+}
+
 bool IsHeldByLeader(const SimState& state, NpcIndex index) {
   const Npc& npc = state.npcs[index];
   const Following* following = npc.depends_on_leader ? state.follows.Find(index) : nullptr;
@@ -27,10 +39,9 @@ bool IsHeldByLeader(const SimState& state, NpcIndex index) {
 
 }  // namespace
 
-bool IsHeldByFollowers(const SimState& state, NpcIndex index) {
+bool IsHeldByFollowers(const SimState& state, NpcIndex index, const Act& act) {
   const Npc& npc = state.npcs[index];
-  if (!npc.has_dependents || state.CountIn(State::kTalking) == 0 || npc.driver >= Driver::kRaid ||
-      !npc.exists() || npc.act->talk == TalkPolicy::kNever) {
+  if (!npc.has_dependents || state.CountIn(State::kTalking) == 0 || !CanBeStopped(npc, act)) {
     return false;
   }
   return std::ranges::any_of(state.follows.DependentsOf(index), [&](NpcIndex other) {
@@ -38,7 +49,7 @@ bool IsHeldByFollowers(const SimState& state, NpcIndex index) {
     if (!follower.has_talker && !follower.has_dependents) return false;
     const Following* following = state.follows.Find(other);
     return following != nullptr && following->leader == index &&
-           (IsHeldByOwnTalk(follower) || IsHeldByFollowers(state, other)) &&
+           (IsHeldByOwnTalk(follower) || IsHeldByFollowers(state, other, *follower.act)) &&
            IsWithLeader(state, other, *following);
   });
 }
@@ -49,6 +60,7 @@ void HoldStill(SimState& state, NpcIndex index) {
   if (!npc.has_talker) npc.talk_facing = state.FacingOf(index);
   Halt(state, index);
   state.EnterState(index, State::kTalking, Cause::kStopped);
+  FallOutIfLeaderGoesOn(state, index);
   if (was_moving) state.ScheduleBy(index, kNever);
 }
 
@@ -56,8 +68,9 @@ void ReviewCompanion(SimState& state, NpcIndex index) {
   Npc& npc = state.npcs[index];
   if (!npc.exists() || npc.wants_seat) return;
   npc.stay = {};
+  if (npc.state == State::kTalking) FallOutIfLeaderGoesOn(state, index);
   if (IsHeldByOwnTalk(npc)) return;
-  if (IsHeldByFollowers(state, index) || IsHeldByLeader(state, index)) {
+  if (IsHeldByFollowers(state, index, *npc.act) || IsHeldByLeader(state, index)) {
     if (npc.moving()) HoldStill(state, index);
   } else if (npc.state == State::kTalking && !npc.has_talker) {
     ResumeAfterTalk(state, index);

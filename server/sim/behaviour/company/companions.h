@@ -6,8 +6,9 @@
 // each that would walk is `talking` instead, with no talker of its own.
 namespace belfry::sim {
 
-// Whether a talk with a follower that is with it, at any remove, keeps the NPC from walking.
-bool IsHeldByFollowers(const SimState& state, NpcIndex index);
+// Whether a talk with a follower that is with it, at any remove, keeps the NPC from a walk for
+// `act`.
+bool IsHeldByFollowers(const SimState& state, NpcIndex index, const Act& act);
 
 // Stops the NPC where it is, for a talk of its own or of a companion's.
 void HoldStill(SimState& state, NpcIndex index);

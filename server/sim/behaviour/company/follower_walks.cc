@@ -115,7 +115,7 @@ Trip TripBetweenPlaces(const SimState& state, NpcIndex index, const Following& f
       (is_near || is_off_roads) && CanCutAcross(world, here, goal, is_off_roads)
           ? StraightWay(world, here.point, goal)
           : state.context.router().Find(here, stop.destination(), state.closure());
-  if (!way) return {.cut_off = true};
+  if (!way) return {.cut_off = !HasNoWayOut(state.context, here, stop.destination())};
   const Spot& place = state.npcs[index].place;
   const Spot timed_to = is_near ? Spot{place.marker, goal} : stop.spot;
   return {Planner(state.context, index).TimeFor(way->length, timed_to, place, here), *way};

@@ -201,8 +201,8 @@ void DisbandFollowers(SimState& state, NpcIndex leader) {
   }
 }
 
-// One in formation goes where its leader does, unless a way has closed between them or a new wall is
-// in its own way.
+// One in formation goes where its leader does, unless a way has closed between them or a new wall
+// is in its own way.
 bool ReviewFollowersWalk(SimState& state, NpcIndex index, bool map_edited) {
   Following* following = state.follows.Find(index);
   if (following == nullptr) return false;

@@ -72,7 +72,16 @@ void Play(RandomGame& game, InvariantChecker& checker) {
 
 // The cases that the runs must cover, so that they do not pass vacuously.
 std::vector<std::string> EverythingOfNote() {
-  std::vector<std::string> names = {"absence", "detour", "flag set by the clock", "hold by a companion", "hop", "hurry in formation", "stay behind a leader", "turn in a queue", "walk in formation", "walk with an until",
+  std::vector<std::string> names = {"absence",
+                                    "detour",
+                                    "flag set by the clock",
+                                    "hold by a companion",
+                                    "hop",
+                                    "hurry in formation",
+                                    "stay behind a leader",
+                                    "turn in a queue",
+                                    "walk in formation",
+                                    "walk with an until",
                                     "expiry",
                                     "leap through a door",
                                     "leap with no walking time",

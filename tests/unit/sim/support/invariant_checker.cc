@@ -57,10 +57,15 @@ bool Explains(Cause cause, State from, State to) {
   return false;
 }
 
-// Whether it walks to the entry that is due, and will be there by its start.
+bool IsInQueue(const Simulation& simulation, NpcIndex index) {
+  const std::optional<HeldSeat> seat = simulation.seats().SeatOf(index);
+  return seat && simulation.world().markers[seat->marker].queue;
+}
+
+// Whether it walks to the entry that is due, and will be there by its start whatever others do.
 bool IsOnTime(const Simulation& simulation, NpcIndex index) {
   const Npc& npc = simulation.npc(index);
-  if (npc.state != kWalking || npc.act->mode == Mode::kFollow) return false;
+  if (npc.state != kWalking || npc.depends_on_leader || IsInQueue(simulation, index)) return false;
   const Appointment due = DueAt(simulation, index, simulation.now());
   return due.stop.spot == npc.goal && npc.arrival <= std::min(due.start, npc.deadline);
 }
@@ -124,7 +129,8 @@ InvariantChecker::InvariantChecker(RandomGame& game, uint64_t seed, Tally& tally
   town_.listeners.expiry = [this](Serial) { ++tally_["expiry"]; };
   town_.listeners.flag = [this](FlagIndex flag) {
     const bool is_scheduled = town_.world().ScheduleOf(flag) != nullptr;
-    if (is_scheduled && !simulation_.context().IsOverridden(flag)) ++tally_["flag set by the clock"];
+    if (is_scheduled && !simulation_.context().IsOverridden(flag))
+      ++tally_["flag set by the clock"];
   };
 }
 
@@ -171,7 +177,6 @@ void InvariantChecker::OnTransition(const Transition& transition) {
   ++tally_[Numbered("driver", npc.driver)];
   ++tally_[Numbered("mode", npc.act->mode)];
 
-  if (npc.act->mode == Mode::kFollow) tracked.off_road = true;
   if (transition.hop) ++tally_["hop"];
   if (npc.away()) ++tally_["absence"];
   if (transition.cause == Cause::kStopped && !npc.has_talker) ++tally_["hold by a companion"];
@@ -198,8 +203,9 @@ void InvariantChecker::OnTransition(const Transition& transition) {
       if (npc.act->mode != Mode::kFollow && tracked.record.moving()) ++tally_["turn in a queue"];
       tracked.goes_on = tracked.goes_on && tracked.record.act->mode != Mode::kFollow;
     }
-    Require(!tracked.record.has_walk() || npc.goal.point == tracked.record.goal.point || MayChangeGoal(tracked), tracked,
-            "gave up its walk after a talk or for a detour");
+    Require(!tracked.record.has_walk() || npc.goal.point == tracked.record.goal.point ||
+                MayChangeGoal(tracked),
+            tracked, "gave up its walk after a talk or for a detour");
   }
   tracked.walk_is_old = tracked.walk_is_old && npc.has_walk();
   Record(tracked);
@@ -213,7 +219,8 @@ void InvariantChecker::CheckStep(const TrackedNpc& tracked, const Transition& tr
   Require(cause == Cause::kDriver || IsInTheDiagram(from, to), tracked, "left the diagram");
   Require(Explains(cause, from, to), tracked, "took a step that its cause does not explain");
   if (IsMoving(from) && (cause == Cause::kSetOff || cause == Cause::kStayed)) {
-    Require(CanBarWays(town_.world()) || npc.goal_marker_moved || MayChangeGoal(tracked), tracked, "broke off its walk");
+    Require(CanBarWays(town_.world()) || npc.goal_marker_moved || MayChangeGoal(tracked), tracked,
+            "broke off its walk");
   }
   const bool may_change_driver =
       cause == Cause::kDriver || cause == Cause::kJump || cause == Cause::kSpawned;
@@ -224,14 +231,15 @@ void InvariantChecker::CheckStep(const TrackedNpc& tracked, const Transition& tr
 
 // Only a follower and one who moves up in a queue change the goal of a walk.
 bool InvariantChecker::MayChangeGoal(const TrackedNpc& tracked) const {
-  const std::optional<HeldSeat> seat = simulation_.seats().SeatOf(tracked.index);
   return tracked.record.act->mode == Mode::kFollow ||
-         (seat && town_.world().markers[seat->marker].queue);
+         town_.npc(tracked.index).act->mode == Mode::kFollow ||
+         IsInQueue(simulation_, tracked.index);
 }
 
 void InvariantChecker::Record(TrackedNpc& tracked) const {
   const NpcView view = simulation_.ViewOf(tracked.index);
   tracked.record = view.npc;
+  if (view.npc.act->mode == Mode::kFollow) tracked.off_road = true;
   tracked.origin = view.origin();
   tracked.route = view.route();
 }
@@ -292,7 +300,8 @@ void InvariantChecker::ReviewNpc(TrackedNpc& tracked, Action action, const WayCh
     Require(problem.empty(), tracked, problem);
   }
 
-  if (npc.state == kAtPlace && npc.at_goal() && npc.act->mode != Mode::kFollow) tracked.off_road = false;
+  if (npc.state == kAtPlace && npc.at_goal() && npc.act->mode != Mode::kFollow)
+    tracked.off_road = false;
   tracked.on_time = IsOnTime(simulation_, tracked.index);
   tracked.waits_for_others = WaitsForOthers(simulation_, tracked.index);
   Record(tracked);
@@ -315,9 +324,10 @@ void InvariantChecker::CheckAnnouncements(const TrackedNpc& tracked,
   Require(tracked.profiles != 1 || observation.profile != before.profile, tracked,
           "announced the profile that it had");
 
-  // A partner may go and come back at once, and a driver too.
+  // A partner may go and come back at once, and a driver too. A leader may undo a jump.
   const bool there_and_back =
-      tracked.looks > 1 || std::ranges::count(tracked.causes, Cause::kDriver) > 1;
+      tracked.looks > 1 || std::ranges::count(tracked.causes, Cause::kDriver) > 1 ||
+      (had(Cause::kJump) && tracked.causes.size() > 1 && simulation_.context().has_followers());
   const bool changed = observation.look != before.look || observation.aim != before.aim;
   Require(!announced || changed || had(Cause::kCrossed) || there_and_back, tracked,
           "announced that nothing changed");
@@ -329,6 +339,7 @@ void InvariantChecker::CheckRestart(TrackedNpc& tracked, const Observation& obse
   const Npc& npc = town_.npc(tracked.index);
   const bool is_walk_old = std::exchange(tracked.walk_is_old, false);
   tracked.goes_on = false;
+  tracked.may_turn = tracked.may_turn || (npc.moving() && IsInQueue(simulation_, tracked.index));
   Require(npc.state != kTalking && npc.driver != Driver::kGame, tracked, "is held over a restart");
   if (before.state == kTalking || before.driver == Driver::kGame || tracked.placed == town_.now() ||
       tracked.waits_for_others) {
@@ -385,8 +396,9 @@ void InvariantChecker::CheckFormation(const TrackedNpc& tracked,
   const double ahead = LengthAfter(Observe(simulation_, following.leader).look.walk, town_.now());
   const double own = static_cast<double>(
       simulation_.roster().TraitsOf(tracked.index).walk_mm_per_minute.value_or(10'000));
-  const double speed = std::max(
-      own / 60'000, 2 * (ahead + kSlackMm) / static_cast<double>((leader.arrival - town_.now()).count()));
+  const double speed =
+      std::max(own / 60'000, 2 * (ahead + kSlackMm) /
+                                 static_cast<double>((leader.arrival - town_.now()).count()));
   CheckLegs(tracked, walk, speed);
   ++tally_[npc.state == kHurrying ? "hurry in formation" : "walk in formation"];
 }
@@ -406,7 +418,8 @@ double InvariantChecker::NormalSpeedOf(const TrackedNpc& tracked, double length)
   const content::Traits& traits = simulation_.roster().TraitsOf(tracked.index);
   if (traits.walk_mm_per_minute) return static_cast<double>(*traits.walk_mm_per_minute) / 60'000;
   const auto travel = static_cast<double>(traits.travel.count());
-  if (npc.act->mode == Mode::kFollow) return (length + kLongestRouteMm) / std::min(travel, 60'000.0);
+  if (npc.act->mode == Mode::kFollow)
+    return (length + kLongestRouteMm) / std::min(travel, 60'000.0);
   if (npc.off_spot) return (length + kLongestRouteMm) / travel;
   const bool is_within_marker = npc.place.marker == npc.goal.marker || npc.stranded;
   return length / (is_within_marker ? std::min(travel, 60'000.0) : travel);
@@ -419,8 +432,9 @@ void InvariantChecker::CheckWays(const TrackedNpc& tracked, const Observation& o
   const std::vector<Waypoint>& walk = observation.look.walk;
   const bool is_on_level = ways.IsOnTheLevel(walk[0].point);
   if (town_.world().roads.empty() && town_.world().levels.empty()) {
-    Require((walk.size() == 2 || MayChangeGoal(tracked)) && walk[0].point.space == walk.back().point.space, tracked,
-            "does not walk straight");
+    Require((walk.size() == 2 || MayChangeGoal(tracked)) &&
+                walk[0].point.space == walk.back().point.space,
+            tracked, "does not walk straight");
     ++tally_["straight walk"];
     return;
   }
@@ -437,7 +451,8 @@ void InvariantChecker::CheckWays(const TrackedNpc& tracked, const Observation& o
     // Off a level a follower walks beside the road, and anywhere it goes where the game leads.
     if (town_.npc(tracked.index).act->mode == Mode::kFollow &&
         from.point.space == walk[i].point.space &&
-        (!ways.IsOnTheLevel(from.point) || ways.IsInAWall(walk[i - 1].point) || ways.IsInAWall(walk[i].point))) {
+        (!ways.IsOnTheLevel(from.point) || ways.IsInAWall(walk[i - 1].point) ||
+         ways.IsInAWall(walk[i].point))) {
       continue;
     }
     const bool is_first = i == 1 || (!is_new && from.time == town_.now());
@@ -509,8 +524,9 @@ void InvariantChecker::CheckTalkHolds(const TrackedNpc& tracked) const {
     while (const std::optional<NpcIndex> leader = simulation_.LeaderOf(first)) first = *leader;
     std::vector<NpcIndex> company = simulation_.FollowersOf(first);
     company.push_back(first);
-    return Require(std::ranges::any_of(company, [&](NpcIndex i) { return town_.npc(i).has_talker; }),
-                   tracked, "talks on with nobody");
+    return Require(
+        std::ranges::any_of(company, [&](NpcIndex i) { return town_.npc(i).has_talker; }), tracked,
+        "talks on with nobody");
   }
   const Following* following = simulation_.state().follows.Find(tracked.index);
   if (following == nullptr || !following->in_formation || !npc.has_walk()) return;

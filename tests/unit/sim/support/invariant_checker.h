@@ -49,7 +49,7 @@ class InvariantChecker {
     double frozen_length = 0;
     bool on_time = false;
     bool waits_for_others = false;  // A restart may free them, and so move it.
-    bool goes_on = false;      // Its walk is the rest of one that a talk froze.
+    bool goes_on = false;           // Its walk is the rest of one that a talk froze.
     bool may_turn = false;     // Ways have changed under its walk, since the last review of it.
     bool off_road = false;     // The game or an edit may have left it off the roads, or on a seat.
     bool walk_is_old = false;  // It dates from before an edit.

@@ -53,7 +53,7 @@ std::string RandomRoadFields(test::SeededRandom& rng, bool on_a_grid) {
 
 WorldGenerator::WorldGenerator(test::SeededRandom& rng, Terrain terrain, Life life)
     : terrain_(terrain),
- lively_(life == Life::kLively),
+      lively_(life == Life::kLively),
       has_roads_(!rng.OneIn(3) || terrain == Terrain::kClosingRoads),
       on_a_grid_(rng.OneIn(3)),
       tuning_(rng.Seed()),
@@ -147,8 +147,10 @@ std::vector<std::string> WorldGenerator::FlagDocuments() const {
                                       R"("from": "00:00", "until": "01:07")"});
   const std::string rain = StrCat(R"({"kind": "flag", "id": "rain", )", hours, "}");
   const std::string fair = R"({"kind": "flag", "id": "fair", "from": "21:00", "until": "23:15", )";
-  return rng.Pick<std::vector<std::string>>(
-      {{}, {rain}, {rain, fair + R"("chance": 0.5})"}, {fair + R"("when": {"not_flags": ["rain"]}})"}});
+  return rng.Pick<std::vector<std::string>>({{},
+                                             {rain},
+                                             {rain, fair + R"("chance": 0.5})"},
+                                             {fair + R"("when": {"not_flags": ["rain"]}})"}});
 }
 
 std::string WorldGenerator::When(test::SeededRandom& rng) const {
@@ -274,9 +276,8 @@ std::string WorldGenerator::RandomPlan(test::SeededRandom& rng, int routine) con
   const std::string mode = rng.Pick(
       {"home", "sleep", "work", "visit", "chat", "chat", "sit", "sit", "sit", "pet", "patrol"});
   std::string fields = Sometimes(rng, 5, When(rng));
-  const std::string talk = lively_ && rng.OneIn(12)
-                               ? "never"
-                               : rng.Pick({"hold", "hold", "serve", "serve", "none"});
+  const std::string talk =
+      lively_ && rng.OneIn(12) ? "never" : rng.Pick({"hold", "hold", "serve", "serve", "none"});
   StrAppend(&fields, R"("talk": ")", talk, "\", ");
   if (lively_ && rng.OneIn(2)) return LivelyPlan(rng, routine, fields);
   if (mode == "chat") {

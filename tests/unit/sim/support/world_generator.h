@@ -48,7 +48,7 @@ class WorldGenerator {
     uint64_t fittings = 0;
     bool present = true;
   };
-  static constexpr int kLeaders = 3;  // Person n of these has no routine after the nth.
+  static constexpr int kLeaders = 3;      // Person n of these has no routine after the nth.
   static constexpr size_t kOutdoors = 6;  // The first is "home". The sites after these are indoors.
 
   bool Has(size_t site) const { return sites_[site].present && (site < kOutdoors || has_roads_); }
