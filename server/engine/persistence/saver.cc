@@ -91,7 +91,9 @@ void Saver::Tick(const store::ClockRecord& clock) {
 }
 
 void Saver::SaveDiverted(const store::ClockRecord& clock, std::function<void()> then) {
-  if (unsaved_.diverted.empty()) {
+  // AddChange has saved a held NPC at the new time, which it could not do for its followers.
+  const auto leads = [&](sim::NpcIndex npc) { return simulation_.npc(npc).has_dependents; };
+  if (unsaved_.diverted.empty() && std::ranges::none_of(delayed_, leads)) {
     // A background save may be writing those NPCs.
     saving_ ? AfterWrites(std::move(then)) : then();
     return;

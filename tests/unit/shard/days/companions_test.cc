@@ -90,11 +90,11 @@ TEST_F(Companions, AfterACrashTheyAreWhereATalkLeftThem) {
   EXPECT_EQ(Where(rig.Npc("m:ida")), ida);
 }
 
-TEST_F(Companions, AFollowerIsSavedWithALeaderThatTheGameMoves) {
+TEST_F(Companions, AStepOfTheClockSavesTheFollowerOfALeaderThatTheGameMoves) {
   rig.Reach("14:00");
   const std::string token = rig.Take("m:hal")->token();
   ASSERT_OK(rig.Report(token, "sequence: 1 position { x_mm: 60000 }"));
-  rig.Reach("14:05");
+  rig.RunTo("14:30");
   const std::string ida = Where(rig.Npc("m:ida"));
   rig.Crash();
   rig.Reopen();
