@@ -47,7 +47,9 @@ class Cookbook(unittest.TestCase):
         for recipe in RECIPES:
             with self.subTest(recipe.splitlines()[0]):
                 # No recipe uses every marker of the village.
-                run = belfry("check", self.write(recipe), "--json", "--ignore", "unused")
+                run = belfry(
+                    "check", self.write(recipe), "--json", "--ignore", "unused"
+                )
                 self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
                 for warning in json.loads(run.stdout).get("warnings", []):
                     self.assertIn(f"`{warning['code']}`", recipe, warning["message"])
