@@ -54,7 +54,8 @@ bool ResumeWalk(SimState& state, NpcIndex index, const OnTime& walk, GameTime lo
   const int64_t shorter_by = walk.length_left - trip.way.length;
   const bool may_differ = npc.excused && !ExcusedThrough(state, index);
   const bool fits = shorter_by >= -kSameLengthMm && (shorter_by <= kSameLengthMm || !may_differ);
-  const bool has_way = trip.time > GameDuration(0) || state.ViewOf(index).position() == spot.point;
+  const bool has_way = trip.time > GameDuration(0) || decision.appointment.hop ||
+                       state.ViewOf(index).position() == spot.point;
   const GameTime start = decision.appointment.start;
   // One that arrives after its entry's start needs an excuse, unless it is only being replayed.
   const bool on_time = walk.arrival <= start || IsExcusedFor(state, index, start) ||

@@ -45,6 +45,10 @@ bool ShareHeight(const Room& a, const Room& b) {
          (a.height->low < b.height->high && b.height->low < a.height->high);
 }
 
+bool HasHeight(const Room& room, int32_t z) {
+  return !room.height || (room.height->low <= z && z < room.height->high);
+}
+
 }  // namespace
 
 std::string OutlineProblem(const std::vector<Corner>& outline) {
@@ -93,11 +97,22 @@ const Room* Rooms::Find(const Point& point) const {
   const Point2d point_2d(point.x, point.y);
   const std::optional<size_t> found =
       index_->First(point.space, {point_2d, point_2d}, [&](size_t i) {
-        const std::optional<Storey>& height = rooms_[i].height;
-        return (!height || (height->low <= point.z && point.z < height->high)) &&
-               bg::covered_by(point_2d, index_->rings[i]);
+        return HasHeight(rooms_[i], point.z) && bg::covered_by(point_2d, index_->rings[i]);
       });
   return found ? &rooms_[*found] : nullptr;
+}
+
+std::vector<const Room*> Rooms::Near(const Point& point, int64_t distance_mm) const {
+  std::vector<const Room*> near;
+  if (rooms_.empty() || point.space >= index_->trees.size()) return near;
+  const Bounds bounds({point.x - distance_mm, point.y - distance_mm},
+                      {point.x + distance_mm, point.y + distance_mm});
+  const auto add = [&](const Item& item) {
+    if (HasHeight(rooms_[item.second], point.z)) near.push_back(&rooms_[item.second]);
+  };
+  index_->trees[point.space].query(bg::index::intersects(bounds),
+                                   boost::make_function_output_iterator(add));
+  return near;
 }
 
 std::optional<size_t> Rooms::FirstOverlapping(size_t room) const {

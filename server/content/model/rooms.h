@@ -44,6 +44,9 @@ class Rooms {
   // Null outdoors. An outline includes its edge, and a wall that rooms share belongs to the first.
   const Room* At(const Point& point) const { return rooms_.empty() ? nullptr : Find(point); }
 
+  // Those whose bounding boxes come within `distance_mm` of a point along both axes, at its height.
+  std::vector<const Room*> Near(const Point& point, int64_t distance_mm) const;
+
   // The first of the earlier rooms with which the room at this position shares more than a wall.
   // A sliver about a millimetre wide may go unnoticed.
   std::optional<size_t> FirstOverlapping(size_t room) const;

@@ -62,7 +62,8 @@ GameDuration NormalTimeOf(GameDuration time, State pace, const content::Tuning& 
 }
 
 void SetOff(SimState& state, NpcIndex index) {
-  const Npc& npc = state.npcs[index];
+  Npc& npc = state.npcs[index];
+  if (npc.hop) npc.deadline = std::max(npc.deadline, state.now + npc.walk_left);
   SetOffAt(state, index, ChoosePace(state.now, npc.walk_left, npc.deadline, state.world().tuning));
 }
 

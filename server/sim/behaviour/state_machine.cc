@@ -33,6 +33,10 @@ constexpr GameDuration kLongestStay = decltype(Npc::stay)::max();
 
 void GoTo(SimState& state, NpcIndex index, const Decision& decision) {
   if (decision.following) return Follow(state, index, decision);
+  const Following* before = decision.leaders.empty() ? nullptr : state.follows.Find(index);
+  if (before != nullptr && std::ranges::count(decision.leaders, before->leader) > 0) {
+    ExtendExcuse(state, index, decision.appointment.start);  // It has lost its leader.
+  }
   ActOn(state, index, decision, TripFor(state, index, decision.appointment));
 }
 

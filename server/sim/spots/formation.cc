@@ -45,7 +45,7 @@ Direction2d Normalised(double x, double y) {
   return length < 1e-6 ? Direction2d() : Direction2d{x / length, y / length};
 }
 
-Direction2d LeftOf(const Waypoint& from, const Waypoint& to) {
+Direction2d LeftOf(const TimedPoint& from, const TimedPoint& to) {
   if (to.door) return {};
   return Normalised(from.point.y - to.point.y, to.point.x - from.point.x);
 }
@@ -73,7 +73,7 @@ class FormationBuilder {
         side_ease_(std::max<double>(kShortestEaseMm, std::abs(escort.offset.y))) {
     alongs_.push_back(0);
     for (size_t i = 1; i < escort.leader.size(); ++i) {
-      const Waypoint& to = escort.leader[i];
+      const TimedPoint& to = escort.leader[i];
       const int64_t leg = to.door ? 0 : nav::Distance(escort.leader[i - 1].point, to.point);
       alongs_.push_back(alongs_.back() + static_cast<double>(leg));
     }
@@ -134,7 +134,7 @@ class FormationBuilder {
 
   // A door is crossed at its own point.
   void AddWaypoint(size_t i) {
-    const std::span<const Waypoint> leader = escort_.leader;
+    const std::span<const TimedPoint> leader = escort_.leader;
     Station station{.on_route = leader[i].point, .along = alongs_[i], .door = leader[i].door};
     station.bend = i > 0 && i + 1 < leader.size();
     if (station.bend && !leader[i].door && !leader[i + 1].door) {
@@ -166,8 +166,8 @@ class FormationBuilder {
   }
 
   Station StationOn(size_t leg, double along) const {
-    const Waypoint& from = escort_.leader[leg - 1];
-    const Waypoint& to = escort_.leader[leg];
+    const TimedPoint& from = escort_.leader[leg - 1];
+    const TimedPoint& to = escort_.leader[leg];
     const auto since_begin = [&](double mm) {
       return GameDuration(std::llround(mm - alongs_[leg - 1]));
     };

@@ -20,7 +20,7 @@ int64_t CompanyDistance(const content::Offset& offset);
 Point PointBeside(const World& world, const Point& leader, Facing facing,
                   const content::Offset& offset);
 
-struct Waypoint {
+struct TimedPoint {
   Point point;
   bool door = false;  // Reached through a door, instantly.
   GameTime time;
@@ -29,7 +29,7 @@ struct Waypoint {
 struct Escort {
   Point from;                        // Where the follower is.
   const Route* to_leader = nullptr;  // From there. Null for a straight line.
-  std::span<const Waypoint> leader;  // Where it is, and the rest of its walk.
+  std::span<const TimedPoint> leader;  // Where it is, and the rest of its walk.
   content::Offset offset;
   Point to;              // Beside the end of that walk.
   double own_speed = 0;  // The follower's, in millimetres a millisecond.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "sim/spots/scatter.h"
 
@@ -48,7 +49,10 @@ WanderArea::WanderArea(const World& world, const content::Marker& marker,
       radius_(place.radius),
       reach_(place.radius),
       box_(nav::Grown(nav::BoxAround(middle_.point, middle_.point), place.radius)) {
-  if (IsOnGround(middle_) || room_ != nullptr) Measure();
+  std::vector<const content::Room*> rooms =
+      room_ != nullptr ? std::vector{room_} : world.rooms.Near(middle_.point, radius_);
+  if (!rooms.empty()) outlines_ = std::make_shared<const decltype(rooms)>(std::move(rooms));
+  if (IsOnGround(middle_) || outlines_) Measure();
 }
 
 Footing WanderArea::PointInSight(content::Draw draw) const {
@@ -70,9 +74,10 @@ Point WanderArea::Candidate(content::Draw draw) const {
 
 std::optional<Footing> WanderArea::Hop(const Footing& from, const Point& to) const {
   const std::optional<Footing> end = WalkStraight(*world_, from, to);
-  if (!end || world_->rooms.At(end->point) != room_) return std::nullopt;
-  if (room_ != nullptr && CrossesOutline(*room_, from.point, to)) return std::nullopt;
-  return end;
+  if (!end || !outlines_) return end;
+  const auto is_crossed = [&](const auto* room) { return CrossesOutline(*room, from.point, to); };
+  if (std::ranges::any_of(*outlines_, is_crossed)) return std::nullopt;
+  return world_->rooms.At(end->point) == room_ ? end : std::nullopt;
 }
 
 // Walls may leave far less than the radius, and the pace of the hops must suit what is left.

@@ -2,8 +2,10 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <memory>
 #include <optional>
 #include <tuple>
+#include <vector>
 
 #include "content/model/draw.h"
 #include "sim/spots/straight_line.h"
@@ -37,6 +39,7 @@ class WanderArea {
   const World* world_;
   Footing middle_;
   const content::Room* room_;
+  std::shared_ptr<const std::vector<const content::Room*>> outlines_;  // Those that no hop crosses.
   int64_t radius_;
   int64_t reach_;
   Box box_;  // Around what is in sight of the middle.

@@ -76,7 +76,7 @@ void ReviewCompanion(SimState& state, NpcIndex index) {
     ResumeAfterTalk(state, index);
   } else if (npc.depends_on_leader && state.follows.Find(index) != nullptr) {
     KeepUp(state, index);
-  } else if (!npc.moving()) {
+  } else if (!npc.moving() && (npc.depends_on_leader || npc.has_talker)) {
     if (npc.depends_on_leader && !npc.has_talker) npc.excused = true;  // A leader may be back.
     Reconsider(state, index);
   }

@@ -18,15 +18,15 @@ constexpr int64_t kShortCutMm = 3000;
 
 constexpr int kInterceptBisections = 8;
 
-using Waypoints = absl::InlinedVector<Waypoint, 8>;
+using TimedPoints = absl::InlinedVector<TimedPoint, 8>;
 
 // A door at the very start of a walk is still ahead.
-Waypoints RestOf(const NpcView& view) {
+TimedPoints RestOf(const NpcView& view) {
   const Walk walk = view.walk();
   const bool has_begun = view.npc.departed < view.now;
-  Waypoints rest = {{has_begun ? walk.PositionAt(view.now) : walk.PointOf(0), false, view.now}};
+  TimedPoints rest = {{has_begun ? walk.PositionAt(view.now) : walk.PointOf(0), false, view.now}};
   for (size_t i = 1; i < walk.size(); ++i) {
-    const Waypoint next{walk.PointOf(i), walk.IsBehindDoor(i), walk.TimeOf(i)};
+    const TimedPoint next{walk.PointOf(i), walk.IsBehindDoor(i), walk.TimeOf(i)};
     const bool is_repeat = !next.door && next.point == rest.back().point && i + 1 < walk.size();
     if (!is_repeat && (!has_begun || next.time > view.now)) rest.push_back(next);
   }
@@ -55,7 +55,7 @@ std::optional<PacedWalk> WalkInFormation(const SimState& state, NpcIndex index,
   const World& world = state.world();
   const NpcView view = state.ViewOf(index);
   const Origin here = view.PresentOrigin();
-  const Waypoints leader = RestOf(state.ViewOf(following.leader));
+  const TimedPoints leader = RestOf(state.ViewOf(following.leader));
   const Spot there{kNoMarker, leader.front().point};
   const int64_t near = CompanyDistance(following.offset);
 

@@ -1,6 +1,8 @@
 #include "sim/behaviour/company/following.h"
 
 #include <algorithm>
+#include <iterator>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -107,6 +109,15 @@ void StayBehind(SimState& state, NpcIndex index, Decision decision) {
   ActOn(state, index, decision, {});
 }
 
+// It stops where it is, and decides again later in this millisecond.
+void LoseLeader(SimState& state, NpcIndex index) {
+  const std::span<const NpcIndex> tried = state.follows.LeadersOf(index);
+  SetLeaders(state, index, Leaders(tried.begin(), tried.end()));
+  if (state.npcs[index].has_walk()) StopWalking(state, index);
+  state.Notify(index, Notice::kAppearance);
+  state.companions_to_review.push_back(index);
+}
+
 // Returns false if the follower is to walk to the end of the leader's walk by itself.
 bool GoWithWalker(SimState& state, NpcIndex index, const Decision& decision,
                   const Following& following) {
@@ -165,9 +176,6 @@ void KeepUp(SimState& state, NpcIndex index) {
   const Decision decision = Decide(state, index, state.now, EntryLookup::kDue);
   if (decision.following && !decision.contested) return CarryOut(state, index, decision);
   StopIfWalking(state, index);
-  if (std::ranges::count(decision.leaders, following.leader) > 0) {
-    ExtendExcuse(state, index, decision.appointment.start);  // It has lost its leader.
-  }
   FollowDueEntry(state, index);
 }
 
@@ -182,6 +190,11 @@ void SetLeaders(SimState& state, NpcIndex index, const Leaders& leaders,
   if (npc.depends_on_leader && !std::ranges::equal(state.follows.LeadersOf(index), leaders)) {
     state.Notify(index, Notice::kDiverted);
   }
+  if (following) {
+    if (const auto other = WhoGivesWayInLoop(state, index, following->leader)) {
+      LoseLeader(state, *other);
+    }
+  }
   state.follows.Set(state.npcs, index, leaders, following);
 }
 
@@ -189,14 +202,13 @@ void DisbandFollowers(SimState& state, NpcIndex leader) {
   if (!state.npcs[leader].has_dependents) return;
   const auto& dependents = state.follows.DependentsOf(leader);
   for (const NpcIndex index : std::vector(dependents.begin(), dependents.end())) {
-    const Following* found = state.follows.Find(index);
-    const bool follows_it = found != nullptr && found->leader == leader;
-    const auto following = found == nullptr || follows_it ? std::nullopt : std::optional(*found);
+    if (const Following* found = state.follows.Find(index); found && found->leader == leader) {
+      LoseLeader(state, index);
+    }
+    const Following* other = state.follows.Find(index);
     Leaders rest;
     std::ranges::remove_copy(state.follows.LeadersOf(index), std::back_inserter(rest), leader);
-    SetLeaders(state, index, rest, following);
-    if (follows_it && state.npcs[index].has_walk()) StopWalking(state, index);
-    if (follows_it) state.Notify(index, Notice::kAppearance);
+    SetLeaders(state, index, rest, other != nullptr ? std::optional(*other) : std::nullopt);
     state.companions_to_review.push_back(index);
   }
 }

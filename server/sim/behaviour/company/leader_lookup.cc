@@ -1,6 +1,7 @@
 #include "sim/behaviour/company/leader_lookup.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/schedule/leaders.h"
 #include "sim/spots/formation.h"
@@ -38,6 +39,23 @@ bool IsWithLeader(const SimState& state, NpcIndex follower, const Following& fol
          AreNear(state, follower, following.leader, following.offset);
 }
 
+std::optional<NpcIndex> WhoGivesWayInLoop(const SimState& state, NpcIndex follower,
+                                          NpcIndex leader) {
+  if (!state.npcs[follower].has_dependents) return std::nullopt;
+  const auto is_newer = [&](NpcIndex a, NpcIndex b) {
+    const Serial of_a = state.drivers.AssignmentOf(a).serial;
+    const Serial of_b = state.drivers.AssignmentOf(b).serial;
+    return of_a != of_b ? of_a > of_b : state.roster()[b] < state.roster()[a];
+  };
+  Leaders chain = {follower};
+  for (NpcIndex npc = leader; npc != follower;) {
+    const Following* following = state.follows.Find(npc);
+    if (following == nullptr) return std::nullopt;
+    chain.push_back(std::exchange(npc, following->leader));
+  }
+  return std::ranges::min(chain, is_newer);
+}
+
 void NoteLeader(const SimState& state, Following& following) {
   const Npc& leader = state.npcs[following.leader];
   following.leader_goal = StopOf(state, following.leader).spot.point;
@@ -48,7 +66,7 @@ void NoteLeader(const SimState& state, Following& following) {
 std::optional<Stop> LeaderLookup::Find(NpcIndex leader, const Plan& plan) {
   if (std::ranges::count(tried_, leader) == 0) tried_.push_back(leader);
   is_timetabled_ = true;
-  if (IsLedByFollower(leader)) return std::nullopt;
+  if (WhoGivesWayInLoop(state_, planner_.npc(), leader) == planner_.npc()) return std::nullopt;
   const Npc& npc = state_.npcs[leader];
   // A replay may not have reached the time at which the leader was saved.
   const bool is_ahead = npc.moving() && npc.departed > state_.now;
@@ -68,17 +86,6 @@ std::optional<Stop> LeaderLookup::Find(NpcIndex leader, const Plan& plan) {
   if (npc.away()) return std::nullopt;
   const bool lands_beside_walker = lookup_ == EntryLookup::kInForce && npc.moving();
   return lands_beside_walker ? StopOnWalk(state_.ViewOf(leader), time_) : StopOf(state_, leader);
-}
-
-// Orders and spawns can make a loop that the content could not.
-bool LeaderLookup::IsLedByFollower(NpcIndex leader) const {
-  for (NpcIndex npc = leader; state_.npcs[npc].depends_on_leader;) {
-    const Following* following = state_.follows.Find(npc);
-    if (following == nullptr) break;
-    npc = following->leader;
-    if (npc == planner_.npc()) return true;
-  }
-  return false;
 }
 
 // Before its entry starts, a follower goes with a leader that it is with already, or that is at or

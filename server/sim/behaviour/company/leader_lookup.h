@@ -19,6 +19,10 @@ Stop StopOnWalk(const NpcView& view, GameTime time);
 // Whether one that follows is in formation, or near enough to fall in.
 bool IsWithLeader(const SimState& state, NpcIndex follower, const Following& following);
 
+// Orders and spawns can make a loop that the content could not. If following this leader would, it
+// gives the member whose plan fails: the one with the newest order, or else the last in order of id.
+std::optional<NpcIndex> WhoGivesWayInLoop(const SimState& state, NpcIndex follower, NpcIndex leader);
+
 // Records what the leader is doing.
 void NoteLeader(const SimState& state, Following& following);
 
@@ -40,7 +44,6 @@ class LeaderLookup {
   GameTime look_again_at() const { return look_again_at_; }
 
  private:
-  bool IsLedByFollower(NpcIndex leader) const;
   bool MeetsEarly(NpcIndex leader, const Plan& plan, const std::optional<Stop>& at_start) const;
 
   const SimState& state_;

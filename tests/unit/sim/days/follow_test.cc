@@ -310,11 +310,11 @@ TEST(Joining, WithTheSameStartAndFromTheSamePlaceIsAWalkTogether) {
   EXPECT_THAT(States(town), Each("talking"));
 }
 
-TEST(Joining, GoesToWhereTheLeaderReallyIsOnceTheEntryHasStarted) {
+TEST(Joining, GoesToWhereALeaderUnderOrdersReallyIs) {
   Town town("08:00", CookWho({EntryOf("10:00", {FollowPlan("t:baker")})}));
   town.Give({.plans = {town.PlanTo(Mode::kVisit, "tavern")}});
   town.Run("09:59");
-  EXPECT_EQ(town.Doing(kCook), "walking to bakery");
+  EXPECT_EQ(town.Doing(kCook), "hurrying to tavern");
   town.Run("10:15");
   EXPECT_EQ(town.Position(kCook), (Point{-1000, kTavern.y}));
 }

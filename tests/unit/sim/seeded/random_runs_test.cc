@@ -26,7 +26,7 @@ void ForEachSeed(uint64_t usual_count, const std::function<void(uint64_t)>& play
   const uint64_t first = dash == std::string::npos ? 0 : std::stoull(wanted);
   const uint64_t end = std::stoull(dash == std::string::npos ? wanted : wanted.substr(dash + 1));
   int failures = 0;
-  for (uint64_t seed = first; seed < end && failures < 14; ++seed) {
+  for (uint64_t seed = first; seed < end && failures < 10; ++seed) {
     try {
       play(seed);
     } catch (const std::exception& breach) {
