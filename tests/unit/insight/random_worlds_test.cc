@@ -155,8 +155,9 @@ TEST(RandomWorlds, AForecastOfSomeNpcsIsWhatTheWholeWorldThenDoes) {
       }
     }
   }
-  for (const char* each : {"left out", "CERTAINTY_SEAT_CONTESTED", "DRIVER_ORDER", "DRIVER_RAID",
-                           "NPC_STATE_HURRYING"}) {
+  for (const char* each :
+       {"left out", "CERTAINTY_SEAT_CONTESTED", "DRIVER_ORDER", "DRIVER_RAID", "NPC_STATE_HURRYING",
+        "MODE_WANDER", "MODE_FOLLOW", "MODE_AWAY", "returned"}) {
     EXPECT_GT(seen[each], 50) << each;
   }
 }
