@@ -7,6 +7,7 @@
 #include "support/seeded_random.h"
 
 #include "content/link/link_network.h"
+#include "unit/sim/support/random_days.h"
 
 namespace belfry::sim {
 namespace {
@@ -15,15 +16,8 @@ using namespace std::chrono_literals;
 using base::kDay;
 
 constexpr int kMarkers = 4;
-constexpr int kNpcs = 3;
 constexpr int kCommands = 150;
 constexpr int kSpan = 1500;  // Beats on either side of midnight.
-
-// A multiple of fifty beats as often as not, so that things often fall due together.
-GameDuration Beats(test::SeededRandom& rng, int64_t low, int64_t high, GameDuration beat) {
-  const GameDuration time(rng.Uniform(low * beat.count(), high * beat.count()));
-  return rng.OneIn(2) ? time : time - time % (50 * beat);
-}
 
 Plan RandomPlan(test::SeededRandom& rng) {
   using enum TalkPolicy;
@@ -55,7 +49,7 @@ content::Traits RandomTraits(test::SeededRandom& rng, GameDuration beat) {
   return traits;
 }
 
-std::shared_ptr<const World> RandomWorld(test::SeededRandom& rng, GameDuration beat) {
+World RandomWorld(test::SeededRandom& rng, NpcIndex npcs, GameDuration beat) {
   World world;
   world.tuning = {.hurry_permille = rng.Pick<int64_t>({1000, 1001, 1337, 2000, 2000, 7919}),
                   .skip = beat + Beats(rng, 50, 500, beat),
@@ -66,7 +60,7 @@ std::shared_ptr<const World> RandomWorld(test::SeededRandom& rng, GameDuration b
     const bool twin = i > 0 && rng.OneIn(8);  // Two markers on one point.
     world.markers.push_back({"marker" + std::to_string(i), twin ? world.markers[0].at : at});
   }
-  for (NpcIndex i = 0; i < kNpcs; ++i) {
+  for (NpcIndex i = 0; i < npcs; ++i) {
     world.routines.push_back(RandomRoutine(rng, beat));
     const auto traits = std::make_shared<const content::Traits>(RandomTraits(rng, beat));
     world.npcs.push_back({.id = "t:npc" + std::to_string(i),
@@ -76,7 +70,7 @@ std::shared_ptr<const World> RandomWorld(test::SeededRandom& rng, GameDuration b
   }
   content::Report report;
   content::LinkNetwork(world, report);
-  return std::make_shared<const World>(std::move(world));
+  return world;
 }
 
 GameTime NearAMidnight(test::SeededRandom& rng, GameDuration beat) {
@@ -84,8 +78,10 @@ GameTime NearAMidnight(test::SeededRandom& rng, GameDuration beat) {
   return midnight + Beats(rng, -kSpan - 600, kSpan / 2, beat);
 }
 
-Command RandomCommand(test::SeededRandom& rng, GameTime now, GameDuration skip, GameDuration beat) {
-  const auto npc = rng.Uniform<NpcIndex>(0, kNpcs - 1);
+Command RandomCommand(test::SeededRandom& rng, const World& world, GameTime now,
+                      GameDuration beat) {
+  const GameDuration skip = world.tuning.skip;
+  const auto npc = rng.Uniform<NpcIndex>(0, std::ssize(world.npcs) - 1);
   const GameDuration after_midnight = now - base::MidnightBefore(now + kDay / 2);
   const bool nothing_to_come = after_midnight > (kSpan + 600) * beat;
   const int64_t roll = rng.Uniform(0, 99);
@@ -102,37 +98,85 @@ Command RandomCommand(test::SeededRandom& rng, GameTime now, GameDuration skip, 
   return {Command::Kind::kRun, npc, now + Beats(rng, 0, roll < 97 ? 150 : 1000, beat)};
 }
 
-}  // namespace
+Command RandomChange(test::SeededRandom& rng, const World& world, GameTime now, GameDuration beat) {
+  Command command{rng.OneIn(3) ? Command::Kind::kRemove : Command::Kind::kFlag,
+                  rng.Uniform<NpcIndex>(0, std::ssize(world.npcs) - 1), now};
+  command.flag.flag = rng.Uniform<FlagIndex>(0, 1);
+  if (rng.OneIn(2)) command.flag.on = !rng.OneIn(3);
+  command.until = now + beat + Beats(rng, 0, 400, beat);
+  return command;
+}
 
-CommandSequence RandomSequence(uint64_t seed, GameDuration beat) {
-  test::SeededRandom rng(seed);
-  CommandSequence sequence{.world = RandomWorld(rng, beat), .start = NearAMidnight(rng, beat)};
+// A world with flags also gets changes, each after a run, since a jump's millisecond is not over.
+CommandSequence SequenceFor(World world, test::SeededRandom& rng, GameDuration beat) {
+  CommandSequence sequence{.world = std::make_shared<const World>(std::move(world)),
+                           .start = NearAMidnight(rng, beat)};
   GameTime now = sequence.start;
   for (int i = 0; i < kCommands; ++i) {
-    sequence.commands.push_back(RandomCommand(rng, now, sequence.world->tuning.skip, beat));
-    now = sequence.commands.back().time;
+    const Command command = RandomCommand(rng, *sequence.world, now, beat);
+    sequence.commands.push_back(command);
+    const bool ran = command.kind == Command::Kind::kRun && command.time > now;
+    now = command.time;
+    if (ran && !sequence.world->flags.empty() && rng.OneIn(6)) {
+      sequence.commands.push_back(RandomChange(rng, *sequence.world, now, beat));
+    }
   }
   return sequence;
 }
 
+std::optional<NpcIndex> SubjectOf(const Command& command, const Town& town) {
+  return town.simulation().roster().Find(town.world().npcs[command.npc].id);
+}
+
+}  // namespace
+
+CommandSequence RandomSequence(uint64_t seed, GameDuration beat) {
+  test::SeededRandom rng(seed);
+  return SequenceFor(RandomWorld(rng, 3, beat), rng, beat);
+}
+
+CommandSequence RandomLivelySequence(uint64_t seed) {
+  constexpr GameDuration kBeat = 4ms;  // Variations are whole seconds.
+  test::SeededRandom rng(seed);
+  World world = RandomWorld(rng, 5, kBeat);
+  Enliven(world, rng, kBeat);
+  return SequenceFor(std::move(world), rng, kBeat);
+}
+
+bool CanApply(const Command& command, const Town& town) {
+  using enum Command::Kind;
+  if (command.kind != kTalk && command.kind != kEndTalk && command.kind != kRemove) return true;
+  const std::optional<NpcIndex> index = SubjectOf(command, town);
+  if (!index) return false;
+  const Npc& npc = town.npc(*index);
+  return command.kind != kTalk || (npc.act->talk != TalkPolicy::kNever && !npc.away());
+}
+
 void Apply(const Command& command, Town& town) {
+  if (!CanApply(command, town)) return;
+  const NpcIndex index = SubjectOf(command, town).value_or(0);
   switch (command.kind) {
     case Command::Kind::kRun:
       return town.simulation().RunTo(command.time);
     case Command::Kind::kSet:
       return town.Set(command.time);
     case Command::Kind::kTalk:
-      return town.Talk(command.npc);
+      return town.Talk(index);
     case Command::Kind::kEndTalk:
-      if (town.npc(command.npc).state == State::kTalking) town.EndTalk(command.npc);
+      if (town.npc(index).has_talker) town.EndTalk(index);
       return;
     case Command::Kind::kRestart:
       return town.Restart();
+    case Command::Kind::kFlag:
+      return town.SetFlag(town.world().flags[command.flag.flag], command.flag.on);
+    case Command::Kind::kRemove:
+      return town.Remove(index, command.until);
   }
 }
 
 std::string Describe(const Command& command) {
-  constexpr std::array kNames = {"run to", "set to", "talk at", "end talk at", "restart at"};
+  constexpr std::array kNames = {"run to",     "set to",        "talk at",  "end talk at",
+                                 "restart at", "set a flag at", "remove at"};
   return kNames.at(static_cast<size_t>(command.kind)) + (" " + base::FormatTime(command.time));
 }
 

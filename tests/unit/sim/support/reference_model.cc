@@ -1,190 +1,227 @@
 #include "unit/sim/support/reference_model.h"
 
 #include <algorithm>
-#include <cmath>
-#include <stdexcept>
+#include <utility>
 
 namespace belfry::reference {
-namespace {
 
-constexpr int64_t kMinute = 60'000;
-constexpr int64_t kDay = kMinute * 60 * 24;
-
-int64_t DivideUp(int64_t a, int64_t b) { return (a + b - 1) / b; }
-
-int64_t Length(const Point& a, const Point& b) {
-  return std::llround(std::hypot(a.x - b.x, a.y - b.y, a.z - b.z));
-}
-
-// Rounded toward `from`.
-int32_t Blend(int32_t from, int32_t to, int64_t part, int64_t whole) {
-  return from + static_cast<int32_t>((to - from) * part / whole);
-}
-
-}  // namespace
-
-ReferenceNpc::ReferenceNpc(const content::World& world, size_t npc, int64_t now)
-    : tuning_(world.tuning), traits_(*world.npcs[npc].traits) {
-  const content::Character& character = world.npcs[npc];
-  for (int day = -kDays - 2; day <= kDays + 1; ++day) {
-    for (const content::Entry& entry : world.routines[character.routine].entries) {
-      const content::Plan& plan = entry.plans.front();
-      const content::Place& place = plan.places.front();
-      DatedEntry line{.plan = plan.act.get(), .start = day * kDay + entry.start.count()};
-      line.spot.marker = place.marker.value_or(character.home.value_or(0));
-      line.spot.point = world.markers[line.spot.marker].at;
-      line.spot.point.x += place.offset.x;
-      line.spot.point.y += place.offset.y;
-      line.spot.point.z += place.offset.z;
-      const DatedEntry before = timetable_.empty() ? line : timetable_.back();
-      const int64_t walk = WalkingTime(before.spot, before.spot.point, line.spot);
-      line.set_off = std::max(line.start - walk, before.start);
-      timetable_.push_back(line);
-    }
+ReferenceTown::ReferenceTown(const content::World& world, const Oracle& oracle, int64_t now,
+                             Coverage& coverage)
+    : world_(world),
+      oracle_(oracle),
+      coverage_(coverage),
+      settings_(world.flags.size()),
+      flags_(world.flags.size()) {
+  npcs_.reserve(world.npcs.size());
+  for (size_t i = 0; i < world.npcs.size(); ++i) {
+    npcs_.push_back({.index = i, .body = {&world.tuning}, .returns_at = now});
   }
   Jump(now);
 }
 
-void ReferenceNpc::RunTo(int64_t time) {
+void ReferenceTown::RunTo(int64_t time) {
   while (now_ < time) PassOneMillisecond();
 }
 
-void ReferenceNpc::PassOneMillisecond() {
-  ++now_;
-  if (talking_) {
-    if (Serves()) ServeOrClose();
-    return;
+void ReferenceTown::SetClock(int64_t time) {
+  if (time < now_ || time > now_ + world_.tuning.skip.count()) {
+    Count("a jump passes a return",
+          std::ranges::any_of(npcs_, [&](const Npc& npc) { return npc.returns_at <= time; }));
+    Jump(time);
   }
-  if (walk_) Stride(*walk_);
-  if (!walk_) FollowTimetable();
-}
-
-void ReferenceNpc::SetClock(int64_t time) {
-  if (time < now_ || time > now_ + tuning_.skip.count()) Jump(time);
   RunTo(time);
 }
 
-void ReferenceNpc::Jump(int64_t time) {
+void ReferenceTown::BeginTalk(size_t index) {
+  Npc& npc = npcs_[index];
+  const bool was_talking = npc.talking();
+ npc.body.Freeze();
+ npc.has_talker = true;
+ npc.held = false;
+ if (!was_talking) HoldLeadersOf(npc);
+  Settle();
+}
+
+void ReferenceTown::EndTalk(size_t index) {
+  Npc& npc = npcs_[index];
+  if (!npc.has_talker) return;
+  npc.has_talker = false;
+  npc.held = true;  // Until no companion's talk holds it either.
+  npc.landed_at = kNever;
+  Settle();
+}
+
+void ReferenceTown::SetFlag(content::FlagIndex flag, std::optional<bool> on) {
+  const bool is_scheduled = world_.ScheduleOf(flag) != nullptr;
+  Count("the game overrides the clock's flag", is_scheduled && on);
+  Count("the game resets the clock's flag", is_scheduled && !on && settings_[flag]);
+  settings_[flag] = on;
+  if (HaveFlagsChanged()) Reevaluate([&] { ReadFlags(); });
+  Settle();
+}
+
+void ReferenceTown::Remove(size_t index, int64_t until) {
+  Npc& npc = npcs_[index];
+  Reevaluate([&] {
+    npc = {
+        .index = index, .timetable = npc.timetable, .body = {&world_.tuning}, .returns_at = until};
+  });
+  for (Npc& other : npcs_) {
+    if (!other.follower || other.follower->leader != index) continue;
+    Count("a follower's leader is removed");
+    SeeFollower(other);
+    other.follower.reset();
+  }
+  Settle();
+}
+
+// One that is walking to its due spot, and is not late, arrives when it would have.
+void ReferenceTown::Restart() {
+  for (Npc& npc : npcs_) {
+    if (!npc.present()) continue;
+    const bool was_walking = npc.state() == State::kWalking;
+    const std::optional<Walk> walk = std::exchange(npc.body.walk, std::nullopt);
+    npc.has_talker = false;
+    npc.held = false;
+    npc.landed_at = kNever;
+    npc.follower.reset();
+    npc.due_by = kLongAgo;
+    if (!walk || !was_walking) continue;
+    const int64_t time_left = walk->normal_time - walk->elapsed;
+    const Choice due = Choose(npc, /*due=*/true);
+    if (due.leader || due.stop.spot != walk->to || now_ + time_left > walk->deadline) continue;
+    npc.Excuse(due.stop.start);
+    // One whose leader cannot be followed may plan the rest of its walk afresh.
+    SetOff(npc, due, due.entry->MayFollow() ? oracle_.See(npc.index).walk_left : time_left);
+  }
+  Settle();
+}
+
+void ReferenceTown::PassOneMillisecond() {
+  ++now_;
+  if (HaveFlagsChanged()) {
+    Count("the clock sets a flag");
+    Reevaluate([&] { ReadFlags(); });
+  }
+  for (Npc& npc : npcs_) {
+    if (!npc.talking()) npc.body.Stride();
+  }
+  Settle();
+}
+
+void ReferenceTown::Jump(int64_t time) {
   now_ = time;
-  walk_.reset();
-  if (talking_) return;
-  const DatedEntry& in_force = LastEntry(&DatedEntry::start);
-  plan_ = in_force.plan;
-  place_ = in_force.spot;
-  position_ = place_.point;
-  at_plans_spot_ = true;
-}
-
-void ReferenceNpc::BeginTalk() {
-  if (!talking_ && walk_) {
-    walk_->normal_time -= walk_->elapsed * SpeedPermille(*walk_) / 1000;
-  }
-  talking_ = true;
-}
-
-void ReferenceNpc::EndTalk() {
-  if (!talking_) return;
-  talking_ = false;
-  if (walk_) {
-    const Walk frozen = *walk_;
-    StartWalk(frozen.to, frozen.deadline, frozen.normal_time);
-  } else {
-    FollowTimetable();
-  }
-}
-
-void ReferenceNpc::Restart() {
-  const DatedEntry& due = LastEntry(&DatedEntry::set_off);
-  if (walk_ && state() == "walking" && walk_->deadline == due.start) {
-    const int64_t time_left = walk_->normal_time - walk_->elapsed;
-    if (now_ + time_left <= due.start) {
-      StartWalk(due.spot, due.start, time_left);
-      return;
+  ReadFlags();
+  std::vector<Npc*> landing;
+  for (Npc& npc : npcs_) {
+    npc.body.walk.reset();
+    npc.excused_through.reset();
+    npc.refused_at.clear();
+    npc.wander_point.reset();
+    if (npc.talking()) {
+      npc.landed_at = npc.has_talker ? now_ : kNever;
+    } else if (npc.present() || npc.returns_at <= now_) {
+      npc.seat.reset();
+      npc.follower.reset();
+      npc.returns_at = kNever;
+      landing.push_back(&npc);
     }
   }
-  talking_ = false;
-  walk_.reset();
-  FollowTimetable();
+  Land(std::move(landing));
+  Settle();
 }
 
-std::string_view ReferenceNpc::state() const {
-  if (talking_) return "talking";
-  if (!walk_) return "at_place";
-  return walk_->hurried ? "hurrying" : "walking";
-}
-
-std::optional<content::MarkerIndex> ReferenceNpc::to() const {
-  if (!walk_) return std::nullopt;
-  return walk_->to.marker;
-}
-
-// The last entry whose start, or whose set-off time, has come.
-const ReferenceNpc::DatedEntry& ReferenceNpc::LastEntry(int64_t DatedEntry::* time) const {
-  for (size_t i = 1; i < timetable_.size(); ++i) {
-    if (timetable_[i].*time > now_) return timetable_[i - 1];
+// Seats go in order of entry start and then id. Those who may follow land after their leaders.
+void ReferenceTown::Land(std::vector<Npc*> landing) {
+  std::ranges::stable_sort(landing, {}, [&](const Npc* npc) {
+    const DatedEntry& entry = npc->timetable.InForceAt(now_);
+    return entry.MayFollow() ? kNever : entry.start;
+  });
+  for (Npc* npc : landing) {
+    const Choice choice = Choose(*npc, /*due=*/false);
+    npc->body.StandOn(choice.stop.spot);
+    TakeUp(*npc, choice);
+    npc->landed_at = now_;
+    npc->new_in_line = false;
+    Count("a jump finds a wanderer's point", choice.hop.has_value());
   }
-  throw std::out_of_range("the clock has left the model's days");
 }
 
-int64_t ReferenceNpc::WalkingTime(const Spot& last, const Point& here, const Spot& goal) const {
-  const int64_t ahead = Length(here, goal.point);
-  const int64_t travel = traits_.travel.count();
-  if (traits_.walk_mm_per_minute) return DivideUp(ahead * kMinute, *traits_.walk_mm_per_minute);
-  if (here != last.point) return DivideUp(travel * ahead, ahead + Length(last.point, here));
-  if (last == goal) return 0;
-  return last.marker == goal.marker ? std::min(travel, kMinute) : travel;
-}
-
-int64_t ReferenceNpc::SpeedPermille(const Walk& walk) const {
-  return walk.hurried ? tuning_.hurry_permille : 1000;
-}
-
-int64_t ReferenceNpc::Duration(const Walk& walk) const {
-  return DivideUp(walk.normal_time * 1000, SpeedPermille(walk));
-}
-
-bool ReferenceNpc::Serves() const {
-  return at_plans_spot_ && plan_->talk == content::TalkPolicy::kServe;
-}
-
-// A shopkeeper keeps its talkers for as long as the due entry has it serve on the same spot.
-void ReferenceNpc::ServeOrClose() {
-  const DatedEntry& due = LastEntry(&DatedEntry::set_off);
-  plan_ = due.plan;
-  if (due.spot != place_ || !Serves()) EndTalk();
-}
-
-void ReferenceNpc::StartWalk(const Spot& to, int64_t deadline, int64_t normal_time) {
-  at_plans_spot_ = false;
-  walk_ = Walk{.from = position_,
-               .to = to,
-               .deadline = deadline,
-               .normal_time = normal_time,
-               .hurried = now_ + normal_time > deadline + tuning_.late_after.count()};
-}
-
-void ReferenceNpc::Stride(Walk& walk) {
-  const int64_t duration = Duration(walk);
-  ++walk.elapsed;
-  position_.x = Blend(walk.from.x, walk.to.point.x, walk.elapsed, duration);
-  position_.y = Blend(walk.from.y, walk.to.point.y, walk.elapsed, duration);
-  position_.z = Blend(walk.from.z, walk.to.point.z, walk.elapsed, duration);
-  if (walk.elapsed < duration) return;
-  place_ = walk.to;
-  walk_.reset();
-}
-
-void ReferenceNpc::FollowTimetable() {
-  const DatedEntry& due = LastEntry(&DatedEntry::set_off);
-  plan_ = due.plan;
-  const int64_t walking_time = WalkingTime(place_, position_, due.spot);
-  if (walking_time > 0) {
-    StartWalk(due.spot, due.start, walking_time);
-    return;
+std::vector<Npc*> ReferenceTown::TakeReturning() {
+  std::vector<Npc*> returning;
+  for (Npc& npc : npcs_) {
+    if (npc.returns_at > now_) continue;
+    npc.returns_at = kNever;
+    returning.push_back(&npc);
+    Count("a removed NPC returns");
   }
-  place_ = due.spot;
-  position_ = due.spot.point;
-  at_plans_spot_ = true;
+  return returning;
+}
+
+bool ReferenceTown::HaveFlagsChanged() const {
+  for (content::FlagIndex flag = 0; flag < flags_.size(); ++flag) {
+    if (flags_[flag] != IsFlagOn(world_, settings_, flag, now_)) return true;
+  }
+  return false;
+}
+
+void ReferenceTown::ReadFlags() {
+  for (content::FlagIndex flag = 0; flag < flags_.size(); ++flag) {
+    flags_[flag] = IsFlagOn(world_, settings_, flag, now_);
+  }
+  for (Npc& npc : npcs_) npc.timetable = Timetable(world_, npc.index, flags_, oracle_);
+}
+
+// Rule 7.
+void ReferenceTown::Reevaluate(absl::FunctionRef<void()> change) {
+  std::vector<std::optional<Stop>> before;
+  before.reserve(npcs_.size());
+  for (Npc& npc : npcs_) {
+    before.push_back(npc.present() ? std::optional(Choose(npc, /*due=*/true).stop) : std::nullopt);
+  }
+  change();
+  for (Npc& npc : npcs_) {
+    const std::optional<Stop>& was = before[npc.index];
+    if (!was || !npc.present()) continue;
+    const Stop is = Choose(npc, /*due=*/true).stop;
+    const bool has_moved = is.spot.point != was->spot.point;
+    const bool stands = npc.state() == State::kAtPlace;
+    if (has_moved && (!stands || npc.due_by > now_)) npc.Excuse(std::max(was->start, is.start));
+    // One that was to set off in this very millisecond anyway may be excused too.
+    if (stands && (has_moved || oracle_.See(npc.index).on_time)) npc.Excuse(is.start);
+  }
+}
+
+// What happens within one millisecond, once everyone has moved.
+void ReferenceTown::Settle() {
+  for (Npc& npc : npcs_) SeeFollower(npc);
+  
+  ReviewHolds();
+  std::vector<Npc*> asking;
+  for (Npc& npc : npcs_) {
+    if (!IsFree(npc)) continue;
+    const Choice choice = Choose(npc, /*due=*/true);
+    if (choice.asks_for_seat) {
+      LeaveUnwantedSeat(npc, *choice.entry);
+      asking.push_back(&npc);
+    } else {
+      Act(npc, choice);
+    }
+  }
+  const std::vector<Npc*> returning = TakeReturning();
+  if (!returning.empty()) Reevaluate([&] { Land(returning); });
+  MoveUpQueues();
+  for (Npc* npc : asking) {
+    if (IsFree(*npc)) Act(*npc, Choose(*npc, /*due=*/true));
+  }
+  MoveUpQueues();
+
+  for (Npc& npc : npcs_) {
+    if (asking.empty() && returning.empty()) break;
+    // Its leader may be one of those.
+    if (IsFree(npc)) Act(npc, Choose(npc, /*due=*/true));
+  }
+  for (const Npc& npc : npcs_) CheckFollower(npc);
 }
 
 }  // namespace belfry::reference
