@@ -146,6 +146,9 @@ void Enliven(World& world, test::SeededRandom& rng, GameDuration beat) {
       EnlivenRoutine(routine, rng, beat);
     } else {
       MakeFollower(routine, world.npcs[i - rng.Uniform(1, 2)].id, rng);
+      content::Traits traits = *world.npcs[i].traits;
+      traits.travel = std::max(traits.travel, 50 * beat);
+      world.npcs[i].traits = std::make_shared<const content::Traits>(traits);
     }
   }
 }

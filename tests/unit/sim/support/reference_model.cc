@@ -35,10 +35,10 @@ void ReferenceTown::SetClock(int64_t time) {
 void ReferenceTown::BeginTalk(size_t index) {
   Npc& npc = npcs_[index];
   const bool was_talking = npc.talking();
- npc.body.Freeze();
- npc.has_talker = true;
- npc.held = false;
- if (!was_talking) HoldLeadersOf(npc);
+  npc.body.Freeze();
+  npc.has_talker = true;
+  npc.held = false;
+  if (!was_talking) HoldLeadersOf(npc);
   Settle();
 }
 
@@ -195,7 +195,7 @@ void ReferenceTown::Reevaluate(absl::FunctionRef<void()> change) {
 // What happens within one millisecond, once everyone has moved.
 void ReferenceTown::Settle() {
   for (Npc& npc : npcs_) SeeFollower(npc);
-  
+
   ReviewHolds();
   std::vector<Npc*> asking;
   for (Npc& npc : npcs_) {

@@ -22,7 +22,7 @@ using Coverage = std::map<std::string_view, int>;
 //
 // It covers no scatter, roads, rooms, partners, animals or drivers, and no two entries at one time.
 // An entry that follows has an `until`, and starts at the `until` of the one before. A leader's id
-// comes before its followers'.
+// comes before its followers', whose walks take time.
 class ReferenceTown {
  public:
   ReferenceTown(const content::World& world, const Oracle& oracle, int64_t now, Coverage& coverage);
@@ -69,10 +69,11 @@ class ReferenceTown {
   // reference/company.cc
   std::optional<size_t> LeaderFor(const Option& option) const;
   void SeeFollower(Npc& npc) const;
-  bool IsHeldByFollowers(const Npc& leader, const content::Act& act) const;  // From a walk for `act`.
- bool IsHeldByFollowers(const Npc& leader) const { return IsHeldByFollowers(leader, *leader.act); }
+  bool IsHeldByFollowers(const Npc& leader,
+                         const content::Act& act) const;  // From a walk for `act`.
+  bool IsHeldByFollowers(const Npc& leader) const { return IsHeldByFollowers(leader, *leader.act); }
   void HoldLeadersOf(const Npc& talker);
- void Hold(Npc& leader);
+  void Hold(Npc& leader);
   void ReviewHolds();
   void CheckFollower(const Npc& npc);
   void CheckWalkWithLeader(const Npc& npc, const Follower& follower);

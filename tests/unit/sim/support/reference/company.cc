@@ -41,7 +41,7 @@ void ReferenceTown::SeeFollower(Npc& npc) const {
 }
 
 bool ReferenceTown::IsHeldByFollowers(const Npc& leader, const content::Act& act) const {
- if (act.talk == TalkPolicy::kNever) return false;
+  if (act.talk == TalkPolicy::kNever) return false;
   return std::ranges::any_of(npcs_, [&](const Npc& npc) {
     return npc.follower && npc.follower->leader == leader.index &&
            (npc.kept_by_talk() || IsHeldByFollowers(npc)) &&
@@ -68,13 +68,17 @@ void ReferenceTown::ReviewHolds() {
     if (!npc.present() || npc.kept_by_talk()) continue;
     // A leader that walks past a follower who is talking already may stop, or may go on.
     const bool may_stop = (npc.follower ? npc.to().has_value() : npc.moving()) && !npc.held;
-    if (may_stop && IsHeldByFollowers(npc) && oracle_.See(npc.index).state == State::kTalking) Hold(npc);
+    if (may_stop && IsHeldByFollowers(npc) && oracle_.See(npc.index).state == State::kTalking)
+      Hold(npc);
     const Npc* leader = npc.follower ? &npcs_[npc.follower->leader] : nullptr;
     if (leader != nullptr && WalksInFormation(*npc.follower) && leader->talking() && leader->to()) {
       Count("a follower stops with its leader", !npc.held);
       npc.held = true;
     } else if (npc.held && !IsHeldByFollowers(npc)) {
-      Resume(npc);
+      // One that is kept from leaving a spot under `never` may wait, or may decide again.
+      const bool waits =
+          IsHeldByFollowers(npc, content::Act()) && oracle_.See(npc.index).state == State::kTalking;
+      if (!waits) Resume(npc);
     }
   }
 }
@@ -95,10 +99,8 @@ void ReferenceTown::CheckWalkWithLeader(const Npc& npc, const Follower& follower
   const Npc& leader = npcs_[follower.leader];
   const Spot goal = leader.to().value_or(Spot());
   const int64_t company = CompanyMm(follower.offset);
-  const content::Traits& traits = TraitsOf(npc);
-  // One whose walks take no time may have come from afar in this very millisecond.
-  const bool may_be_new = traits.travel.count() == 0 && !traits.walk_mm_per_minute && !npc.moving();
-  if (leader.just_set_off() && IsNear(npc, follower, leader) && !may_be_new) {
+
+  if (leader.just_set_off() && IsNear(npc, follower, leader)) {
     Require(WalksInFormation(follower), "a follower that is with its leader makes its walks");
     Count("a follower sets off with its leader");
     Count("a follower hurries with its leader", leader.state() == State::kHurrying);

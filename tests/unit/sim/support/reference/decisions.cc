@@ -83,7 +83,8 @@ void ReferenceTown::Act(Npc& npc, const Choice& choice) {
     npc.held = seen.state == State::kTalking;
     if (npc.held || (seen.act == npc.act && seen.until == npc.until)) return;
   }
-  if (!choice.leader && spot.point != npc.body.position && IsHeldByFollowers(npc, *choice.option->plan->act)) {
+  if (!choice.leader && spot.point != npc.body.position &&
+      IsHeldByFollowers(npc, *choice.option->plan->act)) {
     Count("a follower's talk keeps its leader from setting off");
     npc.held = true;
     return;
