@@ -165,10 +165,7 @@ Simulation Restore(ScheduleContext context, const Directions& directions, const 
     } else if (!state.drivers.raids().empty()) {
       StayAway(state, index);
     }
-    // A talk may have kept a queue from moving up.
-    if (const auto seat = npc.has_seat_record ? state.seats.SeatOf(index) : std::nullopt) {
-      state.seats.MarkChanged(seat->marker);
-    }
+    if (npc.has_seat_record) state.ReviewQueueOf(index);
   }
   FinishInstant(state);
   return Simulation(std::move(state));

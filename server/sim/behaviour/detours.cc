@@ -134,11 +134,11 @@ void ReviewWalks(SimState& state, WayChange change) {
 }
 
 void AdaptToNewDay(SimState& state, NpcIndex index) {
-  Npc& npc = state.npcs[index];
+  const Npc& npc = state.npcs[index];
   if (npc.driver == Driver::kGame) return;
   ReviewWalk(state, index, WayChange::kClosure);
   if (npc.state == State::kAtPlace) {
-    npc.excused = true;
+    ExcuseNextWalk(state, index);
   } else if (const Appointment due = DueAppointment(state, index); due.stop.spot != npc.goal) {
     ExtendExcuse(state, index, due.start);
   }

@@ -16,6 +16,11 @@ void ExcuseForDueEntry(SimState& state, NpcIndex index) {
   Excuse(state, index, DueAppointment(state, index).start);
 }
 
+void ExcuseNextWalk(SimState& state, NpcIndex index) {
+  if (ExcusedThrough(state, index)) ExtendExcuse(state, index, DueAppointment(state, index).start);
+  state.npcs[index].excused = true;
+}
+
 void ExtendExcuse(SimState& state, NpcIndex index, GameTime through) {
   Excuse(state, index, std::max(through, ExcusedThrough(state, index).value_or(through)));
 }

@@ -6,6 +6,7 @@
 
 #include "base/sorted_set.h"
 #include "sim/behaviour/detours.h"
+#include "sim/behaviour/excuses.h"
 #include "sim/behaviour/state_machine.h"
 
 namespace belfry::sim {
@@ -43,12 +44,12 @@ void SortInNewcomers(const SimState& state, MarkerIndex marker,
 }
 
 void StepToNewSeat(SimState& state, MarkerIndex marker, const InLine& moved) {
-  Npc& npc = state.npcs[moved.npc];
+  const Npc& npc = state.npcs[moved.npc];
   const std::vector<content::Seat>& seats = state.world().markers[marker].seats;
   state.Notify(moved.npc, Notice::kDiverted);
   state.Notify(moved.npc, Notice::kAppearance);
   if (!npc.moving()) {
-    npc.excused = true;
+    ExcuseNextWalk(state, moved.npc);
     Reconsider(state, moved.npc);
   } else if (npc.goal == Spot{marker, seats[moved.seat].at}) {
     TurnTo(state, moved.npc, {{marker, seats[moved.new_seat].at}, seats[moved.new_seat].facing});

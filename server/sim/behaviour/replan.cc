@@ -46,7 +46,7 @@ void Replan(SimState& state, const Dependents& dependents, absl::FunctionRef<voi
   for (const NpcIndex index : state.roster().by_id()) {
     if (!IsConcerned(state, dependents, index)) continue;
     Npc& npc = state.npcs[index];
-    if (npc.state == State::kAtPlace) npc.excused = true;
+    if (npc.state == State::kAtPlace) ExcuseNextWalk(state, index);
     npc.stay = {};
     if (npc.depends_on_leader) state.follows.Outdate(index);
     Reconsider(state, index);

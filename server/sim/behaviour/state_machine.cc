@@ -194,8 +194,6 @@ void ResumeAfterTalk(SimState& state, NpcIndex index) {
   } else {
     GoTo(state, index, Decide(state, index, state.now, EntryLookup::kDue));
   }
-  if (!npc.has_seat_record) return;
-  if (const auto seat = state.seats.SeatOf(index)) state.seats.MarkChanged(seat->marker);
 }
 
 bool YieldsToOrder(SimState& state, NpcIndex index, GameDuration walk, const Spot& goal) {

@@ -19,6 +19,9 @@ constexpr int64_t kCompanyMarginMm = 2000;
 constexpr double kShortestEaseMm = 500;
 constexpr double kCatchUpFactor = 2;
 
+// Of the angle, 20 degrees, up to which a follower takes a bend without moving in.
+constexpr double kCosineOfSlightBend = 0.94;
+
 // A follower is beside the route by all of its offset, by half of it, or not at all.
 constexpr int kFullWidth = 2;
 
@@ -31,12 +34,15 @@ double LengthOf(const content::Offset& offset) {
   return static_cast<double>(nav::Distance({}, {offset.x, offset.y}));
 }
 
+// As llround, without the cost of its call.
+int64_t Rounded(double value) { return static_cast<int64_t>(value + std::copysign(0.5, value)); }
+
 Point Moved(const Point& point, double x, double y, int32_t z) {
-  const auto add = [](int32_t start, double by) {
+  const auto add = [](int32_t start, int64_t by) {
     return static_cast<int32_t>(
-        std::clamp<int64_t>(start + std::llround(by), -base::kMaxCoordinate, base::kMaxCoordinate));
+        std::clamp<int64_t>(start + by, -base::kMaxCoordinate, base::kMaxCoordinate));
   };
-  return {add(point.x, x), add(point.y, y), add(point.z, z), point.space};
+  return {add(point.x, Rounded(x)), add(point.y, Rounded(y)), add(point.z, z), point.space};
 }
 
 // Zero if there is no length to scale.
@@ -45,10 +51,12 @@ Direction2d Normalised(double x, double y) {
   return length < 1e-6 ? Direction2d() : Direction2d{x / length, y / length};
 }
 
-Direction2d LeftOf(const TimedPoint& from, const TimedPoint& to) {
-  if (to.door) return {};
-  return Normalised(from.point.y - to.point.y, to.point.x - from.point.x);
-}
+// The leg that ends at one of the leader's points.
+struct Leg {
+  double end = 0;    // Millimetres from where the leader is.
+  double time = 0;   // Milliseconds until it is there.
+  Direction2d left;  // Zero for a door.
+};
 
 // A point of the leader's route, and the follower's point beside it.
 struct Station {
@@ -61,7 +69,7 @@ struct Station {
   Footing beside;
 };
 
-using Stations = absl::InlinedVector<Station, 12>;
+using Stations = absl::InlinedVector<Station, 64>;
 
 // Builds one result of RouteInFormation.
 class FormationBuilder {
@@ -71,15 +79,20 @@ class FormationBuilder {
         escort_(escort),
         ahead_(escort.offset.x),
         side_ease_(std::max<double>(kShortestEaseMm, std::abs(escort.offset.y))) {
-    alongs_.push_back(0);
+    legs_.emplace_back();
     for (size_t i = 1; i < escort.leader.size(); ++i) {
-      const TimedPoint& to = escort.leader[i];
-      const int64_t leg = to.door ? 0 : nav::Distance(escort.leader[i - 1].point, to.point);
-      alongs_.push_back(alongs_.back() + static_cast<double>(leg));
+      const Point& from = escort.leader[i - 1].point;
+      const auto& [to, door, time] = escort.leader[i];
+      Leg leg{legs_.back().end, static_cast<double>((time - escort.leader.front().time).count())};
+      if (!door) {
+        leg.end += static_cast<double>(nav::Distance(from, to));
+        leg.left = Normalised(from.y - to.y, to.x - from.x);
+      }
+      legs_.push_back(leg);
     }
     const double ease = std::max(kShortestEaseMm, 2 * LengthOf(escort.offset));
     in_place_from_ = std::max(0.0, ahead_) + ease;
-    in_place_until_ = alongs_.back() + std::min(0.0, ahead_) - ease;
+    in_place_until_ = legs_.back().end + std::min(0.0, ahead_) - ease;
   }
 
   std::shared_ptr<const Route> Build() && {
@@ -88,8 +101,10 @@ class FormationBuilder {
       if (i > 0) AddStationsWithinLeg(i);
       AddWaypoint(i);
     }
-    CloseInWhereNarrow();
-    DropStationsInLine();
+    if (!world_.levels.empty()) {
+      CloseInWhereNarrow();
+      DropStationsInLine();
+    }
     return Timed(WithoutEnds());
   }
 
@@ -104,19 +119,24 @@ class FormationBuilder {
 
   // Sets the follower's point, as far out as the station's width and the ground allow.
   Station Placed(Station station) const {
-    const bool has_level = HasLevel(station.on_route);
-    const int32_t up = has_level ? 0 : escort_.offset.z;
-    const Footing footing = FootingAt(world_, station.on_route);
-    if (escort_.offset.y == 0 || (has_level && !IsOnGround(footing))) station.width = 0;
-    for (; station.width > 0; --station.width) {
+    const auto beside = [&](int32_t up) {
       const double out = static_cast<double>(escort_.offset.y) * station.width / kFullWidth;
-      const Point wanted = Moved(station.on_route, station.left.x * out, station.left.y * out, up);
-      if (const std::optional<Footing> beside = WalkStraight(world_, footing, wanted)) {
-        station.beside = *beside;
+      return Moved(station.on_route, station.left.x * out, station.left.y * out, up);
+    };
+    if (escort_.offset.y == 0) station.width = 0;
+    if (!HasLevel(station.on_route)) {
+      station.beside = {beside(escort_.offset.z)};
+      return station;
+    }
+    const Footing footing = FootingAt(world_, station.on_route);
+    if (!IsOnGround(footing)) station.width = 0;
+    for (; station.width > 0; --station.width) {
+      if (const std::optional<Footing> end = WalkStraight(world_, footing, beside(0))) {
+        station.beside = *end;
         return station;
       }
     }
-    station.beside = {Moved(station.on_route, 0, 0, up), footing.triangle};
+    station.beside = {station.on_route, footing.triangle};
     return station;
   }
 
@@ -135,32 +155,42 @@ class FormationBuilder {
   // A door is crossed at its own point.
   void AddWaypoint(size_t i) {
     const std::span<const TimedPoint> leader = escort_.leader;
-    Station station{.on_route = leader[i].point, .along = alongs_[i], .door = leader[i].door};
+    Station station{.on_route = leader[i].point, .along = legs_[i].end, .door = leader[i].door};
     station.bend = i > 0 && i + 1 < leader.size();
     if (station.bend && !leader[i].door && !leader[i + 1].door) {
-      const Direction2d before = LeftOf(leader[i - 1], leader[i]);
-      const Direction2d after = LeftOf(leader[i], leader[i + 1]);
+      const Direction2d before = legs_[i].left;
+      const Direction2d after = legs_[i + 1].left;
       station.left = Normalised(before.x + after.x, before.y + after.y);
       station.width = kFullWidth;
     }
     stations_.push_back(Placed(station));
   }
 
+  // Whether the follower leaves its line at one of the leader's points. On a level any may be narrow.
+  bool MovesInAt(size_t i) const {
+    if (i == 0 || i + 1 == legs_.size() || HasLevel(escort_.leader[i].point)) return true;
+    const Direction2d& before = legs_[i].left;
+    const Direction2d& after = legs_[i + 1].left;
+    return before.x * after.x + before.y * after.y < kCosineOfSlightBend;
+  }
+
   // Where the follower has reached its place, and where it leaves that for a bend or the end.
   void AddStationsWithinLeg(size_t leg) {
-    const double begin = alongs_[leg - 1];
-    const double end = alongs_[leg];
+    const double begin = legs_[leg - 1].end;
+    const double end = legs_[leg].end;
     const bool reaches_place = in_place_from_ < in_place_until_;
     const bool moves_out = escort_.offset.y != 0 && end - begin > 2 * side_ease_;
     std::array alongs = {
         reaches_place ? in_place_from_ : begin, reaches_place ? in_place_until_ : begin,
-        moves_out ? begin + side_ease_ : begin, moves_out ? end - side_ease_ : begin};
+        moves_out && MovesInAt(leg - 1) ? begin + side_ease_ : begin, moves_out && MovesInAt(leg) ? end - side_ease_ : begin};
     std::ranges::sort(alongs);
     bool is_first = true;
     for (const double along : alongs) {
       if (along <= begin || along >= end) continue;
       const Station station = StationOn(leg, along);
-      if (!std::exchange(is_first, false)) Subdivide(leg, Station(stations_.back()), station);
+      if (!std::exchange(is_first, false) && HasLevel(station.on_route)) {
+        Subdivide(leg, Station(stations_.back()), station);
+      }
       stations_.push_back(station);
     }
   }
@@ -169,12 +199,12 @@ class FormationBuilder {
     const TimedPoint& from = escort_.leader[leg - 1];
     const TimedPoint& to = escort_.leader[leg];
     const auto since_begin = [&](double mm) {
-      return GameDuration(std::llround(mm - alongs_[leg - 1]));
+      return GameDuration(Rounded(mm - legs_[leg - 1].end));
     };
     return Placed({.on_route = nav::Between(from.point, to.point, since_begin(along),
-                                            since_begin(alongs_[leg])),
+                                            since_begin(legs_[leg].end)),
                    .along = along,
-                   .left = LeftOf(from, to),
+                   .left = legs_[leg].left,
                    .width = kFullWidth});
   }
 
@@ -236,54 +266,56 @@ class FormationBuilder {
       rest = rest.subspan(1);
     }
     while (!rest.empty() && rest.back().along > in_place_until_ &&
-           may_cut(rest.back(), rest.back().along >= alongs_.back() + ahead_) &&
+           may_cut(rest.back(), rest.back().along >= legs_.back().end + ahead_) &&
            IsClear(rest.size() == 1 ? from : rest[rest.size() - 2].beside, escort_.to)) {
       rest = rest.first(rest.size() - 1);
     }
     return rest;
   }
 
-  // Milliseconds until the leader has walked this far.
-  int64_t LeaderTimeAt(double along) const {
-    const auto since_start = [&](size_t i) {
-      return (escort_.leader[i].time - escort_.leader.front().time).count();
-    };
-    const size_t next = std::ranges::upper_bound(alongs_, along) - alongs_.begin();
-    if (next == 0) return 0;
-    if (next == alongs_.size()) return since_start(next - 1);
-    const double share = (along - alongs_[next - 1]) / (alongs_[next] - alongs_[next - 1]);
-    return since_start(next - 1) +
-           std::llround(share * static_cast<double>(since_start(next) - since_start(next - 1)));
+  // Milliseconds until the leader has walked this far. `leg` is where to start looking, and moves on.
+  int64_t LeaderTimeAt(double along, size_t& leg) const {
+    while (leg < legs_.size() && legs_[leg].end <= along) ++leg;
+    if (leg == 0) return 0;
+    const Leg& before = legs_[leg - 1];
+    if (leg == legs_.size()) return Rounded(before.time);
+    const double share = (along - before.end) / (legs_[leg].end - before.end);
+    return Rounded(before.time + share * (legs_[leg].time - before.time));
   }
 
   std::shared_ptr<const Route> Timed(std::span<const Station> stations) const {
-    const int64_t leader_time = LeaderTimeAt(alongs_.back());
-    const double leader_speed = alongs_.back() / static_cast<double>(leader_time);
-    const double top_speed = std::max(kCatchUpFactor * leader_speed, escort_.own_speed);
+    const Leg& last = legs_.back();
+    const double least_ms_per_mm =
+        1 / std::max(kCatchUpFactor * last.end / last.time, escort_.own_speed);
     auto route = std::make_shared<Route>();
     route->steps.reserve(stations.size() + 2);
     route->steps.push_back({escort_.from});
+    size_t leg = 0;
     for (const Station& station : stations) {
       if (station.door) {
         route->steps.push_back({station.beside.point, true, route->steps.back().along});
       } else {
-        AddLeg(*route, station.beside.point, LeaderTimeAt(station.along - ahead_), top_speed);
+        AddStep(*route, station.beside.point, LeaderTimeAt(station.along - ahead_, leg),
+                least_ms_per_mm);
       }
     }
-    AddLeg(*route, escort_.to, leader_time, top_speed);
+    AddStep(*route, escort_.to, Rounded(last.time), least_ms_per_mm);
     return route;
   }
 
-  void AddLeg(Route& route, const Point& to, int64_t due, double top_speed) const {
+  void AddStep(Route& route, const Point& to, int64_t due, double least_ms_per_mm) const {
     const Route::Step from = route.steps.back();
     const int64_t length = nav::Distance(from.point, to);
-    const auto least = static_cast<int64_t>(std::ceil(static_cast<double>(length) / top_speed));
+    const int64_t least =
+        length == 0 ? 0 : 1 + static_cast<int64_t>(static_cast<double>(length) * least_ms_per_mm);
     const GameDuration time(std::max(due - from.along, least));
-    for (const Point& point : PointsOverSlopes(world_, from.point, to)) {
-      const int64_t part = std::min(length, nav::Distance(from.point, point));
-      const GameDuration taken = nav::ShareRoundedDown(time, part, std::max<int64_t>(length, 1));
-      route.steps.push_back(
-          {point, false, std::max(route.steps.back().along, from.along + taken.count())});
+    if (HasLevel(to)) {
+      for (const Point& point : PointsOverSlopes(world_, from.point, to)) {
+        const int64_t part = std::min(length, nav::Distance(from.point, point));
+        const GameDuration taken = nav::ShareRoundedDown(time, part, std::max<int64_t>(length, 1));
+        route.steps.push_back(
+            {point, false, std::max(route.steps.back().along, from.along + taken.count())});
+      }
     }
     route.steps.push_back({to, false, from.along + time.count()});
   }
@@ -292,7 +324,7 @@ class FormationBuilder {
   const Escort& escort_;
   double ahead_;
   double side_ease_;  // Over this distance it moves out to its side, or in again.
-  absl::InlinedVector<double, 12> alongs_;  // Of the leader's waypoints.
+  absl::InlinedVector<Leg, 32> legs_;  // For each of the leader's points.
   double in_place_from_ = 0;
   double in_place_until_ = 0;
   Stations stations_;

@@ -72,7 +72,7 @@ Point WanderArea::Candidate(content::Draw draw) const {
   }
 }
 
-std::optional<Footing> WanderArea::Hop(const Footing& from, const Point& to) const {
+std::optional<Footing> WanderArea::HopAmongObstacles(const Footing& from, const Point& to) const {
   const std::optional<Footing> end = WalkStraight(*world_, from, to);
   if (!end || !outlines_) return end;
   const auto is_crossed = [&](const auto* room) { return CrossesOutline(*room, from.point, to); };

@@ -30,9 +30,12 @@ class WanderArea {
   Point Candidate(content::Draw draw) const;
 
   // Where a straight walk to the x and y of `to` ends, if all of it is in the area.
-  std::optional<Footing> Hop(const Footing& from, const Point& to) const;
+  std::optional<Footing> Hop(const Footing& from, const Point& to) const {
+    return IsOnGround(from) || outlines_ ? HopAmongObstacles(from, to) : Footing{to};
+  }
 
  private:
+  std::optional<Footing> HopAmongObstacles(const Footing& from, const Point& to) const;
   void Measure();
   void MeasureToward(const Point& target);
 

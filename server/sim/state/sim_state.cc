@@ -53,6 +53,11 @@ void SimState::EnterState(NpcIndex index, State state, Cause cause) {
     ReviewDependentsOf(index);
   }
   if (npc.depends_on_leader && involves_talk) ReviewLeadersOf(index);
+  if (npc.has_seat_record && from == State::kTalking) ReviewQueueOf(index);
+}
+
+void SimState::ReviewQueueOf(NpcIndex index) {
+  if (const std::optional<HeldSeat> seat = seats.SeatOf(index)) seats.MarkChanged(seat->marker);
 }
 
 void SimState::ReviewDependentsOf(NpcIndex index) {

@@ -43,6 +43,9 @@ struct SimState {
   // Makes a transition of the state machine, and tells the listeners.
   void EnterState(NpcIndex index, State state, Cause cause);
 
+  // Lets the queue that the NPC is in move up, which its talk may have prevented.
+  void ReviewQueueOf(NpcIndex index);
+
   // These add to `companions_to_review`: those who depend on the NPC, and those whom it follows at
   // any remove.
   void ReviewDependentsOf(NpcIndex index);

@@ -192,9 +192,9 @@ TEST(Seat, ThatATalkerLeavesOnARestartIsFreeForAnother) {
 }
 
 TEST(Seat, IsGivenUpOnBeingTakenOrRemoved) {
-  for (const auto leave : {&Town::Take, &Town::Remove}) {
+  for (const bool is_taken : {true, false}) {
     Town town("18:30", TwoWhoWantASeat("18:00", "21:00"));
-    (town.*leave)(kCook);
+    is_taken ? town.Take(kCook) : town.Remove(kCook);
     town.Run("19:00");
     EXPECT_THAT(Sitters(town), ElementsAre(Pair("t:baker", 0)));
   }

@@ -6,6 +6,7 @@
 #include "base/sorted_set.h"
 #include "sim/behaviour/company/following.h"
 #include "sim/behaviour/company/leader_lookup.h"
+#include "sim/behaviour/excuses.h"
 #include "sim/behaviour/movement.h"
 #include "sim/behaviour/state_machine.h"
 
@@ -77,7 +78,7 @@ void ReviewCompanion(SimState& state, NpcIndex index) {
   } else if (npc.depends_on_leader && state.follows.Find(index) != nullptr) {
     KeepUp(state, index);
   } else if (!npc.moving() && (npc.depends_on_leader || npc.has_talker)) {
-    if (npc.depends_on_leader && !npc.has_talker) npc.excused = true;  // A leader may be back.
+    if (npc.depends_on_leader && !npc.has_talker) ExcuseNextWalk(state, index);  // A leader may be back.
     Reconsider(state, index);
   }
 }

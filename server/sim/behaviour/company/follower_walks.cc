@@ -18,7 +18,7 @@ constexpr int64_t kShortCutMm = 3000;
 
 constexpr int kInterceptBisections = 8;
 
-using TimedPoints = absl::InlinedVector<TimedPoint, 8>;
+using TimedPoints = absl::InlinedVector<TimedPoint, 32>;
 
 // A door at the very start of a walk is still ahead.
 TimedPoints RestOf(const NpcView& view) {
