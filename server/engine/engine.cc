@@ -186,7 +186,7 @@ void Engine::OnExpiry(sim::Serial serial) {
 
 void Engine::OnReturn(const std::string& npc_id) {
   saver_.OnExpired(loaded_.direction_table.TakeRemoval(npc_id));
-  if (simulation_.AnyIsPartner({&npc_id, 1})) saver_.MarkAllDirty();
+  if (simulation_.AnyIsNamed({&npc_id, 1})) saver_.MarkAllDirty();
   scene_watchers_.OnBulkChange();
 }
 

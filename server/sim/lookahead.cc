@@ -9,7 +9,8 @@ namespace belfry::sim {
 namespace {
 
 constexpr GameDuration kHorizon = std::chrono::weeks(1);
-constexpr GameDuration kRunStep = std::chrono::hours(1);
+constexpr GameDuration kRunStep = std::chrono::minutes(10);
+constexpr int kMostTransitionsRun = 2000;
 
 // The first time, from `from` on, at which a `wanted` appointment is due or the driver changes.
 std::optional<GameTime> FirstDue(const Simulation& simulation, NpcIndex index, GameTime from,
@@ -36,15 +37,19 @@ std::vector<NpcIndex> WithThoseNamed(const Simulation& simulation, NpcIndex inde
     if (npc && std::ranges::count(npcs, *npc) == 0) npcs.push_back(*npc);
   };
   for (size_t next = 0; next < npcs.size(); ++next) {
-    ForEachPlanOf(simulation, npcs[next], [&, npc = npcs[next]](const Plan& plan) {
-      if (plan.act->mode == Mode::kFollow) add(simulation.context().LeaderOf(npc, *plan.act));
-      for (const std::string& id : plan.act->with) add(simulation.roster().Find(id));
-    });
+    const NpcIndex npc = npcs[next];
+    ForEachPlanOf(simulation, simulation.roster()[npc],
+                  [&](const Plan& plan, MarkerIndex /*home*/) {
+                    if (plan.act->mode == Mode::kFollow)
+                      add(simulation.context().LeaderOf(npc, *plan.act));
+                    for (const std::string& id : plan.act->with) add(simulation.roster().Find(id));
+                  });
   }
   return npcs;
 }
 
-// The time of the first transition of a copy of the NPC that is `wanted`.
+// The time of the first transition of a copy of the NPC that is `wanted`. If there are too many
+// before it, it is the time that the run has reached.
 std::optional<GameTime> FirstInRun(const Simulation& simulation, NpcIndex index,
                                    absl::FunctionRef<bool(const Npc&, Cause)> wanted) {
   Simulation part(simulation, WithThoseNamed(simulation, index), {});
@@ -52,10 +57,11 @@ std::optional<GameTime> FirstInRun(const Simulation& simulation, NpcIndex index,
     if (part.npc(npc).has_talker) part.EndTalk(npc);
   }
   std::optional<GameTime> found;
+  int transitions = 0;
   part.set_listeners({.transition = [&](const Transition& transition) {
-    if (!found && transition.npc == 0 && wanted(part.npc(0), transition.cause)) {
-      found = transition.time;
-    }
+    if (found) return;
+    const bool is_wanted = transition.npc == 0 && wanted(part.npc(0), transition.cause);
+    if (is_wanted || ++transitions == kMostTransitionsRun) found = transition.time;
   }});
   const GameTime horizon = simulation.now() + kHorizon;
   while (!found && part.now() < horizon) part.RunTo(std::min(horizon, part.now() + kRunStep));
@@ -117,33 +123,42 @@ std::optional<GameTime> SetOffTime(const Simulation& simulation, NpcIndex index)
 // NPC has not taken it up.
 std::optional<GameTime> NextTalkTime(const Simulation& simulation, NpcIndex index) {
   const Npc& npc = simulation.npc(index);
+  const bool is_away = npc.away();
+  bool may_ever_talk = is_away;
+  ForEachPlanOf(simulation, simulation.roster()[index],
+                [&](const Plan& plan, MarkerIndex /*home*/) {
+                  may_ever_talk = may_ever_talk || plan.act->talk != TalkPolicy::kNever;
+                });
+  if (!may_ever_talk && npc.driver == Driver::kTimetable) return std::nullopt;
+
   const auto talks = [&](const Appointment& due, GameTime /*time*/) {
     const Act& act = *due.plan->act;
+    const bool moves = due.stop.spot != npc.place;
+    if (is_away) return moves || act.mode != Mode::kAway;
     if (act.talk == TalkPolicy::kNever) return false;
-    return due.stop.spot != npc.place || (act.talk != TalkPolicy::kNone && act.mode != Mode::kAway);
+    return moves || (act.talk != TalkPolicy::kNone && act.mode != Mode::kAway);
   };
-  if (!npc.depends_on_leader && npc.act->talk != TalkPolicy::kNever) {
+  if (!npc.depends_on_leader && (is_away || npc.act->talk != TalkPolicy::kNever)) {
     const std::optional<GameTime> time = FirstDue(simulation, index, npc.next_event, talks);
     if (!MayFlagsChangeBefore(simulation, index, time)) return time;
   }
-  return FirstInRun(simulation, index, [](const Npc& later, Cause /*cause*/) {
-    return TalkPolicyOf(later) != TalkPolicy::kNone;
+  return FirstInRun(simulation, index, [&](const Npc& later, Cause /*cause*/) {
+    return is_away ? !later.away() : TalkPolicyOf(later) != TalkPolicy::kNone;
   });
 }
 
-void ForEachPlanOf(const Simulation& simulation, NpcIndex index,
-                   absl::FunctionRef<void(const Plan&)> visit) {
-  const Person& person = simulation.roster()[index];
-  const auto visit_routine = [&](RoutineIndex routine) {
+void ForEachPlanOf(const Simulation& simulation, const Person& npc,
+                   absl::FunctionRef<void(const Plan&, MarkerIndex home)> visit) {
+  const auto orders = simulation.drivers().OrdersOf(npc);
+  ForEachRoutineOf(npc, [&](RoutineIndex routine) {
+    const MarkerIndex home = HomeOf(simulation.world(), npc, routine);
     for (const content::Entry& entry : simulation.world().routines[routine].entries) {
-      std::ranges::for_each(entry.plans, visit);
+      for (const Plan& plan : entry.plans) visit(plan, home);
     }
-  };
-  visit_routine(person.routine());
-  for (const content::Variant& variant : person.traits().variants) visit_routine(variant.routine);
-  for (const auto& order : simulation.drivers().OrdersOf(person)) {
-    std::ranges::for_each(order->plans, visit);
-  }
+    for (const auto& order : orders) {
+      for (const Plan& plan : order->plans) visit(plan, home);
+    }
+  });
 }
 
 }  // namespace belfry::sim

@@ -20,12 +20,19 @@ bool IsKept(const Simulation& simulation, NpcIndex index);
 // more than a week off, or up to the game, as it is while only a flag can open its way.
 std::optional<GameTime> SetOffTime(const Simulation& simulation, NpcIndex index);
 
-// When an NPC that is away, or whose plan says `talk: none` or `never`, can next be talked to, if
-// that is within a week.
+// When an NPC that is away comes back, or one whose plan says `talk: none` or `never` can next be
+// talked to, if that is within a week.
 std::optional<GameTime> NextTalkTime(const Simulation& simulation, NpcIndex index);
 
-// Calls `visit` for each plan of the NPC's routines and orders.
-void ForEachPlanOf(const Simulation& simulation, NpcIndex index,
-                   absl::FunctionRef<void(const Plan&)> visit);
+// Calls `visit` with an NPC's usual routine, and with that of each of its variants.
+template <typename Visit>
+void ForEachRoutineOf(const Person& npc, const Visit& visit) {
+  visit(npc.routine());
+  for (const content::Variant& variant : npc.traits().variants) visit(variant.routine);
+}
+
+// Calls `visit` with each plan of an NPC's routines and orders, and the home that goes with it.
+void ForEachPlanOf(const Simulation& simulation, const Person& npc,
+                   absl::FunctionRef<void(const Plan&, MarkerIndex home)> visit);
 
 }  // namespace belfry::sim

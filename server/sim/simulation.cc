@@ -64,7 +64,7 @@ std::optional<GameTime> Simulation::UntilOf(NpcIndex index) const {
 }
 
 std::optional<NpcIndex> Simulation::LeaderOf(NpcIndex index) const {
-  const Following* following = npc(index).depends_on_leader ? state_.follows.Find(index) : nullptr;
+  const Following* following = state_.FollowingOf(index);
   return following != nullptr ? std::optional(following->leader) : std::nullopt;
 }
 
@@ -87,8 +87,8 @@ std::optional<GameTime> Simulation::ReturnOf(const std::string& npc_id) const {
   return found != nullptr ? std::optional(found->time) : std::nullopt;
 }
 
-bool Simulation::AnyIsPartner(std::span<const std::string> npc_ids) const {
-  return AnyIsNamed(state_, npc_ids);
+bool Simulation::AnyIsNamed(std::span<const std::string> npc_ids) const {
+  return sim::AnyIsNamed(state_, npc_ids);
 }
 
 bool Simulation::IsJump(GameTime time) const { return sim::IsJump(now(), time, world().tuning); }

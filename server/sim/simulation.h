@@ -64,7 +64,7 @@ class Simulation {
   std::optional<GameTime> ReturnOf(const std::string& npc_id) const;
 
   // Whether a routine's or an order's `with` or `leader` names one of these.
-  bool AnyIsPartner(std::span<const std::string> npc_ids) const;
+  bool AnyIsNamed(std::span<const std::string> npc_ids) const;
 
   // Whether setting the clock to `time` in one step is a jump.
   bool IsJump(GameTime time) const;

@@ -261,7 +261,7 @@ Director::Outcome Director::Prepare(const v1::SpawnNpcsRequest& request,
     change.edits.forget_places.push_back(npc.id());
   }
   if (!read.ok()) return read.status();
-  change.replans = simulation_.AnyIsPartner(change.edits.forget_places);
+  change.replans = simulation_.AnyIsNamed(change.edits.forget_places);
   change.apply = [this, entries] { simulation_.Spawn(entries); };
   return change;
 }
@@ -293,7 +293,7 @@ Director::Outcome Director::Prepare(const v1::RemoveNpcsRequest& request,
     AddRemoval(id, response, change.edits);
   }
   if (!read.ok()) return read.status();
-  change.replans = simulation_.AnyIsPartner(change.edits.forget_places);
+  change.replans = simulation_.AnyIsNamed(change.edits.forget_places);
   change.apply = [this, npcs, removed_before, until] {
     for (const std::string& id : removed_before) simulation_.SetReturn(id, until);
     simulation_.Remove(npcs, until);

@@ -57,20 +57,6 @@ void KnownNpcsFrom::SkipUnknown() {
     ++returning_;
 }
 
-void ForEachPlanOf(const sim::Simulation& simulation, const sim::Person& npc,
-                   absl::FunctionRef<void(const sim::Plan&, sim::MarkerIndex home)> visit) {
-  const auto orders = simulation.drivers().OrdersOf(npc);
-  ForEachRoutineOf(npc, [&](sim::RoutineIndex routine) {
-    const sim::MarkerIndex home = sim::HomeOf(simulation.world(), npc, routine);
-    for (const content::Entry& entry : simulation.world().routines[routine].entries) {
-      for (const sim::Plan& plan : entry.plans) visit(plan, home);
-    }
-    for (const auto& order : orders) {
-      for (const sim::Plan& plan : order->plans) visit(plan, home);
-    }
-  });
-}
-
 std::vector<KnownNpc> PossibleLeadersOf(const sim::Simulation& simulation, const KnownNpc& npc) {
   std::vector<KnownNpc> leaders;
   absl::flat_hash_set<std::string_view> seen;

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/lookahead.h"
 #include "sim/simulation.h"
 
 // The NPCs that can appear in a forecast, and what their routines and orders may ask of them.
@@ -58,16 +59,7 @@ class KnownNpcsFrom {
   absl::btree_map<std::string, sim::Returns::Return>::const_iterator returning_;
 };
 
-// Calls `visit` with an NPC's usual routine, and with that of each of its variants.
-template <typename Visit>
-void ForEachRoutineOf(const sim::Person& npc, const Visit& visit) {
-  visit(npc.routine());
-  for (const content::Variant& variant : npc.traits().variants) visit(variant.routine);
-}
-
-// Calls `visit` with each plan of an NPC's routines and orders, and the home that goes with it.
-void ForEachPlanOf(const sim::Simulation& simulation, const sim::Person& npc,
-                   absl::FunctionRef<void(const sim::Plan&, sim::MarkerIndex home)> visit);
+using sim::ForEachRoutineOf;
 
 // Those whom any of its plans would have it follow, and those that its present choice depends on.
 std::vector<KnownNpc> PossibleLeadersOf(const sim::Simulation& simulation, const KnownNpc& npc);

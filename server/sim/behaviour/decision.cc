@@ -39,6 +39,8 @@ void NoteFollowing(const SimState& state, NpcIndex index, const Slot& slot,
       .next_start = stays_on ? kNever : slot.task.end,
       .next_spot = slot.next_spot};
   NoteLeader(state, following);
+  // In a replay, it must look again once its leader has decided.
+  if (!state.npcs[*due.leader].exists()) following.leader_goal = due.stop.spot.point;
   decision.following = following;
 }
 

@@ -52,20 +52,9 @@ bool WaitsForFollowers(SimState& state, NpcIndex index, const Appointment& due) 
   return true;
 }
 
-// After a restart, a leader makes its first decision before its followers do. Returns whether one
-// had yet to.
-bool RestoreLeaders(SimState& state, const Leaders& leaders) {
-  return std::ranges::any_of(leaders, [&](NpcIndex index) {
-    Npc& leader = state.npcs[index];
-    if (leader.exists() || (leader.next_event != state.now && !leader.wants_seat)) return false;
-    leader.next_event = kNever;
-    if (!leader.wants_seat) Reconsider(state, index);
-    if (leader.wants_seat) {
-      leader.wants_seat = false;
-      CarryOut(state, index, Decide(state, index, state.now, EntryLookup::kDue));
-    }
-    return true;
-  });
+// After a restart, a leader makes its first decision before its followers do.
+bool HasYetToDecide(const SimState& state, NpcIndex index) {
+  return !state.npcs[index].exists() && state.npcs[index].next_event == state.now;
 }
 
 void AllocateSeats(SimState& state) {
@@ -165,8 +154,17 @@ void ReconsiderAll(SimState& state, std::vector<NpcIndex> npcs) {
 
 void FollowDueEntry(SimState& state, NpcIndex index) {
   const Decision decision = Decide(state, index, state.now, EntryLookup::kDue);
-  if (RestoreLeaders(state, decision.leaders)) return FollowDueEntry(state, index);
-  decision.contested ? RequestSeat(state, index) : CarryOut(state, index, decision);
+  for (const NpcIndex leader : decision.leaders) {
+    if (!HasYetToDecide(state, leader)) continue;
+    state.npcs[leader].next_event = kNever;
+    Reconsider(state, leader);
+    return FollowDueEntry(state, index);
+  }
+  // Seats are given in their order, so one whose leader has yet to be given its first waits too.
+  const bool waits = std::ranges::any_of(decision.leaders, [&](NpcIndex leader) {
+    return !state.npcs[leader].exists() && state.npcs[leader].wants_seat;
+  });
+  decision.contested || waits ? RequestSeat(state, index) : CarryOut(state, index, decision);
 }
 
 // After that it is closing time, and setting off or standing ends its talks.
@@ -187,7 +185,7 @@ void ResumeAfterTalk(SimState& state, NpcIndex index) {
   if (npc.state != State::kTalking) return Reconsider(state, index);  // A raid has caught it.
   if (npc.driver == Driver::kGame) {
     state.EnterState(index, State::kAtPlace, Cause::kStayed);
-  } else if (npc.depends_on_leader && state.follows.Find(index) != nullptr) {
+  } else if (state.FollowingOf(index) != nullptr) {
     KeepUp(state, index);
   } else if (npc.has_walk()) {
     SetOff(state, index);

@@ -32,6 +32,11 @@ class Agenda {
   // The first to start after `time`.
   Occurrence After(GameTime time) const;
 
+  GameTime UnvariedStartOf(const Occurrence& occurrence) const {
+    const ScheduleCache::Day& day = *occurrence.day;
+    return day.midnight + day.starts[occurrence.entry - day.entries.data()] + delay_;
+  }
+
  private:
   struct RoutineDay {
     const ScheduleCache::Day& cached;

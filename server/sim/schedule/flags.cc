@@ -29,7 +29,7 @@ std::vector<FlagIndex> Flags::Change(std::span<const FlagChange> changes) {
   std::vector<FlagIndex> toggled;
   for (const auto& [flag, on] : changes) {
     if (world_->ScheduleOf(flag) != nullptr) {
-      if (!on) {
+      if (!on.has_value()) {
         overridden_.erase(flag);
         continue;
       }

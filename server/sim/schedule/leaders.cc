@@ -46,7 +46,9 @@ Whereabouts WhereaboutsOf(const Planner& planner, GameTime time, EntryLookup loo
   const Task task = TaskOf(in_force, next);
   Whereabouts found = MayFollow(task) ? WhereaboutsIn(planner, task, time, lookup)
                                       : Whereabouts{timetable.FirstChoiceOf(in_force), task.start};
-  if (found.choice.leader || (lookup == EntryLookup::kInForce && !found.choice.is_patrol)) {
+  const bool has_left = time >= task.until;
+  if (!has_left &&
+      (found.choice.leader || (lookup == EntryLookup::kInForce && !found.choice.is_patrol))) {
     return found;
   }
   const Choice next_choice = timetable.FirstChoiceOf(next);
@@ -55,13 +57,14 @@ Whereabouts WhereaboutsOf(const Planner& planner, GameTime time, EntryLookup loo
     const int64_t number = patrol.NumberAt(time, lookup);
     found.choice.stop = patrol.StopOf(number);
     found.since = patrol.StartOf(number);
-    if (lookup == EntryLookup::kInForce || number < patrol.last()) return found;
+    if (!has_left && (lookup == EntryLookup::kInForce || number < patrol.last())) return found;
   }
-  const GameTime set_off =
-      task.until != kNever
-          ? task.until
-          : planner.SetOffTime(found.choice.stop.spot, next_choice.stop.spot, task.end);
-  return time < set_off ? found : Whereabouts{next_choice, task.end};
+  const Spot& from = found.choice.stop.spot;
+  const GameTime set_off = planner.SetOffTime(from, next_choice.stop.spot, task.end);
+  if (task.until == kNever) return time < set_off ? found : Whereabouts{next_choice, task.end};
+  const GameTime arrival = task.until + (task.end - set_off);
+  const bool is_there = time >= (lookup == EntryLookup::kDue ? task.until : arrival);
+  return is_there ? Whereabouts{next_choice, arrival} : found;
 }
 
 }  // namespace
@@ -70,6 +73,23 @@ std::optional<Stop> TimetabledStopOf(NpcIndex leader, const Planner& follower, G
   const std::optional<Planner> planner = follower.OfLeader(leader);
   if (!planner) return std::nullopt;
   return UnlessAway(WhereaboutsOf(*planner, time, EntryLookup::kDue), time);
+}
+
+GameTime SetOffTimeOfLeader(NpcIndex leader, const Planner& follower, MarkerIndex from,
+                            GameTime start) {
+  const std::optional<Planner> planner = follower.OfLeader(leader);
+  if (!planner) return kNever;
+  const Timetable timetable(*planner);
+  Occurrence meeting = timetable.agenda().InForceAt(start);
+  if (timetable.agenda().UnvariedStartOf(meeting) < start)
+    meeting = timetable.agenda().After(start);
+  const Spot last =
+      WhereaboutsOf(*planner, meeting.start - kInstant, EntryLookup::kInForce).choice.stop.spot;
+  if (last.marker != from || timetable.UntilBefore(meeting.start) != kNever) return kNever;
+  const Choice goal = timetable.FirstChoiceOf(meeting);
+  const GameTime own = planner->SetOffTime(last, goal.stop.spot, meeting.start);
+  if (!goal.leader) return own;
+  return std::min(own, SetOffTimeOfLeader(*goal.leader, *planner, from, meeting.start));
 }
 
 std::optional<GameTime> SetOffTimeFromLeader(const Planner& planner, const Slot& slot,

@@ -11,6 +11,11 @@ namespace belfry::sim {
 // own spot. Unset if it is away, or if it follows `follower`.
 std::optional<Stop> TimetabledStopOf(NpcIndex leader, const Planner& follower, GameTime time);
 
+// When the leader leaves the marker `from` for its first entry that is written for `start` or
+// later. Never, if it leaves from elsewhere or at an `until`.
+GameTime SetOffTimeOfLeader(NpcIndex leader, const Planner& follower, MarkerIndex from,
+                            GameTime start);
+
 // When to leave a task in which the NPC may follow, so as to be at `next` when the task ends. It
 // goes with its leader to the last spot from which it can do so without hurrying. Unset if it has
 // no leader when the task begins, nor when it ends.

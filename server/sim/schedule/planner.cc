@@ -432,8 +432,10 @@ Stop StopBeside(const World& world, const Stop& leader, const content::Offset& o
   const Point& point = leader.spot.point;
   const bool is_on_road = leader.between_places && world.LevelOf(point.space) != nullptr &&
                           !IsOnGround(FootingAt(world, point));
-  return {.spot = {leader.spot.marker,
-                   is_on_road ? point : PointBeside(world, point, leader.facing, offset)},
+  return {.spot = {leader.spot.marker, is_on_road
+                                           ? point
+                                           : PointBeside(world, point, leader.facing, offset,
+                                                         world.markers[leader.spot.marker].seats)},
           .facing = leader.facing,
           .between_places = leader.between_places};
 }

@@ -112,6 +112,11 @@ GameTime Timetable::SetOffTimeFromSpot(const Slot& slot, const Occurrence& next_
                           SetOffTimeWithAllOpen(slot.task, next_entry)});
     }
   }
+  if (slot.next_leader) {
+    const GameTime start = std::min(slot.task.end, agenda_.UnvariedStartOf(next_entry));
+    set_off =
+        std::min(set_off, SetOffTimeOfLeader(*slot.next_leader, planner_, from.marker, start));
+  }
   return std::max(set_off, there);
 }
 

@@ -9,6 +9,7 @@ namespace {
 using content::Draw;
 
 constexpr int kTriesForSecondPoint = 8;
+constexpr int kTriesNearMiddle = 4;
 
 // Shorter pairs would flood the simulation with events.
 constexpr GameDuration kShortestPair = std::chrono::seconds(2);
@@ -110,7 +111,8 @@ Footing Wander::FirstPointOf(int64_t number) const {
 }
 
 // The first candidate whose two walks leave waits within their range, or else the furthest that
-// leaves the shortest waits. In the short last pair a candidate is brought nearer until it does.
+// leaves the shortest waits, or else one ever nearer to the middle. In the short last pair a
+// candidate is brought nearer until it fits.
 Point Wander::SecondPoint(const Footing& first, const Footing& next, GameDuration span,
                           Draw draw) const {
   const GameDuration most = span - 2 * plan_.shortest_wait;
@@ -119,12 +121,17 @@ Point Wander::SecondPoint(const Footing& first, const Footing& next, GameDuratio
     return WalkingTime(nav::Distance(first.point, point)) +
            WalkingTime(nav::Distance(point, next.point));
   };
-  Point best = span == period_ ? area_.middle().point : first.point;
+  const Point& fallback = span == period_ ? area_.middle().point : first.point;
+  Point best = fallback;
   GameDuration longest(-1);
-  for (int i = 0; i < kTriesForSecondPoint && longest < std::max(enough, GameDuration(0)); ++i) {
+  for (int i = 0; i < kTriesForSecondPoint + kTriesNearMiddle; ++i) {
+    const int extra_try = i + 1 - kTriesForSecondPoint;
+    if (longest >= (extra_try > 0 ? GameDuration(0) : std::max(enough, GameDuration(0)))) break;
     Point candidate = area_.Candidate(draw.With(i));
-    if (span < period_)
+    if (extra_try > 0) candidate = PartWay(fallback, candidate, 1, 2 << extra_try);
+    if (span < period_) {
       candidate = nav::Between(first.point, candidate, most * 9 / 10, walks_by(candidate));
+    }
     const std::optional<Footing> reached = area_.Hop(first, candidate);
     if (!reached) continue;
     const GameDuration walks = walks_by(reached->point);

@@ -18,6 +18,8 @@ namespace {
 constexpr int64_t kCompanyMarginMm = 2000;
 constexpr double kShortestEaseMm = 500;
 constexpr double kCatchUpFactor = 2;
+constexpr int64_t kPersonalSpaceMm = 500;
+constexpr int64_t kSlackMs = 10;  // For rounding.
 
 // Of the angle, 20 degrees, up to which a follower takes a bend without moving in.
 constexpr double kCosineOfSlightBend = 0.94;
@@ -166,7 +168,8 @@ class FormationBuilder {
     stations_.push_back(Placed(station));
   }
 
-  // Whether the follower leaves its line at one of the leader's points. On a level any may be narrow.
+  // Whether the follower leaves its line at one of the leader's points. On a level any may be
+  // narrow.
   bool MovesInAt(size_t i) const {
     if (i == 0 || i + 1 == legs_.size() || HasLevel(escort_.leader[i].point)) return true;
     const Direction2d& before = legs_[i].left;
@@ -180,9 +183,10 @@ class FormationBuilder {
     const double end = legs_[leg].end;
     const bool reaches_place = in_place_from_ < in_place_until_;
     const bool moves_out = escort_.offset.y != 0 && end - begin > 2 * side_ease_;
-    std::array alongs = {
-        reaches_place ? in_place_from_ : begin, reaches_place ? in_place_until_ : begin,
-        moves_out && MovesInAt(leg - 1) ? begin + side_ease_ : begin, moves_out && MovesInAt(leg) ? end - side_ease_ : begin};
+    std::array alongs = {reaches_place ? in_place_from_ : begin,
+                         reaches_place ? in_place_until_ : begin,
+                         moves_out && MovesInAt(leg - 1) ? begin + side_ease_ : begin,
+                         moves_out && MovesInAt(leg) ? end - side_ease_ : begin};
     std::ranges::sort(alongs);
     bool is_first = true;
     for (const double along : alongs) {
@@ -198,11 +202,9 @@ class FormationBuilder {
   Station StationOn(size_t leg, double along) const {
     const TimedPoint& from = escort_.leader[leg - 1];
     const TimedPoint& to = escort_.leader[leg];
-    const auto since_begin = [&](double mm) {
-      return GameDuration(Rounded(mm - legs_[leg - 1].end));
-    };
-    return Placed({.on_route = nav::Between(from.point, to.point, since_begin(along),
-                                            since_begin(legs_[leg].end)),
+    const double begin = legs_[leg - 1].end;
+    return Placed({.on_route = PartWay(from.point, to.point, Rounded(along - begin),
+                                       Rounded(legs_[leg].end - begin)),
                    .along = along,
                    .left = legs_[leg].left,
                    .width = kFullWidth});
@@ -273,7 +275,8 @@ class FormationBuilder {
     return rest;
   }
 
-  // Milliseconds until the leader has walked this far. `leg` is where to start looking, and moves on.
+  // Milliseconds until the leader has walked this far. `leg` is where to start looking, and moves
+  // on.
   int64_t LeaderTimeAt(double along, size_t& leg) const {
     while (leg < legs_.size() && legs_[leg].end <= along) ++leg;
     if (leg == 0) return 0;
@@ -291,16 +294,89 @@ class FormationBuilder {
     route->steps.reserve(stations.size() + 2);
     route->steps.push_back({escort_.from});
     size_t leg = 0;
-    for (const Station& station : stations) {
-      if (station.door) {
-        route->steps.push_back({station.beside.point, true, route->steps.back().along});
-      } else {
-        AddStep(*route, station.beside.point, LeaderTimeAt(station.along - ahead_, leg),
-                least_ms_per_mm);
+    int64_t due_before = 0;
+    for (size_t i = 0; i <= stations.size(); ++i) {
+      const bool is_end = i == stations.size();
+      if (!is_end && stations[i].door) {
+        route->steps.push_back({stations[i].beside.point, true, route->steps.back().along});
+        continue;
+      }
+      const Point& to = is_end ? escort_.to : stations[i].beside.point;
+      const int64_t due =
+          is_end ? Rounded(last.time) : LeaderTimeAt(LeaderAlongFor(stations[i]), leg);
+      const bool may_meet = i < 2 || i + 2 > stations.size() || HasLevel(to);
+      if (const auto round =
+              may_meet ? WayRoundLeader(route->steps.back(), to, due) : std::nullopt) {
+        AddStep(*route, round->point, round->along, least_ms_per_mm);
+        due_before = round->along;
+      }
+      CatchUp(*route, to, due, std::exchange(due_before, due), least_ms_per_mm);
+      AddStep(*route, to, due, least_ms_per_mm);
+    }
+    return route;
+  }
+
+  // One that has fallen behind goes at its top speed until it is in its place again, if that is
+  // before `to`. It was due at its last step at `due_before`.
+  void CatchUp(Route& route, const Point& to, int64_t due, int64_t due_before,
+               double least_ms_per_mm) const {
+    const Route::Step& from = route.steps.back();
+    const int64_t behind = from.along - due_before;
+    if (behind <= kSlackMs || due <= from.along) return;
+    const double least = static_cast<double>(nav::Distance(from.point, to)) * least_ms_per_mm;
+    const int64_t spare = due - due_before - Rounded(least);
+    if (spare <= behind) return;
+    const Point point = PartWay(from.point, to, behind, spare);
+    const std::optional<Footing> reached =
+        WalkStraight(world_, FootingAt(world_, from.point), point);
+    if (reached) AddStep(route, reached->point, from.along, least_ms_per_mm);
+  }
+
+  // How far the leader has walked when the follower is at a station. One that has closed in keeps
+  // its distance along the route instead, and more so on the right, so that a pair go in file.
+  double LeaderAlongFor(const Station& station) const {
+    const double lost = std::abs(escort_.offset.y) * (kFullWidth - station.width) / 2.0;
+    const double gap = escort_.offset.y < 0 ? 2 * lost : lost;
+    return station.along - ahead_ + (ahead_ > 0 ? -gap : gap);
+  }
+
+  Point LeaderAt(int64_t ms) const {
+    const auto next = std::ranges::upper_bound(legs_, static_cast<double>(ms), {}, &Leg::time);
+    if (next == legs_.end()) return escort_.leader.back().point;
+    const size_t leg = std::max<size_t>(next - legs_.begin(), 1);
+    const int64_t begun = Rounded(legs_[leg - 1].time);
+    return PartWay(escort_.leader[leg - 1].point, escort_.leader[leg].point, ms - begun,
+                   Rounded(legs_[leg].time) - begun);
+  }
+
+  // A point to go by, with its time, if a step would take the follower through its leader.
+  std::optional<Route::Step> WayRoundLeader(const Route::Step& from, const Point& to,
+                                            int64_t due) const {
+    const Point first = LeaderAt(from.along);
+    const Point last = LeaderAt(due);
+    if (due <= from.along || first.space != to.space || last.space != to.space) return std::nullopt;
+    // The follower's path as the leader sees it.
+    const Direction2d start{1.0 * from.point.x - first.x, 1.0 * from.point.y - first.y};
+    const Direction2d move{1.0 * to.x - last.x - start.x, 1.0 * to.y - last.y - start.y};
+    const double squared = move.x * move.x + move.y * move.y;
+    const double share = squared < 1 ? 0 : -(start.x * move.x + start.y * move.y) / squared;
+    if (share <= 0 || share >= 1) return std::nullopt;
+    const Direction2d side = Normalised(-move.y, move.x);
+    const double miss = start.x * side.x + start.y * side.y;
+    const double room = std::min<double>(kPersonalSpaceMm, LengthOf(escort_.offset) / 2);
+    if (std::abs(miss) >= room) return std::nullopt;
+
+    const int64_t part = Rounded(share * static_cast<double>(due - from.along));
+    const Point nearest = PartWay(from.point, to, part, due - from.along);
+    const Footing footing = FootingAt(world_, from.point);
+    for (const double sign : {miss < 0 ? -1.0 : 1.0, miss < 0 ? 1.0 : -1.0}) {
+      const double out = sign * 1.5 * room - miss;
+      const auto by = WalkStraight(world_, footing, Moved(nearest, side.x * out, side.y * out, 0));
+      if (by && IsClear(footing, by->point) && IsClear(*by, to)) {
+        return Route::Step{by->point, false, from.along + part};
       }
     }
-    AddStep(*route, escort_.to, Rounded(last.time), least_ms_per_mm);
-    return route;
+    return std::nullopt;
   }
 
   void AddStep(Route& route, const Point& to, int64_t due, double least_ms_per_mm) const {
@@ -323,7 +399,7 @@ class FormationBuilder {
   const World& world_;
   const Escort& escort_;
   double ahead_;
-  double side_ease_;  // Over this distance it moves out to its side, or in again.
+  double side_ease_;                   // Over this distance it moves out to its side, or in again.
   absl::InlinedVector<Leg, 32> legs_;  // For each of the leader's points.
   double in_place_from_ = 0;
   double in_place_until_ = 0;
@@ -351,22 +427,37 @@ std::shared_ptr<const Route> RouteInFormation(const World& world, const Escort& 
   return FormationBuilder(world, escort).Build();
 }
 
+// It tries wider turns before it comes much closer, and mirrors them for an offset on the right, so
+// that two followers seldom end on one point.
 Point PointBeside(const World& world, const Point& leader, Facing facing,
-                  const content::Offset& offset) {
-  struct Attempt {
+                  const content::Offset& offset, std::span<const content::Seat> seats) {
+  struct Sweep {
     double share;
-    int turn;
+    int least_turn;
+    int most_turn;
   };
-  constexpr Attempt kAttempts[] = {{1, 0}, {0.5, 0}, {1, 90}, {1, -90}, {1, 180}, {0.25, 0}};
+  constexpr Sweep kSweeps[] = {{1, 0, 0},     {0.5, 0, 0},     {1, 25, 100},  {0.5, 25, 100},
+                               {1, 125, 175}, {0.5, 125, 175}, {0.3, 0, 175}, {0.12, 0, 175}};
+  constexpr int kTurnStep = 25;
   const Footing footing = FootingAt(world, leader);
   const content::Room* room = world.rooms.At(leader);
-  for (const auto& [share, turn] : kAttempts) {
-    const double angle = (facing + turn) * std::numbers::pi / 180;
+  const auto point_at = [&](double share, int turn) -> std::optional<Point> {
+    const double angle = (facing + (offset.y < 0 ? -turn : turn)) * std::numbers::pi / 180;
     const Direction2d ahead{std::cos(angle) * share, std::sin(angle) * share};
     const Point wanted = Moved(leader, ahead.x * offset.x - ahead.y * offset.y,
                                ahead.y * offset.x + ahead.x * offset.y, offset.z);
     const std::optional<Footing> end = WalkStraight(world, footing, wanted);
-    if (end && world.rooms.At(end->point) == room) return end->point;
+    if (!end || world.rooms.At(end->point) != room) return std::nullopt;
+    const auto is_taken = [&](const content::Seat& seat) {
+      return seat.at != leader && nav::Distance(seat.at, end->point) < kPersonalSpaceMm;
+    };
+    return std::ranges::any_of(seats, is_taken) ? std::nullopt : std::optional(end->point);
+  };
+  for (const auto& [share, least_turn, most_turn] : kSweeps) {
+    for (int turn = least_turn; turn <= most_turn; turn += kTurnStep) {
+      if (const std::optional<Point> point = point_at(share, turn)) return *point;
+      if (const std::optional<Point> point = point_at(share, -turn)) return *point;
+    }
   }
   return leader;
 }

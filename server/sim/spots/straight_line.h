@@ -18,6 +18,11 @@ inline bool IsOnGround(const Footing& footing) { return footing.triangle != grou
 // Of two points that are the same from above.
 inline bool IsOnSameStorey(const Point& a, const Point& b) { return std::abs(a.z - b.z) <= 100; }
 
+// The point that is `part` of `whole` along a straight line.
+inline Point PartWay(const Point& from, const Point& to, int64_t part, int64_t whole) {
+  return nav::Between(from, to, GameDuration(part), GameDuration(whole));
+}
+
 Footing FootingAt(const World& world, const Point& point);
 
 // Where a straight walk to the x and y of `to` ends. Unset if it would leave the ground, or enter

@@ -102,12 +102,11 @@ void WanderArea::Measure() {
 
 // A bisection for how far the area goes on the way to `target`.
 void WanderArea::MeasureToward(const Point& target) {
-  const GameDuration whole(nav::Distance(middle_.point, target));
-  GameDuration inside{};
-  GameDuration outside = whole;
-  for (GameDuration tried = whole; outside - inside > inside / 32 + kInstant;
-       tried = (inside + outside) / 2) {
-    const auto end = Hop(middle_, nav::Between(middle_.point, target, tried, whole));
+  const int64_t whole = nav::Distance(middle_.point, target);
+  int64_t inside = 0;
+  int64_t outside = whole;
+  for (int64_t tried = whole; outside - inside > inside / 32 + 1; tried = (inside + outside) / 2) {
+    const auto end = Hop(middle_, PartWay(middle_.point, target, tried, whole));
     (end ? inside : outside) = tried;
     if (!end) continue;
     box_ = nav::Joined(box_, end->point);

@@ -34,6 +34,11 @@ struct SimState {
   size_t CountIn(State state) const { return state_counts[static_cast<size_t>(state)]; }
   Facing FacingOf(NpcIndex index) const;
 
+  // Null unless the NPC follows.
+  const Following* FollowingOf(NpcIndex index) const {
+    return npcs[index].depends_on_leader ? follows.Find(index) : nullptr;
+  }
+
   // The `until` of the entry that the NPC last took up, or else never.
   GameTime UntilOf(NpcIndex index) const {
     return npcs[index].has_until ? untils.at(index) : kNever;

@@ -24,7 +24,7 @@ bool CanBeStopped(const Npc& npc, const Act& act) {
 
 // One that a talk holds is no longer with a leader that goes on.
 void FallOutIfLeaderGoesOn(SimState& state, NpcIndex index) {
-  Following* following = state.npcs[index].depends_on_leader ? state.follows.Find(index) : nullptr;
+  Following* following = state.follows.Find(index);
   if (following == nullptr) return;
   const Npc& leader = state.npcs[following->leader];
   if (leader.exists() && !CanBeStopped(leader, *leader.act)) following->in_formation = false;
@@ -32,7 +32,7 @@ void FallOutIfLeaderGoesOn(SimState& state, NpcIndex index) {
 
 bool IsHeldByLeader(const SimState& state, NpcIndex index) {
   const Npc& npc = state.npcs[index];
-  const Following* following = npc.depends_on_leader ? state.follows.Find(index) : nullptr;
+  const Following* following = state.FollowingOf(index);
   if (following == nullptr || !following->in_formation || !npc.has_walk()) return false;
   const Npc& leader = state.npcs[following->leader];
   return leader.state == State::kTalking && leader.has_walk();
@@ -75,10 +75,11 @@ void ReviewCompanion(SimState& state, NpcIndex index) {
     if (npc.moving()) HoldStill(state, index);
   } else if (npc.state == State::kTalking && !npc.has_talker) {
     ResumeAfterTalk(state, index);
-  } else if (npc.depends_on_leader && state.follows.Find(index) != nullptr) {
+  } else if (state.FollowingOf(index) != nullptr) {
     KeepUp(state, index);
   } else if (!npc.moving() && (npc.depends_on_leader || npc.has_talker)) {
-    if (npc.depends_on_leader && !npc.has_talker) ExcuseNextWalk(state, index);  // A leader may be back.
+    if (npc.depends_on_leader && !npc.has_talker)
+      ExcuseNextWalk(state, index);  // A leader may be back.
     Reconsider(state, index);
   }
 }

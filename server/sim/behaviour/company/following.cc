@@ -144,9 +144,12 @@ void Follow(SimState& state, NpcIndex index, const Decision& decision) {
     if (GoWithWalker(state, index, decision, following)) return;
   }
   if (npc.moving() && npc.goal == stop.spot) return GoOnWalking(state, index, decision);
+  const bool had_walk = npc.has_walk();
   StopIfWalking(state, index);
   Trip trip = stop.between_places ? TripBetweenPlaces(state, index, following, stop)
                                   : TripTo(state, index, stop.spot);
+  // The decision judged the ways from the end of the walk that it has given up.
+  if (trip.cut_off && had_walk) return FollowDueEntry(state, index);
   if (!decision.meets_later && !IsWithLeader(state, index, following) &&
       WouldBeLate(state, index, following, state.now + trip.time)) {
     return StayBehind(state, index, decision);

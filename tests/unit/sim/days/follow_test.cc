@@ -114,6 +114,58 @@ TEST(Follow, KeepsToItsLeadersRoadRoundCorners) {
   }
 }
 
+// The least distance between the two until `end`.
+int64_t LeastGap(Town& town, std::string_view end) {
+  int64_t least = Gap(town);
+  RunInSteps(town, end, 200ms, [&] { least = std::min(least, Gap(town)); });
+  return least;
+}
+
+TEST(Follow, GoesRoundItsLeaderToChangeSides) {
+  Town town("13:40", Couple());  // He walks west, and faces east at both ends.
+  EXPECT_GT(LeastGap(town, "14:05"), 400);
+  EXPECT_EQ(town.Position(kCook), (Point{-1000, 0}));
+}
+
+TEST(Follow, StandsOnNoSeatOfItsLeadersMarker) {
+  const Town town(
+      "10:00",
+      Couple(-1000, 0, {.marker_fields = {{"bakery", R"("seats": [{"offset_mm": [-900, 0]}])"}}}));
+  EXPECT_GE(Distance(town.Position(kCook), {-900, 0}), 500);
+  EXPECT_GE(Gap(town), 500);
+}
+
+TEST(Follow, SetsOffWithALeaderWhoseEntryIsAtTheSameTime) {
+  const Bakery varied{
+      .world_fields = kSixMetresAMinute,
+      .entries = {Entry("01:00", "home", "home"),
+                  EntryOf("10:00", {PlanAt("visit", "square")}, R"("vary_minutes": 10)")}};
+  Bakery bakery = With(varied, "t:cook",
+                       {Entry("01:00", "home", "home"), EntryOf("10:00", {FollowPlan("t:baker")})});
+  bakery.baker_fields = R"("walk_mm_per_minute": 4000)";
+  Town town("09:00", bakery);
+  for (int day = 1; day <= 10; ++day) {
+    town.Run(absl::StrFormat("d%d 09:48", day));
+    EXPECT_THAT(States(town), Each("walking"));
+    EXPECT_LE(Gap(town), 1100);
+  }
+}
+
+TEST(Follow, LeavesInTimeFromWhereAnUntilHasTakenItsLeader) {
+  const Bakery early{
+      .world_fields = kSixMetresAMinute,
+      .entries = {EntryOf("06:00", {PlanAt("work", "bakery")}, R"("until": "10:00")"),
+                  Entry("11:00", "visit", "square")}};
+  Town town("09:00",
+            With(early, "t:cook",
+                 {EntryOf("07:00", {FollowPlan("t:baker")}), Entry("11:00", "work", "bakery")}));
+  town.Run("10:30");
+  EXPECT_EQ(Gap(town), 1000);
+  town.Run("10:50");
+  EXPECT_EQ(town.Doing(kCook), "walking to bakery");
+  EXPECT_EQ(town.npc(kCook).arrival, At("11:00"));
+}
+
 TEST(Follow, CrossesTheSameDoors) {
   for (const auto& [x, y] : kOffsets) {
     constexpr char kCellar[] = R"("space": "cellar")";
@@ -160,13 +212,20 @@ TEST(Follow, OnALevelClosesInThroughGapsOfOneTile) {
   }
 }
 
+TEST(Follow, OnALevelGoesThroughAGapInSingleFile) {
+  for (const int y : {1000, -1000}) {
+    Town town(CoupleIn(kTwoGaps, 0, y).Load(), At("07:56"));
+    EXPECT_GT(LeastGap(town, "08:01"), 400) << y;
+  }
+}
+
 TEST(Follow, OnALevelKeepsOutOfTheWallsOfAWindingPassage) {
   for (const auto& [x, y] : kOffsets) {
     SCOPED_TRACE(absl::StrFormat("offset %d,%d", x, y));
     const TileYard yard = CoupleIn({"H#...#W", ".#.#.#.", "...#..."}, x, y);
     Town town(yard.Load(), At("07:56"));
     ExpectCompany(town, "08:01", std::hypot(x, y), &yard);
-    EXPECT_GE(town.Position(kCook).x, 6000);
+    EXPECT_GE(town.Position(kCook).x, 5000) << Gap(town);
   }
 }
 

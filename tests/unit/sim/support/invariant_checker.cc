@@ -81,7 +81,8 @@ bool WaitsForOthers(const Simulation& simulation, NpcIndex index) {
   return std::ranges::any_of(simulation.roster().by_id(), [&](NpcIndex other) {
     const Npc& leader = simulation.npc(other);
     const bool rests = leader.state == kAtPlace && leader.driver != Driver::kGame &&
-                       leader.next_event > simulation.now() + kInstant;
+                       leader.next_event > simulation.now() + kInstant &&
+                       !IsInQueue(simulation, other);
     return !rests && std::ranges::count(simulation.FollowersOf(other), index) > 0;
   });
 }

@@ -151,6 +151,7 @@ NpcIndex Town::Spawn(const std::string& id, std::string_view routine) {
 
 void Town::Remove(NpcIndex index, GameTime until) {
   const std::string id = simulation_.roster().IdOf(index);
+  directions_ = directions();
   if (until == kNever) {
     std::erase_if(directions_.spawned, [&](const auto& each) { return each->id == id; });
   } else {
@@ -185,6 +186,11 @@ Directions Town::directions() const {
   const auto is_over = [&](const auto& each) { return !simulation_.drivers().Has(each.serial); };
   std::erase_if(lasting.orders, is_over);
   std::erase_if(lasting.raids, is_over);
+  for (const auto& [npc_id, time] : directions_.returns) {
+    if (simulation_.ReturnOf(npc_id)) continue;
+    lasting.removed.erase(npc_id);
+    lasting.returns.erase(npc_id);
+  }
   return lasting;
 }
 
@@ -229,15 +235,8 @@ void Town::Listen() {
   const auto on_flag = [this](FlagIndex flag) {
     if (listeners.flag) listeners.flag(flag);
   };
-  const auto on_return = [this](const std::string& npc_id) {
-    directions_.removed.erase(npc_id);
-    directions_.returns.erase(npc_id);
-  };
-  simulation_.set_listeners({.transition = on_transition,
-                             .notice = on_notice,
-                             .expiry = on_expiry,
-                             .flag = on_flag,
-                             .returned = on_return});
+  simulation_.set_listeners(
+      {.transition = on_transition, .notice = on_notice, .expiry = on_expiry, .flag = on_flag});
 }
 
 }  // namespace belfry::sim
