@@ -49,7 +49,7 @@ bool ResumeWalk(SimState& state, NpcIndex index, const OnTime& walk, GameTime lo
   const Decision decision = Decide(state, index, state.now, EntryLookup::kDue);
   if (decision.following) return false;
   const Spot& spot = decision.appointment.stop.spot;
-  Trip trip = TripTo(state, index, spot);
+  Trip trip = TripFor(state, index, decision.appointment);
   // Where roads overlap, the rebuilt route may be shorter. After an edit, it may lead elsewhere.
   const int64_t shorter_by = walk.length_left - trip.way.length;
   const bool may_differ = npc.excused && !ExcusedThrough(state, index);

@@ -43,11 +43,20 @@ Trip TripFor(const SimState& state, NpcIndex index, const Appointment& due) {
   const Spot& goal = due.stop.spot;
   if (!due.hop) return TripTo(state, index, goal);
   const Origin here = state.ViewOf(index).origin();
-  if (here.point != due.hop->from || here.point == goal.point) return TripTo(state, index, goal);
+  if (here.point == goal.point) return TripTo(state, index, goal);
+  if (here.point != due.hop->from) {
+    // The rest of a hop is straight too, even where other ground is cheaper.
+    const Footing footing = FootingAt(state.world(), here.point);
+    const bool is_in_sight = IsOnGround(footing) &&
+                             nav::Distance(here.point, goal.point) <= due.hop->longest_mm &&
+                             CanWalkStraight(state.world(), footing, goal.point);
+    if (!is_in_sight) return TripTo(state, index, goal);
+  }
   Way way = StraightWay(state.world(), here.point, goal.point);
   const GameDuration time =
       Planner(state.context, index).TimeFor(way.length, goal, {goal.marker, here.point}, here);
-  return {std::max(time, due.start - state.now), std::move(way)};
+  const bool begins_hop = here.point == due.hop->from;
+  return {begins_hop ? std::max(time, due.start - state.now) : time, std::move(way)};
 }
 
 void SetGoal(Npc& npc, const Stop& stop) {

@@ -160,6 +160,11 @@ void FollowDueEntry(SimState& state, NpcIndex index) {
     Reconsider(state, leader);
     return FollowDueEntry(state, index);
   }
+  // One that is held keeps its seat.
+  if (decision.contested && state.npcs[index].has_dependents &&
+      WaitsForFollowers(state, index, decision.appointment)) {
+    return;
+  }
   // Seats are given in their order, so one whose leader has yet to be given its first waits too.
   const bool waits = std::ranges::any_of(decision.leaders, [&](NpcIndex leader) {
     return !state.npcs[leader].exists() && state.npcs[leader].wants_seat;

@@ -70,6 +70,7 @@ std::optional<PacedWalk> WalkInFormation(const SimState& state, NpcIndex index,
   }
 
   const Stop stop = StopBeside(world, StopOf(state, following.leader), following.offset);
+  if (!view.npc.moving() && here.point == stop.spot.point) return std::nullopt;
   std::shared_ptr<const Route> route =
       RouteInFormation(world, {here.point, to_leader.get(), leader, following.offset,
                                stop.spot.point, OwnSpeedOf(view, following)});

@@ -17,7 +17,8 @@ struct PacedWalk {
   bool in_formation = false;
 };
 
-// These two need a leader that is under way. The first is unset if the follower is too far off.
+// These two need a leader that is under way. The first is unset if the follower is too far off,
+// or stands where the walk would end.
 std::optional<PacedWalk> WalkInFormation(const SimState& state, NpcIndex index,
                                          const Following& following);
 

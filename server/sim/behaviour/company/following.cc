@@ -137,6 +137,11 @@ void Follow(SimState& state, NpcIndex index, const Decision& decision) {
   const Following& following = *decision.following;
   const Npc& npc = state.npcs[index];
   const Stop& stop = decision.appointment.stop;
+  if (const auto other = WhoGivesWayInLoop(state, index, following.leader)) {
+    LoseLeader(state, *other);  // It may be the leader, which then stops.
+    StopIfWalking(state, index);
+    return FollowDueEntry(state, index);
+  }
   const bool leader_walks =
       !decision.meets_later && IsUnderWay(state.npcs[following.leader], state.now);
   if (leader_walks) {

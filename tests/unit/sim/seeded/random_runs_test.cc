@@ -174,7 +174,7 @@ TEST(RandomRuns, GiveTheSameWorldWhateverTheStepSizeAndWhoeverWatches) {
 }
 
 // A walk is rebuilt to the millimetre only from where it began, so a run ends if a place is saved
-// from anywhere else.
+// from anywhere else, or on a walk to where the NPC is no longer due.
 TEST(RandomRuns, AreBroughtForwardExactlyFromPlacesThatAreSavedOnlyOnBeingDiverted) {
   int crashes = 0;
   ForEachSeed(200, [&](uint64_t seed) {
@@ -191,6 +191,8 @@ TEST(RandomRuns, AreBroughtForwardExactlyFromPlacesThatAreSavedOnlyOnBeingDivert
       snapshot.places.resize(live.roster().index_limit());
       const SavedPlace saved = PlaceToSave(live.state(), index);
       is_exact = is_exact && saved.at.point == live.ViewOf(index).origin().point;
+      const Npc& npc = live.npc(index);
+      if (npc.moving() && DueAt(live, index, live.now()).stop.spot != npc.goal) is_exact = false;
       snapshot.places[index] = saved;
       snapshot.extras[index] = ExtrasToSave(live.state(), index);
     };
@@ -201,8 +203,10 @@ TEST(RandomRuns, AreBroughtForwardExactlyFromPlacesThatAreSavedOnlyOnBeingDivert
     std::ranges::for_each(live.roster().by_id(), save);
     const GameTime end = town.now() + 8h;
     for (GameTime crash = town.now() + 1ms; is_exact && town.now() < end;) {
+      const uint64_t cast = live.roster().revision();
       live.RunTo(std::min(crash, NextEventOf(live)));
-      const std::vector<NpcIndex> diverted = town.TakeNoticed(Notice::kDiverted);
+      std::vector<NpcIndex> diverted = town.TakeNoticed(Notice::kDiverted);
+      if (live.roster().revision() != cast) diverted = live.roster().by_id();  // As a shard does.
       std::ranges::for_each(diverted, save);
       if (town.now() < crash) continue;
       crash += 23min;

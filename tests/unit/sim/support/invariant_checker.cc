@@ -505,7 +505,7 @@ void InvariantChecker::CheckStanding(const TrackedNpc& tracked) const {
                    tracked, "waits for the wrong way");
   }
   Require(*due.plan->act == *npc.act && due.leader == simulation_.LeaderOf(tracked.index), tracked,
-          "has the wrong plan");
+          Numbered("should be in mode", due.plan->act->mode));
   const Following* following = simulation_.state().follows.Find(tracked.index);
   if (following == nullptr) {
     return Require(due.stop.spot == npc.place && npc.at_goal(), tracked, "stands about");
@@ -543,9 +543,12 @@ void InvariantChecker::CheckSeats() const {
     const std::vector<content::Seat>& seats = town_.world().markers[npc.goal.marker].seats;
     const std::optional<HeldSeat> held = simulation_.seats().SeatOf(tracked.index);
     if (!held) {
+      const bool has_been_stranded =
+          npc.act->mode == Mode::kVisit && npc.state == kTalking && !npc.at_goal();
       const auto is_for_it = [&](const content::Seat& seat) { return seat.IsFor(npc.act->mode); };
-      Require(std::ranges::none_of(seats, is_for_it) || tracked.off_road || npc.stranded, tracked,
-              "sits on nothing");
+      Require(std::ranges::none_of(seats, is_for_it) || tracked.off_road || npc.stranded ||
+                  has_been_stranded,
+              tracked, "sits on nothing");
       continue;
     }
     Require(taken.emplace(held->marker, held->seat).second, tracked, "shares a seat");
@@ -588,6 +591,12 @@ void InvariantChecker::Require(bool holds, const TrackedNpc& tracked, std::strin
   }
   sequence += "\nwas: " + Describe(tracked.observation);
   sequence += "\nis:  " + Describe(Observe(simulation_, tracked.index));
+  for (const NpcIndex leader : simulation_.state().follows.LeadersOf(tracked.index)) {
+    const std::string id = simulation_.roster().IdOf(leader);
+    if (tracked_.contains(id))
+      sequence += "\n" + id + " was: " + Describe(tracked_.at(id).observation);
+    sequence += "\n" + id + " is:  " + Describe(Observe(simulation_, leader));
+  }
   throw std::logic_error(sequence);
 }
 

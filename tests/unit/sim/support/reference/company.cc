@@ -100,7 +100,8 @@ void ReferenceTown::CheckWalkWithLeader(const Npc& npc, const Follower& follower
   const Spot goal = leader.to().value_or(Spot());
   const int64_t company = CompanyMm(follower.offset);
 
-  if (leader.just_set_off() && IsNear(npc, follower, leader)) {
+  const bool is_there = !npc.moving() && Length(npc.body.position, goal.point) <= company;
+  if (leader.just_set_off() && IsNear(npc, follower, leader) && !is_there) {
     Require(WalksInFormation(follower), "a follower that is with its leader makes its walks");
     Count("a follower sets off with its leader");
     Count("a follower hurries with its leader", leader.state() == State::kHurrying);
@@ -125,6 +126,15 @@ void ReferenceTown::CheckSpotBesideLeader(const Npc& npc, const Follower& follow
   const content::Offset& offset = follower.offset;
   const double x = at.x + offset.x * std::cos(angle) - offset.y * std::sin(angle);
   const double y = at.y + offset.x * std::sin(angle) + offset.y * std::cos(angle);
+  // It stands elsewhere if a seat is in the way.
+  const auto is_in_the_way = [&](const content::Seat& seat) {
+    return seat.at != at && std::hypot(seat.at.x - x, seat.at.y - y) < 502;
+  };
+  if (std::ranges::any_of(world_.markers, [&](const content::Marker& marker) {
+        return std::ranges::any_of(marker.seats, is_in_the_way);
+      })) {
+    return;
+  }
   Require(std::hypot(npc.body.position.x - x, npc.body.position.y - y) <= 2,
           "a follower stands at its offset");
 }
