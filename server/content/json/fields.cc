@@ -26,6 +26,32 @@ std::string Advice(const base::NearestName& nearest, std::span<const std::string
   return " (expected one of: " + absl::StrJoin(known, ", ", absl::StreamFormatter()) + ")";
 }
 
+// The error for a field that is written one level from where it belongs. Empty for any other.
+std::string WhereItBelongs(std::string_view name, std::string_view owner,
+                           std::span<const std::string_view> known) {
+  struct Nested {
+    std::string_view name;
+    std::string_view parent;
+    std::string_view example;
+  };
+  constexpr Nested kNested[] = {{"chance", "when", "0.3"},
+                                {"days", "when", "[1]"},
+                                {"weekdays", "when", R"(["fri"])"},
+                                {"seasons", "when", R"(["winter"])"},
+                                {"flags", "when", R"(["rain"])"},
+                                {"not_flags", "when", R"(["rain"])"},
+                                {"every_minutes", "repeat", R"(60, "until": "18:00")"}};
+  const auto* nested = std::ranges::find(kNested, name, &Nested::name);
+  if (nested != std::end(kNested) && absl::c_linear_search(known, nested->parent)) {
+    return absl::StrFormat(R"("%1$s" goes inside this %2$s's "%3$s", as in "%3$s": {"%1$s": %4$s})",
+                           name, owner, nested->parent, nested->example);
+  }
+  if (owner == "plan" && (name == "until" || name == "vary_minutes" || name == "repeat")) {
+    return absl::StrFormat(R"("%s" belongs to the entry, beside its "plans")", name);
+  }
+  return "";
+}
+
 }  // namespace
 
 Fields::Fields(const Value& object, std::string_view owner, std::span<const std::string_view> known)
@@ -80,9 +106,8 @@ void Fields::AddInMetres(std::string_view name, const Value& field) {
 
 void Fields::Refuse(const Value& field, std::span<const std::string_view> known) {
   all_known_ = false;
-  if (field.name() == "chance" && absl::c_linear_search(known, "when")) {
-    return field.ErrorAtName(absl::StrFormat(
-        R"("chance" goes inside this %s's "when", as in "when": {"chance": 0.3})", owner_));
+  if (std::string advice = WhereItBelongs(field.name(), owner_, known); !advice.empty()) {
+    return field.ErrorAtName(std::move(advice));
   }
   std::vector<std::string> spellings;
   for (const std::string_view name : known) {

@@ -107,6 +107,9 @@ void ReadWait(const Value& minutes, PlanDraft& plan) {
     plan.wait = ReadMinutes(ends[0], minutes.location());
     plan.longest_wait = ReadMinutes(ends[1], minutes.location());
     if (minutes.HasErrors()) plan.longest_wait.reset();
+  } else if (mode == Mode::kWander && minutes.is_text() &&
+             minutes.source().find('-') != std::string_view::npos) {
+    minutes.MustBe("a number, or [least, most]");
   } else if (mode == Mode::kWander || mode == Mode::kPatrol) {
     plan.wait = ReadMinutes(minutes, minutes.name_location());
   } else if (!minutes.IsNothing()) {

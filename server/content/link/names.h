@@ -58,6 +58,8 @@ class SymbolTable {
   // Warns of a reference to an undefined id, and states the consequence.
   void WarnIfUndefined(const Name& reference, std::string_view consequence);
 
+  bool IsDefined(std::string_view id) const { return numbers_.contains(id); }
+
   // Whether an error about this undefined id would suggest another.
   bool HasNameNear(const std::string& wrong) { return Hint(wrong) != advice_; }
 

@@ -1,7 +1,9 @@
 #include "content/link/scope.h"
 
 #include <absl/strings/str_join.h>
+#include <absl/strings/substitute.h>
 
+#include "base/spelling.h"
 #include "content/link/weekdays.h"
 
 namespace belfry::content {
@@ -39,7 +41,12 @@ Scope::Scope(const VocabularyDraft& declared, const UnparsedContent& unread, Rep
 std::optional<uint32_t> Scope::Resolve(Kind kind, const Name& name) {
   switch (kind) {
     case Kind::kMarker:
-      return markers.Resolve(name);
+      if (markers.IsDefined(name.text) || !rooms.IsDefined(name.text)) return markers.Resolve(name);
+      report.Add(name.where,
+                 absl::Substitute(R"($0 is a room, and a place is a marker; to wander in it, )"
+                                  R"(write "room": $0)",
+                                  base::Quoted(name.text)));
+      return std::nullopt;
     case Kind::kRoom:
       return rooms.Resolve(name);
     case Kind::kSeason:

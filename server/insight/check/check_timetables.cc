@@ -51,6 +51,7 @@ std::vector<NpcIndex> SamplesOf(const sim::ScheduleContext& context) {
 struct WinRecord {
   bool won = false;
   bool tried_in_full = true;
+  bool names_clock_flag = false;  // So it may win once the game overrides that.
   std::optional<Example> loss;
   bool was_outranked = false;  // In `loss`. Such a case is preferred as the example.
   std::string reason;
@@ -235,6 +236,11 @@ class TimetableChecker {
     };
     if (record.won || std::ranges::any_of(when.flags, fails_by_chance)) return;
     record.tried_in_full = record.tried_in_full && cases_.inputs().is_exhaustive();
+    const auto is_scheduled = [&](sim::FlagIndex flag) {
+      return cases_.written().ScheduleOf(flag) != nullptr;
+    };
+    record.names_clock_flag = std::ranges::any_of(when.flags, is_scheduled) ||
+                              std::ranges::any_of(when.not_flags, is_scheduled);
     // Prefer an example in which its flags hold, which is more informative.
     const bool says_more = is_outranked || record.reason.starts_with("flag ");
     if (record.was_outranked || (record.loss && !says_more)) return;
@@ -267,12 +273,11 @@ class TimetableChecker {
         record.was_outranked
             ? "whenever it could, another comes first"
             : absl::StrCat("whenever it is tried it fails (such as: ", record.reason, ")");
-    findings_.Add(
-        kNeverWins, source,
-        absl::StrCat(
-            "this ", noun,
-            record.tried_in_full ? " never wins: " : " wins with none of the flags tried: ", cause),
-        *record.loss);
+    const char* verdict = !record.tried_in_full     ? "wins with none of the flags tried"
+                          : record.names_clock_flag ? "never wins while the clock sets its flags"
+                                                    : "never wins";
+    findings_.Add(kNeverWins, source, absl::StrCat("this ", noun, " ", verdict, ": ", cause),
+                  *record.loss);
   }
 
   // Returns whether there are any.

@@ -15,7 +15,8 @@ void Excuse(SimState& state, NpcIndex index, std::optional<GameTime> through);
 // Excuses the NPC for the entry that is due now, whenever it comes to decide.
 void ExcuseForDueEntry(SimState& state, NpcIndex index);
 
-// Excuses an NPC that is about to decide for the entry due, and keeps any longer excuse that it has.
+// Excuses an NPC that is about to decide for the entry due, and keeps any longer excuse that it
+// has.
 void ExcuseNextWalk(SimState& state, NpcIndex index);
 
 // Excuses the NPC through `through` too, and keeps any longer excuse that it has.

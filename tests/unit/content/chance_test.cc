@@ -99,6 +99,7 @@ TEST(Chance, RefusesAPercentageAndOneOutsideItsCondition) {
        R"("chance" goes inside this plan's "when", as in "when": {"chance": 0.3})"},
       {RoutineOf(R"({"minute": 0, "chance": 0.3, "plans": [{"mode": "home"}]})"),
        R"(inside this entry's "when")"},
+      {home(R"("weekdays": ["fri"])"), R"(as in "when": {"weekdays": ["fri"]})"},
   });
   EXPECT_THAT(Errors(ParseTown("[]", WorldWith(R"("seed": -1)"))),
               OneError("a whole number from 0 to"));

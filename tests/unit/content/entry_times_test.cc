@@ -78,6 +78,8 @@ TEST(EntryTimes, RefusesBadTimesAndRepetitions) {
       {RoutineOf(from_eight(R"("until": 17)")), R"("until" must be hours and minutes)"},
       {RoutineOf(AtHome(R"("at": "01:00", "until": "26:00")")), "at most 24 hours after the start"},
       {RoutineOf(from_eight(R"("vary_minutes": -5)")), "a number from 0 to 720"},
+      {RoutineOf(from_eight(R"("every_minutes": 60)")), R"(goes inside this entry's "repeat")"},
+      {RoutineDoing(R"({"mode": "home", "until": "17:00"})"), R"("until" belongs to the entry)"},
       {RoutineOf(repeating("60")), R"(an object like {"every_minutes": 60, "until": "18:00"})"},
       {RoutineOf(repeating(R"({"every_minutes": 60})")), R"(this repeat needs "until")"},
       {RoutineOf(repeating(R"({"every_minutes": 0, "until": "18:00"})")), "from 1 to 1439"},

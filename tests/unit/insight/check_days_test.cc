@@ -101,7 +101,8 @@ TEST(CheckClockFlags, APlanWinsOnlyIfTheClockSetsItsFlagDuringItsEntry) {
   EXPECT_THAT((Street{.entries = {evening}, .others = kNightFlag}.Warnings()), IsEmpty());
   EXPECT_THAT((Street{.entries = {evening, Entry("20:00", "home", "home")}, .others = kNightFlag}
                    .Warnings()),
-              ElementsAre(AllOf(StartsWith("2 never-wins"), HasSubstr("night"))));
+              ElementsAre(AllOf(StartsWith("2 never-wins"), HasSubstr("night"),
+                                HasSubstr("never wins while the clock sets its flags"))));
 }
 
 TEST(CheckClockFlags, AFlagIsOnOnlyOnItsDaysAndMayBeOffIfItHasAChance) {

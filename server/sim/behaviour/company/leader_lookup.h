@@ -20,8 +20,10 @@ Stop StopOnWalk(const NpcView& view, GameTime time);
 bool IsWithLeader(const SimState& state, NpcIndex follower, const Following& following);
 
 // Orders and spawns can make a loop that the content could not. If following this leader would, it
-// gives the member whose plan fails: the one with the newest order, or else the last in order of id.
-std::optional<NpcIndex> WhoGivesWayInLoop(const SimState& state, NpcIndex follower, NpcIndex leader);
+// gives the member whose plan fails: the one with the newest order, or else the last in order of
+// id.
+std::optional<NpcIndex> WhoGivesWayInLoop(const SimState& state, NpcIndex follower,
+                                          NpcIndex leader);
 
 // Records what the leader is doing.
 void NoteLeader(const SimState& state, Following& following);
