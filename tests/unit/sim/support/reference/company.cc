@@ -100,7 +100,9 @@ void ReferenceTown::CheckWalkWithLeader(const Npc& npc, const Follower& follower
   const Spot goal = leader.to().value_or(Spot());
   const int64_t company = CompanyMm(follower.offset);
 
-  const bool is_there = !npc.moving() && Length(npc.body.position, goal.point) <= company;
+  // Two markers may be on one point, with a travel time between them.
+  const bool stays = !npc.moving() || npc.body.position == npc.goal.point;
+  const bool is_there = stays && Length(npc.body.position, goal.point) <= company;
   if (leader.just_set_off() && IsNear(npc, follower, leader) && !is_there) {
     Require(WalksInFormation(follower), "a follower that is with its leader makes its walks");
     Count("a follower sets off with its leader");
