@@ -7,6 +7,17 @@
 #include "sim/behaviour/decision.h"
 
 namespace belfry::insight {
+namespace {
+
+// Whether a follower joins its leader early, or at all before it must leave, depends on where it
+// is. So waiting does not bring it to the same spot whichever outcome it had.
+bool MayStayApart(const sim::Simulation& simulation, sim::NpcIndex npc) {
+  const sim::Following* following = simulation.state().FollowingOf(npc);
+  return following != nullptr &&
+         (simulation.now() < following->start || following->next_start != base::kNever);
+}
+
+}  // namespace
 
 CertaintyTracker::CertaintyTracker(const sim::Simulation& simulation, const ForecastScope& scope,
                                    sim::NpcIndex npc, bool jump)
@@ -39,7 +50,7 @@ bool CertaintyTracker::Update(const CertaintyTracker* leader) {
   } else if (delay_to_absorb_ <= base::GameDuration(0)) {
     doubt_ = {};
     detours_.clear();
-  } else if (!simulation_.npc(npc_).moving()) {
+  } else if (!simulation_.npc(npc_).moving() && !MayStayApart(simulation_, npc_)) {
     standing_since_ = now;
   }
   return doubt_ != before;
