@@ -40,18 +40,6 @@ void GoTo(SimState& state, NpcIndex index, const Decision& decision) {
   ActOn(state, index, decision, TripFor(state, index, decision.appointment));
 }
 
-// A leader does not set off while a follower's talk holds it. Returns whether that is so.
-bool WaitsForFollowers(SimState& state, NpcIndex index, const Appointment& due) {
-  Npc& npc = state.npcs[index];
-  if (!IsHeldByFollowers(state, index, *due.plan->act)) return false;
-  if (due.stop.spot.point == state.ViewOf(index).position()) return false;
-  npc.wants_seat = false;
-  if (npc.excused) ExtendExcuse(state, index, due.start);
-  if (npc.state != State::kTalking) HoldStill(state, index);
-  state.ScheduleBy(index, kNever);
-  return true;
-}
-
 // After a restart, a leader makes its first decision before its followers do.
 bool HasYetToDecide(const SimState& state, NpcIndex index) {
   return !state.npcs[index].exists() && state.npcs[index].next_event == state.now;
@@ -161,10 +149,7 @@ void FollowDueEntry(SimState& state, NpcIndex index) {
     return FollowDueEntry(state, index);
   }
   // One that is held keeps its seat.
-  if (decision.contested && state.npcs[index].has_dependents &&
-      WaitsForFollowers(state, index, decision.appointment)) {
-    return;
-  }
+  if (decision.contested && WaitsForFollowers(state, index, decision.appointment)) return;
   // Seats are given in their order, so one whose leader has yet to be given its first waits too.
   const bool waits = std::ranges::any_of(decision.leaders, [&](NpcIndex leader) {
     return !state.npcs[leader].exists() && state.npcs[leader].wants_seat;

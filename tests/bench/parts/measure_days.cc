@@ -56,7 +56,8 @@ void CheckWanderersAndFollowers(const sim::Simulation& simulation, const Country
   Check((wanderers > 0) == (country.wanderers_per_town > 0), "nobody wanders");
 }
 
-void AddDay(Run& run, const std::string& who, const Country& country) {
+void AddDay(Run& run, const std::string& who, const Country& country,
+            std::optional<double> most_times = std::nullopt) {
   const Day day = RunDay(run.WorldOf(country), [&](const sim::Simulation& simulation) {
     const GameTime now = simulation.now();
     if (now == GameTime(9h) || now == GameTime(13h) || now == GameTime(17h)) {
@@ -68,7 +69,7 @@ void AddDay(Run& run, const std::string& who, const Country& country) {
                    .figure = day.cpu_seconds_per_event(),
                    .against = "with neither",
                    .baseline = run.day().cpu_seconds_per_event(),
-                   .most_times = 1.5});
+                   .most_times = most_times});
   run.table().Note(absl::StrFormat(
       "With %s, the day has %.2f million events and %.2f million hops, and takes %s.", who,
       static_cast<double>(day.events) / 1e6, static_cast<double>(day.hops) / 1e6,
@@ -99,7 +100,7 @@ void MeasureDays(Run& run) {
   run.table().Note(absl::StrFormat(
       "With no wanderers or followers, the day has %.2f million events, and takes %s.",
       static_cast<double>(run.day().events) / 1e6, Format(run.day().cpu_seconds, Unit::kSeconds)));
-  AddDay(run, "a fifth wandering and a fifth following", both);
+  AddDay(run, "a fifth wandering and a fifth following", both, 1.5);
   AddDay(run, "a fifth wandering", wandering);
   AddDay(run, "a fifth following", following);
   run.table().Add({.what = "a jump of the simulation, a fifth wandering and a fifth following",

@@ -65,6 +65,17 @@ void HoldStill(SimState& state, NpcIndex index) {
   if (was_moving) state.ScheduleBy(index, kNever);
 }
 
+bool WaitsForFollowers(SimState& state, NpcIndex index, const Appointment& due) {
+  Npc& npc = state.npcs[index];
+  if (!IsHeldByFollowers(state, index, *due.plan->act)) return false;
+  if (due.stop.spot.point == state.ViewOf(index).position()) return false;
+  npc.wants_seat = false;
+  if (npc.excused) ExtendExcuse(state, index, due.start);
+  if (npc.state != State::kTalking) HoldStill(state, index);
+  state.ScheduleBy(index, kNever);
+  return true;
+}
+
 void ReviewCompanion(SimState& state, NpcIndex index) {
   Npc& npc = state.npcs[index];
   if (!npc.exists() || npc.wants_seat) return;
@@ -72,7 +83,11 @@ void ReviewCompanion(SimState& state, NpcIndex index) {
   if (npc.state == State::kTalking) FallOutIfLeaderGoesOn(state, index);
   if (IsHeldByOwnTalk(npc)) return;
   if (IsHeldByFollowers(state, index, *npc.act) || IsHeldByLeader(state, index)) {
-    if (npc.moving()) HoldStill(state, index);
+    if (npc.moving()) {
+      HoldStill(state, index);
+    } else if (npc.depends_on_leader && npc.state != State::kTalking) {
+      Reconsider(state, index);  // It is `talking` once it would walk.
+    }
   } else if (npc.state == State::kTalking && !npc.has_talker) {
     ResumeAfterTalk(state, index);
   } else if (state.FollowingOf(index) != nullptr) {

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/behaviour/company/companions.h"
 #include "sim/behaviour/company/follower_walks.h"
 #include "sim/behaviour/company/leader_lookup.h"
 #include "sim/behaviour/excuses.h"
@@ -142,6 +143,7 @@ void Follow(SimState& state, NpcIndex index, const Decision& decision) {
     StopIfWalking(state, index);
     return FollowDueEntry(state, index);
   }
+  if (WaitsForFollowers(state, index, decision.appointment)) return;
   const bool leader_walks =
       !decision.meets_later && IsUnderWay(state.npcs[following.leader], state.now);
   if (leader_walks) {

@@ -439,6 +439,15 @@ TEST(CompanyTalk, AtAPlaceHoldsOnlyThoseWhoWouldWalk) {
   EXPECT_THAT(States(town), Each("hurrying"));
 }
 
+TEST(CompanyTalk, HoldsOneThatWouldLeaveBecauseItsOwnLeaderHasGone) {
+  Town town("11:00", Procession());
+  town.Talk(kDog);
+  town.Remove(kBaker);
+  EXPECT_EQ(town.npc(kCook).state, State::kTalking);
+  town.EndTalk(kDog);
+  EXPECT_THAT(town.Doing(kCook), testing::EndsWith("to tavern"));
+}
+
 TEST(CompanyTalk, UnderServeHoldsNobody) {
   Bakery shop;
   shop.entries[0] = Entry("06:00", "work", "bakery", R"("talk": "serve")");
