@@ -9,10 +9,9 @@
 
 namespace belfry::sim {
 
-bool ReviewDriver(SimState& state, NpcIndex index, const std::optional<NextFree>& next_free) {
+bool TakeStrongestDriver(SimState& state, NpcIndex index,
+                         const std::optional<NextFree>& next_free) {
   Drivers& drivers = state.drivers;
-  const Driver driver = state.npcs[index].driver;
-  if (driver == Driver::kGame || (driver == Driver::kTimetable && drivers.empty())) return false;
   const NpcView view = state.ViewOf(index);
   if (drivers.Catch(view)) state.Notify(index, Notice::kDiverted);
   const Assignment strongest = drivers.Strongest(view, next_free.value_or(NextFreeOf(view)));

@@ -10,7 +10,16 @@ namespace belfry::sim {
 
 // Gives the NPC to the strongest driver that applies, and returns whether that is a change.
 // `next_free` is that of a walk which it is about to begin.
-bool ReviewDriver(SimState& state, NpcIndex index, const std::optional<NextFree>& next_free = {});
+bool TakeStrongestDriver(SimState& state, NpcIndex index, const std::optional<NextFree>& next_free);
+
+// The same, but it leaves alone one that the game controls, or that nothing else could drive.
+inline bool ReviewDriver(SimState& state, NpcIndex index,
+                         const std::optional<NextFree>& next_free = {}) {
+  const Driver driver = state.npcs[index].driver;
+  if (driver == Driver::kGame || (driver == Driver::kTimetable && state.drivers.empty()))
+    return false;
+  return TakeStrongestDriver(state, index, next_free);
+}
 
 // The NPC drops its walk and stands where it is. Only a raid or the game ends its talk.
 void ChangeDriver(SimState& state, NpcIndex index, Assignment assignment);

@@ -94,12 +94,35 @@ Occurrence Agenda::After(GameTime time) const {
   }
 }
 
-// In these two, only the entries of the minute on either side of `time` can have varied across it.
+// It is usually the next of the same day, with no other day's between them.
+Occurrence Agenda::After(const Occurrence& occurrence) const {
+  const ScheduleCache::Day& day = *occurrence.day;
+  const size_t index = occurrence.entry - day.entries.data() + 1;
+  if (index < day.starts.size() && !day.variations &&
+      day.starts[index - 1] + kDay >= context_.latest_start() &&
+      day.starts[index] < kDay + context_.earliest_start()) {
+    return OccurrenceOf({day, occurrence.routine}, index);
+  }
+  return After(occurrence.start);
+}
 
 inline Occurrence Agenda::LastBy(const RoutineDay& day, GameTime time) const {
+  const size_t started = StartedAsWritten(day.cached, time);
+  if (day.cached.variations) return LastDrawnBy(day, started, time);
+  return started == 0 ? Occurrence() : OccurrenceOf(day, started - 1);
+}
+
+inline Occurrence Agenda::FirstAfter(const RoutineDay& day, GameTime time) const {
+  const size_t started = StartedAsWritten(day.cached, time);
+  if (day.cached.variations) return FirstDrawnAfter(day, started, time);
+  return started == day.cached.starts.size() ? Occurrence() : OccurrenceOf(day, started);
+}
+
+// In these two, only the entries of the minute on either side of `time` can have varied across it.
+
+Occurrence Agenda::LastDrawnBy(const RoutineDay& day, size_t started, GameTime time) const {
   const std::span<const DayOffset> starts = day.cached.starts;
-  size_t end = StartedAsWritten(day.cached, time);
-  if (!day.cached.variations) return end == 0 ? Occurrence() : OccurrenceOf(day, end - 1);
+  size_t end = started;
   if (end < starts.size()) end = std::ranges::upper_bound(starts, starts[end]) - starts.begin();
   while (end > 0) {
     const Occurrence drawn = DrawnOccurrence(day, --end);
@@ -108,10 +131,9 @@ inline Occurrence Agenda::LastBy(const RoutineDay& day, GameTime time) const {
   return {};
 }
 
-inline Occurrence Agenda::FirstAfter(const RoutineDay& day, GameTime time) const {
+Occurrence Agenda::FirstDrawnAfter(const RoutineDay& day, size_t started, GameTime time) const {
   const std::span<const DayOffset> starts = day.cached.starts;
-  size_t next = StartedAsWritten(day.cached, time);
-  if (!day.cached.variations) return next == starts.size() ? Occurrence() : OccurrenceOf(day, next);
+  size_t next = started;
   if (next > 0) next = std::ranges::lower_bound(starts, starts[next - 1]) - starts.begin();
   for (; next < starts.size(); ++next) {
     const Occurrence drawn = DrawnOccurrence(day, next);

@@ -29,8 +29,9 @@ class Agenda {
   // the night before.
   Occurrence InForceAt(GameTime time) const;
 
-  // The first to start after `time`.
+  // The first to start after `time`, or after another.
   Occurrence After(GameTime time) const;
+  Occurrence After(const Occurrence& occurrence) const;
 
   GameTime UnvariedStartOf(const Occurrence& occurrence) const {
     const ScheduleCache::Day& day = *occurrence.day;
@@ -46,6 +47,10 @@ class Agenda {
   // These give no entry if the day has none.
   Occurrence LastBy(const RoutineDay& day, GameTime time) const;
   Occurrence FirstAfter(const RoutineDay& day, GameTime time) const;
+
+  // The same for a day with chances or varied starts, of whose entries `started` have as written.
+  Occurrence LastDrawnBy(const RoutineDay& day, size_t started, GameTime time) const;
+  Occurrence FirstDrawnAfter(const RoutineDay& day, size_t started, GameTime time) const;
 
   RoutineDay DayAt(GameTime midnight) const;
   size_t StartedAsWritten(const ScheduleCache::Day& day, GameTime time) const;

@@ -42,7 +42,7 @@ Whereabouts WhereaboutsIn(const Planner& planner, const Task& task, GameTime tim
 Whereabouts WhereaboutsOf(const Planner& planner, GameTime time, EntryLookup lookup) {
   const Timetable timetable(planner);
   const Occurrence in_force = timetable.agenda().InForceAt(time);
-  const Occurrence next = timetable.agenda().After(time);
+  const Occurrence next = timetable.agenda().After(in_force);
   const Task task = TaskOf(in_force, next);
   Whereabouts found = MayFollow(task) ? WhereaboutsIn(planner, task, time, lookup)
                                       : Whereabouts{timetable.FirstChoiceOf(in_force), task.start};

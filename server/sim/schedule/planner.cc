@@ -390,7 +390,7 @@ bool Planner::HasPartnerFor(const Act& act, MarkerIndex marker, const Task& task
 bool Planner::IsTimetabledAt(MarkerIndex marker, GameTime from, GameTime until) const {
   const Agenda agenda(context_, npc_);
   for (Occurrence occurrence = agenda.InForceAt(from); occurrence.start < until;) {
-    const Occurrence next = agenda.After(occurrence.start);
+    const Occurrence next = agenda.After(occurrence);
     if (LeadsTo(marker, TaskOf(occurrence, next))) return true;
     occurrence = next;
   }

@@ -10,8 +10,8 @@ namespace belfry::sim {
 
 Slot Timetable::SlotAt(GameTime time, EntryLookup lookup) const {
   const Occurrence first = agenda_.InForceAt(time);
-  const Occurrence second = agenda_.After(time);
-  const Occurrence third = lookup == EntryLookup::kDue ? agenda_.After(second.start) : second;
+  const Occurrence second = agenda_.After(first);
+  const Occurrence third = lookup == EntryLookup::kDue ? agenda_.After(second) : second;
   planner_.Prefetch(first, second, third);
 
   Slot slot{TaskOf(first, second), FirstChoiceOf(first)};
@@ -70,7 +70,7 @@ Choice Timetable::FirstChoiceOf(const Occurrence& occurrence) const {
       return choice;
     }
   }
-  return planner_.ChooseWithSeatsFree(TaskOf(occurrence, agenda_.After(occurrence.start)));
+  return planner_.ChooseWithSeatsFree(TaskOf(occurrence, agenda_.After(occurrence)));
 }
 
 GameTime Timetable::UntilBefore(GameTime start) const {
@@ -124,7 +124,7 @@ GameTime Timetable::SetOffTimeFromSpot(const Slot& slot, const Occurrence& next_
 GameTime Timetable::SetOffTimeWithAllOpen(const Task& task, const Occurrence& next) const {
   const Planner open = planner_.WithAllWaysOpen();
   const Spot from = open.ChooseWithSeatsFree(task).stop.spot;
-  const Spot to = open.ChooseWithSeatsFree(TaskOf(next, agenda_.After(next.start))).stop.spot;
+  const Spot to = open.ChooseWithSeatsFree(TaskOf(next, agenda_.After(next))).stop.spot;
   return planner_.SetOffTime(from, to, task.end);
 }
 
