@@ -63,13 +63,14 @@ std::optional<Way> Router::Find(const Origin& from, const Spot& to, Closure clos
 }
 
 std::optional<int64_t> Router::LengthOfWay(const Origin& from, const Spot& to, Closure closure) {
-  const bool may_detour = closure != Closure() && HaveMarkers(from, to) && !IsStraight(from, to);
-  const Key key = may_detour ? cache_.KeyOf(from, OriginFrom(to)) : 0;
-  const RouteCache::Summary* usual = may_detour ? Summarise(key) : nullptr;
-  if (usual == nullptr || !NeedsDetour(key, *usual, closure)) {
+  const bool has_summary = HaveMarkers(from, to) && !IsStraight(from, to);
+  const Key key = has_summary ? cache_.KeyOf(from, OriginFrom(to)) : 0;
+  const RouteCache::Summary* usual = has_summary ? Summarise(key) : nullptr;
+  if (usual == nullptr) {
     const std::optional<Way> way = Find(from, to, closure);
     return way ? std::optional(way->length) : std::nullopt;
   }
+  if (!NeedsDetour(key, *usual, closure)) return LengthWithEnds(from, key, usual->length, to);
   const int64_t* length = cache_.DetourLengthOf(key, closure);
   if (length == nullptr) {
     const std::shared_ptr<const Route> detour = CachedRoute(key, closure);

@@ -62,13 +62,14 @@ Appointment Resolve(const Planner& planner, const Slot& slot, GameTime time, Ent
 }
 
 Choice Timetable::FirstChoiceOf(const Occurrence& occurrence) const {
-  if (const Pick& common = occurrence.entry->common; common.plan) {
+  const Pick& common = occurrence.entry->common;
+  if (common.plan && !planner_.context().has_closables()) {
+    return planner_.Take(common, occurrence.routine);
+  }
+  if (common.plan) {
     const Choice choice = planner_.Take(common, occurrence.routine);
-    if (!planner_.context().has_closables() ||
-        planner_.CanReach(choice.stop.spot,
-                          {.routine = occurrence.routine, .start = occurrence.start})) {
-      return choice;
-    }
+    const Task task{.routine = occurrence.routine, .start = occurrence.start};
+    if (planner_.CanReach(choice.stop.spot, task)) return choice;
   }
   return planner_.ChooseWithSeatsFree(TaskOf(occurrence, agenda_.After(occurrence)));
 }

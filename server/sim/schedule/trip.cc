@@ -19,8 +19,9 @@ bool IsCutOff(const ScheduleContext& context, const Origin& from, const Spot& to
   return !HasWay(context, from, to, closure) && !HasNoWayOut(context, from, to);
 }
 
+// Rounded up. No walk is long enough to overflow.
 GameDuration TimeAtSpeed(int64_t length_mm, int64_t mm_per_minute) {
-  return nav::ShareRoundedUp(kMinute, length_mm, mm_per_minute);
+  return (kMinute * length_mm + GameDuration(mm_per_minute - 1)) / mm_per_minute;
 }
 
 GameDuration TravelTimeWithinMarker(const content::Traits& traits) {

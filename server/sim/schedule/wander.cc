@@ -77,10 +77,9 @@ int64_t Wander::NumberAt(GameTime time) const {
   return std::min(last_pair(), std::max(time - start_, GameDuration(0)) / period_);
 }
 
-Wander::Pair Wander::PairNumbered(int64_t number) const {
+Wander::Pair Wander::PairNumbered(int64_t number, const Footing& first) const {
   const GameDuration span = number < whole_pairs_ ? period_ : last_span_;
   const Draw draw = draw_.With(number);
-  const Footing first = FirstPointOf(number);
   const Footing next = FirstPointOf(number + 1);
   const Point second = SecondPoint(first, next, span, For(draw, Purpose::kSecondPoint));
 
@@ -94,7 +93,7 @@ Wander::Pair Wander::PairNumbered(int64_t number) const {
       walks == GameDuration(0) ? (span - waits) / 2
                                : nav::ShareRoundedDown(span - waits, out.count(), walks.count());
 
-  Pair pair{first.point, second, next.point, start_ + number * period_};
+  Pair pair{first.point, second, next, start_ + number * period_};
   pair.leave_first = pair.begin + first_wait;
   pair.reach_second = pair.leave_first + first_walk;
   pair.leave_second = pair.reach_second + waits - first_wait;
@@ -160,8 +159,8 @@ WanderStop Wander::SecondStopOf(const Pair& pair) const {
 
 WanderStop Wander::StopAfter(const Pair& pair, int64_t number) const {
   const bool is_last = number == last_pair();
-  const GameTime set_off = is_last ? kNever : PairNumbered(number + 1).leave_first;
-  return StopAt(pair.next, pair.second, pair.end, set_off);
+  const GameTime set_off = is_last ? kNever : PairNumbered(number + 1, pair.next).leave_first;
+  return StopAt(pair.next.point, pair.second, pair.end, set_off);
 }
 
 // It faces the way that it came, unless its place says otherwise.

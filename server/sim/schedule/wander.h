@@ -31,7 +31,7 @@ class Wander {
   struct Pair {
     Point first;
     Point second;
-    Point next;
+    Footing next;
     GameTime begin;
     GameTime leave_first;
     GameTime reach_second;
@@ -41,7 +41,8 @@ class Wander {
 
   int64_t last_pair() const { return whole_pairs_ - (last_span_ > GameDuration(0) ? 0 : 1); }
   int64_t NumberAt(GameTime time) const;
-  Pair PairNumbered(int64_t number) const;
+  Pair PairNumbered(int64_t number) const { return PairNumbered(number, FirstPointOf(number)); }
+  Pair PairNumbered(int64_t number, const Footing& first) const;
   Footing FirstPointOf(int64_t number) const;
   Point SecondPoint(const Footing& first, const Footing& next, GameDuration span,
                     content::Draw draw) const;
