@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/prefetch.h"
 #include "nav/route_ends.h"
 
 namespace belfry::nav {
@@ -60,7 +61,7 @@ class RouteCache {
   Origin GoalOf(Key key) const { return EndWithId(static_cast<uint32_t>(key)); }
 
   void Prefetch(MarkerIndex from, MarkerIndex to) const {
-    summaries_.prefetch(Key{from} << 32 | to);
+    base::PrefetchLookup(summaries_, Key{from} << 32 | to);
   }
 
   // These give null for what is not there.

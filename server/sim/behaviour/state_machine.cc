@@ -25,10 +25,12 @@ constexpr GameDuration kLongestStay = decltype(Npc::stay)::max();
 // In a large world, cache misses would otherwise be half the cost of an event.
 [[gnu::always_inline]] inline void PrefetchUpcoming(const SimState& state) {
   if (const std::optional<NpcIndex> later = state.wheel.Upcoming(6)) Prefetch(state.npcs[*later]);
-  if (const std::optional<NpcIndex> soon = state.wheel.Upcoming(2);
-      soon && !state.npcs[*soon].moving()) {
-    __builtin_prefetch(&state.roster()[*soon]);
-  }
+  const std::optional<NpcIndex> soon = state.wheel.Upcoming(2);
+  if (!soon) return;
+  const Npc& npc = state.npcs[*soon];
+  if (!npc.moving()) __builtin_prefetch(&state.roster()[*soon]);
+  if (npc.has_dependents && !npc.moving()) state.follows.PrefetchDependentsOf(*soon);
+  if (npc.has_dependents || npc.course == Course::kOwn) state.overrides.Prefetch(*soon);
 }
 
 void GoTo(SimState& state, NpcIndex index, const Decision& decision) {

@@ -39,7 +39,7 @@ double LengthOf(const content::Offset& offset) {
 // As llround, without the cost of its call.
 int64_t Rounded(double value) { return static_cast<int64_t>(value + std::copysign(0.5, value)); }
 
-Point Moved(const Point& point, double x, double y, int32_t z) {
+inline Point Moved(const Point& point, double x, double y, int32_t z) {
   const auto add = [](int32_t start, int64_t by) {
     return static_cast<int32_t>(
         std::clamp<int64_t>(start + by, -base::kMaxCoordinate, base::kMaxCoordinate));
@@ -81,16 +81,15 @@ class FormationBuilder {
         escort_(escort),
         ahead_(escort.offset.x),
         side_ease_(std::max<double>(kShortestEaseMm, std::abs(escort.offset.y))) {
-    legs_.emplace_back();
+    legs_.resize(escort.leader.size());
     for (size_t i = 1; i < escort.leader.size(); ++i) {
       const Point& from = escort.leader[i - 1].point;
       const auto& [to, door, time] = escort.leader[i];
-      Leg leg{legs_.back().end, static_cast<double>((time - escort.leader.front().time).count())};
-      if (!door) {
-        leg.end += static_cast<double>(nav::Distance(from, to));
-        leg.left = Normalised(from.y - to.y, to.x - from.x);
-      }
-      legs_.push_back(leg);
+      legs_[i].end = legs_[i - 1].end;
+      legs_[i].time = static_cast<double>((time - escort.leader.front().time).count());
+      if (door) continue;
+      legs_[i].end += static_cast<double>(nav::Distance(from, to));
+      legs_[i].left = Normalised(from.y - to.y, to.x - from.x);
     }
     const double ease = std::max(kShortestEaseMm, 2 * LengthOf(escort.offset));
     in_place_from_ = std::max(0.0, ahead_) + ease;
@@ -120,26 +119,25 @@ class FormationBuilder {
   }
 
   // Sets the follower's point, as far out as the station's width and the ground allow.
-  Station Placed(Station station) const {
+  void Place(Station& station) const {
     const auto beside = [&](int32_t up) {
       const double out = static_cast<double>(escort_.offset.y) * station.width / kFullWidth;
       return Moved(station.on_route, station.left.x * out, station.left.y * out, up);
     };
     if (escort_.offset.y == 0) station.width = 0;
     if (!HasLevel(station.on_route)) {
-      station.beside = {beside(escort_.offset.z)};
-      return station;
+      station.beside.point = beside(escort_.offset.z);
+      return;
     }
     const Footing footing = FootingAt(world_, station.on_route);
     if (!IsOnGround(footing)) station.width = 0;
     for (; station.width > 0; --station.width) {
       if (const std::optional<Footing> end = WalkStraight(world_, footing, beside(0))) {
         station.beside = *end;
-        return station;
+        return;
       }
     }
     station.beside = {station.on_route, footing.triangle};
-    return station;
   }
 
   void AddWayToLeader() {
@@ -147,17 +145,21 @@ class FormationBuilder {
     const Route::Step& last = escort_.to_leader->steps.back();
     const int64_t length = last.along + nav::Distance(last.point, escort_.leader.front().point);
     for (const Route::Step& step : escort_.to_leader->steps) {
-      stations_.push_back(Placed({.on_route = step.point,
-                                  .along = static_cast<double>(step.along - length),
-                                  .door = step.door,
-                                  .bend = true}));
+      stations_.push_back({.on_route = step.point,
+                           .along = static_cast<double>(step.along - length),
+                           .door = step.door,
+                           .bend = true});
+      Place(stations_.back());
     }
   }
 
   // A door is crossed at its own point.
   void AddWaypoint(size_t i) {
     const std::span<const TimedPoint> leader = escort_.leader;
-    Station station{.on_route = leader[i].point, .along = legs_[i].end, .door = leader[i].door};
+    Station& station = stations_.emplace_back();
+    station.on_route = leader[i].point;
+    station.along = legs_[i].end;
+    station.door = leader[i].door;
     station.bend = i > 0 && i + 1 < leader.size();
     if (station.bend && !leader[i].door && !leader[i + 1].door) {
       const Direction2d before = legs_[i].left;
@@ -165,7 +167,7 @@ class FormationBuilder {
       station.left = Normalised(before.x + after.x, before.y + after.y);
       station.width = kFullWidth;
     }
-    stations_.push_back(Placed(station));
+    Place(station);
   }
 
   // Whether the follower leaves its line at one of the leader's points. On a level any may be
@@ -187,10 +189,12 @@ class FormationBuilder {
                          reaches_place ? in_place_until_ : begin,
                          moves_out && MovesInAt(leg - 1) ? begin + side_ease_ : begin,
                          moves_out && MovesInAt(leg) ? end - side_ease_ : begin};
+    const auto is_outside = [&](double along) { return along <= begin || along >= end; };
+    if (std::ranges::all_of(alongs, is_outside)) return;
     std::ranges::sort(alongs);
     bool is_first = true;
     for (const double along : alongs) {
-      if (along <= begin || along >= end) continue;
+      if (is_outside(along)) continue;
       const Station station = StationOn(leg, along);
       if (!std::exchange(is_first, false) && HasLevel(station.on_route)) {
         Subdivide(leg, Station(stations_.back()), station);
@@ -203,11 +207,13 @@ class FormationBuilder {
     const TimedPoint& from = escort_.leader[leg - 1];
     const TimedPoint& to = escort_.leader[leg];
     const double begin = legs_[leg - 1].end;
-    return Placed({.on_route = PartWay(from.point, to.point, Rounded(along - begin),
-                                       Rounded(legs_[leg].end - begin)),
-                   .along = along,
-                   .left = legs_[leg].left,
-                   .width = kFullWidth});
+    Station station{.on_route = PartWay(from.point, to.point, Rounded(along - begin),
+                                        Rounded(legs_[leg].end - begin)),
+                    .along = along,
+                    .left = legs_[leg].left,
+                    .width = kFullWidth};
+    Place(station);
+    return station;
   }
 
   // Adds stations between two until it is known where the way is narrow.
@@ -232,7 +238,7 @@ class FormationBuilder {
       }
       Station& wider = from.width > to.width ? from : to;
       --wider.width;
-      wider = Placed(wider);
+      Place(wider);
       if (&wider == &from && i > 1) --i;
     }
   }

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "base/prefetch.h"
 #include "sim/state/npc.h"
 
 namespace belfry::sim {
@@ -45,6 +46,9 @@ class FollowTable {
   const absl::btree_set<NpcIndex>& DependentsOf(NpcIndex leader) const {
     return dependents_.at(leader);
   }
+
+  void PrefetchDependentsOf(NpcIndex leader) const { base::PrefetchLookup(dependents_, leader); }
+  void PrefetchFollower(NpcIndex follower) const { base::PrefetchLookup(records_, follower); }
 
   // `leaders` includes that of `following`.
   void Set(std::span<Npc> npcs, NpcIndex follower, const Leaders& leaders,

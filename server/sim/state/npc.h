@@ -38,8 +38,9 @@ struct Npc {
   Facing facing = 0;  // At its goal, or as the game reports.
   Facing talk_facing = 0;
   State state = State::kAtPlace;
-  Driver driver = Driver::kTimetable;
+  Driver driver : 4 = Driver::kTimetable;
   Course course : 2 = Course::kStraight;  // Of its walk.
+  bool has_doors : 1 = false;             // That walk goes through one.
   bool hop : 1 = false;                   // That walk is a wanderer's hop, or goes with one.
   bool goal_between_places : 1 = false;   // See Stop::between_places.
   bool has_talker : 1 = false;  // If it is `talking` without one, a companion's talk holds it.
@@ -80,7 +81,7 @@ static_assert(sizeof(Npc) == 104);
 [[gnu::always_inline]] inline void Prefetch(const Npc& npc) {
   __builtin_prefetch(&npc);
   __builtin_prefetch(&npc.stay);
-  __builtin_prefetch(&npc.driver);
+  __builtin_prefetch(&npc.state);
 }
 
 // Changes the state. A change that is no transition is a bug, and ends the process.

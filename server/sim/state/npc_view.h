@@ -30,9 +30,7 @@ struct NpcView {
   Origin PresentOrigin() const;
 
   // When it first crosses a door at or after `time`, if it does. It must be moving.
-  GameTime DoorFrom(GameTime time) const {
-    return npc.course >= Course::kShortestWithDoors ? FirstDoorFrom(time) : kNever;
-  }
+  GameTime DoorFrom(GameTime time) const { return npc.has_doors ? FirstDoorFrom(time) : kNever; }
 
   // A bounding box of its positions until its next transition.
   Box Bounds() const;

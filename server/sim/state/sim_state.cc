@@ -62,8 +62,13 @@ void SimState::ReviewQueueOf(NpcIndex index) {
 
 void SimState::ReviewDependentsOf(NpcIndex index) {
   if (!npcs[index].has_dependents) return;
-  const absl::btree_set<NpcIndex>& dependents = follows.DependentsOf(index);
-  companions_to_review.insert(companions_to_review.end(), dependents.begin(), dependents.end());
+  for (const NpcIndex dependent : follows.DependentsOf(index)) {
+    companions_to_review.push_back(dependent);
+    Prefetch(npcs[dependent]);
+    __builtin_prefetch(&roster()[dependent]);
+    follows.PrefetchFollower(dependent);
+    overrides.Prefetch(dependent);
+  }
 }
 
 void SimState::ReviewLeadersOf(NpcIndex index) {

@@ -1,5 +1,6 @@
 #include "sim/state/walk_overrides.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/compact_containers.h"
@@ -17,7 +18,10 @@ void WalkOverrides::SetPlace(NpcIndex index, Npc& npc, Spot place, Origin origin
 void WalkOverrides::SetCourse(NpcIndex index, Npc& npc, Way way) {
   if (npc.course != Course::kStraight && !routes_.empty()) base::EraseAndShrink(routes_, index);
   npc.course = way.course;
-  if (npc.course == Course::kOwn) routes_[index] = std::move(way.own_route);
+  npc.has_doors = way.course == Course::kShortestWithDoors;
+  if (way.course != Course::kOwn) return;
+  npc.has_doors = std::ranges::any_of(way.own_route->steps, &Route::Step::door);
+  routes_[index] = std::move(way.own_route);
 }
 
 void WalkOverrides::Copy(const WalkOverrides& whole, NpcIndex original, NpcIndex index) {

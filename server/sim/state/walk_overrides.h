@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/prefetch.h"
 #include "sim/state/npc.h"
 
 namespace belfry::sim {
@@ -22,6 +23,8 @@ class WalkOverrides {
     const auto found = routes_.find(index);
     return found == routes_.end() ? nullptr : &found->second;
   }
+
+  void Prefetch(NpcIndex index) const { base::PrefetchLookup(routes_, index); }
 
   // Keeps the points of a shared route until the NPC's course changes, whatever the router's cache
   // drops. It changes no result.
