@@ -63,9 +63,9 @@ std::optional<Way> Router::Find(const Origin& from, const Spot& to, Closure clos
 }
 
 std::optional<int64_t> Router::LengthOfWay(const Origin& from, const Spot& to, Closure closure) {
-  const bool has_summary = HaveMarkers(from, to) && !IsStraight(from, to);
-  const Key key = has_summary ? cache_.KeyOf(from, OriginFrom(to)) : 0;
-  const RouteCache::Summary* usual = has_summary ? Summarise(key) : nullptr;
+  const bool may_have_summary = HaveMarkers(from, to) && !IsStraight(from, to);
+  const Key key = may_have_summary ? cache_.KeyOf(from, OriginFrom(to)) : 0;
+  const RouteCache::Summary* usual = may_have_summary ? Summarise(key) : nullptr;
   if (usual == nullptr) {
     const std::optional<Way> way = Find(from, to, closure);
     return way ? std::optional(way->length) : std::nullopt;

@@ -9,8 +9,9 @@
 namespace belfry::insight {
 namespace {
 
-// Whether a follower joins its leader early, or at all before it must leave, depends on where it
-// is. So waiting does not bring it to the same spot whichever outcome it had.
+// Had it started from elsewhere, a follower might not be with its leader, however long it has
+// stood: it joins before its entry starts only if it is near, and not at all if it must soon leave
+// again.
 bool MayStayApart(const sim::Simulation& simulation, sim::NpcIndex npc) {
   const sim::Following* following = simulation.state().FollowingOf(npc);
   return following != nullptr &&

@@ -44,6 +44,16 @@ void NoteFollowing(const SimState& state, NpcIndex index, const Slot& slot,
   decision.following = following;
 }
 
+// While ways are closed, a slot depends on where the NPC is.
+Slot CachedDueSlot(const SimState& state, NpcIndex index, GameTime time) {
+  if (const Slot* known = state.slots.Find(state.context, index, time)) return *known;
+  const Slot slot = TimetableOf(state.ViewOf(index)).SlotAt(time, EntryLookup::kDue);
+  if (!state.MayWaysBeClosed() && state.context.ClosureAt(slot.task.start) == kAllOpen) {
+    state.slots.Add(index, time, slot);
+  }
+  return slot;
+}
+
 }  // namespace
 
 Slot SlotAt(const SimState& state, NpcIndex index, GameTime time, EntryLookup lookup) {
@@ -51,6 +61,8 @@ Slot SlotAt(const SimState& state, NpcIndex index, GameTime time, EntryLookup lo
   if (driver == Driver::kOrder || driver == Driver::kRaid) {
     return state.drivers.SlotOf(state.drivers.AssignmentOf(index), state.ViewOf(index));
   }
+  if (state.npcs[index].hop && lookup == EntryLookup::kDue)
+    return CachedDueSlot(state, index, time);
   const Timetable timetable = lookup == EntryLookup::kDue ? TimetableOf(state.ViewOf(index))
                                                           : Timetable(state.context, index);
   return timetable.SlotAt(time, lookup);

@@ -29,6 +29,7 @@ constexpr GameDuration kLongestStay = decltype(Npc::stay)::max();
   if (!soon) return;
   const Npc& npc = state.npcs[*soon];
   if (!npc.moving()) __builtin_prefetch(&state.roster()[*soon]);
+  if (npc.hop && !npc.moving()) state.slots.Prefetch(*soon);
   if (npc.has_dependents && !npc.moving()) state.follows.PrefetchDependentsOf(*soon);
   if (npc.has_dependents || npc.course == Course::kOwn) state.overrides.Prefetch(*soon);
 }
@@ -151,7 +152,7 @@ void FollowDueEntry(SimState& state, NpcIndex index) {
     return FollowDueEntry(state, index);
   }
   // One that is held keeps its seat.
-  if (decision.contested && WaitsForFollowers(state, index, decision.appointment)) return;
+  if (decision.contested && WaitIfHeldByFollowers(state, index, decision.appointment)) return;
   // Seats are given in their order, so one whose leader has yet to be given its first waits too.
   const bool waits = std::ranges::any_of(decision.leaders, [&](NpcIndex leader) {
     return !state.npcs[leader].exists() && state.npcs[leader].wants_seat;
@@ -205,7 +206,7 @@ void SkipDecisionOnArrival(const SimState& state, Npc& npc, GameTime next_set_of
 void ActOn(SimState& state, NpcIndex index, const Decision& decision, Trip trip) {
   Npc& npc = state.npcs[index];
   const Appointment& due = decision.appointment;
-  if (npc.has_dependents && WaitsForFollowers(state, index, due)) return;
+  if (npc.has_dependents && WaitIfHeldByFollowers(state, index, due)) return;
   if (trip.cut_off) return Strand(state, index, decision);
   if (trip.time == GameDuration(0)) {
     // Another marker on the same point may have open ways that this one has not.

@@ -94,7 +94,8 @@ Occurrence Agenda::After(GameTime time) const {
   }
 }
 
-// It is usually the next of the same day, with no other day's between them.
+// It is the next of the same day if all of the day before's entries have started, and none of the
+// day after's can start sooner.
 Occurrence Agenda::After(const Occurrence& occurrence) const {
   const ScheduleCache::Day& day = *occurrence.day;
   const size_t index = occurrence.entry - day.entries.data() + 1;

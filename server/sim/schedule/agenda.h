@@ -48,7 +48,7 @@ class Agenda {
   Occurrence LastBy(const RoutineDay& day, GameTime time) const;
   Occurrence FirstAfter(const RoutineDay& day, GameTime time) const;
 
-  // The same for a day with chances or varied starts, of whose entries `started` have as written.
+  // The same for a day with chances or varied starts. `started` is from StartedAsWritten.
   Occurrence LastDrawnBy(const RoutineDay& day, size_t started, GameTime time) const;
   Occurrence FirstDrawnAfter(const RoutineDay& day, size_t started, GameTime time) const;
 

@@ -83,9 +83,11 @@ GameTime SetOffTimeOfLeader(NpcIndex leader, const Planner& follower, MarkerInde
   Occurrence meeting = timetable.agenda().InForceAt(start);
   if (timetable.agenda().UnvariedStartOf(meeting) < start)
     meeting = timetable.agenda().After(start);
-  const Spot last =
-      WhereaboutsOf(*planner, meeting.start - kInstant, EntryLookup::kInForce).choice.stop.spot;
-  if (last.marker != from || timetable.UntilBefore(meeting.start) != kNever) return kNever;
+  const GameTime until = timetable.UntilBefore(meeting.start);
+  const GameTime before = std::min(until, meeting.start) - kInstant;
+  const Spot last = WhereaboutsOf(*planner, before, EntryLookup::kInForce).choice.stop.spot;
+  if (last.marker != from) return kNever;
+  if (until != kNever) return until;
   const Choice goal = timetable.FirstChoiceOf(meeting);
   const GameTime own = planner->SetOffTime(last, goal.stop.spot, meeting.start);
   if (!goal.leader) return own;

@@ -58,7 +58,13 @@ class ScheduleCache {
     return days[routine];
   }
 
-  void Clear() { days_ = {}; }
+  void Clear() {
+    days_ = {};
+    ++revision_;
+  }
+
+  // Counts the calls of Clear.
+  uint64_t revision() const { return revision_; }
 
   // Frees all but yesterday, today and tomorrow.
   void KeepOnlyAround(GameTime now) {
@@ -75,6 +81,7 @@ class ScheduleCache {
   }
 
   std::array<std::vector<Day>, kDays> days_;
+  uint64_t revision_ = 0;
 };
 
 }  // namespace belfry::sim

@@ -19,7 +19,7 @@ bool IsCutOff(const ScheduleContext& context, const Origin& from, const Spot& to
   return !HasWay(context, from, to, closure) && !HasNoWayOut(context, from, to);
 }
 
-// Rounded up. No walk is long enough to overflow.
+// Rounded up. It holds for lengths of up to 10^14 mm.
 GameDuration TimeAtSpeed(int64_t length_mm, int64_t mm_per_minute) {
   return (kMinute * length_mm + GameDuration(mm_per_minute - 1)) / mm_per_minute;
 }

@@ -21,6 +21,9 @@ constexpr double kCatchUpFactor = 2;
 constexpr int64_t kPersonalSpaceMm = 500;
 constexpr int64_t kSlackMs = 10;  // For rounding.
 
+// Its two ends, and the usual steps to go round the leader and catch up.
+constexpr size_t kExtraSteps = 6;
+
 // Of the angle, 20 degrees, up to which a follower takes a bend without moving in.
 constexpr double kCosineOfSlightBend = 0.94;
 
@@ -297,7 +300,7 @@ class FormationBuilder {
     const double least_ms_per_mm =
         1 / std::max(kCatchUpFactor * last.end / last.time, escort_.own_speed);
     auto route = std::make_shared<Route>();
-    route->steps.reserve(stations.size() + 2);
+    route->steps.reserve(stations.size() + kExtraSteps);
     route->steps.push_back({escort_.from});
     size_t leg = 0;
     int64_t due_before = 0;
@@ -338,11 +341,11 @@ class FormationBuilder {
     if (reached) AddStep(route, reached->point, from.along, least_ms_per_mm);
   }
 
-  // How far the leader has walked when the follower is at a station. One that has closed in keeps
-  // its distance along the route instead, and more so on the right, so that a pair go in file.
+  // How far the leader has walked when the follower is at a station. One that has closed in drops
+  // back instead, by more on the right. So the two sides, and one as far behind, go in file.
   double LeaderAlongFor(const Station& station) const {
     const double lost = std::abs(escort_.offset.y) * (kFullWidth - station.width) / 2.0;
-    const double gap = escort_.offset.y < 0 ? 2 * lost : lost;
+    const double gap = lost * (escort_.offset.y < 0 ? 2 : 1.5);
     return station.along - ahead_ + (ahead_ > 0 ? -gap : gap);
   }
 

@@ -40,7 +40,7 @@ struct Npc {
   State state = State::kAtPlace;
   Driver driver : 4 = Driver::kTimetable;
   Course course : 2 = Course::kStraight;  // Of its walk.
-  bool has_doors : 1 = false;             // That walk goes through one.
+  bool has_doors : 1 = false;             // That walk goes through a door.
   bool hop : 1 = false;                   // That walk is a wanderer's hop, or goes with one.
   bool goal_between_places : 1 = false;   // See Stop::between_places.
   bool has_talker : 1 = false;  // If it is `talking` without one, a companion's talk holds it.

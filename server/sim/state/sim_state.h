@@ -13,6 +13,7 @@
 #include "sim/state/returns.h"
 #include "sim/state/saved_place.h"
 #include "sim/state/seats.h"
+#include "sim/state/slot_cache.h"
 #include "sim/state/timing_wheel.h"
 
 namespace belfry::sim {
@@ -84,6 +85,7 @@ struct SimState {
   FollowTable follows;
   absl::flat_hash_map<NpcIndex, GameTime> untils;
   Returns returns;
+  mutable SlotCache slots;
 
   // These are dealt with after all other events of this millisecond.
   std::vector<NpcIndex> seat_requests;

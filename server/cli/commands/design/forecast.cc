@@ -135,13 +135,14 @@ bool ContinuesWandering(const Stretch& before, const Stretch& next) {
          ForecastActivityToText(before.npc) == ForecastActivityToText(next.npc);
 }
 
-// One row for each stretch, but one for all of a wanderer's hops and waits at a place.
+// One row for each stretch, but one for all of a wanderer's hops and waits at a place, with the
+// position of the last.
 void AddStretchRows(const std::string& id, const std::vector<Stretch>& stretches, Table& table) {
   for (auto first = stretches.begin(); first != stretches.end();) {
     auto last = std::adjacent_find(first, stretches.end(), std::not_fn(ContinuesWandering));
     if (last == stretches.end()) --last;
     table.push_back({id, FormatWithSeconds(first->start), FormatWithSeconds(last->end),
-                     ForecastActivityToText(first->npc), ToText(first->npc.last_position),
+                     ForecastActivityToText(first->npc), ToText(last->npc.last_position),
                      UncertaintyNote(*first)});
     first = std::next(last);
   }

@@ -65,7 +65,7 @@ void HoldStill(SimState& state, NpcIndex index) {
   if (was_moving) state.ScheduleBy(index, kNever);
 }
 
-bool WaitsForFollowers(SimState& state, NpcIndex index, const Appointment& due) {
+bool WaitIfHeldByFollowers(SimState& state, NpcIndex index, const Appointment& due) {
   Npc& npc = state.npcs[index];
   if (!IsHeldByFollowers(state, index, *due.plan->act)) return false;
   if (due.stop.spot.point == state.ViewOf(index).position()) return false;

@@ -16,7 +16,7 @@ void HoldStill(SimState& state, NpcIndex index);
 
 // Holds an NPC that would set off for `due` while a follower's talk goes on. Returns whether it
 // did.
-bool WaitsForFollowers(SimState& state, NpcIndex index, const Appointment& due);
+bool WaitIfHeldByFollowers(SimState& state, NpcIndex index, const Appointment& due);
 
 // Has the NPC stop, resume or decide again, after a change to a companion or the end of its talk.
 void ReviewCompanion(SimState& state, NpcIndex index);

@@ -143,7 +143,7 @@ void Follow(SimState& state, NpcIndex index, const Decision& decision) {
     StopIfWalking(state, index);
     return FollowDueEntry(state, index);
   }
-  if (WaitsForFollowers(state, index, decision.appointment)) return;
+  if (WaitIfHeldByFollowers(state, index, decision.appointment)) return;
   const bool leader_walks =
       !decision.meets_later && IsUnderWay(state.npcs[following.leader], state.now);
   if (leader_walks) {

@@ -151,6 +151,18 @@ TEST(Follow, SetsOffWithALeaderWhoseEntryIsAtTheSameTime) {
   }
 }
 
+TEST(Follow, SetsOffWithALeaderThatLeavesEarlyAtAnUntil) {
+  const Bakery early{.world_fields = kSixMetresAMinute,
+                     .entries = {EntryOf("01:00", {PlanAt("home", "home")}, R"("until": "09:00")"),
+                                 Entry("10:00", "visit", "square")}};
+  Town town("08:00",
+            With(early, "t:cook",
+                 {Entry("01:00", "home", "home"), EntryOf("10:00", {FollowPlan("t:baker")})}));
+  town.Run("09:05");
+  EXPECT_THAT(States(town), Each("walking"));
+  EXPECT_LE(Gap(town), 1100);
+}
+
 TEST(Follow, LeavesInTimeFromWhereAnUntilHasTakenItsLeader) {
   const Bakery early{
       .world_fields = kSixMetresAMinute,

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <utility>
+
+#include "base/prefetch.h"
+#include "sim/schedule/timetable.h"
+
+namespace belfry::sim {
+
+// The timetable's due slot for each NPC that hops, since it decides many times within one entry and
+// finding the slot is half the cost of that. It changes no result.
+class SlotCache {
+ public:
+  // Null if it is not known. Any change to the content, the flags, the animals or the roster
+  // empties the cache.
+  const Slot* Find(const ScheduleContext& context, NpcIndex npc, GameTime time) {
+    const Revision revision(context.cache().revision(), context.roster().revision());
+    if (std::exchange(revision_, revision) != revision) slots_.clear();
+    const auto found = slots_.find(npc);
+    if (found == slots_.end()) return nullptr;
+    const auto& [since, slot] = found->second;
+    return since <= time && time < slot.next_set_off ? &slot : nullptr;
+  }
+
+  // For a slot that is due at `time`, and that Find has just missed.
+  void Add(NpcIndex npc, GameTime time, const Slot& slot) { slots_[npc] = {time, slot}; }
+
+  void Prefetch(NpcIndex npc) const { base::PrefetchLookup(slots_, npc); }
+
+ private:
+  using Revision = std::pair<uint64_t, uint64_t>;
+
+  absl::flat_hash_map<NpcIndex, std::pair<GameTime, Slot>> slots_;
+  Revision revision_;
+};
+
+}  // namespace belfry::sim
