@@ -45,7 +45,7 @@ void SimState::EnterState(NpcIndex index, State state, Cause cause) {
   const bool involves_talk = from == State::kTalking || state == State::kTalking;
   const bool hop = npc.hop && !involves_talk && cause <= Cause::kStayed;
   if (listeners.transition) listeners.transition({now, index, from, state, cause, hop});
-  if (partners.has_waiters() || !npc.act->with.empty()) UpdatePartners(index);
+  if (partners.has_waiters() || (npc.exists() && !npc.act->with.empty())) UpdatePartners(index);
 
   // Followers have planned for the doors and the end of a walk.
   if (npc.has_dependents && cause != Cause::kCrossed &&
