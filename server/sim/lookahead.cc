@@ -36,8 +36,8 @@ std::vector<NpcIndex> WithThoseNamed(const Simulation& simulation, NpcIndex inde
   const auto add = [&](std::optional<NpcIndex> npc) {
     if (npc && std::ranges::count(npcs, *npc) == 0) npcs.push_back(*npc);
   };
-  for (size_t next = 0; next < npcs.size(); ++next) {
-    const NpcIndex npc = npcs[next];
+  for (size_t next = 0; next < npcs.size();) {  // It grows meanwhile.
+    const NpcIndex npc = npcs[next++];
     ForEachPlanOf(simulation, simulation.roster()[npc],
                   [&](const Plan& plan, MarkerIndex /*home*/) {
                     if (plan.act->mode == Mode::kFollow)

@@ -136,19 +136,17 @@ Result<uint64_t> Admin::Backup(const std::function<bool(const std::string&)>& ta
 
 Result<std::optional<GameTime>> RemoveNpcs(Director& director, const Removal& removal,
                                            const std::string& request_id) {
-  const auto remove = [&]<typename End>(const End& end) -> Result<std::optional<GameTime>> {
-    if constexpr (std::same_as<End, std::monostate>) {
-      const Result<Done> done = director.RemoveNpcs(removal.npc_ids, request_id).Wait();
-      if (!done.ok()) return done.error();
-      return std::optional<GameTime>();
-    } else {
-      const Result<GameTime> back =
-          director.RemoveNpcsTemporarily(removal.npc_ids, end, request_id).Wait();
-      if (!back.ok()) return back.error();
-      return std::optional(*back);
-    }
+  const auto remove_until = [&](const auto& end) -> Result<std::optional<GameTime>> {
+    const Result<GameTime> back =
+        director.RemoveNpcsTemporarily(removal.npc_ids, end, request_id).Wait();
+    if (!back.ok()) return back.error();
+    return std::optional(*back);
   };
-  return std::visit(remove, removal.expiry);
+  if (const auto* time = std::get_if<GameTime>(&removal.expiry)) return remove_until(*time);
+  if (const auto* span = std::get_if<GameDuration>(&removal.expiry)) return remove_until(*span);
+  const Result<Done> done = director.RemoveNpcs(removal.npc_ids, request_id).Wait();
+  if (!done.ok()) return done.error();
+  return std::optional<GameTime>();
 }
 
 Result<Marker> FindMarker(const Map& map, const std::string& id) {

@@ -127,8 +127,9 @@ bool GoWithWalker(SimState& state, NpcIndex index, const Decision& decision,
   if (!walk && !is_there && state.now >= following.start) {
     walk = WalkToIntercept(state, index, following);
   }
-  if (walk) BeginPacedWalk(state, index, *std::move(walk), &decision);
-  return walk.has_value();
+  if (!walk) return false;
+  BeginPacedWalk(state, index, *std::move(walk), &decision);
+  return true;
 }
 
 }  // namespace

@@ -195,21 +195,24 @@ void InvariantChecker::OnTransition(const Transition& transition) {
   if (transition.cause == Cause::kStopped && tracked.record.moving()) {
     tracked.frozen_length = LengthAfter(tracked.observation.look.walk, town_.now());
   }
-  if (transition.cause == Cause::kSetOff) {
-    if (tracked.record.moving()) ++tally_["detour"];
-    if (npc.stranded) ++tally_["walk to where it can wait"];
-    tracked.goes_on = tracked.record.has_walk() && !tracked.record.moving();
-    tracked.may_turn = tracked.may_turn || tracked.record.moving();
-    if (MayChangeGoal(tracked) && tracked.record.has_walk()) {
-      if (npc.act->mode != Mode::kFollow && tracked.record.moving()) ++tally_["turn in a queue"];
-      tracked.goes_on = tracked.goes_on && tracked.record.act->mode != Mode::kFollow;
-    }
-    Require(!tracked.record.has_walk() || npc.goal.point == tracked.record.goal.point ||
-                MayChangeGoal(tracked),
-            tracked, "gave up its walk after a talk or for a detour");
-  }
+  if (transition.cause == Cause::kSetOff) OnSetOff(tracked);
   tracked.walk_is_old = tracked.walk_is_old && npc.has_walk();
   Record(tracked);
+}
+
+void InvariantChecker::OnSetOff(TrackedNpc& tracked) {
+  const Npc& npc = town_.npc(tracked.index);
+  if (tracked.record.moving()) ++tally_["detour"];
+  if (npc.stranded) ++tally_["walk to where it can wait"];
+  tracked.goes_on = tracked.record.has_walk() && !tracked.record.moving();
+  tracked.may_turn = tracked.may_turn || tracked.record.moving();
+  if (MayChangeGoal(tracked) && tracked.record.has_walk()) {
+    if (npc.act->mode != Mode::kFollow && tracked.record.moving()) ++tally_["turn in a queue"];
+    tracked.goes_on = tracked.goes_on && tracked.record.act->mode != Mode::kFollow;
+  }
+  Require(!tracked.record.has_walk() || npc.goal.point == tracked.record.goal.point ||
+              MayChangeGoal(tracked),
+          tracked, "gave up its walk after a talk or for a detour");
 }
 
 void InvariantChecker::CheckStep(const TrackedNpc& tracked, const Transition& transition) const {
@@ -290,11 +293,7 @@ void InvariantChecker::ReviewNpc(TrackedNpc& tracked, Action action, const WayCh
   if (action != Action::kMove || npc.driver != Driver::kGame) CheckNoLeap(tracked);
   const bool has_new_walk =
       observation.look.walk != tracked.observation.look.walk || action == Action::kRestart;
-  if (npc.moving() && has_new_walk) {
-    const Following* following = simulation_.state().follows.Find(tracked.index);
-    const bool in_formation = following != nullptr && following->in_formation;
-    in_formation ? CheckFormation(tracked, observation) : CheckSpeed(tracked, observation);
-  }
+  if (npc.moving() && has_new_walk) CheckPace(tracked, observation);
   if (npc.moving() && (has_new_walk || ways_changed)) CheckWays(tracked, observation, ways);
   if (npc.stranded && npc.state == kAtPlace && (ways_changed || !tracked.causes.empty())) {
     const std::string problem = ways.CheckStranding(observation.look.point, npc.goal.point);
@@ -309,6 +308,12 @@ void InvariantChecker::ReviewNpc(TrackedNpc& tracked, Action action, const WayCh
   tracked.observation = observation;
   tracked.causes.clear();
   tracked.looks = tracked.profiles = 0;
+}
+
+void InvariantChecker::CheckPace(TrackedNpc& tracked, const Observation& observation) {
+  const Following* following = simulation_.state().follows.Find(tracked.index);
+  const bool in_formation = following != nullptr && following->in_formation;
+  in_formation ? CheckFormation(tracked, observation) : CheckSpeed(tracked, observation);
 }
 
 void InvariantChecker::CheckAnnouncements(const TrackedNpc& tracked,
@@ -426,22 +431,26 @@ double InvariantChecker::NormalSpeedOf(const TrackedNpc& tracked, double length)
   return length / (is_within_marker ? std::min(travel, 60'000.0) : travel);
 }
 
+void InvariantChecker::CheckStraight(const TrackedNpc& tracked,
+                                     const std::vector<Waypoint>& walk) const {
+  Require((walk.size() == 2 || MayChangeGoal(tracked)) &&
+              walk[0].point.space == walk.back().point.space,
+          tracked, "does not walk straight");
+  ++tally_["straight walk"];
+}
+
 // An NPC that is off the roads or the ground may take one leg to get back.
 void InvariantChecker::CheckWays(const TrackedNpc& tracked, const Observation& observation,
                                  const WayChecker& ways) const {
   if (tracked.walk_is_old) return;
   const std::vector<Waypoint>& walk = observation.look.walk;
+  if (town_.world().roads.empty() && town_.world().levels.empty())
+    return CheckStraight(tracked, walk);
   const bool is_on_level = ways.IsOnTheLevel(walk[0].point);
-  if (town_.world().roads.empty() && town_.world().levels.empty()) {
-    Require((walk.size() == 2 || MayChangeGoal(tracked)) &&
-                walk[0].point.space == walk.back().point.space,
-            tracked, "does not walk straight");
-    ++tally_["straight walk"];
-    return;
-  }
   if (is_on_level) ++tally_["walk on a level"];
   const Point here = simulation_.PositionOf(tracked.index);
   const bool is_new = walk != tracked.observation.look.walk;
+  const bool follows = town_.npc(tracked.index).act->mode == Mode::kFollow;
   for (size_t i = 1; i < walk.size(); ++i) {
     const bool is_begun = walk[i - 1].time < town_.now();
     if ((is_begun || !is_new) && walk[i].time <= town_.now()) continue;
@@ -450,12 +459,10 @@ void InvariantChecker::CheckWays(const TrackedNpc& tracked, const Observation& o
         ways.CheckLeg(from.time <= town_.now() ? from.point : here, from, walk[i]);
     if (problem.empty()) continue;
     // Off a level a follower walks beside the road, and anywhere it goes where the game leads.
-    if (town_.npc(tracked.index).act->mode == Mode::kFollow &&
-        from.point.space == walk[i].point.space &&
-        (!ways.IsOnTheLevel(from.point) || ways.IsInAWall(walk[i - 1].point) ||
-         ways.IsInAWall(walk[i].point))) {
-      continue;
-    }
+    const bool may_follower_stray = !ways.IsOnTheLevel(from.point) ||
+                                    ways.IsInAWall(walk[i - 1].point) ||
+                                    ways.IsInAWall(walk[i].point);
+    if (follows && from.point.space == walk[i].point.space && may_follower_stray) continue;
     const bool is_first = i == 1 || (!is_new && from.time == town_.now());
     const bool is_astray = !ways.IsOnTheLevel(from.point) ||
                            ways.IsOffTheGround(walk[i - 1].point) ||

@@ -56,6 +56,7 @@ class InvariantChecker {
   };
 
   void OnTransition(const Transition& transition);
+  void OnSetOff(TrackedNpc& tracked);
   void CheckStep(const TrackedNpc& tracked, const Transition& transition) const;
   void CheckNoLeap(const TrackedNpc& tracked) const;
   void Record(TrackedNpc& tracked) const;
@@ -63,8 +64,10 @@ class InvariantChecker {
   void ReviewNpc(TrackedNpc& tracked, Action action, const WayChecker& ways);
   void CheckAnnouncements(const TrackedNpc& tracked, const Observation& observation) const;
   void CheckRestart(TrackedNpc& tracked, const Observation& observation) const;
+  void CheckPace(TrackedNpc& tracked, const Observation& observation);
   void CheckSpeed(TrackedNpc& tracked, const Observation& observation) const;
   void CheckLegs(const TrackedNpc& tracked, const std::vector<Waypoint>& walk, double speed) const;
+  void CheckStraight(const TrackedNpc& tracked, const std::vector<Waypoint>& walk) const;
   void CheckWays(const TrackedNpc& tracked, const Observation& observation,
                  const WayChecker& ways) const;
   void CheckDriver(const TrackedNpc& tracked, const Directions& directions) const;

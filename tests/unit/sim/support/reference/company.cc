@@ -70,8 +70,11 @@ void ReferenceTown::ReviewHolds() {
     const bool may_stop = (npc.follower ? npc.to().has_value() : npc.moving()) && !npc.held;
     if (may_stop && IsHeldByFollowers(npc) && oracle_.See(npc.index).state == State::kTalking)
       Hold(npc);
-    const Npc* leader = npc.follower ? &npcs_[npc.follower->leader] : nullptr;
-    if (leader != nullptr && WalksInFormation(*npc.follower) && leader->talking() && leader->to()) {
+    const auto stops_with_leader = [&](const Follower& follower) {
+      const Npc& leader = npcs_[follower.leader];
+      return WalksInFormation(follower) && leader.talking() && leader.to();
+    };
+    if (npc.follower && stops_with_leader(*npc.follower)) {
       Count("a follower stops with its leader", !npc.held);
       npc.held = true;
     } else if (npc.held && !IsHeldByFollowers(npc)) {
