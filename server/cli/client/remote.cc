@@ -144,7 +144,8 @@ Result<std::optional<GameTime>> RemoveNpcs(Director& director, const Removal& re
   };
   if (const auto* time = std::get_if<GameTime>(&removal.expiry)) return remove_until(*time);
   if (const auto* span = std::get_if<GameDuration>(&removal.expiry)) return remove_until(*span);
-  const Result<Done> done = director.RemoveNpcs(removal.npc_ids, request_id).Wait();
+  Pending<Done> pending = director.RemoveNpcs(removal.npc_ids, request_id);
+  const Result<Done>& done = pending.Wait();
   if (!done.ok()) return done.error();
   return std::optional<GameTime>();
 }
