@@ -236,6 +236,14 @@ int Winners(const google::protobuf::RepeatedPtrField<v1::Verdict>& verdicts) {
   return static_cast<int>(std::ranges::count(verdicts, v1::OUTCOME_WON, &v1::Verdict::outcome));
 }
 
+// One that has moved in no time while ways are closed chooses anew in the next millisecond.
+bool IsSettled(const Simulation& live, const sim::Npc& npc) {
+  const bool chooses_anew = live.state().closure() != sim::kAllOpen &&
+                            npc.next_event == live.now() + base::GameDuration(1);
+  return npc.driver == sim::Driver::kTimetable && npc.state == sim::State::kAtPlace &&
+         !chooses_anew;
+}
+
 TEST(RandomWorlds, AnExplanationHasOneWinnerOfEachKindAndAReasonForEveryFailure) {
   int settled = 0;
   for (uint64_t seed = 0; seed < SeedCount(); ++seed) {
@@ -260,8 +268,7 @@ TEST(RandomWorlds, AnExplanationHasOneWinnerOfEachKindAndAReasonForEveryFailure)
         const bool is_driven =
             record.driver == sim::Driver::kOrder || record.driver == sim::Driver::kRaid;
         ASSERT_EQ(Winners(why.driver_plans()), is_driven ? 1 : 0) << sequence();
-        if (record.driver != sim::Driver::kTimetable || record.state != sim::State::kAtPlace)
-          continue;
+        if (!IsSettled(live, record)) continue;
         const auto won = std::ranges::find(why.plans(), v1::OUTCOME_WON, &v1::Verdict::outcome);
         const sim::Mode mode = record.stranded ? sim::Mode::kHome : record.act->mode;
         ASSERT_TRUE(won->subject().starts_with(content::kModeNames[static_cast<size_t>(mode)]))
