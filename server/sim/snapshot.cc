@@ -88,12 +88,20 @@ void ResumeBefore(SimState& state, const Snapshot& snapshot, GameTime end, GameT
   state.now = begin;
 }
 
-// No raid catches one that is away, and its record does not yet say that it is.
-void StayAway(SimState& state, NpcIndex index) {
-  const Decision decision = Decide(state, index, state.now, EntryLookup::kDue);
-  const Appointment& due = decision.appointment;
-  if (due.plan->act->mode == Mode::kAway && due.stop.spot == state.npcs[index].place) {
-    TakeUp(state, index, decision);
+// No raid catches one that is away, and its record does not yet say that it is. A follower may be
+// away because its leader is, so those with leaders are tried again until no more turn out to be.
+void KeepAway(SimState& state, std::vector<NpcIndex> undecided) {
+  for (bool has_found = true; std::exchange(has_found, false);) {
+    std::erase_if(undecided, [&](NpcIndex index) {
+      const Decision decision = Decide(state, index, state.now, EntryLookup::kDue);
+      const Appointment& due = decision.appointment;
+      if (due.plan->act->mode != Mode::kAway || due.stop.spot != state.npcs[index].place) {
+        return decision.leaders.empty();
+      }
+      TakeUp(state, index, decision);
+      has_found = true;
+      return true;
+    });
   }
 }
 
@@ -153,18 +161,17 @@ Simulation Restore(ScheduleContext context, const Directions& directions, const 
   state.drivers = std::move(all_drivers);
   state.returns = Returns(state.world(), directions);
 
+  std::vector<NpcIndex> undecided;
   for (const NpcIndex index : state.roster().by_id()) {
-    if (!state.npcs[index].exists()) state.Schedule(index, now);
+    if (state.npcs[index].exists()) continue;
+    state.Schedule(index, now);
+    if (!state.drivers.raids().empty()) undecided.push_back(index);
   }
+  KeepAway(state, std::move(undecided));
   for (const NpcIndex index : state.roster().by_id()) {
     const Npc& npc = state.npcs[index];
-    if (npc.exists()) {
-      if ((!snapshot.places[index] && has_just_jumped) || !state.drivers.empty()) {
-        Reconsider(state, index);
-      }
-    } else if (!state.drivers.raids().empty()) {
-      StayAway(state, index);
-    }
+    const bool has_just_landed = !snapshot.places[index] && has_just_jumped;
+    if (npc.exists() && (has_just_landed || !state.drivers.empty())) Reconsider(state, index);
     if (npc.has_seat_record) state.ReviewQueueOf(index);
   }
   FinishInstant(state);

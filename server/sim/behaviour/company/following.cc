@@ -104,7 +104,10 @@ void GoOnWalking(SimState& state, NpcIndex index, Decision decision) {
 
 // It waits where it is until it has to leave for its next entry.
 void StayBehind(SimState& state, NpcIndex index, Decision decision) {
-  if (state.npcs[index].moving()) return GoOnWalking(state, index, std::move(decision));
+  if (state.npcs[index].moving()) {
+    if (Following* before = state.follows.Find(index)) before->in_formation = false;
+    return GoOnWalking(state, index, std::move(decision));
+  }
   DropWalk(state, index);
   decision.appointment.stop = StopOf(state, index);
   ActOn(state, index, decision, {});

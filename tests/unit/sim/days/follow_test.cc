@@ -573,6 +573,16 @@ TEST(Failing, WhenTheLeaderGoesAwayIsAtTheGateAndIsOverWhenItComesBack) {
   EXPECT_EQ(town.Position(kCook), (Point{-1000, 0}));
 }
 
+TEST(Failing, LeavesAFollowerAwayWithItsLeaderOverARestartInARaid) {
+  const Bakery gone{
+      .entries = {EntryOf("01:00", {FollowPlan("t:cook"), PlanAt("away", "square")})}};
+  Town town("10:00", With(gone, "t:cook", {Entry("01:00", "away", "tavern")}));
+  town.Start({.area = Area(nav::Everything{}), .until = kNever});
+  town.Restart();
+  EXPECT_TRUE(town.npc(kBaker).away());
+  EXPECT_TRUE(town.npc(kCook).away());
+}
+
 TEST(Failing, WhenTheLeaderIsCutOffIsOverWhenTheWayOpens) {
   Bakery bakery = CookWho({EntryOf("13:00", {FollowPlan("t:baker"), PlanAt("sit", "tavern")})});
   bakery.entries = {Entry("06:00", "visit", "square")};

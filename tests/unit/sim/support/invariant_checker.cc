@@ -70,12 +70,15 @@ bool IsOnTime(const Simulation& simulation, NpcIndex index) {
   return due.stop.spot == npc.goal && npc.arrival <= std::min(due.start, npc.deadline);
 }
 
-// Whether it depends on a leader that is not at rest, or stands in a queue that a talk holds up.
+// Whether it depends on a leader that is not at rest, or stands in a queue with one that is not.
 bool WaitsForOthers(const Simulation& simulation, NpcIndex index) {
-  const auto talks = [&](NpcIndex other) { return simulation.npc(other).state == kTalking; };
+  const auto is_unsettled = [&](NpcIndex other) {
+    const State state = simulation.npc(other).state;
+    return state == kTalking || (other != index && state != kAtPlace);
+  };
   const std::optional<HeldSeat> seat = simulation.seats().SeatOf(index);
   if (seat && simulation.world().markers[seat->marker].queue &&
-      std::ranges::any_of(simulation.seats().HoldersAt(seat->marker), talks)) {
+      std::ranges::any_of(simulation.seats().HoldersAt(seat->marker), is_unsettled)) {
     return true;
   }
   return std::ranges::any_of(simulation.roster().by_id(), [&](NpcIndex other) {
