@@ -97,6 +97,7 @@ void RunTo(SimState& state, GameTime time) {
         std::min(first_expiry ? first_expiry->first : kNever, state.returns.first());
     const GameTime flag_change = state.context.NextFlagChange();
     const bool has_work = HasWorkAfterEvents(state);
+    if (!has_work) state.loop_winners.clear();
     const GameTime until = has_work ? state.now : std::min({time, expiry, flag_change - kInstant});
     if (const std::optional<TimingWheel::Event> event = state.wheel.Next(until)) {
       PrefetchUpcoming(state);

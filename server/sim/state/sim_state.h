@@ -92,6 +92,10 @@ struct SimState {
   std::vector<NpcIndex> new_in_line;
   std::vector<NpcIndex> companions_to_review;
 
+  // Those for whom another has given way in a loop of leaders since those lists were last empty.
+  // Each gives way itself the next time, so that two cannot take turns for ever.
+  std::vector<NpcIndex> loop_winners;
+
   PartnerTracker partners;
   Absences absences;
   Listeners listeners;

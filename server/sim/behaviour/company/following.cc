@@ -144,6 +144,7 @@ void Follow(SimState& state, NpcIndex index, const Decision& decision) {
   const Stop& stop = decision.appointment.stop;
   if (const auto other = WhoGivesWayInLoop(state, index, following.leader)) {
     LoseLeader(state, *other);  // It may be the leader, which then stops.
+    state.loop_winners.push_back(index);
     StopIfWalking(state, index);
     return FollowDueEntry(state, index);
   }

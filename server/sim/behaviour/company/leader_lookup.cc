@@ -53,6 +53,7 @@ std::optional<NpcIndex> WhoGivesWayInLoop(const SimState& state, NpcIndex follow
     if (following == nullptr) return std::nullopt;
     chain.push_back(std::exchange(npc, following->leader));
   }
+  if (std::ranges::count(state.loop_winners, follower) > 0) return follower;
   return std::ranges::min(chain, is_newer);
 }
 
@@ -66,7 +67,8 @@ void NoteLeader(const SimState& state, Following& following) {
 std::optional<Stop> LeaderLookup::Find(NpcIndex leader, const Plan& plan) {
   if (std::ranges::count(tried_, leader) == 0) tried_.push_back(leader);
   is_timetabled_ = true;
-  if (WhoGivesWayInLoop(state_, planner_.npc(), leader) == planner_.npc()) return std::nullopt;
+  const std::optional<NpcIndex> gives_way = WhoGivesWayInLoop(state_, planner_.npc(), leader);
+  if (gives_way == planner_.npc()) return std::nullopt;
   const Npc& npc = state_.npcs[leader];
   // A replay may not have reached the time at which the leader was saved.
   const bool is_ahead = npc.moving() && npc.departed > state_.now;
@@ -84,8 +86,10 @@ std::optional<Stop> LeaderLookup::Find(NpcIndex leader, const Plan& plan) {
   }
   is_timetabled_ = false;
   if (npc.away()) return std::nullopt;
-  const bool lands_beside_walker = lookup_ == EntryLookup::kInForce && npc.moving();
-  return lands_beside_walker ? StopOnWalk(state_.ViewOf(leader), time_) : StopOf(state_, leader);
+  // A jump lands a follower beside a walker, and one that gives way in a loop stops where it is.
+  const bool is_met_on_its_way = lookup_ == EntryLookup::kInForce || gives_way == leader;
+  return is_met_on_its_way && npc.moving() ? StopOnWalk(state_.ViewOf(leader), time_)
+                                           : StopOf(state_, leader);
 }
 
 // Before its entry starts, a follower goes with a leader that it is with already, or that is at or

@@ -153,6 +153,15 @@ void AskEverything(const Simulation& simulation) {
   }
 }
 
+// In this run a follower can reach its leader's goal but not the leader, who follows it in turn.
+TEST(RandomRuns, EndThoughTwoWouldTakeTurnsToFollowEachOther) {
+  constexpr uint64_t kSeed = 1'000'001'005;
+  Tally tally;
+  RandomGame game(kSeed);
+  InvariantChecker checker(game, kSeed, tally);
+  EXPECT_NO_THROW(Play(game, checker));
+}
+
 TEST(RandomRuns, GiveTheSameWorldWhateverTheStepSizeAndWhoeverWatches) {
   Tally tally;
   ForEachSeed(100, [&](uint64_t seed) {

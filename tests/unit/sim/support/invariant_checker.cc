@@ -507,7 +507,7 @@ void InvariantChecker::CheckDriver(const TrackedNpc& tracked, const Directions& 
 
 void InvariantChecker::CheckStanding(const TrackedNpc& tracked) const {
   const Npc& npc = tracked.record;
-  if (simulation_.state().closure() != kAllOpen && npc.next_event == town_.now() + kInstant) return;
+  if (simulation_.state().MayWaysBeClosed() && npc.next_event == town_.now() + kInstant) return;
   const Appointment due = DueAt(simulation_, tracked.index, town_.now());
   if (npc.stranded) {
     return Require(due.stop.spot == npc.goal && npc.act->mode == Mode::kVisit &&
@@ -520,6 +520,8 @@ void InvariantChecker::CheckStanding(const TrackedNpc& tracked) const {
   if (following == nullptr) {
     return Require(due.stop.spot == npc.place && npc.at_goal(), tracked, "stands about");
   }
+  // A leader that only passes by is not joined before the entry starts.
+  if (npc.next_event == following->start) return;
   // It may stay behind for the sake of its next entry.
   if (simulation_.PositionOf(tracked.index) == due.stop.spot.point) return;
   Require(following->next_start < town_.now() + 3h, tracked, "has lost its leader");
