@@ -119,7 +119,7 @@ SavedPlace PlaceToSave(const SimState& state, NpcIndex index) {
   if (const Appointment due = DueAppointment(state, index); due.stop.spot == npc.goal) {
     const int64_t left =
         nav::LengthOf(saved.at.point, walk.RouteAfter(state.now).get(), npc.goal.point);
-    saved.on_time = {npc.arrival, left};
+    if (!due.leader) saved.on_time = {npc.arrival, left};
     // Whatever has changed, it is going the right way, and needs an excuse only to arrive late.
     const GameTime through = std::max(saved.excused_through.value_or(due.start), due.start);
     saved.excused = through > due.start || npc.arrival > due.start;
@@ -172,7 +172,6 @@ Simulation Restore(ScheduleContext context, const Directions& directions, const 
     const Npc& npc = state.npcs[index];
     const bool has_just_landed = !snapshot.places[index] && has_just_jumped;
     if (npc.exists() && (has_just_landed || !state.drivers.empty())) Reconsider(state, index);
-    if (npc.has_seat_record) state.ReviewQueueOf(index);
   }
   FinishInstant(state);
   return Simulation(std::move(state));

@@ -2,6 +2,7 @@
 
 #include <absl/functional/function_ref.h>
 
+#include <utility>
 #include <vector>
 
 #include "sim/behaviour/detours.h"
@@ -14,11 +15,16 @@ namespace {
 void ReplanForFlags(SimState& state, const std::vector<FlagIndex>& toggled,
                     absl::FunctionRef<void()> change) {
   if (toggled.empty()) return change();
+  // At midnight, a flag may close yesterday's way that the date closes too. The date alone then
+  // seems to change nothing.
+  const auto closures = [&] {
+    return std::pair(state.context.ClosureAt(state.now - kInstant), state.closure());
+  };
   Replan(state, Dependents(state.world(), toggled), [&] {
-    const Closure before = state.closure();
+    const auto before = closures();
     change();
     AnnounceFlags(state, toggled);
-    if (state.closure() != before) ReviewWalks(state, WayChange::kClosure);
+    if (closures() != before) ReviewWalks(state, WayChange::kClosure);
   });
 }
 

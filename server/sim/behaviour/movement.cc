@@ -41,7 +41,7 @@ Trip TripTo(const SimState& state, NpcIndex index, const Spot& spot) {
 // A hop that is shorter than the time it has is walked more slowly.
 Trip TripFor(const SimState& state, NpcIndex index, const Appointment& due) {
   const Spot& goal = due.stop.spot;
-  if (!due.hop) return TripTo(state, index, goal);
+  if (!due.hop || state.npcs[index].place.marker != goal.marker) return TripTo(state, index, goal);
   const Origin here = state.ViewOf(index).origin();
   if (here.point == goal.point) return TripTo(state, index, goal);
   if (here.point != due.hop->from) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/sorted_set.h"
+#include "sim/behaviour/company/companions.h"
 #include "sim/behaviour/detours.h"
 #include "sim/behaviour/excuses.h"
 #include "sim/behaviour/state_machine.h"
@@ -61,7 +62,12 @@ void MoveUp(SimState& state, MarkerIndex marker, const std::vector<NpcIndex>& ne
   SortInNewcomers(state, marker, newcomers, line);
   SeatIndex next = 0;
   for (InLine& each : line) {
-    each.new_seat = state.npcs[each.npc].state == State::kTalking ? each.seat : next;
+    const Npc& npc = state.npcs[each.npc];
+    if (each.seat != next && npc.state != State::kTalking &&
+        IsHeldByFollowers(state, each.npc, *npc.act)) {
+      HoldStill(state, each.npc);
+    }
+    each.new_seat = npc.state == State::kTalking ? each.seat : next;
     next = each.new_seat + 1;
   }
   std::erase_if(line, [](const InLine& each) { return each.seat == each.new_seat; });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "sim/behaviour/detours.h"
 #include "sim/behaviour/excuses.h"
 #include "sim/behaviour/state_machine.h"
 
@@ -46,6 +47,10 @@ void Replan(SimState& state, const Dependents& dependents, absl::FunctionRef<voi
   for (const NpcIndex index : state.roster().by_id()) {
     if (!IsConcerned(state, dependents, index)) continue;
     Npc& npc = state.npcs[index];
+    // A flag that the clock sets at midnight comes before the NPC's event, which this replaces.
+    if (npc.next_event == state.now && state.context.WaysChangeAt(state.now)) {
+      AdaptToNewDay(state, index);
+    }
     if (npc.state == State::kAtPlace) ExcuseNextWalk(state, index);
     npc.stay = {};
     if (npc.depends_on_leader) state.follows.Outdate(index);

@@ -44,6 +44,8 @@ bool TakeUpSeat(SimState& state, NpcIndex index, const Decision& decision) {
   if (changed && seat && state.world().markers[seat->marker].queue) {
     state.new_in_line.push_back(index);
   }
+  // After a restart, a queue moves up only once all in it have decided.
+  if (!npc.exists()) state.ReviewQueueOf(index);
   state.seats.ForgetRefusalsBesides(index, decision.task_start);
   for (const MarkerIndex marker : decision.refused_at) {
     state.seats.Refuse(index, marker, decision.task_start);

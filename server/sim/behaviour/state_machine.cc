@@ -43,9 +43,9 @@ void GoTo(SimState& state, NpcIndex index, const Decision& decision) {
   ActOn(state, index, decision, TripFor(state, index, decision.appointment));
 }
 
-// After a restart, a leader makes its first decision before its followers do.
-bool HasYetToDecide(const SimState& state, NpcIndex index) {
-  return !state.npcs[index].exists() && state.npcs[index].next_event == state.now;
+// After a restart, a leader acts before its followers make their first decisions.
+bool MustActFirst(const SimState& state, const Npc& leader, const Npc& follower) {
+  return leader.next_event == state.now && (!leader.exists() || !follower.exists());
 }
 
 void AllocateSeats(SimState& state) {
@@ -147,9 +147,9 @@ void ReconsiderAll(SimState& state, std::vector<NpcIndex> npcs) {
 void FollowDueEntry(SimState& state, NpcIndex index) {
   const Decision decision = Decide(state, index, state.now, EntryLookup::kDue);
   for (const NpcIndex leader : decision.leaders) {
-    if (!HasYetToDecide(state, leader)) continue;
-    state.npcs[leader].next_event = kNever;
-    Reconsider(state, leader);
+    if (!MustActFirst(state, state.npcs[leader], state.npcs[index])) continue;
+    SetLeaders(state, index, decision.leaders, decision.following);  // The leader may see a loop.
+    HandleEvent(state, leader);
     return FollowDueEntry(state, index);
   }
   // One that is held keeps its seat.
@@ -210,9 +210,9 @@ void ActOn(SimState& state, NpcIndex index, const Decision& decision, Trip trip)
   if (npc.has_dependents && WaitIfHeldByFollowers(state, index, due)) return;
   if (trip.cut_off) return Strand(state, index, decision);
   if (trip.time == GameDuration(0)) {
-    // Another marker on the same point may have open ways that this one has not.
-    const bool may_choose_anew =
-        npc.place != due.stop.spot && !due.stop.between_places && state.MayWaysBeClosed();
+    // From another marker it may have other open ways, or be nearer to a leader.
+    const bool may_choose_anew = npc.place != due.stop.spot && !due.stop.between_places &&
+                                 (state.MayWaysBeClosed() || !decision.leaders.empty());
     Stand(state, index, decision, State::kAtPlace);
     state.ScheduleBy(index, may_choose_anew ? state.now + kInstant : due.next_set_off);
     return;

@@ -59,13 +59,15 @@ bool StepOut(SimState& state, NpcIndex index, const Decision& decision) {
 }  // namespace
 
 void Strand(SimState& state, NpcIndex index, const Decision& decision) {
+  const Point before = state.ViewOf(index).origin().point;
   if (StepOut(state, index, decision)) return;
   const Npc& npc = state.npcs[index];
   const Appointment& due = decision.appointment;
   const bool was_waiting = npc.stranded && npc.state == State::kAtPlace;
   const bool changed = TakeUpWaiting(state, index, decision, due.stop.spot.point);
   if (changed || !was_waiting) state.EnterState(index, State::kAtPlace, Cause::kStranded);
-  state.ScheduleBy(index, due.next_set_off);
+  const bool has_moved = state.ViewOf(index).origin().point != before;  // So it chooses again.
+  state.ScheduleBy(index, has_moved ? state.now + kInstant : due.next_set_off);
 }
 
 void ReviewStranding(SimState& state, NpcIndex index) {

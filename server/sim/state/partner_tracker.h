@@ -28,12 +28,14 @@ std::vector<Partner> PartnersOf(const Roster& roster, std::span<const Npc> npcs,
 // reverse index from each id in a `with` to the NPCs that name it.
 class PartnerTracker {
  public:
-  // Must be called for every transition of an NPC with a `with`, and of any while has_waiters().
+  // Whether a transition of this NPC must be reported.
+  bool IsConcernedWith(const Npc& npc) const {
+    return !waiters_.empty() || (npc.exists() && !npc.act->with.empty());
+  }
+
   // Calls `changed` for each other NPC whose partners changed.
   void OnTransition(const Roster& roster, std::span<const Npc> npcs, NpcIndex npc,
                     absl::FunctionRef<void(NpcIndex)> changed);
-
-  bool has_waiters() const { return !waiters_.empty(); }
 
  private:
   struct Waiter {

@@ -45,11 +45,11 @@ void SimState::EnterState(NpcIndex index, State state, Cause cause) {
   const bool involves_talk = from == State::kTalking || state == State::kTalking;
   const bool hop = npc.hop && !involves_talk && cause <= Cause::kStayed;
   if (listeners.transition) listeners.transition({now, index, from, state, cause, hop});
-  if (partners.has_waiters() || (npc.exists() && !npc.act->with.empty())) UpdatePartners(index);
+  if (partners.IsConcernedWith(npc)) UpdatePartners(index);
 
-  // Followers have planned for the doors and the end of a walk.
+  // Followers have planned for the doors and the end of a walk, unless they may be in a loop.
   if (npc.has_dependents && cause != Cause::kCrossed &&
-      (cause != Cause::kArrived || !IsMoving(from) || npc.away())) {
+      (cause != Cause::kArrived || !IsMoving(from) || npc.away() || npc.depends_on_leader)) {
     ReviewDependentsOf(index);
   }
   if (npc.depends_on_leader && involves_talk) ReviewLeadersOf(index);

@@ -10,8 +10,8 @@
 
 namespace belfry::sim {
 
-// The timetable's due slot for each NPC that hops, since it decides many times within one entry and
-// finding the slot is half the cost of that. It changes no result.
+// The timetable's due slot for each NPC that hops, since it decides many times within one entry.
+// It changes no result.
 class SlotCache {
  public:
   // Null if it is not known. Any change to the content, the flags, the animals or the roster

@@ -12,6 +12,7 @@
 #include "insight/explanation.h"
 #include "insight/forecast/forecast.h"
 #include "insight/forecast/visitor_filter.h"
+#include "unit/sim/support/observation.h"
 #include "unit/sim/support/random_game.h"
 
 namespace belfry::insight {
@@ -236,12 +237,10 @@ int Winners(const google::protobuf::RepeatedPtrField<v1::Verdict>& verdicts) {
   return static_cast<int>(std::ranges::count(verdicts, v1::OUTCOME_WON, &v1::Verdict::outcome));
 }
 
-// One that has moved in no time while ways are closed chooses anew in the next millisecond.
-bool IsSettled(const Simulation& live, const sim::Npc& npc) {
-  const bool chooses_anew = live.state().closure() != sim::kAllOpen &&
-                            npc.next_event == live.now() + base::GameDuration(1);
+bool IsSettled(const Simulation& live, NpcIndex index) {
+  const sim::Npc& npc = live.npc(index);
   return npc.driver == sim::Driver::kTimetable && npc.state == sim::State::kAtPlace &&
-         !chooses_anew;
+         !sim::IsAboutToChooseAgain(live, index);
 }
 
 TEST(RandomWorlds, AnExplanationHasOneWinnerOfEachKindAndAReasonForEveryFailure) {
@@ -268,7 +267,7 @@ TEST(RandomWorlds, AnExplanationHasOneWinnerOfEachKindAndAReasonForEveryFailure)
         const bool is_driven =
             record.driver == sim::Driver::kOrder || record.driver == sim::Driver::kRaid;
         ASSERT_EQ(Winners(why.driver_plans()), is_driven ? 1 : 0) << sequence();
-        if (!IsSettled(live, record)) continue;
+        if (!IsSettled(live, npc)) continue;
         const auto won = std::ranges::find(why.plans(), v1::OUTCOME_WON, &v1::Verdict::outcome);
         const sim::Mode mode = record.stranded ? sim::Mode::kHome : record.act->mode;
         ASSERT_TRUE(won->subject().starts_with(content::kModeNames[static_cast<size_t>(mode)]))

@@ -44,13 +44,15 @@ bool IsLeadersWalkTooLate(const SimState& state, NpcIndex index, const Following
 
 // Whether the leader does what it did when the follower set off. The game may report positions many
 // times a second, so a walk toward one of those is finished.
-bool IsLeaderUnchanged(const SimState& state, const Following& following) {
+bool IsLeaderUnchanged(const SimState& state, const Npc& npc, const Following& following) {
   const Npc& leader = state.npcs[following.leader];
   if (leader.away()) return false;
   if (leader.driver == Driver::kGame) return !following.in_formation;
   if (StopOf(state, following.leader).spot.point != following.leader_goal) return false;
-  return !leader.moving() || (leader.departed == following.leader_departed &&
-                              leader.arrival == following.leader_arrival);
+  if (!leader.moving()) return true;
+  return leader.departed == following.leader_departed &&
+         leader.arrival == following.leader_arrival &&
+         (!following.in_formation || leader.state == npc.state);
 }
 
 // Whether the rest of a walk under way has a leg in a level's space that is not all on the ground.
@@ -173,15 +175,16 @@ void KeepUp(SimState& state, NpcIndex index) {
   const Following following = *state.follows.Find(index);
   const Npc& npc = state.npcs[index];
   const Npc& leader = state.npcs[following.leader];
-  if (npc.moving() && IsLeaderUnchanged(state, following)) return;
+  if (npc.moving() && IsLeaderUnchanged(state, npc, following)) return;
 
   // A walk that they have begun together is finished together, whatever is due by then.
   if (IsUnderWay(leader, state.now) && leader.departed <= state.now &&
       state.now < state.UntilOf(index)) {
     const bool resumes =
         following.in_formation && npc.has_walk() && leader.goal.point == following.leader_goal;
-    if (resumes || (state.now < following.decide_at && state.follows.LeadersOf(index).size() == 1 &&
-                    !IsLeadersWalkTooLate(state, index, following))) {
+    const bool has_no_choice = following.start <= state.now && state.now < following.decide_at &&
+                               state.follows.LeadersOf(index).size() == 1;
+    if (resumes || (has_no_choice && !IsLeadersWalkTooLate(state, index, following))) {
       if (std::optional<PacedWalk> walk = WalkInFormation(state, index, following)) {
         return BeginPacedWalk(state, index, *std::move(walk), nullptr);
       }
@@ -234,7 +237,7 @@ bool ReviewFollowersWalk(SimState& state, NpcIndex index, bool map_edited) {
   Following* following = state.follows.Find(index);
   if (following == nullptr) return false;
   const Npc& npc = state.npcs[index];
-  if (following->in_formation && state.npcs[following->leader].has_walk()) {
+  if (following->in_formation) {
     const Spot leader{kNoMarker, state.ViewOf(following->leader).position()};
     const Origin here = state.ViewOf(index).PresentOrigin();
     if ((map_edited && LeavesTheGround(state.ViewOf(index))) ||

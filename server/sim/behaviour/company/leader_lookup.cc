@@ -9,10 +9,9 @@
 namespace belfry::sim {
 namespace {
 
-bool AreNear(const SimState& state, NpcIndex follower, NpcIndex leader,
-             const content::Offset& offset) {
+bool IsNear(const SimState& state, NpcIndex follower, const Point& there,
+            const content::Offset& offset) {
   const Point here = state.ViewOf(follower).position();
-  const Point there = state.ViewOf(leader).position();
   return here.space == there.space && nav::Distance(here, there) <= CompanyDistance(offset);
 }
 
@@ -36,7 +35,7 @@ Stop StopOnWalk(const NpcView& view, GameTime time) {
 
 bool IsWithLeader(const SimState& state, NpcIndex follower, const Following& following) {
   return (following.in_formation && state.npcs[follower].has_walk()) ||
-         AreNear(state, follower, following.leader, following.offset);
+         IsNear(state, follower, state.ViewOf(following.leader).position(), following.offset);
 }
 
 std::optional<NpcIndex> WhoGivesWayInLoop(const SimState& state, NpcIndex follower,
@@ -92,15 +91,16 @@ std::optional<Stop> LeaderLookup::Find(NpcIndex leader, const Plan& plan) {
                                            : StopOf(state_, leader);
 }
 
-// Before its entry starts, a follower goes with a leader that it is with already, or that is at or
-// bound for the place where they are to meet.
+// Before its entry starts, a follower goes with a leader that is at or bound for its side, or the
+// place where they are to meet.
 bool LeaderLookup::MeetsEarly(NpcIndex leader, const Plan& plan,
                               const std::optional<Stop>& at_start) const {
   const Npc& npc = state_.npcs[leader];
   if (!at_start || npc.away()) return false;
-  return npc.goal.marker == at_start->spot.marker ||
-         AreNear(state_, planner_.npc(), leader,
-                 FollowerOffset(planner_.person().seed(), plan.places.front()));
+  if (npc.goal.marker == at_start->spot.marker) return true;
+  const content::Offset offset = FollowerOffset(planner_.person().seed(), plan.places.front());
+  return IsNear(state_, planner_.npc(), state_.ViewOf(leader).position(), offset) ||
+         (npc.moving() && IsNear(state_, planner_.npc(), npc.goal.point, offset));
 }
 
 }  // namespace belfry::sim

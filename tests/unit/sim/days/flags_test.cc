@@ -98,6 +98,24 @@ TEST(ClockFlag, ThatShutsAWayMakesAWalkerTakeADetour) {
   EXPECT_LT(Distance(town.Position(), kTavern), 5);
 }
 
+TEST(ClockFlag, ThatChangesAtMidnightLeavesNoWalkerOnAWayThatTheDateCloses) {
+  for (const char* flags : {R"("flags": ["night"], )", ""}) {
+    const std::string when = absl::StrFormat(R"("when": {%s"weekdays": ["mon"]})", flags);
+    const std::string by_night = R"("when": {"flags": ["night"]})";
+    Town town("23:00",
+              {.world_fields = kSixMetresAMinute,
+               .entries = {EntryOf("06:00", {PlanAt("visit", "home", by_night)}, Until("23:57")),
+                           Entry("24:30", "visit", "square")},
+               .others = {Flag("night", "22:00", "24:00"), Road("home", "bakery"),
+                          Road("bakery", "square", when), Road("bakery", "tavern"),
+                          Road("tavern", "square")}});
+    town.Run("d2 00:10");
+    EXPECT_THAT(town.TakeLog(),
+                ElementsAre("d1 23:57 walking to square", "d2 00:00 walking to square"))
+        << when;
+  }
+}
+
 TEST(ClockFlag, IsSetByAJumpBeforeAnyoneIsPlaced) {
   Town town("12:00", NightOwl());
   town.Set("d3 03:00");

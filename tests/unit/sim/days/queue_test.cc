@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "unit/sim/days/fixtures.h"
+#include "unit/sim/days/couple.h"
 
 namespace belfry::sim::days {
 namespace {
@@ -108,6 +108,15 @@ TEST(Queue, WaitsBehindOneWhoIsTalking) {
   EXPECT_THAT(Line(town.simulation()), ElementsAre(kNoSeat, 0, 1));
   EXPECT_EQ(town.Doing(kCook), "walking to bakery");
   EXPECT_EQ(town.Doing(kDog), "walking to bakery");
+}
+
+TEST(Queue, WaitsBehindOneWhoseFollowerIsTalking) {
+  constexpr NpcIndex kPup = 3;
+  Town town("09:30", With(ThreeInLine(), "t:pup", Following("t:cook")));
+  town.Talk(kPup);
+  EXPECT_THAT(LineAt(town, "10:10"), ElementsAre(kNoSeat, 1, 2, kNoSeat));
+  town.EndTalk(kPup);
+  EXPECT_THAT(Line(town.simulation()), ElementsAre(kNoSeat, 0, 1, kNoSeat));
 }
 
 TEST(Queue, WaitsForAFrontThatATalkKeepsPastItsTime) {

@@ -183,7 +183,8 @@ TEST(RandomRuns, GiveTheSameWorldWhateverTheStepSizeAndWhoeverWatches) {
 }
 
 // A walk is rebuilt to the millimetre only from where it began, so a run ends if a place is saved
-// from anywhere else, or on a walk to where the NPC is no longer due.
+// from anywhere else, on a walk to where the NPC is no longer due, or on a hurried one that a queue
+// may have turned.
 TEST(RandomRuns, AreBroughtForwardExactlyFromPlacesThatAreSavedOnlyOnBeingDiverted) {
   int crashes = 0;
   ForEachSeed(200, [&](uint64_t seed) {
@@ -202,6 +203,7 @@ TEST(RandomRuns, AreBroughtForwardExactlyFromPlacesThatAreSavedOnlyOnBeingDivert
       is_exact = is_exact && saved.at.point == live.ViewOf(index).origin().point;
       const Npc& npc = live.npc(index);
       if (npc.moving() && DueAt(live, index, live.now()).stop.spot != npc.goal) is_exact = false;
+      if (npc.state == State::kHurrying && IsInQueue(live, index)) is_exact = false;
       snapshot.places[index] = saved;
       snapshot.extras[index] = ExtrasToSave(live.state(), index);
     };

@@ -1,15 +1,10 @@
 #include "unit/sim/support/invariant_checker.h"
 
 #include <algorithm>
-#include <array>
-#include <set>
 #include <stdexcept>
-#include <tuple>
 #include <utility>
 
-#include "sim/behaviour/movement.h"
 #include "sim/lookahead.h"
-#include "sim/reload.h"
 #include "unit/sim/support/walk_geometry.h"
 
 namespace belfry::sim {
@@ -20,13 +15,6 @@ using enum State;
 
 // An arrival, a door, a closing, and a change of driver and a walk for each order and raid.
 constexpr size_t kMostTransitionsAtOnce = 12;
-
-// What rounding to millimetres and milliseconds may add up to over a few talks.
-constexpr double kSlackMm = 20;
-constexpr double kSlackMs = 5;
-
-// No route of a WorldGenerator is longer.
-constexpr double kLongestRouteMm = 1'200'000;
 
 bool IsInTheDiagram(State from, State to) {
   return std::pair(from, to) != std::pair(kWalking, kHurrying) &&
@@ -57,11 +45,6 @@ bool Explains(Cause cause, State from, State to) {
   return false;
 }
 
-bool IsInQueue(const Simulation& simulation, NpcIndex index) {
-  const std::optional<HeldSeat> seat = simulation.seats().SeatOf(index);
-  return seat && simulation.world().markers[seat->marker].queue;
-}
-
 // Whether it walks to the entry that is due, and will be there by its start whatever others do.
 bool IsOnTime(const Simulation& simulation, NpcIndex index) {
   const Npc& npc = simulation.npc(index);
@@ -70,16 +53,14 @@ bool IsOnTime(const Simulation& simulation, NpcIndex index) {
   return due.stop.spot == npc.goal && npc.arrival <= std::min(due.start, npc.deadline);
 }
 
-// Whether it depends on a leader that is not at rest, or stands in a queue with one that is not.
+// Whether it depends on a leader that is not at rest, or stands in a queue behind one that is not.
 bool WaitsForOthers(const Simulation& simulation, NpcIndex index) {
-  const auto is_unsettled = [&](NpcIndex other) {
-    const State state = simulation.npc(other).state;
-    return state == kTalking || (other != index && state != kAtPlace);
-  };
   const std::optional<HeldSeat> seat = simulation.seats().SeatOf(index);
-  if (seat && simulation.world().markers[seat->marker].queue &&
-      std::ranges::any_of(simulation.seats().HoldersAt(seat->marker), is_unsettled)) {
-    return true;
+  if (seat && simulation.world().markers[seat->marker].queue) {
+    for (const NpcIndex ahead : simulation.seats().HoldersAt(seat->marker)) {
+      if (ahead == index) break;
+      if (simulation.npc(ahead).state != kAtPlace) return true;
+    }
   }
   return std::ranges::any_of(simulation.roster().by_id(), [&](NpcIndex other) {
     const Npc& leader = simulation.npc(other);
@@ -88,19 +69,6 @@ bool WaitsForOthers(const Simulation& simulation, NpcIndex index) {
                        !IsInQueue(simulation, other);
     return !rests && std::ranges::count(simulation.FollowersOf(other), index) > 0;
   });
-}
-
-// Rounding may put a walker over an edge a moment before it crosses.
-bool IsSurelyIn(const Area& area, const NpcView& view) {
-  const Person& who = view.person();
-  const Point position = view.position();
-  return nav::Includes(area, who, position) &&
-         (!view.npc.moving() || nav::Includes(area, who, position, /*margin_mm=*/-2));
-}
-
-template <typename Enum>
-std::string Numbered(std::string_view name, Enum value) {
-  return std::string(name) + " " + std::to_string(static_cast<int>(value));
 }
 
 }  // namespace
@@ -251,30 +219,6 @@ void InvariantChecker::Record(TrackedNpc& tracked) const {
   tracked.route = view.route();
 }
 
-// The NPC is where its last record has it, unless something may have moved it.
-void InvariantChecker::CheckNoLeap(const TrackedNpc& tracked) const {
-  const Point from =
-      tracked.record.moving()
-          ? Walk(tracked.record, tracked.origin, tracked.route).PositionAt(town_.now())
-          : tracked.origin.point;
-  const Point to = simulation_.PositionOf(tracked.index);
-  if (from == to) return;
-  const World& world = town_.world();
-  const content::Traits& traits = simulation_.roster().TraitsOf(tracked.index);
-  const auto leads_home = [&](const content::Marker& marker) {
-    return marker.at.space == from.space &&
-           marker.region == world.markers[town_.MarkerNamed("home")].region;
-  };
-  if (!traits.walk_mm_per_minute && traits.travel == 0ms) {
-    ++tally_["leap with no walking time"];
-  } else if (AreJoinedByDoors(world, from, to, [](const content::Road&) { return true; })) {
-    ++tally_["leap through a door"];
-  } else {
-    Require(std::ranges::none_of(world.markers, leads_home), tracked, "moved in no time");
-    ++tally_["leap with no way out"];
-  }
-}
-
 void InvariantChecker::ReviewNpc(TrackedNpc& tracked, Action action, const WayChecker& ways) {
   const Npc& npc = town_.npc(tracked.index);
   const Observation observation = Observe(simulation_, tracked.index);
@@ -306,17 +250,12 @@ void InvariantChecker::ReviewNpc(TrackedNpc& tracked, Action action, const WayCh
   if (npc.state == kAtPlace && npc.at_goal() && npc.act->mode != Mode::kFollow)
     tracked.off_road = false;
   tracked.on_time = IsOnTime(simulation_, tracked.index);
-  tracked.waits_for_others = WaitsForOthers(simulation_, tracked.index);
+  tracked.is_unsettled = WaitsForOthers(simulation_, tracked.index) ||
+                         IsAboutToChooseAgain(simulation_, tracked.index);
   Record(tracked);
   tracked.observation = observation;
   tracked.causes.clear();
   tracked.looks = tracked.profiles = 0;
-}
-
-void InvariantChecker::CheckPace(TrackedNpc& tracked, const Observation& observation) {
-  const Following* following = simulation_.state().follows.Find(tracked.index);
-  const bool in_formation = following != nullptr && following->in_formation;
-  in_formation ? CheckFormation(tracked, observation) : CheckSpeed(tracked, observation);
 }
 
 void InvariantChecker::CheckAnnouncements(const TrackedNpc& tracked,
@@ -333,9 +272,12 @@ void InvariantChecker::CheckAnnouncements(const TrackedNpc& tracked,
   Require(tracked.profiles != 1 || observation.profile != before.profile, tracked,
           "announced the profile that it had");
 
-  // A partner may go and come back at once, and a driver too. A leader may undo a jump.
+  // A partner may go and come back at once, and a driver too. A leader may undo a jump, and a
+  // follower or a stranded NPC may drop a walk in the instant in which it began it.
+  const Npc& npc = town_.npc(tracked.index);
   const bool there_and_back =
       tracked.looks > 1 || std::ranges::count(tracked.causes, Cause::kDriver) > 1 ||
+      (had(Cause::kSetOff) && had(Cause::kStayed) && (npc.depends_on_leader || npc.stranded)) ||
       (had(Cause::kJump) && tracked.causes.size() > 1 && simulation_.context().has_followers());
   const bool changed = observation.look != before.look || observation.aim != before.aim;
   Require(!announced || changed || had(Cause::kCrossed) || there_and_back, tracked,
@@ -351,7 +293,7 @@ void InvariantChecker::CheckRestart(TrackedNpc& tracked, const Observation& obse
   tracked.may_turn = tracked.may_turn || (npc.moving() && IsInQueue(simulation_, tracked.index));
   Require(npc.state != kTalking && npc.driver != Driver::kGame, tracked, "is held over a restart");
   if (before.state == kTalking || before.driver == Driver::kGame || tracked.placed == town_.now() ||
-      tracked.waits_for_others) {
+      tracked.is_unsettled) {
     return;
   }
   if (before.state == kAtPlace) {
@@ -370,218 +312,6 @@ void InvariantChecker::CheckRestart(TrackedNpc& tracked, const Observation& obse
   tracked.goes_on =
       before.state == kWalking && npc.arrival == before.arrival &&
       LengthAfter(observation.look.walk, kLongAgo) <= tracked.frozen_length + kSlackMm;
-}
-
-void InvariantChecker::CheckSpeed(TrackedNpc& tracked, const Observation& observation) const {
-  const std::vector<Waypoint>& walk = observation.look.walk;
-  const double length = LengthAfter(walk, kLongAgo);
-  const bool has_speed =
-      simulation_.roster().TraitsOf(tracked.index).walk_mm_per_minute.has_value();
-  if (std::exchange(tracked.may_turn, false)) {
-    // A reload may have changed its speed, which only a new route takes up.
-    const auto time = static_cast<double>(town_.npc(tracked.index).walk_left.count());
-    tracked.normal_speed =
-        has_speed ? std::max(tracked.normal_speed, NormalSpeedOf(tracked, length)) : length / time;
-  } else if (tracked.goes_on) {
-    Require(length <= tracked.frozen_length + kSlackMm, tracked, "has further to go after a talk");
-    ++tally_["walk taken up again"];
-  } else {
-    tracked.normal_speed = NormalSpeedOf(tracked, length);
-  }
-  const int64_t permille =
-      observation.look.state == kHurrying ? town_.world().tuning.hurry_permille : 1000;
-  CheckLegs(tracked, walk, tracked.normal_speed * static_cast<double>(permille) / 1000);
-}
-
-// It goes in its leader's state, no faster than its own speed or twice the leader's, and ends its
-// walk no sooner.
-void InvariantChecker::CheckFormation(const TrackedNpc& tracked,
-                                      const Observation& observation) const {
-  const Following& following = *simulation_.state().follows.Find(tracked.index);
-  const Npc& npc = town_.npc(tracked.index);
-  const Npc& leader = town_.npc(following.leader);
-  Require(leader.state == npc.state && leader.arrival <= npc.arrival, tracked, "is out of step");
-  const std::vector<Waypoint>& walk = observation.look.walk;
-  const double ahead = LengthAfter(Observe(simulation_, following.leader).look.walk, town_.now());
-  const double own = static_cast<double>(
-      simulation_.roster().TraitsOf(tracked.index).walk_mm_per_minute.value_or(10'000));
-  const double speed =
-      std::max(own / 60'000, 2 * (ahead + kSlackMm) /
-                                 static_cast<double>((leader.arrival - town_.now()).count()));
-  CheckLegs(tracked, walk, speed);
-  ++tally_[npc.state == kHurrying ? "hurry in formation" : "walk in formation"];
-}
-
-void InvariantChecker::CheckLegs(const TrackedNpc& tracked, const std::vector<Waypoint>& walk,
-                                 double speed) const {
-  for (size_t i = 1; i < walk.size(); ++i) {
-    const auto time = static_cast<double>((walk[i].time - walk[i - 1].time).count());
-    const double leg = LengthAfter(std::span(walk).subspan(i - 1, 2), kLongAgo);
-    Require(time >= 0 && leg <= speed * (time + kSlackMs) + kSlackMm, tracked, "walks too fast");
-  }
-}
-
-// Of a new walk, at most.
-double InvariantChecker::NormalSpeedOf(const TrackedNpc& tracked, double length) const {
-  const Npc& npc = town_.npc(tracked.index);
-  const content::Traits& traits = simulation_.roster().TraitsOf(tracked.index);
-  if (traits.walk_mm_per_minute) return static_cast<double>(*traits.walk_mm_per_minute) / 60'000;
-  const auto travel = static_cast<double>(traits.travel.count());
-  if (npc.act->mode == Mode::kFollow)
-    return (length + kLongestRouteMm) / std::min(travel, 60'000.0);
-  if (npc.off_spot) return (length + kLongestRouteMm) / travel;
-  const bool is_within_marker = npc.place.marker == npc.goal.marker || npc.stranded;
-  return length / (is_within_marker ? std::min(travel, 60'000.0) : travel);
-}
-
-void InvariantChecker::CheckStraight(const TrackedNpc& tracked,
-                                     const std::vector<Waypoint>& walk) const {
-  Require((walk.size() == 2 || MayChangeGoal(tracked)) &&
-              walk[0].point.space == walk.back().point.space,
-          tracked, "does not walk straight");
-  ++tally_["straight walk"];
-}
-
-// An NPC that is off the roads or the ground may take one leg to get back.
-void InvariantChecker::CheckWays(const TrackedNpc& tracked, const Observation& observation,
-                                 const WayChecker& ways) const {
-  if (tracked.walk_is_old) return;
-  const std::vector<Waypoint>& walk = observation.look.walk;
-  if (town_.world().roads.empty() && town_.world().levels.empty())
-    return CheckStraight(tracked, walk);
-  const bool is_on_level = ways.IsOnTheLevel(walk[0].point);
-  if (is_on_level) ++tally_["walk on a level"];
-  const Point here = simulation_.PositionOf(tracked.index);
-  const bool is_new = walk != tracked.observation.look.walk;
-  const bool follows = town_.npc(tracked.index).act->mode == Mode::kFollow;
-  for (size_t i = 1; i < walk.size(); ++i) {
-    const bool is_begun = walk[i - 1].time < town_.now();
-    if ((is_begun || !is_new) && walk[i].time <= town_.now()) continue;
-    const Waypoint from = is_begun ? Waypoint{town_.now(), here} : walk[i - 1];
-    const std::string problem =
-        ways.CheckLeg(from.time <= town_.now() ? from.point : here, from, walk[i]);
-    if (problem.empty()) continue;
-    // Off a level a follower walks beside the road, and anywhere it goes where the game leads.
-    const bool may_follower_stray = !ways.IsOnTheLevel(from.point) ||
-                                    ways.IsInAWall(walk[i - 1].point) ||
-                                    ways.IsInAWall(walk[i].point);
-    if (follows && from.point.space == walk[i].point.space && may_follower_stray) continue;
-    const bool is_first = i == 1 || (!is_new && from.time == town_.now());
-    const bool is_astray = !ways.IsOnTheLevel(from.point) ||
-                           ways.IsOffTheGround(walk[i - 1].point) ||
-                           ways.IsOffTheGround(from.point);
-    Require(is_first && tracked.off_road && is_astray, tracked, problem);
-    ++tally_[is_on_level ? "walk out of a wall" : "walk back to the roads"];
-  }
-}
-
-// Nothing stronger than its driver applies to it, and it stands nowhere but where it is due. One
-// that has just been placed, or has moved in no time while ways are closed, has a millisecond in
-// which to set off.
-void InvariantChecker::CheckDriver(const TrackedNpc& tracked, const Directions& directions) const {
-  const Npc& npc = tracked.record;
-  const std::string& id = simulation_.roster().IdOf(tracked.index);
-  const Assignment assignment = simulation_.drivers().AssignmentOf(tracked.index);
-  Require(assignment.driver == npc.driver, tracked, "has two drivers");
-  if (npc.driver == Driver::kGame) return;
-  Require(npc.driver == Driver::kTimetable || simulation_.drivers().Drives(assignment, id), tracked,
-          "follows what is over");
-  Require(npc.driver != Driver::kRaid || npc.state == kAtPlace || npc.state == kHurrying, tracked,
-          "takes its time in a raid");
-
-  const auto present = std::ranges::find(directions.orders, assignment.serial, &Order::serial);
-  for (const Order& order : directions.orders) {
-    if (order.start > town_.now() || std::ranges::count(order.npc_ids, id) == 0) continue;
-    const bool is_outranked =
-        present != directions.orders.end() &&
-        std::tie(present->priority, present->serial) >= std::tie(order.priority, order.serial);
-    Require(npc.driver == Driver::kRaid || is_outranked, tracked, "ignores an order");
-  }
-  for (const Raid& raid : directions.raids) {
-    if (npc.away() || !IsSurelyIn(raid.area, simulation_.ViewOf(tracked.index))) continue;
-    Require(npc.driver == Driver::kRaid && assignment.serial >= raid.serial, tracked,
-            "ignores a raid");
-  }
-  if (npc.state == kAtPlace && tracked.placed != town_.now()) CheckStanding(tracked);
-}
-
-void InvariantChecker::CheckStanding(const TrackedNpc& tracked) const {
-  const Npc& npc = tracked.record;
-  if (simulation_.state().MayWaysBeClosed() && npc.next_event == town_.now() + kInstant) return;
-  const Appointment due = DueAt(simulation_, tracked.index, town_.now());
-  if (npc.stranded) {
-    return Require(due.stop.spot == npc.goal && npc.act->mode == Mode::kVisit &&
-                       TripTo(simulation_.state(), tracked.index, npc.goal).cut_off,
-                   tracked, "waits for the wrong way");
-  }
-  Require(*due.plan->act == *npc.act && due.leader == simulation_.LeaderOf(tracked.index), tracked,
-          Numbered("should be in mode", due.plan->act->mode));
-  const Following* following = simulation_.state().follows.Find(tracked.index);
-  if (following == nullptr) {
-    return Require(due.stop.spot == npc.place && npc.at_goal(), tracked, "stands about");
-  }
-  // A leader that only passes by is not joined before the entry starts.
-  if (npc.next_event == following->start) return;
-  // It may stay behind for the sake of its next entry.
-  if (simulation_.PositionOf(tracked.index) == due.stop.spot.point) return;
-  Require(following->next_start < town_.now() + 3h, tracked, "has lost its leader");
-  ++tally_["stay behind a leader"];
-}
-
-// Nobody is `talking` but for a talk, and a leader that can be stopped does not walk away from one.
-void InvariantChecker::CheckTalkHolds(const TrackedNpc& tracked) const {
-  const Npc& npc = tracked.record;
-  if (npc.state != kTalking) return;
-  if (!npc.has_talker) {
-    NpcIndex first = tracked.index;
-    while (const std::optional<NpcIndex> leader = simulation_.LeaderOf(first)) first = *leader;
-    std::vector<NpcIndex> company = simulation_.FollowersOf(first);
-    company.push_back(first);
-    return Require(
-        std::ranges::any_of(company, [&](NpcIndex i) { return town_.npc(i).has_talker; }), tracked,
-        "talks on with nobody");
-  }
-  const Following* following = simulation_.state().follows.Find(tracked.index);
-  if (following == nullptr || !following->in_formation || !npc.has_walk()) return;
-  const Npc& leader = town_.npc(following->leader);
-  Require(!leader.moving() || TalkPolicyOf(leader) == TalkPolicy::kNone, tracked,
-          "is left behind in a talk");
-}
-
-void InvariantChecker::CheckSeats() const {
-  std::set<std::pair<MarkerIndex, SeatIndex>> taken;
-  for (const auto& [id, tracked] : tracked_) {
-    const Npc& npc = tracked.record;
-    const std::vector<content::Seat>& seats = town_.world().markers[npc.goal.marker].seats;
-    const std::optional<HeldSeat> held = simulation_.seats().SeatOf(tracked.index);
-    if (!held) {
-      const bool has_been_stranded =
-          npc.act->mode == Mode::kVisit && npc.state == kTalking && !npc.at_goal();
-      const auto is_for_it = [&](const content::Seat& seat) { return seat.IsFor(npc.act->mode); };
-      Require(std::ranges::none_of(seats, is_for_it) || tracked.off_road || npc.stranded ||
-                  has_been_stranded,
-              tracked, "sits on nothing");
-      continue;
-    }
-    Require(taken.emplace(held->marker, held->seat).second, tracked, "shares a seat");
-    Require(npc.driver != Driver::kGame && held->marker == npc.goal.marker &&
-                seats.at(held->seat).at == npc.goal.point,
-            tracked, "holds a seat that it is not bound for");
-  }
-}
-
-// There is no gap in a line, but ahead of one who talks.
-void InvariantChecker::CheckQueues() const {
-  for (MarkerIndex marker = 0; marker < town_.world().markers.size(); ++marker) {
-    if (!town_.world().markers[marker].queue) continue;
-    SeatIndex next = 0;
-    for (const NpcIndex index : simulation_.seats().HoldersAt(marker)) {
-      const SeatIndex seat = simulation_.seats().NumberOf(index).value_or(next);
-      Require(seat == next || town_.npc(index).state == kTalking,
-              tracked_.at(simulation_.roster().IdOf(index)), "does not move up");
-      next = seat + 1;
-    }
-  }
 }
 
 void InvariantChecker::CheckCensus() const {

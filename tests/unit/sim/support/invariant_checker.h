@@ -14,6 +14,11 @@ namespace belfry::sim {
 // How often each case of interest has occurred, by name.
 using Tally = std::map<std::string, int64_t>;
 
+template <typename Enum>
+std::string Numbered(std::string_view name, Enum value) {
+  return std::string(name) + " " + std::to_string(static_cast<int>(value));
+}
+
 // Of any NPC, order, raid, removal or flag.
 GameTime NextEventOf(const Simulation& simulation);
 
@@ -31,6 +36,9 @@ class InvariantChecker {
   void Review(Action action);
 
  private:
+  // What rounding to millimetres may add up to over a few talks.
+  static constexpr double kSlackMm = 20;
+
   // What is known of one NPC.
   struct TrackedNpc {
     NpcIndex index = 0;
@@ -48,38 +56,41 @@ class InvariantChecker {
     double normal_speed = 0;     // Of its walk, in millimetres a millisecond.
     double frozen_length = 0;
     bool on_time = false;
-    bool waits_for_others = false;  // A restart may free them, and so move it.
-    bool goes_on = false;           // Its walk is the rest of one that a talk froze.
-    bool may_turn = false;     // Ways have changed under its walk, since the last review of it.
-    bool off_road = false;     // The game or an edit may have left it off the roads, or on a seat.
-    bool walk_is_old = false;  // It dates from before an edit.
+    bool is_unsettled = false;  // It may move at a restart, though it stands.
+    bool goes_on = false;       // Its walk is the rest of one that a talk froze.
+    bool may_turn = false;      // Ways have changed under its walk, since the last review of it.
+    bool off_road = false;      // The game or an edit may have left it off the roads, or on a seat.
+    bool walk_is_old = false;   // It dates from before an edit.
   };
 
   void OnTransition(const Transition& transition);
   void OnSetOff(TrackedNpc& tracked);
   void CheckStep(const TrackedNpc& tracked, const Transition& transition) const;
-  void CheckNoLeap(const TrackedNpc& tracked) const;
   void Record(TrackedNpc& tracked) const;
-
   void ReviewNpc(TrackedNpc& tracked, Action action, const WayChecker& ways);
   void CheckAnnouncements(const TrackedNpc& tracked, const Observation& observation) const;
   void CheckRestart(TrackedNpc& tracked, const Observation& observation) const;
+  void CheckCensus() const;
+
+  // In walk_invariants.cc.
+  void CheckNoLeap(const TrackedNpc& tracked) const;
   void CheckPace(TrackedNpc& tracked, const Observation& observation);
   void CheckSpeed(TrackedNpc& tracked, const Observation& observation) const;
+  void CheckFormation(const TrackedNpc& tracked, const Observation& observation) const;
   void CheckLegs(const TrackedNpc& tracked, const std::vector<Waypoint>& walk, double speed) const;
+  double NormalSpeedOf(const TrackedNpc& tracked, double length) const;
   void CheckStraight(const TrackedNpc& tracked, const std::vector<Waypoint>& walk) const;
   void CheckWays(const TrackedNpc& tracked, const Observation& observation,
                  const WayChecker& ways) const;
+
+  // In decision_invariants.cc.
   void CheckDriver(const TrackedNpc& tracked, const Directions& directions) const;
   void CheckStanding(const TrackedNpc& tracked) const;
-  void CheckFormation(const TrackedNpc& tracked, const Observation& observation) const;
   void CheckTalkHolds(const TrackedNpc& tracked) const;
   void CheckSeats() const;
   void CheckQueues() const;
-  void CheckCensus() const;
 
   bool MayChangeGoal(const TrackedNpc& tracked) const;
-  double NormalSpeedOf(const TrackedNpc& tracked, double length) const;
   void Require(bool holds, const TrackedNpc& tracked, std::string_view what) const;
 
   const RandomGame& game_;

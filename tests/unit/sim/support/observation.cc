@@ -43,6 +43,17 @@ Observation Observe(const Simulation& simulation, NpcIndex index) {
   return observation;
 }
 
+bool IsInQueue(const Simulation& simulation, NpcIndex index) {
+  const std::optional<HeldSeat> seat = simulation.seats().SeatOf(index);
+  return seat && simulation.world().markers[seat->marker].queue;
+}
+
+bool IsAboutToChooseAgain(const Simulation& simulation, NpcIndex index) {
+  const Npc& npc = simulation.npc(index);
+  return (simulation.state().MayWaysBeClosed() || npc.depends_on_leader) &&
+         npc.next_event == simulation.now() + kInstant;
+}
+
 std::string Describe(const Observation& observation) {
   const auto text = [](const Point& p) { return absl::StrCat(p.x, ",", p.y, "/", p.space); };
   const Observation::Look& look = observation.look;

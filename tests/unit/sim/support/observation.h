@@ -69,6 +69,12 @@ struct Observation {
 
 Observation Observe(const Simulation& simulation, NpcIndex index);
 
+bool IsInQueue(const Simulation& simulation, NpcIndex index);
+
+// One that has moved in no time, while ways are closed or to meet a leader, chooses again in the
+// next millisecond.
+bool IsAboutToChooseAgain(const Simulation& simulation, NpcIndex index);
+
 // A summary, for a failure's message.
 std::string Describe(const Observation& observation);
 
