@@ -22,6 +22,9 @@ namespace {
 
 constexpr GameDuration kLongestStay = decltype(Npc::stay)::max();
 
+// Of two markers on one point, each may be the choice of an NPC that stands at the other.
+constexpr uint8_t kMostInstantMoves = 3;
+
 // In a large world, cache misses would otherwise be half the cost of an event.
 [[gnu::always_inline]] inline void PrefetchUpcoming(const SimState& state) {
   if (const std::optional<NpcIndex> later = state.wheel.Upcoming(6)) Prefetch(state.npcs[*later]);
@@ -211,10 +214,13 @@ void ActOn(SimState& state, NpcIndex index, const Decision& decision, Trip trip)
   if (trip.cut_off) return Strand(state, index, decision);
   if (trip.time == GameDuration(0)) {
     // From another marker it may have other open ways, or be nearer to a leader.
-    const bool may_choose_anew = npc.place != due.stop.spot && !due.stop.between_places &&
-                                 (state.MayWaysBeClosed() || !decision.leaders.empty());
+    const uint8_t moves = npc.instant_moves;
+    const bool chooses_again = npc.place != due.stop.spot && !due.stop.between_places &&
+                               (state.MayWaysBeClosed() || !decision.leaders.empty()) &&
+                               moves < kMostInstantMoves;
     Stand(state, index, decision, State::kAtPlace);
-    state.ScheduleBy(index, may_choose_anew ? state.now + kInstant : due.next_set_off);
+    if (chooses_again) npc.instant_moves = moves + 1;
+    state.ScheduleBy(index, chooses_again ? state.now + kInstant : due.next_set_off);
     return;
   }
   if (YieldsToOrder(state, index, trip.time, due.stop.spot)) return;
@@ -266,6 +272,7 @@ bool TakeUp(SimState& state, NpcIndex index, const Decision& decision) {
   SetLeaders(state, index, decision.leaders, decision.following);
   if (npc.excused) SpendExcuse(state, index, due.start);
   npc.hop = false;
+  npc.instant_moves = 0;
   npc.wants_seat = false;
   npc.stranded = false;
   return changed;

@@ -26,6 +26,7 @@ struct Following {
 
   // What the leader was doing when the follower last acted on it.
   Point leader_goal;
+  Facing leader_facing = 0;
   GameTime leader_departed = kNever;
   GameTime leader_arrival = kNever;
 

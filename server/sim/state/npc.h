@@ -54,6 +54,7 @@ struct Npc {
   bool allows_talks : 1 = false;       // The game that controls it lets it talk.
   bool wants_seat : 1 = false;         // It waits for this millisecond's seat allocation.
   bool has_seat_record : 1 = false;    // It may hold a seat, or have been refused one.
+  uint8_t instant_moves : 2 = 0;       // How often in a row it has moved in no time.
   bool stranded : 1 = false;           // It waits for a way to its goal's marker to open. Any walk
                                        // that it has leads out of a wall or a closed way.
 

@@ -47,9 +47,11 @@ void SimState::EnterState(NpcIndex index, State state, Cause cause) {
   if (listeners.transition) listeners.transition({now, index, from, state, cause, hop});
   if (partners.IsConcernedWith(npc)) UpdatePartners(index);
 
-  // Followers have planned for the doors and the end of a walk, unless they may be in a loop.
+  // Followers have planned for the doors and the end of a walk. But with a loop or a closed way,
+  // one may be able to follow a leader only once that has arrived.
   if (npc.has_dependents && cause != Cause::kCrossed &&
-      (cause != Cause::kArrived || !IsMoving(from) || npc.away() || npc.depends_on_leader)) {
+      (cause != Cause::kArrived || !IsMoving(from) || npc.away() || npc.depends_on_leader ||
+       MayWaysBeClosed())) {
     ReviewDependentsOf(index);
   }
   if (npc.depends_on_leader && involves_talk) ReviewLeadersOf(index);

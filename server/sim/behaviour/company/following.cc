@@ -48,7 +48,10 @@ bool IsLeaderUnchanged(const SimState& state, const Npc& npc, const Following& f
   const Npc& leader = state.npcs[following.leader];
   if (leader.away()) return false;
   if (leader.driver == Driver::kGame) return !following.in_formation;
-  if (StopOf(state, following.leader).spot.point != following.leader_goal) return false;
+  const Stop stop = StopOf(state, following.leader);
+  if (stop.spot.point != following.leader_goal || stop.facing != following.leader_facing) {
+    return false;
+  }
   if (!leader.moving()) return true;
   return leader.departed == following.leader_departed &&
          leader.arrival == following.leader_arrival &&
@@ -104,7 +107,7 @@ void GoOnWalking(SimState& state, NpcIndex index, Decision decision) {
   state.npcs[index].hop = was_hop;
 }
 
-// It waits where it is until it has to leave for its next entry.
+// It finishes any walk, and waits there until it has to leave for its next entry.
 void StayBehind(SimState& state, NpcIndex index, Decision decision) {
   if (state.npcs[index].moving()) {
     if (Following* before = state.follows.Find(index)) before->in_formation = false;
@@ -231,8 +234,8 @@ void DisbandFollowers(SimState& state, NpcIndex leader) {
   }
 }
 
-// One in formation goes where its leader does, unless a way has closed between them or a new wall
-// is in its own way.
+// One in formation goes where its leader does, unless a way has closed between them or an edit may
+// have changed its own way.
 bool ReviewFollowersWalk(SimState& state, NpcIndex index, bool map_edited) {
   Following* following = state.follows.Find(index);
   if (following == nullptr) return false;
@@ -240,7 +243,8 @@ bool ReviewFollowersWalk(SimState& state, NpcIndex index, bool map_edited) {
   if (following->in_formation) {
     const Spot leader{kNoMarker, state.ViewOf(following->leader).position()};
     const Origin here = state.ViewOf(index).PresentOrigin();
-    if ((map_edited && LeavesTheGround(state.ViewOf(index))) ||
+    const bool has_door_ahead = here.point.space != leader.point.space;
+    if ((map_edited && (has_door_ahead || LeavesTheGround(state.ViewOf(index)))) ||
         !state.context.router().ClosedOnBestRoute(here, leader, state.closure()).empty()) {
       StopWalking(state, index);
     }

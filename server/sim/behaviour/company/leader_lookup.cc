@@ -58,7 +58,9 @@ std::optional<NpcIndex> WhoGivesWayInLoop(const SimState& state, NpcIndex follow
 
 void NoteLeader(const SimState& state, Following& following) {
   const Npc& leader = state.npcs[following.leader];
-  following.leader_goal = StopOf(state, following.leader).spot.point;
+  const Stop stop = StopOf(state, following.leader);
+  following.leader_goal = stop.spot.point;
+  following.leader_facing = stop.facing;
   following.leader_departed = leader.moving() ? leader.departed : kNever;
   following.leader_arrival = leader.moving() ? leader.arrival : kNever;
 }

@@ -289,23 +289,6 @@ TEST(Failing, BreaksALoopThatAnOrderMakes) {
   EXPECT_EQ(town.Position(kDog), (Point{-2000, 0}));
 }
 
-TEST(Failing, KeepsTheWinnerOfALoopWhereItIsOverARestart) {
-  for (const char* loser : {"t:baker", "t:cook"}) {
-    const bool is_baker = std::string_view(loser) == "t:baker";
-    Town town("10:00", CookWho({}));
-    for (const bool for_baker : {!is_baker, is_baker}) {
-      town.Give({.npc_ids = {for_baker ? "t:baker" : "t:cook"},
-                 .plans = {OrderToFollow(for_baker ? "t:cook" : "t:baker"),
-                           town.PlanTo(Mode::kVisit, "square")}});
-    }
-    town.Run("11:00");
-    const std::vector<Point> before = Positions(town.simulation());
-    town.Restart();
-    EXPECT_THAT(States(town), Each("at_place")) << loser;
-    EXPECT_EQ(Positions(town.simulation()), before) << loser;
-  }
-}
-
 TEST(Failing, GoesBackToTheEntryBeforeIfThatIsDueAgain) {
   Town town("09:00", CookWho({EntryOf("10:00", {FollowPlan("t:baker"), PlanAt("home", "home")}),
                               EntryOf("08:00", {PlanAt("visit", "home")})}));

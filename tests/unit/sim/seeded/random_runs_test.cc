@@ -153,13 +153,20 @@ void AskEverything(const Simulation& simulation) {
   }
 }
 
-// In this run a follower can reach its leader's goal but not the leader, who follows it in turn.
-TEST(RandomRuns, EndThoughTwoWouldTakeTurnsToFollowEachOther) {
-  constexpr uint64_t kSeed = 1'000'001'005;
-  Tally tally;
-  RandomGame game(kSeed);
-  InvariantChecker checker(game, kSeed, tally);
-  EXPECT_NO_THROW(Play(game, checker));
+// In the first run a follower can reach its leader's goal but not the leader, who follows it in
+// turn. In the second, a patrol has two stops on one point, and from each it would choose the
+// other.
+TEST(RandomRuns, EndThoughChoicesWouldAlternateForEver) {
+  for (const uint64_t seed : {1'000'001'005, 1'000'000'485}) {
+    Tally tally;
+    RandomGame game(seed);
+    InvariantChecker checker(game, seed, tally);
+    for (int i = 0; i < kDeeds; ++i) {
+      checker.RunTo(game.NextTime());
+      AskEverything(game.town().simulation());
+      EXPECT_NO_THROW(checker.Review(game.Play()));
+    }
+  }
 }
 
 TEST(RandomRuns, GiveTheSameWorldWhateverTheStepSizeAndWhoeverWatches) {

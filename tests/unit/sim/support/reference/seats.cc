@@ -90,6 +90,7 @@ void ReferenceTown::MoveUpQueues() {
     uint32_t next = 0;
     for (Npc* npc : LineAt(marker)) {
       const uint32_t number = npc->seat.value_or(SeatHeld()).number;
+      if (number != next && !npc->talking() && IsHeldByFollowers(*npc)) Hold(*npc);
       if (npc->talking()) next = number;
       if (number != next) StepToSeat(*npc, {marker, next});
       ++next;
