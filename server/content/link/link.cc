@@ -7,7 +7,9 @@
 #include "content/level/link/link_levels.h"
 #include "content/level/link/place_markers.h"
 #include "content/level/tiles/door_sides.h"
-#include "content/link/leader_loops.h"
+#include "content/link/checks/leader_loops.h"
+#include "content/link/checks/reachability.h"
+#include "content/link/checks/regions.h"
 #include "content/link/link_feelings.h"
 #include "content/link/link_flags.h"
 #include "content/link/link_map.h"
@@ -15,8 +17,6 @@
 #include "content/link/link_npcs.h"
 #include "content/link/link_routines.h"
 #include "content/link/map_units.h"
-#include "content/link/reachability.h"
-#include "content/link/regions.h"
 #include "content/link/scope.h"
 
 namespace belfry::content {

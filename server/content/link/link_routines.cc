@@ -8,7 +8,7 @@
 
 #include "base/spelling.h"
 #include "content/link/chance_keys.h"
-#include "content/link/coverage.h"
+#include "content/link/checks/coverage.h"
 #include "content/model/leaders.h"
 #include "content/model/person.h"
 

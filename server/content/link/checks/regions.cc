@@ -1,4 +1,4 @@
-#include "content/link/regions.h"
+#include "content/link/checks/regions.h"
 
 #include <absl/strings/str_format.h>
 

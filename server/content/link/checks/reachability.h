@@ -1,7 +1,7 @@
 #pragma once
 
+#include "content/link/checks/regions.h"
 #include "content/link/draft.h"
-#include "content/link/regions.h"
 #include "content/link/room_places.h"
 #include "content/model/world.h"
 #include "content/report.h"

@@ -1,4 +1,4 @@
-#include "content/link/coverage.h"
+#include "content/link/checks/coverage.h"
 
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>

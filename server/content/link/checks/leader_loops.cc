@@ -1,4 +1,4 @@
-#include "content/link/leader_loops.h"
+#include "content/link/checks/leader_loops.h"
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>

@@ -1,4 +1,4 @@
-#include "content/link/reachability.h"
+#include "content/link/checks/reachability.h"
 
 #include <absl/strings/str_format.h>
 
