@@ -127,8 +127,8 @@ void InvariantChecker::Review(Action action) {
   }
   const Directions directions = town_.directions();
   const WayChecker ways(simulation_, game_.level());
+  for (auto& [id, tracked] : tracked_) tracked.index = town_.Find(id);
   for (auto& [id, tracked] : tracked_) {
-    tracked.index = town_.Find(id);
     ReviewNpc(tracked, action, ways);
     CheckDriver(tracked, directions);
     CheckTalkHolds(tracked);

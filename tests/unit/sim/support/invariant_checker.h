@@ -80,6 +80,7 @@ class InvariantChecker {
   void CheckLegs(const TrackedNpc& tracked, const std::vector<Waypoint>& walk, double speed) const;
   double NormalSpeedOf(const TrackedNpc& tracked, double length) const;
   void CheckStraight(const TrackedNpc& tracked, const std::vector<Waypoint>& walk) const;
+  bool GoesByOldMap(const TrackedNpc& tracked) const;
   void CheckWays(const TrackedNpc& tracked, const Observation& observation,
                  const WayChecker& ways) const;
 

@@ -19,6 +19,15 @@ constexpr double kSlackMs = 5;
 // No route of a WorldGenerator is longer.
 constexpr double kLongestRouteMm = 1'200'000;
 
+// Off a level a follower walks beside the road, and anywhere it goes where the game leads.
+bool MayFollowerStray(const WayChecker& ways, const std::vector<Waypoint>& walk, size_t leg) {
+  const Point& from = walk[leg - 1].point;
+  const Point& to = walk[leg].point;
+  return from.space == to.space &&
+         (!ways.IsOnTheLevel(from) || ways.IsInAWall(from) || ways.IsInAWall(to) ||
+          (leg + 1 == walk.size() && ways.IsOffTheGround(to)));
+}
+
 }  // namespace
 
 // The NPC is where its last record has it, unless something may have moved it.
@@ -121,12 +130,17 @@ void InvariantChecker::CheckStraight(const TrackedNpc& tracked,
   ++tally_["straight walk"];
 }
 
+// Whether its walk, or that of a leader at any remove, dates from before an edit.
+bool InvariantChecker::GoesByOldMap(const TrackedNpc& tracked) const {
+  const std::optional<NpcIndex> leader = simulation_.LeaderOf(tracked.index);
+  return tracked.walk_is_old ||
+         (leader && GoesByOldMap(tracked_.at(simulation_.roster().IdOf(*leader))));
+}
+
 // An NPC that is off the roads or the ground may take one leg to get back.
 void InvariantChecker::CheckWays(const TrackedNpc& tracked, const Observation& observation,
                                  const WayChecker& ways) const {
-  for (std::optional<NpcIndex> each = tracked.index; each; each = simulation_.LeaderOf(*each)) {
-    if (tracked_.at(simulation_.roster().IdOf(*each)).walk_is_old) return;
-  }
+  if (GoesByOldMap(tracked)) return;
   const std::vector<Waypoint>& walk = observation.look.walk;
   if (town_.world().roads.empty() && town_.world().levels.empty())
     return CheckStraight(tracked, walk);
@@ -142,12 +156,7 @@ void InvariantChecker::CheckWays(const TrackedNpc& tracked, const Observation& o
     const std::string problem =
         ways.CheckLeg(from.time <= town_.now() ? from.point : here, from, walk[i]);
     if (problem.empty()) continue;
-    // Off a level a follower walks beside the road, and anywhere it goes where the game leads.
-    const bool may_follower_stray = !ways.IsOnTheLevel(from.point) ||
-                                    ways.IsInAWall(walk[i - 1].point) ||
-                                    ways.IsInAWall(walk[i].point) ||
-                                    (i + 1 == walk.size() && ways.IsOffTheGround(walk[i].point));
-    if (follows && from.point.space == walk[i].point.space && may_follower_stray) continue;
+    if (follows && MayFollowerStray(ways, walk, i)) continue;
     const bool is_first = i == 1 || (!is_new && from.time == town_.now());
     const bool is_astray = !ways.IsOnTheLevel(from.point) ||
                            ways.IsOffTheGround(walk[i - 1].point) ||
