@@ -117,9 +117,10 @@ SavedPlace PlaceToSave(const SimState& state, NpcIndex index) {
   if (const Origin here = view.PresentOrigin(); here.point != saved.at.point) saved.at = here;
   if (npc.state != State::kWalking || npc.arrival > npc.deadline) return saved;
   if (const Appointment due = DueAppointment(state, index); due.stop.spot == npc.goal) {
-    const int64_t left =
-        nav::LengthOf(saved.at.point, walk.RouteAfter(state.now).get(), npc.goal.point);
-    if (!due.leader) saved.on_time = {npc.arrival, left};
+    if (!due.leader) {  // A follower's walk is made again from its leader's.
+      saved.on_time = {npc.arrival, nav::LengthOf(saved.at.point, walk.RouteAfter(state.now).get(),
+                                                  npc.goal.point)};
+    }
     // Whatever has changed, it is going the right way, and needs an excuse only to arrive late.
     const GameTime through = std::max(saved.excused_through.value_or(due.start), due.start);
     saved.excused = through > due.start || npc.arrival > due.start;

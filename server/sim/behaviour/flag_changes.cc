@@ -15,8 +15,7 @@ namespace {
 void ReplanForFlags(SimState& state, const std::vector<FlagIndex>& toggled,
                     absl::FunctionRef<void()> change) {
   if (toggled.empty()) return change();
-  // At midnight, a flag may close yesterday's way that the date closes too. The date alone then
-  // seems to change nothing.
+  // At midnight walkers have routes for the day before, so a change to that day's ways counts too.
   const auto closures = [&] {
     return std::pair(state.context.ClosureAt(state.now - kInstant), state.closure());
   };

@@ -23,7 +23,7 @@ namespace {
 constexpr GameDuration kLongestStay = decltype(Npc::stay)::max();
 
 // Of two markers on one point, each may be the choice of an NPC that stands at the other.
-constexpr uint8_t kMostInstantMoves = 3;
+constexpr int kMostInstantMoves = 3;
 
 // In a large world, cache misses would otherwise be half the cost of an event.
 [[gnu::always_inline]] inline void PrefetchUpcoming(const SimState& state) {
@@ -214,14 +214,11 @@ void ActOn(SimState& state, NpcIndex index, const Decision& decision, Trip trip)
   if (trip.cut_off) return Strand(state, index, decision);
   if (trip.time == GameDuration(0)) {
     // From another marker it may have other open ways, or be nearer to a leader.
-    const uint8_t moves = npc.instant_moves;
-    const bool chooses_again = npc.place != due.stop.spot && !due.stop.between_places &&
-                               (state.MayWaysBeClosed() || !decision.leaders.empty()) &&
-                               moves < kMostInstantMoves;
+    const bool may_choose_otherwise = npc.place != due.stop.spot && !due.stop.between_places &&
+                                      (state.MayWaysBeClosed() || !decision.leaders.empty());
+    const int instant_moves = may_choose_otherwise ? npc.instant_moves + 1 : 0;
     Stand(state, index, decision, State::kAtPlace);
-    if (chooses_again) npc.instant_moves = moves + 1;
-    state.ScheduleBy(index, chooses_again ? state.now + kInstant : due.next_set_off);
-    return;
+    return ScheduleNextDecision(state, index, instant_moves, due.next_set_off);
   }
   if (YieldsToOrder(state, index, trip.time, due.stop.spot)) return;
   const bool is_hop =
@@ -233,6 +230,13 @@ void ActOn(SimState& state, NpcIndex index, const Decision& decision, Trip trip)
   state.overrides.SetCourse(index, npc, std::move(trip.way));
   SetOff(state, index);
   if (!decision.following) SkipDecisionOnArrival(state, npc, due.next_set_off);
+}
+
+void ScheduleNextDecision(SimState& state, NpcIndex index, int instant_moves,
+                          GameTime next_set_off) {
+  const bool chooses_again = instant_moves > 0 && instant_moves <= kMostInstantMoves;
+  if (chooses_again) state.npcs[index].instant_moves = instant_moves;
+  state.ScheduleBy(index, chooses_again ? state.now + kInstant : next_set_off);
 }
 
 // One that stands between places keeps the place at which it last stood.

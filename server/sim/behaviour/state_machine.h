@@ -49,4 +49,9 @@ void Stand(SimState& state, NpcIndex index, const Decision& decision, State stan
 // Makes the chosen plan, spot and seat the NPC's goal. Returns whether a watcher could tell.
 bool TakeUp(SimState& state, NpcIndex index, const Decision& decision);
 
+// For an NPC that has just taken up a plan where it stands. If it got there without a walk, it
+// chooses again a millisecond later. `instant_moves` counts such moves in a row, this one included.
+void ScheduleNextDecision(SimState& state, NpcIndex index, int instant_moves,
+                          GameTime next_set_off);
+
 }  // namespace belfry::sim

@@ -63,11 +63,12 @@ void Strand(SimState& state, NpcIndex index, const Decision& decision) {
   if (StepOut(state, index, decision)) return;
   const Npc& npc = state.npcs[index];
   const Appointment& due = decision.appointment;
+  const bool has_moved = state.ViewOf(index).origin().point != before;
+  const int instant_moves = has_moved ? npc.instant_moves + 1 : 0;
   const bool was_waiting = npc.stranded && npc.state == State::kAtPlace;
   const bool changed = TakeUpWaiting(state, index, decision, due.stop.spot.point);
   if (changed || !was_waiting) state.EnterState(index, State::kAtPlace, Cause::kStranded);
-  const bool has_moved = state.ViewOf(index).origin().point != before;  // So it chooses again.
-  state.ScheduleBy(index, has_moved ? state.now + kInstant : due.next_set_off);
+  ScheduleNextDecision(state, index, instant_moves, due.next_set_off);
 }
 
 void ReviewStranding(SimState& state, NpcIndex index) {

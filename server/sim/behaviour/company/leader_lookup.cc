@@ -93,8 +93,8 @@ std::optional<Stop> LeaderLookup::Find(NpcIndex leader, const Plan& plan) {
                                            : StopOf(state_, leader);
 }
 
-// Before its entry starts, a follower goes with a leader that is at or bound for its side, or the
-// place where they are to meet.
+// Before its entry starts, a follower goes with a leader that is near it or at the place where they
+// are to meet, or is walking to either.
 bool LeaderLookup::MeetsEarly(NpcIndex leader, const Plan& plan,
                               const std::optional<Stop>& at_start) const {
   const Npc& npc = state_.npcs[leader];

@@ -27,8 +27,7 @@ bool IsSurelyIn(const Area& area, const NpcView& view) {
 }  // namespace
 
 // Nothing stronger than its driver applies to it, and it stands nowhere but where it is due. One
-// that has just been placed, or has moved in no time while ways are closed, has a millisecond in
-// which to set off.
+// that has just been placed has a millisecond in which to set off.
 void InvariantChecker::CheckDriver(const TrackedNpc& tracked, const Directions& directions) const {
   const Npc& npc = tracked.record;
   const std::string& id = simulation_.roster().IdOf(tracked.index);
