@@ -31,7 +31,8 @@ set(standard ${Protobuf_INCLUDE_DIR} ${GRPC_PROTO_DIR} ${GOOGLEAPIS_PROTO_DIR})
 
 belfry_generated_library(
   belfry_messages GENERATOR cpp
-  FILES belfry/stored/v1/commons google/rpc/error_details google/rpc/status grpc/health/v1/health
+  FILES belfry/stored/v1/commons belfry/stored/v1/places
+        google/rpc/error_details google/rpc/status grpc/health/v1/health
   IMPORT ${CMAKE_CURRENT_SOURCE_DIR} ${standard} LINK belfry_api_messages)
 add_library(belfry_stubs INTERFACE)
 target_link_libraries(belfry_stubs INTERFACE belfry_api_stubs belfry_messages)

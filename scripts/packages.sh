@@ -5,7 +5,7 @@
 # The Dockerfile builds with the first of these groups.
 declare -A package_groups=(
   [build]="ccache cmake g++ golang-github-gogo-googleapis-dev grpc-proto libabsl-dev libboost1.81-dev
-           libcli11-dev libcurl4-openssl-dev libgrpc++-dev libjsoncpp-dev libjwt-dev
+           libboost-context1.81-dev libcli11-dev libcurl4-openssl-dev libgrpc++-dev libjsoncpp-dev libjwt-dev
            libpolyclipping-dev libprotobuf-dev libpugixml-dev libre2-dev librecast-dev libspdlog-dev
            libsqlite3-dev libssl-dev libtinygltf-dev libtinyobjloader-dev libutf8proc-dev
            libzstd-dev ninja-build pkgconf prometheus-cpp-dev protobuf-compiler

@@ -40,9 +40,9 @@ absl::Status ShardRunner::Start(const std::shared_ptr<const content::World>& wor
       telemetry().health_state.OnDiskHeartbeat();
     });
   }
-  disk_.Start();
-  reader_.Start();
-  loop_.Start();
+  disk_.Start("disk");
+  reader_.Start("reader");
+  loop_.Start("shard");
   return opened;
 }
 

@@ -72,12 +72,13 @@ engine::Options OptionsFrom(const ServeFlags& flags, const std::optional<llm::Op
       .downtime = flags.downtime == "run" ? engine::Downtime::kRun : engine::Downtime::kWait,
       .start_paused = flags.paused,
       .talk_lease = duration_cast<base::RealDuration>(lease),
+      .longest_step = std::chrono::milliseconds(flags.longest_step_ms),
   };
   options.event_history = flags.event_history;
   options.model = model;
   options.cluster = member;
-  options.read_content = [&flags](const std::vector<std::string>& spaces) {
-    return content::LoadWorld(flags.world, spaces, flags.zone);
+  options.read_content = [&flags](const content::World* previous) {
+    return content::LoadWorld(flags.world, previous, flags.zone);
   };
   return options;
 }
@@ -140,7 +141,7 @@ ServeOutcome Serve(const ServeFlags& flags) {
   std::optional<FolderWatch> folder;
   if (flags.reload_on_change) folder.emplace(flags.world);
   engine::Options options = OptionsFrom(flags, *model, *member);
-  content::LoadResult content = options.read_content({""});
+  content::LoadResult content = options.read_content(nullptr);
   if (content.world == nullptr) return {.content_errors = content.errors};
   for (const content::Diagnostic& warning : content.warnings)
     spdlog::warn("{}", warning.ToString());

@@ -63,6 +63,7 @@ struct ServeFlags {
   bool reload_on_change = false;
   size_t event_history = 100'000;
   double talk_lease_seconds = 10;
+  int longest_step_ms = 25;
   std::string log_level = "info";
   std::string log_format = "text";
   double drain_seconds = 0;

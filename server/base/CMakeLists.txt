@@ -1,2 +1,2 @@
-belfry_layer(PRIVATE absl::random_random absl::str_format absl::strings Boost::headers PkgConfig::utf8proc
+belfry_layer(PRIVATE absl::random_random absl::str_format absl::strings Boost::context PkgConfig::utf8proc
                      Threads::Threads)

@@ -1,5 +1,7 @@
 #include "base/loop.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
@@ -44,8 +46,9 @@ void Loop::Every(std::chrono::milliseconds period, std::function<void()> task) {
   state_->AwaitPeriod();
 }
 
-void Loop::Start() {
+void Loop::Start(const char* thread_name) {
   state_->thread = std::thread([this] { state_->context.run(); });
+  pthread_setname_np(state_->thread.native_handle(), thread_name);
 }
 
 void Loop::Stop() {
@@ -58,5 +61,7 @@ void Loop::Stop() {
 }
 
 bool Loop::RunPosted() { return state_->context.poll() > 0; }
+
+bool Loop::RunOnePosted() { return state_->context.poll_one() > 0; }
 
 }  // namespace belfry::base

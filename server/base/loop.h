@@ -20,14 +20,15 @@ class Loop {
   // At most one task, given before Start.
   void Every(std::chrono::milliseconds period, std::function<void()> task);
 
-  // Starts the thread.
-  void Start();
+  // Starts the thread. Its name, of up to 15 characters, shows in `top` and in profiles.
+  void Start(const char* thread_name);
 
   // Finishes what has been posted, and ends the thread.
   void Stop();
 
   // For a loop that is never started: does what has been posted, and says whether there was any.
   bool RunPosted();
+  bool RunOnePosted();
 
  private:
   struct State;

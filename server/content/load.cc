@@ -58,7 +58,7 @@ void ReportSkipped(const std::vector<Diagnostic>& skipped, LoadResult& result) {
 
 // `origin` is the name under which faults of the content as a whole are reported.
 LoadResult Load(const std::string& origin, const FolderContents& contents, LevelFiles level_files,
-                const std::vector<std::string>& spaces, const std::string& zone) {
+                const World* previous, const std::string& zone) {
   Report report;
   Draft draft;
   LevelsDraft levels;
@@ -75,7 +75,7 @@ LoadResult Load(const std::string& origin, const FolderContents& contents, Level
 
   levels.world_folder = origin;
   ImportLevels(levels, draft, level_files, report);
-  World world = Link(std::move(draft), std::move(levels), spaces, report);
+  World world = Link(std::move(draft), std::move(levels), previous, report);
   LoadResult result = std::move(report).ToResult();
   if (result.errors.empty() && !zone.empty()) result.errors = KeepToZone(zone, world);
   if (!contents.skipped.empty()) ReportSkipped(contents.skipped, result);
@@ -89,18 +89,18 @@ LoadResult Load(const std::string& origin, const FolderContents& contents, Level
 
 }  // namespace
 
-LoadResult LoadWorld(const std::filesystem::path& folder, const std::vector<std::string>& spaces,
+LoadResult LoadWorld(const std::filesystem::path& folder, const World* previous,
                      const std::string& zone) {
-  return Load(folder.string(), ReadFolder(folder), LevelFiles(), spaces, zone);
+  return Load(folder.string(), ReadFolder(folder), LevelFiles(), previous, zone);
 }
 
-LoadResult ParseWorld(const std::vector<SourceFile>& files, const std::vector<std::string>& spaces,
+LoadResult ParseWorld(const std::vector<SourceFile>& files, const World* previous,
                       const std::string& zone) {
   FolderContents contents;
   for (const SourceFile& file : files) {
     if (HasContentExtension(file.name) && !IsEditorJson(file)) contents.files.push_back(file);
   }
-  return Load(files.empty() ? "" : files.front().name, contents, LevelFiles(files), spaces, zone);
+  return Load(files.empty() ? "" : files.front().name, contents, LevelFiles(files), previous, zone);
 }
 
 }  // namespace belfry::content

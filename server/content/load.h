@@ -22,14 +22,14 @@ struct SourceFile {
   std::string text;
 };
 
-// Reads every .json file in and below `folder`. The world's spaces begin with `spaces`, those of a
-// world that it is to replace, so that a point means the same in both. With a `zone`, it is that
-// part of the world.
-LoadResult LoadWorld(const std::filesystem::path& folder,
-                     const std::vector<std::string>& spaces = {""}, const std::string& zone = "");
+// Reads every .json file in and below `folder`. If it is to replace a `previous` world, it begins
+// with that one's spaces, so that a point means the same in both, and shares the acts that are
+// equal. With a `zone`, it is that part of the world.
+LoadResult LoadWorld(const std::filesystem::path& folder, const World* previous = nullptr,
+                     const std::string& zone = "");
 
 // The same for files that are already in memory. Levels find their maps among them too.
-LoadResult ParseWorld(const std::vector<SourceFile>& files,
-                      const std::vector<std::string>& spaces = {""}, const std::string& zone = "");
+LoadResult ParseWorld(const std::vector<SourceFile>& files, const World* previous = nullptr,
+                      const std::string& zone = "");
 
 }  // namespace belfry::content

@@ -1,7 +1,5 @@
 #include "engine/engine.h"
 
-#include <spdlog/spdlog.h>
-
 #include "codec/encode.h"
 #include "engine/clock/cluster_authority.h"
 #include "engine/clock/local_authority.h"
@@ -30,28 +28,39 @@ Engine::Engine(Options options, Loaded loaded, Loops loops)
       talk_locks_(simulation_, options_.talk_lease, std::bind_front(&Engine::OnTalk, this)),
       control_leases_(simulation_),
       saver_(simulation_, *loaded_.database, options_.clocks, loops),
-      clock_(simulation_, options_.clocks, loaded_.clock),
-      committer_(clock_, saver_, loaded_.direction_table),
-      commands_(committer_, loop_),
-      director_(simulation_, loaded_.direction_table, events_, loaded_.epoch),
-      reloader_({simulation_, loaded_.direction_table, commands_, events_, options_, loops,
-                 std::bind_front(&Engine::OnReloaded, this)}),
-      directory_(simulation_),
-      authority_(NewAuthority()),
       player_store_(*loaded_.database, loops),
       scenes_(simulation_, watchers_, player_store_),
       scene_watchers_(simulation_, watchers_, scenes_, options_.clocks),
+      observers_{loaded_.direction_table, talk_locks_, control_leases_, saver_, events_,
+                 public_flags_,           watchers_,   scene_watchers_},
+      tasks_(loop_, options_, [this] { clock_.CatchUp(); }),
+      operations_(simulation_, observers_, tasks_, options_, loops),
+      clock_({simulation_, options_.clocks, loop_, tasks_, operations_,
+              [this] { watchers_.DistributeChanges(); }},
+             loaded_.clock),
+      committer_(clock_, saver_, loaded_.direction_table, tasks_, operations_),
+      commands_(committer_),
+      director_({simulation_, loaded_.direction_table, events_,
+                 std::bind_front(&watch::Watchers::Near, &watchers_), [this] { tasks_.Pause(); },
+                 loaded_.epoch}),
+      reloader_({simulation_, loaded_.direction_table, commands_, events_, options_, loops, tasks_,
+                 operations_, [this] { OnReloaded(); }}),
+      directory_(simulation_),
+      authority_(NewAuthority()),
       started_(options_.clocks.monotonic()) {
-  ListenToSimulation();
+  simulation_.set_listeners(observers_.ListenersOf(simulation_));
   for (DirectionTable::Record& record : std::exchange(loaded_.expired, {})) {
     saver_.OnExpired(std::move(record));
   }
-  if (loaded_.places_outdated) saver_.MarkAllDirty();
+  if (loaded_.places_outdated) saver_.OutdateAll();
 }
 
 absl::Status Engine::Join(v1::ShardInfo self) {
   self.set_zone(simulation_.world().zone);
-  return authority_->Join(self);
+  tasks_.set_may_pause(false);
+  absl::Status joined = authority_->Join(self);
+  tasks_.set_may_pause(true);
+  return joined;
 }
 
 absl::Status Engine::Admit() {
@@ -72,6 +81,7 @@ void Engine::Tick() {
 
 absl::Status Engine::Close() {
   clock_.CatchUp();
+  clock_.Stop();
   serving_ = codec::Refusal(v1::ERROR_REASON_NOT_SERVING, "the shard is stopping");
   authority_->Close();
   reloader_.RefuseWaiting(serving_);
@@ -84,7 +94,7 @@ absl::Status Engine::Close() {
 }
 
 void Engine::SaveAll(Saver::Done done) {
-  saver_.AfterWrites([this, done = std::move(done)] { saver_.SaveAll(clock_.Record(), done); });
+  tasks_.Between([this, done = std::move(done)] { saver_.SaveAll(clock_.Record(), done); });
 }
 
 void Engine::Flush(const watch::Stream& stream) {
@@ -137,63 +147,16 @@ std::unique_ptr<ClockAuthority> Engine::NewAuthority() {
                                             directory_, loop_);
 }
 
-void Engine::ListenToSimulation() {
-  sim::Listeners listeners;
-  listeners.transition = [this](const sim::Transition& transition) {
-    talk_locks_.OnTransition(transition);
-    control_leases_.OnTransition(transition);
-    events_.Add(transition);
-    watchers_.OnTransition(transition);
-    saver_.OnTransition(transition);
-  };
-  listeners.notice = [this](sim::NpcIndex npc, sim::Notice notice) {
-    watchers_.OnNotice(npc, notice);
-    saver_.OnNotice(npc, notice);
-  };
-  listeners.jump = [this](base::GameTime to) {
-    events_.AddJump(to);
-    watchers_.OnJump();
-    scene_watchers_.OnBulkChange();
-  };
-  listeners.expiry = [this](sim::Serial serial) { OnExpiry(serial); };
-  listeners.flag = [this](sim::FlagIndex flag) { OnFlag(flag); };
-  listeners.returned = [this](const std::string& npc_id) { OnReturn(npc_id); };
-  simulation_.set_listeners(std::move(listeners));
-}
-
 void Engine::OnTalk(const Talk& talk) {
+  operations_.OnTalk(talk.npc);
   events_.AddTalk(talk.npc, talk.player,
                   talk.end ? std::optional(Encode(*talk.end)) : std::nullopt);
 }
 
-// The clock's changes need no write: recovery replays them.
-void Engine::OnFlag(sim::FlagIndex flag) {
-  const bool on = simulation_.context().IsOn(flag);
-  const std::string& name = simulation_.world().flags[flag];
-  spdlog::info("flag {} {}", name, on ? "on" : "off");
-  events_.Add(on ? v1::EVENT_KIND_FLAG_ON : v1::EVENT_KIND_FLAG_OFF, name);
-  public_flags_.Invalidate();
-  scene_watchers_.OnBulkChange();
-}
-
-void Engine::OnExpiry(sim::Serial serial) {
-  DirectionTable::Record record =
-      loaded_.direction_table.TakeExpired(simulation_.drivers().IdOf(serial), serial);
-  const bool is_order = record.key.kind == DirectionTable::Kind::kOrder;
-  events_.Add(is_order ? v1::EVENT_KIND_ORDER_EXPIRED : v1::EVENT_KIND_RAID_EXPIRED, record.key.id);
-  saver_.OnExpired(std::move(record));
-}
-
-void Engine::OnReturn(const std::string& npc_id) {
-  saver_.OnExpired(loaded_.direction_table.TakeRemoval(npc_id));
-  if (simulation_.AnyIsNamed({&npc_id, 1})) saver_.MarkAllDirty();
-  scene_watchers_.OnBulkChange();
-}
-
-void Engine::OnReloaded(const sim::World& before) {
+void Engine::OnReloaded() {
   ++reloads_;
   public_flags_.Invalidate();
-  watchers_.OnReload(before);
+  watchers_.OnReload();
   scene_watchers_.OnBulkChange();
   clock_.OnReload();
 }

@@ -10,6 +10,7 @@
 #include "engine/leases/control_leases.h"
 #include "engine/leases/lease_clock.h"
 #include "engine/leases/talk_locks.h"
+#include "engine/operations/observers.h"
 #include "engine/persistence/load.h"
 #include "engine/scenes/scene_watchers.h"
 #include "watch/event_readers.h"
@@ -85,13 +86,8 @@ class Engine {
 
  private:
   std::unique_ptr<ClockAuthority> NewAuthority();
-  void ListenToSimulation();
   void OnTalk(const Talk& talk);
-  void OnFlag(sim::FlagIndex flag);
-  void OnExpiry(sim::Serial serial);
-  void OnReturn(const std::string& npc_id);
-  void OnReloaded(const sim::World& before);
-
+  void OnReloaded();
   watch::WorldUpdate NextUpdate();
   void FlushAll();
   void FlushSome();
@@ -112,6 +108,12 @@ class Engine {
   ControlLeases control_leases_;
 
   Saver saver_;
+  PlayerStore player_store_;
+  SceneBuilder scenes_;
+  SceneWatchers scene_watchers_;
+  Observers observers_;
+  ExclusiveTasks tasks_;
+  OperationRunner operations_;
   ShardClock clock_;
   LocalCommitter committer_;
   CommandQueue commands_;
@@ -119,11 +121,6 @@ class Engine {
   Reloader reloader_;
   Directory directory_;
   std::unique_ptr<ClockAuthority> authority_;
-
-  PlayerStore player_store_;
-  SceneBuilder scenes_;
-  SceneWatchers scene_watchers_;
-
   base::RealTime started_;
   uint64_t reloads_ = 0;
   bool flushing_ = false;

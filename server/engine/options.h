@@ -54,6 +54,9 @@ struct Options {
   bool start_paused = false;
   std::optional<base::GameTime> start;  // Of a new world, in place of the content's.
   base::RealDuration talk_lease = std::chrono::seconds(10);
+  // How long an operation may hold the shard's loop. One that would take longer is staged.
+  base::RealDuration longest_step = std::chrono::milliseconds(25);
+
   size_t event_history = 100'000;     // At least 1.
   std::optional<llm::Options> model;  // They must have passed llm::Check.
   RealClocks clocks;
@@ -65,7 +68,7 @@ struct Options {
   std::function<void(base::RealDuration)> on_commit;
 
   // Reads the content for a reload, as content::LoadWorld does. It is called on the reader's loop.
-  std::function<content::LoadResult(const std::vector<std::string>& spaces)> read_content;
+  std::function<content::LoadResult(const content::World* previous)> read_content;
 };
 
 }  // namespace belfry::engine

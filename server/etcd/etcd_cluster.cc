@@ -59,7 +59,7 @@ absl::StatusOr<EtcdCluster::Update> EtcdCluster::Join(JoinRequest request,
   }
   update.state = state_;
   loop_.Every(kHeartbeatPeriod, [this] { listener_(Heartbeat()); });
-  loop_.Start();
+  loop_.Start("etcd");
   watching_ = std::thread([this] { KeepWatching(); });
   return update;
 }

@@ -53,6 +53,8 @@ struct Triangle {
   Cost cost = kUsualCost;
   uint16_t gates = 0;   // An index into Mesh::gate_sets().
   uint32_t island = 0;  // Equal for triangles that a walk can join when every gate is open.
+
+  bool operator==(const Triangle&) const = default;
 };
 
 // A point of the ground, with a triangle that contains it exactly, sides included.

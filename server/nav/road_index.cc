@@ -18,7 +18,7 @@ void AddStepBeside(const Point& point, const Segment& segment, Route& route) {
 
 }  // namespace
 
-RoadIndex::RoadIndex(const World& world) : world_(world) {
+RoadIndex::RoadIndex(const World& world) : world_(&world) {
   if (world.roads.empty()) return;
   const size_t count = world.markers.size() + world.roads.size();
   grid_.Reserve(count);
@@ -101,13 +101,13 @@ std::optional<Route> RoadIndex::Along(const Point& from, const Segment& first, c
 
 // A door has no segments.
 void RoadIndex::ForEachSegmentOf(Grid::Id id, absl::FunctionRef<void(const Segment&)> visit) const {
-  const std::vector<content::Marker>& markers = world_.markers;
+  const std::vector<content::Marker>& markers = world_->markers;
   if (id < markers.size()) {
     const content::Marker& marker = markers[id];
     if (marker.triangle == ground::kNoTriangle) visit({&marker.at, &marker.at, id, 0, nullptr});
     return;
   }
-  const content::Road& road = world_.roads[id - markers.size()];
+  const content::Road& road = world_->roads[id - markers.size()];
   const Point* last = &markers[road.from].at;
   for (uint32_t i = 0; i <= road.via.size() && !road.door; ++i) {
     const Point* next = i < road.via.size() ? &road.via[i] : &markers[road.to].at;
@@ -116,9 +116,9 @@ void RoadIndex::ForEachSegmentOf(Grid::Id id, absl::FunctionRef<void(const Segme
 }
 
 std::vector<Point> RoadIndex::PointsOf(const content::Road& road) const {
-  std::vector<Point> points = {world_.markers[road.from].at};
+  std::vector<Point> points = {world_->markers[road.from].at};
   points.insert(points.end(), road.via.begin(), road.via.end());
-  points.push_back(world_.markers[road.to].at);
+  points.push_back(world_->markers[road.to].at);
   return points;
 }
 

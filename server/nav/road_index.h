@@ -43,6 +43,8 @@ class RoadIndex {
   // `world` must outlive this.
   explicit RoadIndex(const World& world);
 
+  void Rebind(const World& world) { world_ = &world; }  // See Router::Rebind.
+
   // The nearest of the segments within `reach_mm` that `accept` takes. There are several at a
   // junction, or where roads overlap.
   std::vector<Segment> Nearest(const Point& point, int64_t reach_mm,
@@ -62,7 +64,7 @@ class RoadIndex {
   void ForEachSegmentOf(Grid::Id id, absl::FunctionRef<void(const Segment&)> visit) const;
   std::vector<Point> PointsOf(const content::Road& road) const;
 
-  const World& world_;
+  const World* world_;
   Grid grid_;  // Its ids are the markers, then the roads.
 };
 

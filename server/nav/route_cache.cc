@@ -39,7 +39,7 @@ const int64_t& RouteCache::AddDetourLength(Key key, Closure closure, int64_t len
 }
 
 void RouteCache::AddRoute(const Query& query, std::shared_ptr<const Route> route) {
-  if (steps_in_routes_ > kMaxStepsPerGeneration && pins_.use_count() == 1) {
+  if (steps_in_routes_ > kMaxStepsPerGeneration) {
     older_routes_ = std::exchange(routes_, {});
     steps_in_routes_ = 0;
   }
@@ -48,11 +48,11 @@ void RouteCache::AddRoute(const Query& query, std::shared_ptr<const Route> route
 }
 
 uint32_t RouteCache::InternSpot(const Origin& end) {
-  const content::Marker& marker = world_.markers[end.marker];
+  const content::Marker& marker = world_->markers[end.marker];
   if (end.point == marker.at || marker.triangle == ground::kNoTriangle) return end.marker;
   const auto [x, y, z, space] = end.point;
   const auto [found, is_new] =
-      spot_ids_.try_emplace({x, y, z, end.marker}, world_.markers.size() + spots_.size());
+      spot_ids_.try_emplace({x, y, z, end.marker}, world_->markers.size() + spots_.size());
   if (is_new) spots_.push_back(end);
   return found->second;
 }

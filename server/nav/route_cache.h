@@ -44,11 +44,12 @@ class RouteCache {
     }
   };
 
-  // While one lives, no route's points are dropped.
-  using Pin = std::shared_ptr<const void>;
-
   // `world` must outlive this.
-  explicit RouteCache(const World& world) : world_(world) {}
+  explicit RouteCache(const World& world) : world_(&world) {}
+
+  void Rebind(const World& world) { world_ = &world; }  // See Router::Rebind.
+
+  size_t summary_count() const { return summaries_.size(); }
 
   // Both must have a marker.
   Key KeyOf(const Origin& from, const Origin& to) {
@@ -79,8 +80,6 @@ class RouteCache {
   const int64_t& AddDetourLength(Key key, Closure closure, int64_t length);
   void AddRoute(const Query& query, std::shared_ptr<const Route> route);
 
-  Pin PinRoutes() const { return pins_; }
-
  private:
   using Routes = absl::flat_hash_map<Query, std::shared_ptr<const Route>>;
 
@@ -89,15 +88,15 @@ class RouteCache {
   static constexpr size_t kMaxSpots = 900'000;
 
   // The markers' indices come first, and then those of `spots_`.
-  uint32_t IdOf(const Origin& end) { return world_.levels.empty() ? end.marker : InternSpot(end); }
+  uint32_t IdOf(const Origin& end) { return world_->levels.empty() ? end.marker : InternSpot(end); }
   uint32_t InternSpot(const Origin& end);
   Origin EndWithId(uint32_t id) const {
-    const size_t markers = world_.markers.size();
-    return id < markers ? Origin{world_.markers[id].at, id} : spots_[id - markers];
+    const size_t markers = world_->markers.size();
+    return id < markers ? Origin{world_->markers[id].at, id} : spots_[id - markers];
   }
   void ClearLengths();
 
-  const World& world_;
+  const World* world_;
   std::vector<Origin> spots_;  // Those on the ground that are not at their marker's point.
   absl::flat_hash_map<std::tuple<int32_t, int32_t, int32_t, MarkerIndex>, uint32_t> spot_ids_;
 
@@ -109,7 +108,6 @@ class RouteCache {
   Routes routes_;
   Routes older_routes_;
   size_t steps_in_routes_ = 0;
-  Pin pins_ = std::make_shared<char>();
 };
 
 }  // namespace belfry::nav

@@ -68,7 +68,7 @@ std::optional<Spot> RouteEnds::NearestOpenSpot(const Origin& from, Closure closu
       std::ranges::min(roads_.Approaches(from.point, underfoot, Direction::kToMarker), {},
                        [&](const Approach& each) { return LengthToMarker(from.point, each); })
           .marker;
-  return Spot{end, world_.markers[end].at};
+  return Spot{end, world_->markers[end].at};
 }
 
 Closure RouteEnds::ClosedFrom(const std::optional<ground::Position>& start, Closure closure) {
@@ -82,7 +82,7 @@ End RouteEnds::At(const Origin& at, Direction direction, Closure closure, CellFi
   End end{at.point};
   if (at.marker != kNoMarker && !GroundOf(at.marker) && is_of_use(cells.OfMarker(at.marker))) {
     Approach straight{.marker = at.marker};
-    straight.route.Add(world_.markers[at.marker].at);
+    straight.route.Add(world_->markers[at.marker].at);
     SetApproaches(end, {std::move(straight)});
     end.is_at_marker = true;
     return end;

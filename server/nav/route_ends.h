@@ -25,7 +25,13 @@ class RouteEnds {
  public:
   // Both must outlive this.
   RouteEnds(const World& world, pathfinding::Pathfinder& pathfinder)
-      : world_(world), pathfinder_(pathfinder), roads_(world) {}
+      : world_(&world), pathfinder_(pathfinder), roads_(world) {}
+
+  // See Router::Rebind.
+  void Rebind(const World& world) {
+    world_ = &world;
+    roads_.Rebind(world);
+  }
 
   const RoadIndex& roads() const { return roads_; }
 
@@ -53,7 +59,7 @@ class RouteEnds {
                                                             Closure closure);
   bool IsClosed(const Segment& segment, Closure closure);
 
-  const World& world_;
+  const World* world_;
   pathfinding::Pathfinder& pathfinder_;
   RoadIndex roads_;
 };

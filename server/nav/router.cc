@@ -37,6 +37,21 @@ Router::Router(std::shared_ptr<const World> world)
       ends_(*world_, pathfinder_),
       cache_(*world_) {}
 
+void Router::Rebind(std::shared_ptr<const World> world) {
+  ends_.Rebind(*world);
+  cache_.Rebind(*world);
+  world_ = std::move(world);
+}
+
+std::chrono::nanoseconds Router::SearchTimePerNpc(size_t npcs) const {
+  constexpr std::chrono::nanoseconds kPerSearch = std::chrono::microseconds(20);
+  constexpr std::chrono::nanoseconds kPerLink(20);
+  const auto mean = kPerSearch + kPerLink * pathfinder_.work() / std::max<uint64_t>(searches_, 1);
+  // At most two searches: for the walk, and for the set-off time of the one after it.
+  const size_t routes = std::min(cache_.summary_count() / 2, 2 * npcs);
+  return mean * routes / std::max<size_t>(npcs, 1);
+}
+
 Closure Router::ClosureOf(std::span<const content::ClosableIndex> closed) {
   return pathfinder_.sets().Intern({closed.begin(), closed.end()});
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <optional>
 #include <span>
@@ -19,6 +20,9 @@ class Router {
   explicit Router(std::shared_ptr<const World> world);
 
   const std::shared_ptr<const World>& world() const { return world_; }
+
+  // Goes on with its caches in a world that has the same map, and lets go of the one that it had.
+  void Rebind(std::shared_ptr<const World> world);
 
   Closure ClosureOf(std::span<const content::ClosableIndex> closed);
 
@@ -60,15 +64,12 @@ class Router {
 
   void Prefetch(MarkerIndex from, MarkerIndex to) const { cache_.Prefetch(from, to); }
 
-  // Grows with each search, by about 50,000 for a millisecond's work.
-  uint64_t effort() const { return pathfinder_.work() + kEffortPerSearch * searches_; }
-
-  RouteCache::Pin PinRoutes() const { return cache_.PinRoutes(); }
+  // An estimate of the searching that it takes to send one of so many NPCs somewhere new. It goes
+  // by the searches so far, and by how many routes the NPCs share.
+  std::chrono::nanoseconds SearchTimePerNpc(size_t npcs) const;
 
  private:
   using Key = RouteCache::Key;
-
-  static constexpr uint64_t kEffortPerSearch = 1000;  // Besides the links that it tries.
 
   // The result of one search.
   struct Found {

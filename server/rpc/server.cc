@@ -99,7 +99,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Listen(const Address& address, b
   parts.health = std::make_unique<Health>(*parts.grpc->GetHealthCheckService(),
                                           dispatcher.policy().telemetry->health_state);
   parts.monitor.Every(kHealthPeriod, [&parts] { parts.health->Update(); });
-  parts.monitor.Start();
+  parts.monitor.Start("health");
   parts.ServeEveryMethod();
   return server;
 }

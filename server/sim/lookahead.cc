@@ -74,8 +74,7 @@ bool MayFlagsChangeBefore(const Simulation& simulation, NpcIndex index,
   const ScheduleContext& context = simulation.context();
   const Person& person = simulation.roster()[index];
   return context.NextFlagChange() <= time.value_or(simulation.now() + kHorizon) &&
-         (context.clock_dependents().Includes(person) ||
-          !simulation.drivers().OrdersOf(person).empty());
+         (context.MayFollowClockFlags(person) || !simulation.drivers().OrdersOf(person).empty());
 }
 
 // Whether an NPC that stands would set off for `spot` at `time`.

@@ -13,7 +13,7 @@
 #include "sim/behaviour/population.h"
 #include "sim/behaviour/replan.h"
 #include "sim/behaviour/state_machine.h"
-#include "sim/reload.h"
+#include "sim/reload/reload.h"
 
 namespace belfry::sim {
 
@@ -87,10 +87,6 @@ std::optional<GameTime> Simulation::ReturnOf(const std::string& npc_id) const {
   return found != nullptr ? std::optional(found->time) : std::nullopt;
 }
 
-bool Simulation::AnyIsNamed(std::span<const std::string> npc_ids) const {
-  return sim::AnyIsNamed(state_, npc_ids);
-}
-
 bool Simulation::IsJump(GameTime time) const { return sim::IsJump(now(), time, world().tuning); }
 
 void Simulation::RunTo(GameTime time) { sim::RunTo(state_, time); }
@@ -104,6 +100,7 @@ void Simulation::BeginTalk(NpcIndex index, const Point& talker) {
       here.space == talker.space ? nav::Heading(here, talker) : std::nullopt;
   const Facing facing = toward_talker.value_or(FacingOf(index));
   const bool new_facing = std::exchange(npc.talk_facing, facing) != facing;
+  if (!npc.has_talker) state_.Touch(index);
   npc.has_talker = true;
   if (npc.state == State::kTalking) {
     if (new_facing) state_.Notify(index, Notice::kAppearance);
@@ -115,6 +112,7 @@ void Simulation::BeginTalk(NpcIndex index, const Point& talker) {
 
 void Simulation::EndTalk(NpcIndex index) {
   Npc& npc = state_.npcs[index];
+  state_.Touch(index);
   npc.has_talker = false;
   if (npc.depends_on_leader) state_.ReviewLeadersOf(index);
   ReviewCompanion(state_, index);
@@ -124,7 +122,10 @@ void Simulation::EndTalk(NpcIndex index) {
 void Simulation::SetFlags(std::span<const FlagChange> changes) { ChangeFlags(state_, changes); }
 
 void Simulation::SetAnimals(MarkerIndex marker, std::optional<std::vector<std::string>> animals) {
-  Replan(state_, Dependents(), [&] { state_.context.SetAnimals(marker, std::move(animals)); });
+  Replan replan(state_, DependentsOf(state_, {.animals_at = marker}));
+  state_.context.SetAnimals(marker, std::move(animals));
+  replan.OutdatePlaces();
+  replan.Finish();
 }
 
 void Simulation::GiveOrder(Order order, std::optional<Serial> replaced) {
@@ -135,14 +136,17 @@ void Simulation::GiveOrder(Order order, std::optional<Serial> replaced) {
   }
   state_.retained_acts.Prune(state_.npcs);
   state_.drivers.Add(std::move(order));
+  for (const NpcIndex index : concerned) state_.npcs[index].undirected = false;
   ReconsiderAll(state_, std::move(concerned));
   FinishInstant(state_);
 }
 
-void Simulation::StartRaid(const Raid& raid) {
+void Simulation::StartRaid(const Raid& raid, std::span<const NpcIndex> npcs) {
   state_.retained_acts.Prune(state_.npcs);
   state_.drivers.Add(raid);
-  for (const NpcIndex index : roster().by_id()) {
+  for (const NpcIndex index : npcs) state_.npcs[index].undirected = false;
+  for (const NpcIndex index : npcs) {
+    state_.Pause();
     const Assignment assignment = drivers().AssignmentOf(index);
     const bool is_driven = assignment.serial == raid.serial;  // By the raid that this replaces.
     if (is_driven && npc(index).moving() && DueSpot(state_, index) != npc(index).goal) {
@@ -207,8 +211,6 @@ void Simulation::SetReturn(const std::string& npc_id, GameTime until) {
   state_.returns.Add({npc_id, until, std::move(entry)});
 }
 
-void Simulation::Reload(std::shared_ptr<nav::Router> router, const Directions& directions) {
-  MigrateToWorld(state_, std::move(router), directions);
-}
+ReloadReport Simulation::Reload(ReloadPlan& plan) { return MigrateToWorld(state_, plan); }
 
 }  // namespace belfry::sim

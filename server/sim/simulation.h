@@ -11,12 +11,15 @@
 
 namespace belfry::sim {
 
+struct ReloadPlan;
+struct ReloadReport;
+
 // Every NPC of a world, as a discrete-event simulation: the cost of passing time is that of the
 // events in it. It is deterministic, with no I/O, threads or real time: the same calls always give
 // the same world, however the passing time is cut into steps.
 //
-// This is the interface that the rest of the server uses, with lookahead.h, reload.h and
-// snapshot.h. The rules are in behaviour/.
+// This is the interface that the rest of the server uses, with lookahead.h, snapshot.h,
+// operations/ and reload/. The rules are in behaviour/.
 class Simulation {
  public:
   // A new world, which starts as if the clock had jumped to `now`.
@@ -63,9 +66,6 @@ class Simulation {
   // When an NPC that is removed for a time comes back.
   std::optional<GameTime> ReturnOf(const std::string& npc_id) const;
 
-  // Whether a routine's or an order's `with` or `leader` names one of these.
-  bool AnyIsNamed(std::span<const std::string> npc_ids) const;
-
   // Whether setting the clock to `time` in one step is a jump.
   bool IsJump(GameTime time) const;
 
@@ -88,8 +88,11 @@ class Simulation {
 
   // These must not have expired. An order's serial is new, and `replaced` is one that it ends.
   void GiveOrder(Order order, std::optional<Serial> replaced = {});
-  void StartRaid(const Raid& raid);
   void Cancel(Serial order_or_raid);
+
+  // `npcs` are in order of id. They include all whom it may catch before their next transition, and
+  // all that an earlier raid with its serial has caught.
+  void StartRaid(const Raid& raid, std::span<const NpcIndex> npcs);
 
   void TakeControl(NpcIndex index, bool allow_talks);
   void MoveControlled(NpcIndex index, const Point& position, std::optional<Facing> facing);
@@ -101,10 +104,11 @@ class Simulation {
   // Changes when a removed NPC comes back. With kNever it does not.
   void SetReturn(const std::string& npc_id, GameTime until);
 
-  // See MigrateToWorld in reload.h.
-  void Reload(std::shared_ptr<nav::Router> router, const Directions& directions);
+  ReloadReport Reload(ReloadPlan& plan);  // See reload/reload.h.
 
  private:
+  friend class StagedOperation;
+
   SimState state_;
 };
 

@@ -160,6 +160,7 @@ Simulation Restore(ScheduleContext context, const Directions& directions, const 
     RunTo(state, std::min(end, now));
   }
   state.drivers = std::move(all_drivers);
+  for (Npc& npc : state.npcs) npc.undirected = false;
   state.returns = Returns(state.world(), directions);
 
   std::vector<NpcIndex> undecided;

@@ -3,5 +3,5 @@ belfry_embed_migrations(${CMAKE_CURRENT_BINARY_DIR}/generated/migrations.inc)
 
 belfry_layer(
   PUBLIC absl::function_ref absl::statusor SQLite::SQLite3
-  PRIVATE absl::cleanup absl::strings OpenSSL::Crypto spdlog::spdlog)
+  PRIVATE belfry::messages absl::cleanup absl::strings OpenSSL::Crypto spdlog::spdlog)
 target_include_directories(belfry_store PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -10,6 +10,7 @@
 #include "store/files/free_space.h"
 #include "store/files/markers.h"
 #include "store/migrations.h"
+#include "store/place_pages.h"
 #include "store/tables.h"
 
 namespace belfry::store {
@@ -17,6 +18,7 @@ namespace {
 
 constexpr int64_t kApplicationId = 0x42'4c'46'59;  // "BLFY"
 constexpr int64_t kFirstFilteredSchema = 4;  // Earlier ones were written with their free space.
+constexpr int64_t kFirstPagedSchema = 4;
 constexpr int kSpareBytes = 256 * 1024;
 
 constexpr const char* kSettings =
@@ -153,6 +155,7 @@ absl::Status Database::Commit(const Batch& batch) {
     EraseExpired(connection_, batch.expired);
     WriteEdits(connection_, batch.edits);
     if (batch.request) WriteRequest(connection_, *batch.request, batch.clock.saved_at_unix_ms);
+    if (batch.new_reply) WriteReply(connection_, *batch.new_reply);
   });
 }
 
@@ -301,6 +304,7 @@ absl::Status Database::Load(Loader load, bool may_be_empty) {
   Transaction transaction(connection_);
   if (is_new) connection_.Execute(absl::StrCat("PRAGMA application_id = ", kApplicationId));
   Migrate(connection_, Migrations());
+  if (version < kFirstPagedSchema) MovePlacesToPages(connection_);
 
   std::optional<Saved> before;
   if (!is_new) {

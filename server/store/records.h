@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-// The rows of the database. migrations/ says what each field means.
+// The rows of the database. migrations/ and places.proto say what each field means.
 namespace belfry::store {
 
 struct ShardRecord {
@@ -53,7 +53,6 @@ struct PlaceRecord {
   PointRecord spot;
   bool excused = false;
 
-  // Empty text stands for NULL, and so do the numbers that go with it.
   std::optional<PointRecord> point;
   std::string origin_marker_id;
   std::optional<int64_t> on_time_arrival_ms;
@@ -100,7 +99,7 @@ struct Edits {
   std::vector<DirectionRecord> put;
   std::vector<std::string> forget_places;  // By NPC id.
   std::optional<int64_t> content_digest;
-  std::vector<MarkerRecord> markers;
+  std::vector<MarkerRecord> markers;  // Of that content. With none, they are as before.
 };
 
 // An idempotency record: a request and its reply, kept so that a retry gets the same reply.
@@ -137,7 +136,8 @@ struct Batch {
   ClockRecord clock;
   std::vector<PlaceRecord> places;
   std::optional<RequestRecord> request;
-  std::vector<DirectionRecord> expired;  // Erased, unless another serial has the key by now.
+  std::optional<RequestRecord> new_reply;  // To a request that is stored already.
+  std::vector<DirectionRecord> expired;    // Erased, unless another serial has the key by now.
   Edits edits;
 };
 

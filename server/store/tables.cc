@@ -4,6 +4,7 @@
 #include <openssl/sha.h>
 
 #include <chrono>
+#include "store/place_pages.h"
 
 namespace belfry::store {
 namespace {
@@ -66,67 +67,6 @@ void WriteClock(Connection& connection, const ClockRecord& clock) {
       .Step();
 }
 
-void ReadPlaces(Connection& connection, absl::FunctionRef<void(const PlaceRecord&)> visit) {
-  Statement row(connection,
-                "SELECT npc_id, generation, as_of_ms, marker_id, spot_space, spot_x_mm, spot_y_mm,"
-                " spot_z_mm, excused, point_space, point_x_mm, point_y_mm, point_z_mm,"
-                " yard_marker_id, on_time_arrival_ms, length_left_mm, seat_marker_id, seat,"
-                " refused_at, refused_for_ms, driver, driver_serial, driver_start_ms, raids,"
-                " excused_through_ms FROM places");
-  PlaceRecord place;
-  // Most of a row is NULL, and the columns that go with one are not asked for.
-  const auto read_text = [&](int column, std::string& text) {
-    if (!row.IsNull(column)) return !text.assign(row.Bytes(column)).empty();
-    text.clear();
-    return false;
-  };
-  while (row.Step()) {
-    place.npc_id = row.Bytes(0);
-    place.generation = row.Integer(1);
-    place.as_of_ms = row.Integer(2);
-    place.marker_id = row.Bytes(3);
-    place.spot = ReadPoint(row, 4);
-    place.excused = row.Integer(8) != 0;
-    place.point = row.IsNull(9) ? std::nullopt : std::optional(ReadPoint(row, 9));
-    read_text(13, place.origin_marker_id);
-    place.on_time_arrival_ms = row.IsNull(14) ? std::nullopt : std::optional(row.Integer(14));
-    place.length_left_mm = place.on_time_arrival_ms ? row.Integer(15) : 0;
-    place.seat = read_text(16, place.seat_marker_id) ? row.Integer(17) : 0;
-    place.refused_for_ms = read_text(18, place.refused_at) ? row.Integer(19) : 0;
-    const bool driven = read_text(20, place.driver);
-    place.driver_serial = driven ? row.Integer(21) : 0;
-    place.driver_start_ms = driven ? row.Integer(22) : 0;
-    read_text(23, place.raids);
-    place.excused_through_ms = If(place.excused && !row.IsNull(24), row.Integer(24));
-    visit(place);
-  }
-}
-
-void WritePlaces(Connection& connection, std::span<const PlaceRecord> places) {
-  Statement write(
-      connection,
-      "REPLACE INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-      " ?, ?, ?, ?, ?, ?, ?)");
-  const PointRecord no_point;
-  for (const PlaceRecord& place : places) {
-    const bool between = place.point.has_value();
-    const PointRecord& point = place.point ? *place.point : no_point;
-    const bool driven = !place.driver.empty();
-    write
-        .Bind(place.npc_id, place.generation, place.as_of_ms, place.marker_id, place.spot.space,
-              place.spot.mm[0], place.spot.mm[1], place.spot.mm[2], int64_t{place.excused},
-              If(between, std::string_view(point.space)), If(between, point.mm[0]),
-              If(between, point.mm[1]), If(between, point.mm[2]), IfAny(place.origin_marker_id),
-              place.on_time_arrival_ms,
-              If(place.on_time_arrival_ms.has_value(), place.length_left_mm),
-              IfAny(place.seat_marker_id), If(!place.seat_marker_id.empty(), place.seat),
-              IfAny(place.refused_at), If(!place.refused_at.empty(), place.refused_for_ms),
-              IfAny(place.driver), If(driven, place.driver_serial),
-              If(driven, place.driver_start_ms), IfAny(place.raids), place.excused_through_ms)
-        .Step();
-  }
-}
-
 std::vector<MarkerRecord> ReadMarkers(Connection& connection) {
   std::vector<MarkerRecord> markers;
   Statement row(connection, "SELECT id, space, x_mm, y_mm, z_mm, content_digest FROM markers");
@@ -175,10 +115,15 @@ void WriteEdits(Connection& connection, const Edits& edits) {
         .Bind(NameOf(key.kind), key.id, serial, given_ms, Blob{body})
         .Step();
   }
-  for (const std::string& npc_id : edits.forget_places) {
-    Statement(connection, "DELETE FROM places WHERE npc_id = ?").Bind(npc_id).Step();
-  }
+  ErasePlaces(connection, edits.forget_places);
   WriteMarkers(connection, edits.markers);
+  if (edits.content_digest && edits.markers.empty()) {
+    Statement(connection,
+              "UPDATE markers SET content_digest = ? "
+              "WHERE content_digest = (SELECT content_digest FROM shard)")
+        .Bind(*edits.content_digest)
+        .Step();
+  }
   if (edits.content_digest) {
     Statement(connection, "UPDATE shard SET content_digest = ?").Bind(*edits.content_digest).Step();
   }
@@ -204,6 +149,12 @@ std::optional<RequestRecord> ReadRequest(Connection& connection, const std::stri
   if (!row.Bind(id).Step() && !(row.Bind(digest).Step() && row.Bytes(0).empty()))
     return std::nullopt;
   return RequestRecord{id, std::string(row.Bytes(0)), std::string(row.Bytes(1))};
+}
+
+void WriteReply(Connection& connection, const RequestRecord& request) {
+  Statement(connection, "UPDATE requests SET reply = ? WHERE id = ?")
+      .Bind(Blob{request.reply}, request.id)
+      .Step();
 }
 
 void WriteRequest(Connection& connection, const RequestRecord& request, int64_t now_unix_ms) {

@@ -20,9 +20,6 @@ void WriteShard(Connection& connection, const ShardRecord& shard);
 std::optional<ClockRecord> ReadClock(Connection& connection);
 void WriteClock(Connection& connection, const ClockRecord& clock);
 
-void ReadPlaces(Connection& connection, absl::FunctionRef<void(const PlaceRecord&)> visit);
-void WritePlaces(Connection& connection, std::span<const PlaceRecord> places);
-
 std::vector<MarkerRecord> ReadMarkers(Connection& connection);
 void WriteMarkers(Connection& connection, std::span<const MarkerRecord> markers);
 
@@ -39,6 +36,7 @@ Erasures ReadErasures(Connection& connection);
 // For a tombstone, the request and the reply are empty.
 std::optional<RequestRecord> ReadRequest(Connection& connection, const std::string& id);
 // Also drops the requests that are more than a day old.
+void WriteReply(Connection& connection, const RequestRecord& request);
 void WriteRequest(Connection& connection, const RequestRecord& request, int64_t now_unix_ms);
 
 }  // namespace belfry::store

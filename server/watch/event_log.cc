@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "codec/encode.h"
+#include "sim/state/npc_set.h"
 
 namespace belfry::watch {
 namespace {
@@ -45,7 +46,10 @@ void EventLog::Add(const sim::Transition& transition) {
   event.position = transition.cause == sim::Cause::kSetOff
                        ? simulation_.ViewOf(transition.npc).origin().point
                        : simulation_.PositionOf(transition.npc);
-  if (transition.cause == sim::Cause::kRemoved) ResolveNames();
+  if (transition.cause == sim::Cause::kRemoved) {
+    event.names = std::make_unique<Names>(NamesOf(latest_));
+    removals_.emplace(event.npc, latest_);
+  }
 }
 
 void EventLog::AddTalk(sim::NpcIndex npc, std::string_view player, std::optional<v1::TalkEnd> end) {
@@ -73,9 +77,36 @@ void EventLog::AddJump(base::GameTime to) {
   event.names = std::make_unique<Names>();
 }
 
-void EventLog::AddReload() {
-  Add(v1::EVENT_KIND_RELOADED, {});
-  ResolveNames();
+void EventLog::ResolveNames() {
+  for (resolved_up_to_ = std::max(resolved_up_to_, forgotten()); resolved_up_to_ < latest_;
+       ++resolved_up_to_) {
+    Event& event = events_[resolved_up_to_ - forgotten()];
+    if (event.names == nullptr) event.names = std::make_unique<Names>(NamesOf(resolved_up_to_ + 1));
+  }
+}
+
+EventLog EventLog::SequelFor(const sim::Simulation& copy) const {
+  EventLog sequel(copy, epoch_, capacity_);
+  sequel.records_hops_ = records_hops_;
+  if (kept_after_ != UINT64_MAX) sequel.kept_after_ = 0;
+  return sequel;
+}
+
+void EventLog::Append(EventLog& sequel, absl::FunctionRef<bool(sim::NpcIndex)> is_void) {
+  if (sequel.forgotten() > 0) {
+    events_.clear();
+    removals_.clear();
+    latest_ += sequel.forgotten();
+  }
+  sim::NpcSet removed;
+  for (Event& event : sequel.events_) {
+    const bool is_left_out = is_void(event.npc) && !removed.contains(event.npc);
+    const bool is_removal = event.kind == v1::EVENT_KIND_REMOVED;
+    if (is_removal) removed.Add(event.npc);
+    if (is_left_out) continue;
+    if (is_removal) removals_.emplace(event.npc, latest_ + 1);
+    Append(std::move(event));
+  }
 }
 
 void EventLog::KeepAfter(uint64_t revision) {
@@ -106,7 +137,7 @@ size_t EventLog::Forget(const std::string& player) {
 
 void EventLog::Encode(uint64_t revision, v1::Event& out) const {
   const Event& event = At(revision);
-  Names names = NamesOf(event);
+  Names names = NamesOf(revision);
   out.mutable_cursor()->set_epoch(epoch_);
   out.mutable_cursor()->set_revision(revision);
   out.set_time_ms(base::ToMillis(event.time));
@@ -131,23 +162,39 @@ void EventLog::Encode(uint64_t revision, v1::Event& out) const {
   codec::Encode(simulation_.world(), event.position, *npc.mutable_position());
 }
 
-EventLog::Names EventLog::NamesOf(const Event& event) const {
+EventLog::Names EventLog::NamesOf(uint64_t revision) const {
+  const Event& event = At(revision);
   if (event.names != nullptr) return *event.names;
   const std::vector<content::Marker>& markers = simulation_.world().markers;
-  return {.npc_id = simulation_.roster().IdOf(event.npc),
+  return {.npc_id = IdAt(revision),
           .place = markers[event.place].id,
           .to = event.to == nav::kNoMarker ? "" : markers[event.to].id};
 }
 
-EventLog::Event& EventLog::Append(v1::EventKind kind) {
-  events_.push_back({.time = simulation_.now(), .kind = kind});
+// If the NPC has been removed since, the event of that has its id.
+std::string EventLog::IdAt(uint64_t revision) const {
+  const sim::NpcIndex npc = At(revision).npc;
+  const auto removal = removals_.lower_bound({npc, revision});
+  if (removal == removals_.end() || removal->first != npc) return simulation_.roster().IdOf(npc);
+  return At(removal->second).names->npc_id;
+}
+
+EventLog::Event& EventLog::Append(Event event) {
+  events_.push_back(std::move(event));
   ++latest_;
   Trim();
   return events_.back();
 }
 
+EventLog::Event& EventLog::Append(v1::EventKind kind) {
+  return Append({.time = simulation_.now(), .kind = kind});
+}
+
 void EventLog::Trim() {
-  while (events_.size() > capacity_ && forgotten() < kept_after_) events_.pop_front();
+  for (; events_.size() > capacity_ && forgotten() < kept_after_; events_.pop_front()) {
+    const Event& oldest = events_.front();
+    if (oldest.kind == v1::EVENT_KIND_REMOVED) removals_.erase({oldest.npc, forgotten() + 1});
+  }
 }
 
 // Fills in everything but the position.
@@ -164,20 +211,11 @@ EventLog::Event& EventLog::AppendAbout(sim::NpcIndex index, v1::EventKind kind,
 
   const std::string_view driver_id = codec::DriverIdOf(simulation_, index);
   if (player.empty() && driver_id.empty()) return event;
-  Names names = NamesOf(event);
+  Names names = NamesOf(latest_);
   names.subject = player;
   names.driver_id = driver_id;
   event.names = std::make_unique<Names>(std::move(names));
   return event;
-}
-
-// Resolves every event's indices to names, before a removal or a reload invalidates them.
-void EventLog::ResolveNames() {
-  for (resolved_up_to_ = std::max(resolved_up_to_, forgotten()); resolved_up_to_ < latest_;
-       ++resolved_up_to_) {
-    Event& event = events_[resolved_up_to_ - forgotten()];
-    if (event.names == nullptr) event.names = std::make_unique<Names>(NamesOf(event));
-  }
 }
 
 }  // namespace belfry::watch

@@ -7,6 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include <absl/container/btree_set.h>
+#include <absl/functional/function_ref.h>
+#include <utility>
 #include "belfry/v1/events.pb.h"
 #include "sim/simulation.h"
 
@@ -39,7 +42,16 @@ class EventLog {
   void Add(v1::EventKind kind, std::string_view subject);
   void Add(v1::EventKind kind, sim::NpcIndex npc, v1::Relationship relationship);
   void AddJump(base::GameTime to);
-  void AddReload();  // Before the simulation reloads.
+
+  // Must be called before markers get other indices.
+  void ResolveNames();
+
+  // An empty log for a copy of the simulation, whose events are to follow these.
+  EventLog SequelFor(const sim::Simulation& copy) const;
+
+  // Takes the events of such a log, once the copy has become this log's simulation. It leaves out
+  // those of NPCs for which `is_void` holds, but not those of another that has got the same index.
+  void Append(EventLog& sequel, absl::FunctionRef<bool(sim::NpcIndex)> is_void);
 
   // The revisions of the events that name a player, in order.
   std::vector<uint64_t> About(const std::string& player) const;
@@ -59,15 +71,17 @@ class EventLog {
 
   v1::EventKind KindOf(uint64_t revision) const { return At(revision).kind; }
   bool IsHop(uint64_t revision) const { return At(revision).hop; }
-  Names NamesOf(uint64_t revision) const { return NamesOf(At(revision)); }
+  Names NamesOf(uint64_t revision) const;
   void Encode(uint64_t revision, v1::Event& out) const;
 
  private:
+  static constexpr sim::NpcIndex kNobody = -1;
+
   // Most events are never read, so they store indices, which are resolved to names lazily.
   struct Event {
     base::GameTime time;
     std::unique_ptr<Names> names;  // Null while the three indices below are valid.
-    sim::NpcIndex npc = 0;
+    sim::NpcIndex npc = kNobody;
     sim::MarkerIndex place = 0;
     sim::MarkerIndex to = nav::kNoMarker;
     v1::EventKind kind{};
@@ -81,11 +95,11 @@ class EventLog {
   };
 
   const Event& At(uint64_t revision) const { return events_[revision - forgotten() - 1]; }
-  Names NamesOf(const Event& event) const;
+  std::string IdAt(uint64_t revision) const;
+  Event& Append(Event event);
   Event& Append(v1::EventKind kind);
   Event& AppendAbout(sim::NpcIndex index, v1::EventKind kind, std::string_view player = {});
   void Trim();
-  void ResolveNames();
 
   const sim::Simulation& simulation_;
   uint64_t epoch_;
@@ -94,6 +108,7 @@ class EventLog {
   std::deque<Event> events_;
   uint64_t latest_ = 0;
   uint64_t kept_after_ = UINT64_MAX;
+  absl::btree_set<std::pair<sim::NpcIndex, uint64_t>> removals_;  // With their revisions.
   uint64_t resolved_up_to_ = 0;  // Every event up to this one has its names.
 };
 

@@ -87,12 +87,12 @@ bool Watcher::NoteChangeIfInView(sim::NpcIndex npc) {
   return true;
 }
 
-void Watcher::NoteChanges(const std::vector<bool>& changed) {
+void Watcher::NoteChanges(const sim::NpcSet& changed) {
   for (const auto& [npc, version] : in_view_) {
-    if (changed[npc]) Queue(npc).change = true;
+    if (changed.contains(npc)) Queue(npc).change = true;
   }
   ForEachPrefetched(simulation_, Candidates(), [&](sim::NpcIndex npc) {
-    if (changed[npc]) NoteChange(npc);
+    if (changed.contains(npc)) NoteChange(npc);
   });
 }
 

@@ -15,6 +15,7 @@
 #include "nav/area.h"
 #include "nav/grid.h"
 #include "sim/simulation.h"
+#include "sim/state/npc_set.h"
 #include "watch/public_flags.h"
 
 namespace belfry::watch {
@@ -80,8 +81,8 @@ class Watcher {
 
   void NoteSpawn(sim::NpcIndex npc);
 
-  // NoteChange for those of `changed`, by index, that concern it. It must have bounds.
-  void NoteChanges(const std::vector<bool>& changed);
+  // NoteChange for those of `changed` that concern it.
+  void NoteChanges(const sim::NpcSet& changed);
 
   // A jump invalidates the predicted edge crossings.
   void NoteJump() { crossings_.clear(); }

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "social/demeanour.h"
-
 namespace belfry::watch {
 namespace {
 
@@ -16,16 +14,34 @@ constexpr int kMaxMessagesPerFlush = 32;
 constexpr int32_t kAreaCellMm = 1'000'000;
 constexpr size_t kArenaBytes = size_t{256} * 1024;
 
+// Below this many changes, fanning each one out is quick enough.
+constexpr size_t kFewestInBulk = 2000;
+
+void UpdateBounds(const sim::Simulation& simulation, sim::NpcIndex npc, nav::Grid& bounds) {
+  if (IsInWorld(simulation.npc(npc))) {
+    bounds.Put(npc, simulation.ViewOf(npc).Bounds());
+  } else {
+    bounds.Remove(npc);
+  }
+}
+
+nav::Grid BoundsOfEveryone(const sim::Simulation& simulation, const std::function<void()>& pause) {
+  nav::Grid bounds;
+  bounds.Reserve(sim::WithRoomToGrow(simulation.roster().index_limit()));
+  for (const sim::NpcIndex npc : simulation.roster().by_id()) {
+    UpdateBounds(simulation, npc, bounds);
+    pause();
+  }
+  return bounds;
+}
+
 }  // namespace
 
 Watchers::Watchers(const sim::Simulation& simulation)
     : simulation_(simulation),
-      changed_(simulation.roster().index_limit()),
+      registry_{BoundsOfEveryone(simulation, [] {})},
       areas_(kAreaCellMm),
-      arena_block_(kArenaBytes) {
-  registry_.bounds.Reserve(changed_.size());
-  for (const sim::NpcIndex npc : simulation.roster().by_id()) UpdateBounds(npc);
-}
+      arena_block_(kArenaBytes) {}
 
 void Watchers::Add(Stream& stream, std::string id, WatchOptions options) {
   DistributeChanges();
@@ -41,6 +57,7 @@ void Watchers::Add(Stream& stream, std::string id, WatchOptions options) {
   slots_[slot] = std::make_unique<Subscription>(
       Subscription{stream, Watcher(std::move(id), simulation_, registry_, std::move(options))});
   Index(slot);
+  awaited_.push_back(slot);
 }
 
 void Watchers::Remove(const Stream& stream) {
@@ -70,49 +87,17 @@ bool Watchers::Move(const std::string& id, uint64_t sequence, nav::Interest inte
   Unindex(slot);
   slots_[slot]->watcher.Move(sequence, std::move(interest));
   Index(slot);
+  awaited_.push_back(slot);
   return true;
-}
-
-void Watchers::OnTransition(const sim::Transition& transition) {
-  NoteChange(transition.npc);
-  if (transition.cause == sim::Cause::kRemoved) ++registry_.versions[transition.npc].generation;
-  if (transition.cause != sim::Cause::kSpawned) return;
-  for (const Slot slot : unbounded_) slots_[slot]->watcher.NoteSpawn(transition.npc);
-}
-
-void Watchers::OnNotice(sim::NpcIndex npc, sim::Notice notice) {
-  if (notice == sim::Notice::kDiverted) return;
-  NoteChange(npc);
-  if (notice == sim::Notice::kProfile) ++registry_.versions[npc].profile;
 }
 
 // Every NPC in a new space is already marked as changed, so the next flush sends it to its
 // watchers.
-void Watchers::OnReload(const sim::World& before) {
-  NoteRoomAndDemeanourChanges(before);
+void Watchers::OnReload() {
   for (const auto& [stream, slot] : slot_of_stream_) {
     Unindex(slot);
     slots_[slot]->watcher.NoteReload();
     Index(slot);
-  }
-}
-
-// A reload may change an NPC's room or demeanour without any event from the simulation.
-void Watchers::NoteRoomAndDemeanourChanges(const sim::World& before) {
-  const sim::World& after = simulation_.world();
-  const auto is_plain = [](const sim::World& world) {
-    return world.rooms.all().empty() && world.demeanours.empty();
-  };
-  if (is_plain(before) && is_plain(after)) return;
-  for (const sim::NpcIndex npc : simulation_.roster().by_id()) {
-    const sim::NpcView view = simulation_.ViewOf(npc);
-    const auto looks_in = [&, position = view.position()](const sim::World& world) {
-      const content::Room* room = world.rooms.At(position);
-      return std::pair<std::string_view, std::string_view>(
-          room != nullptr ? room->id : std::string_view(),
-          social::PublicDemeanour(world, view.person(), view.npc));
-    };
-    if (looks_in(before) != looks_in(after)) NoteChange(npc);
   }
 }
 
@@ -127,11 +112,9 @@ void Watchers::OnJump() {
   for (const auto& [stream, slot] : slot_of_stream_) slots_[slot]->watcher.NoteJump();
 }
 
-void Watchers::NoteChange(sim::NpcIndex npc) {
-  if (npc >= changed_.size()) changed_.resize(npc + 1);
-  if (changed_[npc]) return;
-  changed_[npc] = true;
-  changes_.push_back(npc);
+void Watchers::BeginRound() {
+  awaited_in_round_ = awaited_.size();
+  left_in_round_ = slots_.size();
 }
 
 bool Watchers::FlushSome(const WorldUpdate& update, base::RealTime now) {
@@ -139,11 +122,14 @@ bool Watchers::FlushSome(const WorldUpdate& update, base::RealTime now) {
   const std::array revisions{update.revision, update.map_revision, update.ways_version,
                              update.public_flags.revision};
   if (std::exchange(revisions_, revisions) != revisions) due_.assign(due_.size(), {});
-  for (int sent = 0; left_in_round_ > 0 && sent < kMaxMessagesPerFlush; --left_in_round_) {
+  int served = 0;
+  for (; awaited_in_round_ > 0 && served < kMaxMessagesPerFlush; --awaited_in_round_) {
+    if (Serve(awaited_.front(), update, now)) ++served;
+    awaited_.pop_front();
+  }
+  for (; left_in_round_ > 0 && served < kMaxMessagesPerFlush; --left_in_round_) {
     if (next_in_round_ == slots_.size()) next_in_round_ = 0;
-    const Slot slot = next_in_round_++;
-    const bool is_due = due_[slot].game <= simulation_.now() || due_[slot].real <= now;
-    if (is_due && slots_[slot] != nullptr && Send(slot, update, now)) ++sent;
+    if (Serve(next_in_round_++, update, now)) ++served;
   }
   return left_in_round_ > 0;
 }
@@ -175,17 +161,51 @@ void Watchers::Unindex(Slot slot) {
   unbounded_.erase(slot);
 }
 
-// When many NPCs have changed, as after a jump or a flag, it is cheaper for each watcher to scan
-// its own area.
 void Watchers::DistributeChanges() {
-  if (changes_.size() > changed_.size() / 8) return DistributeInBulk();
-  for (const sim::NpcIndex npc : changes_) DistributeChange(npc);
-  changes_.clear();
+  if (changes_.changed.size() == 0) return;
+  UpdateVersions(changes_);
+  const std::vector<sim::NpcIndex>& npcs = changes_.changed.list();
+  if (npcs.size() > std::max(kFewestInBulk, simulation_.roster().index_limit() / 8)) {
+    for (const sim::NpcIndex npc : npcs) UpdateBounds(simulation_, npc, registry_.bounds);
+    return LeaveToEachWatcher(std::exchange(changes_.changed, {}));
+  }
+  for (const sim::NpcIndex npc : npcs) DistributeChange(npc);
+  changes_.changed.Clear();
+}
+
+nav::Grid Watchers::BoundsAfter(const sim::Simulation& copy, const sim::NpcSet& changed,
+                                const std::function<void()>& pause) {
+  if (changed.size() > copy.roster().index_limit() / 2) return BoundsOfEveryone(copy, pause);
+  DistributeChanges();
+  nav::Grid bounds = registry_.bounds;
+  for (const sim::NpcIndex npc : changed.list()) {
+    UpdateBounds(copy, npc, bounds);
+    pause();
+  }
+  return bounds;
+}
+
+void Watchers::DistributeInBulk(NpcChanges changes, nav::Grid& bounds) {
+  std::swap(registry_.bounds, bounds);
+  UpdateVersions(changes);
+  LeaveToEachWatcher(std::move(changes.changed));
+}
+
+void Watchers::UpdateVersions(NpcChanges& changes) {
+  for (const sim::NpcIndex npc : std::exchange(changes.removed, {})) {
+    ++registry_.versions[npc].generation;
+  }
+  for (const sim::NpcIndex npc : std::exchange(changes.new_profiles, {})) {
+    ++registry_.versions[npc].profile;
+  }
+  for (const sim::NpcIndex npc : std::exchange(changes.spawned, {})) {
+    if (!simulation_.roster().Has(npc)) continue;
+    for (const Slot slot : unbounded_) slots_[slot]->watcher.NoteSpawn(npc);
+  }
 }
 
 // A change concerns those who watch where the NPC was, and those who watch where it will be.
 void Watchers::DistributeChange(sim::NpcIndex npc) {
-  changed_[npc] = false;
   if (const std::optional<nav::Box> before = registry_.bounds.BoxOf(npc)) {
     areas_.ForEachOverlapping(*before, [&](Slot slot) {
       if (slots_[slot]->watcher.NoteChangeIfInView(npc)) BringForward(slot);
@@ -207,27 +227,13 @@ void Watchers::DistributeChange(sim::NpcIndex npc) {
   listener_.on_change(npc, bounds);
 }
 
-void Watchers::DistributeInBulk() {
-  for (const sim::NpcIndex npc : changes_) UpdateBounds(npc);
-  for (Slot slot = 0; slot < slots_.size(); ++slot) {
-    if (unbounded_.contains(slot)) {
-      for (const sim::NpcIndex npc : changes_) slots_[slot]->watcher.NoteChange(npc);
-    } else if (slots_[slot] != nullptr) {
-      slots_[slot]->watcher.NoteChanges(changed_);
-    }
-  }
+// When many NPCs have changed, as after a jump or a flag, it is cheaper for each watcher to scan
+// its own area. It does so when its turn comes.
+void Watchers::LeaveToEachWatcher(sim::NpcSet changed) {
+  const auto shared = std::make_shared<const sim::NpcSet>(std::move(changed));
+  for (const auto& [stream, slot] : slot_of_stream_) slots_[slot]->unscanned.push_back(shared);
   due_.assign(due_.size(), {});
-  changed_.assign(changed_.size(), false);
-  changes_ = std::vector<sim::NpcIndex>();
   listener_.on_bulk_change();
-}
-
-void Watchers::UpdateBounds(sim::NpcIndex npc) {
-  if (IsInWorld(simulation_.npc(npc))) {
-    registry_.bounds.Put(npc, simulation_.ViewOf(npc).Bounds());
-  } else {
-    registry_.bounds.Remove(npc);
-  }
 }
 
 // Only ever makes the slot due sooner: it may be due for a WorldUpdate that the watcher has not
@@ -237,9 +243,20 @@ void Watchers::BringForward(Slot slot) {
   due_[slot] = {std::min(due_[slot].game, next.game), std::min(due_[slot].real, next.real)};
 }
 
+// Returns whether that took any work.
+bool Watchers::Serve(Slot slot, const WorldUpdate& update, base::RealTime now) {
+  const bool is_due = due_[slot].game <= simulation_.now() || due_[slot].real <= now;
+  if (!is_due || slots_[slot] == nullptr) return false;
+  const bool scans = !slots_[slot]->unscanned.empty();
+  return Send(slot, update, now) || scans;
+}
+
 // Returns whether there was anything to send.
 bool Watchers::Send(Slot slot, const WorldUpdate& update, base::RealTime now) {
   Subscription& subscription = *slots_[slot];
+  for (const auto& changed : std::exchange(subscription.unscanned, {})) {
+    subscription.watcher.NoteChanges(*changed);
+  }
   if (subscription.writing) return false;
   google::protobuf::Arena arena(arena_block_.data(), arena_block_.size());
   auto& message = *google::protobuf::Arena::CreateMessage<v1::WatchResponse>(&arena);

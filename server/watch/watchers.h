@@ -11,8 +11,10 @@
 #include <utility>
 #include <vector>
 
+#include <deque>
 #include "nav/grid.h"
 #include "sim/simulation.h"
+#include "watch/npc_changes.h"
 #include "watch/stream_writer.h"
 #include "watch/watcher.h"
 
@@ -45,12 +47,20 @@ class Watchers {
   // Returns false if there is no such watcher.
   bool Move(const std::string& id, uint64_t sequence, nav::Interest interest);
 
-  // Must be called for every such event. The work is deferred to the next flush.
-  void OnTransition(const sim::Transition& transition);
-  void OnNotice(sim::NpcIndex npc, sim::Notice notice);
-  void OnReload(const sim::World& before);
+  // It must be told of every transition and notice. The work is deferred to the next flush.
+  NpcChanges& changes() { return changes_; }
+
+  void OnReload();
   void OnJump();
+
   void DistributeChanges();
+
+  // These two are for a copy of the simulation that takes its place, and in which many NPCs have
+  // changed. The first does the long part, before the switch. The second swaps `bounds` for the
+  // old.
+  nav::Grid BoundsAfter(const sim::Simulation& copy, const sim::NpcSet& changed,
+                        const std::function<void()>& pause);
+  void DistributeInBulk(NpcChanges changes, nav::Grid& bounds);
 
   // The NPCs that may be in `box`, now or before their next transition. None is away.
   std::vector<sim::NpcIndex> Near(const nav::Box& box);
@@ -58,7 +68,7 @@ class Watchers {
   // A round sends one message, round-robin, to each watcher that has an update and no write in
   // flight. FlushSome does one time slice of it, so that requests need not wait, and returns
   // whether any is left.
-  void BeginRound() { left_in_round_ = slots_.size(); }
+  void BeginRound();
   bool FlushSome(const WorldUpdate& update, base::RealTime now);
 
   // The stream is free again. Returns whether it has a backlog, such as the rest of a large
@@ -73,27 +83,28 @@ class Watchers {
     Stream& stream;
     Watcher watcher;
     bool writing = false;
+    std::vector<std::shared_ptr<const sim::NpcSet>> unscanned;  // Of changes in bulk.
   };
 
-  void NoteChange(sim::NpcIndex npc);
   void Index(Slot slot);
   void Unindex(Slot slot);
-  void NoteRoomAndDemeanourChanges(const sim::World& before);
+  void UpdateVersions(NpcChanges& changes);
   void DistributeChange(sim::NpcIndex npc);
-  void DistributeInBulk();
-  void UpdateBounds(sim::NpcIndex npc);
+  void LeaveToEachWatcher(sim::NpcSet changed);
   void BringForward(Slot slot);
+  bool Serve(Slot slot, const WorldUpdate& update, base::RealTime now);
   bool Send(Slot slot, const WorldUpdate& update, base::RealTime now);
 
   const sim::Simulation& simulation_;
   NpcRegistry registry_;  // Does not yet reflect `changes_`.
-  std::vector<sim::NpcIndex> changes_;
-  std::vector<bool> changed_;
+  NpcChanges changes_;
   ChangeListener listener_;
 
   std::vector<std::unique_ptr<Subscription>> slots_;
   std::vector<Watcher::Due> due_;  // A separate array, so that a round skips idle watchers quickly.
   std::vector<Slot> free_slots_;
+  std::deque<Slot> awaited_;  // New and moved watchers, which go first in the next round.
+  size_t awaited_in_round_ = 0;
   Slot next_in_round_ = 0;
   size_t left_in_round_ = 0;
   absl::flat_hash_map<const Stream*, Slot> slot_of_stream_;

@@ -54,7 +54,9 @@ void FaultInjector::Start() {
   shard_ = std::make_unique<test::Program>(test::Arguments{
       "serve", folder_.path() / "world", "--db", folder_.path() / "shard.db", "--listen",
       "127.0.0.1:0", "--event-history", absl::StrCat(kEventHistory), "--talk-lease-seconds",
-      absl::StrCat(std::chrono::duration<double>(kLease).count())});
+      absl::StrCat(std::chrono::duration<double>(kLease).count()),
+      // So that every change is staged, as a large one is.
+      "--longest-step-ms", "0"});
   Redirect(test::LoggedAddress(*shard_));
 }
 

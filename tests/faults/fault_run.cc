@@ -23,6 +23,7 @@ class Run {
   explicit Run(const RunConfig& config) : config_(config) {
     rig_.options.database = kDatabase;
     rig_.options.event_history = 40;  // So that a reader that stalls falls out of it.
+    if (config.seed % 2 == 1) rig_.options.longest_step = {};  // So that every change is staged.
     restored_.options.database = kCopy;
   }
 

@@ -72,6 +72,10 @@ void CommandLine::AddShard(CLI::App& app, app::ServeFlags& flags, const char* db
       ->type_name("DURATION")
       ->transform(ToPlainSeconds)
       ->check(Within(0.1, 3600));
+  app.add_option("--longest-step-ms", flags.longest_step_ms,
+                 "How long a change may hold up calls; a larger one is made on a copy")
+      ->envname("BELFRY_LONGEST_STEP_MS")
+      ->check(Within(0, 60'000));
   app.add_option("--log-level", flags.log_level, "The least that is logged")
       ->envname("BELFRY_LOG_LEVEL")
       ->transform(CLI::IsMember({"info", "warning", "error"}, CLI::ignore_case));

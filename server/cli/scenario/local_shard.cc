@@ -14,9 +14,9 @@ absl::Status LocalShard::Boot(const std::shared_ptr<const content::World>& world
       .database = folder_.path() / "shard.db", .start_paused = true, .start = start_};
   // Real time stands still too, so that no talk ends because the machine is slow.
   options.clocks.monotonic = [] { return base::RealTime(); };
-  options.read_content = [this](const std::vector<std::string>& spaces) {
+  options.read_content = [this](const content::World* previous) {
     const std::lock_guard lock(mutex_);
-    return content::LoadWorld(world_folder_, spaces);
+    return content::LoadWorld(world_folder_, previous);
   };
   auto started = app::Server::Start(world, options, {.address = {"127.0.0.1", 0}});
   if (!started.ok()) return started.status();

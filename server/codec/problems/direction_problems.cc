@@ -263,12 +263,15 @@ void FindProblemsOfNew(const sim::Simulation& simulation, const sim::Order& orde
   *out.mutable_problems() = std::move(problems).Finish();
 }
 
-void FindProblemsOfNew(const sim::Simulation& simulation, const sim::Raid& raid, v1::Raid& out) {
+void FindProblemsOfNew(const sim::Simulation& simulation, const sim::Raid& raid,
+                       std::span<const sim::NpcIndex> candidates, absl::FunctionRef<void()> pause,
+                       v1::Raid& out) {
   if (raid.defence.empty()) return;
   const sim::Drivers& drivers = simulation.drivers();
   const content::Date today = simulation.world().calendar.DateOf(simulation.now());
   ProblemList problems("reach the rally");
-  for (const sim::NpcIndex npc : simulation.roster().by_id()) {
+  for (const sim::NpcIndex npc : candidates) {
+    pause();
     const sim::RoutineIndex routine = sim::Agenda(simulation.context(), npc).RoutineOn(today);
     if (!simulation.world().routines[routine].defends) continue;
     const sim::Task task{

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include <absl/functional/function_ref.h>
+#include <span>
 #include "belfry/v1/order.pb.h"
 #include "belfry/v1/raid.pb.h"
 #include "sim/simulation.h"
@@ -15,8 +17,11 @@ namespace belfry::codec {
 void FindProblemsOfNew(const sim::Simulation& simulation, const sim::Order& order,
                        std::optional<sim::Serial> replaced, v1::Order& out);
 
-// For a raid that is about to start. It visits every NPC, as starting the raid does.
-void FindProblemsOfNew(const sim::Simulation& simulation, const sim::Raid& raid, v1::Raid& out);
+// For a raid that is about to start. `candidates` are as for Simulation::StartRaid. Between them it
+// calls `pause`, during which talks and control may change the simulation.
+void FindProblemsOfNew(const sim::Simulation& simulation, const sim::Raid& raid,
+                       std::span<const sim::NpcIndex> candidates, absl::FunctionRef<void()> pause,
+                       v1::Raid& out);
 
 // For an order that the simulation has. `out` is that order as it is stored.
 void FindProblems(const sim::Simulation& simulation, sim::Serial serial, v1::Order& out);

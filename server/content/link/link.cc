@@ -48,8 +48,7 @@ WorldDraft OnlyWorld(const std::vector<WorldDraft>& worlds, Report& report) {
 
 }  // namespace
 
-World Link(Draft draft, LevelsDraft levels, const std::vector<std::string>& spaces,
-           Report& report) {
+World Link(Draft draft, LevelsDraft levels, const World* previous, Report& report) {
   WorldDraft document = OnlyWorld(draft.worlds, report);
   SymbolTable flags("flag", draft.unread, report);
   SortAndDefine(draft.flags, flags);
@@ -66,7 +65,7 @@ World Link(Draft draft, LevelsDraft levels, const std::vector<std::string>& spac
   SortAndDefine(draft.demeanours, demeanours);
 
   World world = std::move(document.settings);
-  if (!spaces.empty()) world.spaces = spaces;
+  if (previous != nullptr) world.spaces = previous->spaces;
   LinkFlags(draft, scope, world);
   LinkMap(draft, levels, scope, world);
   LinkNpcs(draft, scope, world);
@@ -78,7 +77,7 @@ World Link(Draft draft, LevelsDraft levels, const std::vector<std::string>& spac
   if (!report.has_errors()) PlaceMarkers(draft, levels, world, report);
   // Plans that name a room need the markers where they are on the ground.
   scope.is_map_sound = !report.has_errors();
-  LinkRoutines(draft, scope, world);
+  LinkRoutines(draft, previous, scope, world);
   if (!report.has_errors()) CheckLeaders(draft, world, report);
   if (!report.has_errors()) CheckGround(draft, levels, world, report);
   if (report.has_errors()) return world;

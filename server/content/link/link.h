@@ -10,8 +10,8 @@
 
 namespace belfry::content {
 
-// The linker: resolves ids to indices, and reports the errors between documents. The World's spaces
-// begin with `spaces`. It is valid only if `report` has no errors afterwards.
-World Link(Draft draft, LevelsDraft levels, const std::vector<std::string>& spaces, Report& report);
+// The linker: resolves ids to indices, and reports the errors between documents. See LoadWorld for
+// `previous`. The result is valid only if `report` has no errors afterwards.
+World Link(Draft draft, LevelsDraft levels, const World* previous, Report& report);
 
 }  // namespace belfry::content

@@ -56,6 +56,12 @@ class RoutineLinker {
             .source = scope_.report.SourceOf(draft.id.where)};
   }
 
+  void ShareActsOf(const World& other) {
+    for (const Routine& routine : other.routines) {
+      ForEachPlanOf(routine, [&](const Plan& plan) { acts_.try_emplace(*plan.act, plan.act); });
+    }
+  }
+
  private:
   std::vector<Entry> LinkEntries(const RoutineDraft& routine) {
     Coverage coverage(scope_.vocabulary, scope_.report);
@@ -133,8 +139,9 @@ class RoutineLinker {
 
 }  // namespace
 
-void LinkRoutines(const Draft& draft, Scope& scope, World& world) {
+void LinkRoutines(const Draft& draft, const World* previous, Scope& scope, World& world) {
   RoutineLinker linker(scope, world);
+  if (previous != nullptr) linker.ShareActsOf(*previous);
   for (const RoutineDraft& routine : draft.routines) world.routines.push_back(linker.Link(routine));
 }
 

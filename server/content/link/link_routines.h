@@ -6,7 +6,8 @@
 
 namespace belfry::content {
 
-// Adds the draft's routines to `world`, which has its markers.
-void LinkRoutines(const Draft& draft, Scope& scope, World& world);
+// Adds the draft's routines to `world`, which has its markers. It shares the acts of `previous`,
+// which may be null.
+void LinkRoutines(const Draft& draft, const World* previous, Scope& scope, World& world);
 
 }  // namespace belfry::content

@@ -29,6 +29,8 @@ struct Calendar {
   int days_per_season = 28;
   std::vector<std::string> weekdays = {"mon", "tue", "wed", "thu", "fri", "sat", "sun"};
 
+  bool operator==(const Calendar&) const = default;
+
   Date DateOf(GameTime time) const;
 };
 
@@ -85,6 +87,8 @@ struct FlagSchedule {
   GameDuration from{};              // After that day's midnight. Less than a day.
   GameDuration until = base::kDay;  // After `from`, by at most a day.
   Condition when;                   // It names no flag that has a schedule.
+
+  bool operator==(const FlagSchedule&) const = default;
 };
 
 }  // namespace belfry::content

@@ -30,6 +30,8 @@ struct Interaction {
 struct Span {
   int32_t least = 0;
   int32_t most = kTopOfScale;
+
+  bool operator==(const Span&) const = default;
 };
 
 // Gives an NPC the demeanour `words` if all the rule's conditions hold.
@@ -46,6 +48,8 @@ struct DemeanourRule {
   Choices states = 0;
   Choices drivers = 0;
   std::vector<std::string> npcs;  // Sorted ids of NPCs and crowds. Empty means any.
+
+  bool operator==(const DemeanourRule&) const = default;
 
   bool is_personal() const { return trust || fear || intimacy || !last_interactions.empty(); }
 };

@@ -3,19 +3,13 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <map>
 #include <numeric>
 
 namespace belfry::content {
 namespace {
-
-// FNV-1a with a final mix, so that ids which differ in their last digit hash far apart.
-uint32_t SeedOf(std::string_view id) {
-  uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char byte : id) hash = (hash ^ byte) * 0x100000001b3;
-  return ((hash ^ (hash >> 32)) * 0xd6e8feb86659fd93) >> 32;
-}
 
 // Whether `a` comes before `b` as text, where 10 comes before 2. Neither is 0.
 bool IsSpeltBefore(uint64_t a, uint64_t b) {
@@ -37,12 +31,23 @@ void AddMembers(const Character& crowd, uint32_t number, std::vector<Person>& pe
 
 }  // namespace
 
+// FNV-1a with a final mix, so that ids which differ in their last digit hash far apart.
+uint32_t SeedOf(std::string_view id) {
+  uint64_t hash = 0xcbf29ce484222325;
+  for (const unsigned char byte : id) hash = (hash ^ byte) * 0x100000001b3;
+  return ((hash ^ (hash >> 32)) * 0xd6e8feb86659fd93) >> 32;
+}
+
+Person::Person(const Character& character, uint32_t number)
+    : Person(character, number,
+             SeedOf(number == 0 ? character.id : ToString({character.id, number}))) {}
+
 // Routines and homes are assigned round-robin. Where the same pairs would repeat before every home
 // has had every routine, the routines shift by one.
-Person::Person(const Character& character, uint32_t number)
+Person::Person(const Character& character, uint32_t number, uint32_t seed)
     : character_(&character),
       number_(number),
-      seed_(SeedOf(id())),
+      seed_(seed),
       routine_(character.routine),
       home_(character.home.value_or(kNoHome)) {
   if (number == 0) return;
@@ -62,7 +67,18 @@ std::string Person::id() const {
 bool Person::operator<(const Person& other) const {
   if (number_ == 0 && other.number_ == 0) return character_->id < other.character_->id;
   if (character_ == other.character_) return IsSpeltBefore(number_, other.number_);
-  return id() < other.id();
+  const size_t common = std::min(character_->id.size(), other.character_->id.size());
+  const int order = character_->id.compare(0, common, other.character_->id, 0, common);
+  return order != 0 ? order < 0 : CompareId(other.id()) < 0;
+}
+
+std::strong_ordering Person::CompareId(std::string_view other) const {
+  const std::string_view stem = character_->id;
+  if (number_ == 0) return stem <=> other;
+  if (const auto order = stem <=> other.substr(0, stem.size()); order != 0) return order;
+  std::array<char, 11> suffix = {'_'};
+  const char* end = std::to_chars(suffix.begin() + 1, suffix.end(), number_).ptr;
+  return std::string_view(suffix.data(), end) <=> other.substr(stem.size());
 }
 
 std::string ToString(const MemberId& id) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,12 +11,18 @@
 
 namespace belfry::content {
 
+// A hash of an NPC's id, which is the same on every platform and in every version.
+uint32_t SeedOf(std::string_view id);
+
 // Who one NPC is: a Character, or one member of a Character that is a crowd. A member is worked out
 // from its number, so a crowd takes no memory of its own. The Character must outlive this.
 class Person {
  public:
   Person() = default;  // Nobody.
   explicit Person(const Character& character, uint32_t number = 0);
+
+  // The same NPC, as a character with the same id has it in another world.
+  Person As(const Character& counterpart) const { return {counterpart, number_, seed_}; }
 
   bool exists() const { return character_ != nullptr; }
 
@@ -32,14 +39,18 @@ class Person {
   // How much later than its routine says each of its entries starts.
   GameDuration delay() const { return GameDuration(character_->spread.count() * seed_ >> 32); }
 
-  // A hash of the id alone, which is the same on every platform and in every version.
-  uint32_t seed() const { return seed_; }
+  uint32_t seed() const { return seed_; }  // SeedOf its id.
+
+  // Compares its id with `other`, without building it.
+  std::strong_ordering CompareId(std::string_view other) const;
 
   // In order of id.
   bool operator<(const Person& other) const;
 
  private:
   static constexpr MarkerIndex kNoHome = -1;
+
+  Person(const Character& character, uint32_t number, uint32_t seed);
 
   const Character* character_ = nullptr;
   uint32_t number_ = 0;

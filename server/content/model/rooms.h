@@ -17,6 +17,8 @@ using ground::Corner;
 struct Storey {
   int32_t low = 0;
   int32_t high = 0;
+
+  bool operator==(const Storey&) const = default;
 };
 
 struct Room {
@@ -26,6 +28,8 @@ struct Room {
   std::vector<Corner> outline;   // Either way round. The last corner is joined to the first.
   std::optional<Storey> height;  // Unset: any height.
   std::string data;
+
+  bool operator==(const Room&) const = default;
 };
 
 // Why the corners are not a simple polygon, as "this outline …". Empty if they are.

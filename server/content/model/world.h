@@ -72,12 +72,16 @@ struct Offset {
   int32_t x = 0;
   int32_t y = 0;
   int32_t z = 0;
+
+  bool operator==(const Offset&) const = default;
 };
 
 struct Seat {
   Point at;
   Facing facing = 0;
   Choices modes = 1 << static_cast<int>(Mode::kSit);  // Its `for`: some of those before kPatrol.
+
+  bool operator==(const Seat&) const = default;
 
   bool IsFor(Mode mode) const { return (modes >> static_cast<int>(mode) & 1) != 0; }
 };
@@ -114,6 +118,8 @@ struct Road {
   bool door = false;
   ClosableIndex closable = kNeverCloses;
   std::string data;
+
+  bool operator==(const Road&) const = default;
 };
 
 // A gate, or a road or a door with a `when`.
@@ -130,6 +136,8 @@ struct Gate {
   std::vector<Corner> outline;
   std::optional<Storey> height;  // Unset: any height.
   std::string data;
+
+  bool operator==(const Gate&) const = default;
 };
 
 // A tile map as it lies in its level's space, for drawing.
@@ -156,6 +164,8 @@ struct Place {
   Offset offset;
   int32_t radius = 0;
   std::optional<Facing> facing;  // Unset: the marker's.
+
+  bool operator==(const Place&) const = default;
 };
 
 // The part of a plan that clients see. It holds no index, so an NPC can keep it over a reload.
@@ -220,6 +230,13 @@ struct Routine {
   Source source;
 };
 
+template <typename Visit>
+void ForEachPlanOf(const Routine& routine, const Visit& visit) {
+  for (const Entry& entry : routine.entries) {
+    for (const Plan& plan : entry.plans) visit(plan);
+  }
+}
+
 struct Variant {
   Condition when;
   RoutineIndex routine = 0;
@@ -245,6 +262,8 @@ struct Crowd {
   uint32_t count = 0;
   std::vector<RoutineIndex> routines;  // At least one.
   std::vector<MarkerIndex> homes;      // If there are none, each routine has one.
+
+  bool operator==(const Crowd&) const = default;
 };
 
 // An NPC as written. Its home on a day is its own, else that of the day's routine, else that of
@@ -268,6 +287,8 @@ struct Tuning {
   GameDuration late_after = std::chrono::minutes(5);
   int32_t earshot_mm = 15'000;
   GameDuration mood = std::chrono::hours(12);  // How long a turn affects a demeanour.
+
+  bool operator==(const Tuning&) const = default;
 };
 
 // An NPC or a crowd that another shard runs.

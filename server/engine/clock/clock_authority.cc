@@ -22,17 +22,6 @@ void ClockAuthority::RetryReport() {
     TakeReport(*report);
 }
 
-WarmUps ClockAuthority::WarmUpsFor(const v1::SetClockRequest& request) const {
-  return {[this, request] {
-    const ClockReading present = parts_.shard_clock.Present();
-    v1::SetClockResponse unused;
-    const absl::StatusOr<ClockReading> after =
-        AfterSetting(present, parts_.simulation.world(), request, unused);
-    if (!after.ok() || after->time == present.time) return sim::WarmUp();
-    return sim::WarmUpTimetables(parts_.simulation, after->time);
-  }};
-}
-
 bool ClockAuthority::TakeReport(const Report& report) {
   deferred_ = DeferReport() ? std::optional(report) : std::nullopt;
   if (deferred_) return true;

@@ -60,9 +60,6 @@ class ClockAuthority {
 
   const Parts& parts() const { return parts_; }
 
-  // They find the routes of the entries around the time that is asked for.
-  WarmUps WarmUpsFor(const v1::SetClockRequest& request) const;
-
   // The clock has been set by a request, which overrules the reports that were sent before it.
   void NoteSet() { filter_.NoteSet(parts_.clocks.monotonic()); }
 

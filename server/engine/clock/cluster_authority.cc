@@ -77,15 +77,13 @@ void ClusterAuthority::JoinFirstTime(const ClusterState::State& in_etcd) {
 void ClusterAuthority::SetClock(const v1::SetClockRequest& request,
                                 codec::Reply<v1::SetClockResponse> reply) {
   parts().commands.SubmitTo(committer_, request, std::move(reply),
-                            std::bind_front(&ClusterAuthority::PrepareClock, this),
-                            WarmUpsFor(request));
+                            std::bind_front(&ClusterAuthority::PrepareClock, this));
 }
 
 void ClusterAuthority::SetFlags(const v1::SetFlagsRequest& request,
                                 codec::Reply<v1::SetFlagsResponse> reply) {
   parts().commands.SubmitTo(committer_, request, std::move(reply),
-                            std::bind_front(&ClusterAuthority::PrepareFlags, this),
-                            parts().director.WarmUpsFor(request));
+                            std::bind_front(&ClusterAuthority::PrepareFlags, this));
 }
 
 void ClusterAuthority::AddStatus(v1::GetStatusResponse& status) const {
@@ -168,7 +166,7 @@ void ClusterAuthority::OnUpdate(const ClusterState::Update& update) {
   Reconcile(*update.state);
   if (connection.ok() && !changed_at_connection_)
     changed_at_connection_ = state_.clock.stamp().changed_unix_us();
-  parts().local.BetweenCommits([this] { ApplyState(); });
+  ApplyState();
 }
 
 // An etcd that has lost its data may have been filled again from a backup, or by a shard that was
@@ -191,22 +189,22 @@ void ClusterAuthority::Reconcile(const ClusterState::State& in_etcd) {
 void ClusterAuthority::ApplyState() {
   if (closed_) return;
   const std::optional<SharedClock> before = std::exchange(applied_clock_, state_.clock);
-  const bool has_new_clock = !before || !TellTheSameTime(*before, state_.clock);
-  if (has_new_clock) {
+  LocalCommitter& local = parts().local;
+  if (!before || !TellTheSameTime(*before, state_.clock)) {
     if (before && !state_.clock.following()) {
       NoteSet();
       deferred().reset();
     }
-    parts().local.ApplyCommitted(parts().shard_clock.Adopt(state_.clock));
+    local.ApplyCommitted([this, clock = state_.clock] { return parts().shard_clock.Adopt(clock); });
   }
-  parts().shard_clock.Restamp(state_.clock.stamp());
-
-  const Change flags = parts().director.AdoptFlags(FlagSettingsIn(state_.flags));
-  const bool has_new_flags = !flags.edits.put.empty() || !flags.edits.erase.empty();
-  if (has_new_flags) parts().local.ApplyCommitted(flags);
-  if (!has_new_flags && !has_new_clock) return;
-  parts().refresh_scenes();
-  parts().flush();
+  local.BetweenCommits(
+      [this, stamp = state_.clock.stamp()] { parts().shard_clock.Restamp(stamp); });
+  local.ApplyCommitted(
+      [this, flags = FlagSettingsIn(state_.flags)] { return parts().director.AdoptFlags(flags); });
+  local.BetweenCommits([this] {
+    parts().refresh_scenes();
+    parts().flush();
+  });
 }
 
 }  // namespace belfry::engine

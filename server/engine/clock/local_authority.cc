@@ -6,17 +6,15 @@ namespace belfry::engine {
 void LocalAuthority::SetClock(const v1::SetClockRequest& request,
                               codec::Reply<v1::SetClockResponse> reply) {
   parts().commands.Submit(request, BeforeSuccess(parts().flush, std::move(reply)),
-                          std::bind_front(&LocalAuthority::Prepare, this), WarmUpsFor(request));
+                          std::bind_front(&LocalAuthority::Prepare, this));
 }
 
 void LocalAuthority::SetFlags(const v1::SetFlagsRequest& request,
                               codec::Reply<v1::SetFlagsResponse> reply) {
-  parts().commands.Submit(
-      request, BeforeSuccess(parts().refresh_scenes, std::move(reply)),
-      [this](const auto& queued, auto& response) {
-        return parts().director.Prepare(queued, response);
-      },
-      parts().director.WarmUpsFor(request));
+  parts().commands.Submit(request, BeforeSuccess(parts().refresh_scenes, std::move(reply)),
+                          [this](const auto& queued, auto& response) {
+                            return parts().director.Prepare(queued, response);
+                          });
 }
 
 ClockReading LocalAuthority::ReadAt(WallTime /*time*/) const {
@@ -31,7 +29,7 @@ bool LocalAuthority::DeferReport() {
 }
 
 void LocalAuthority::Step(const Report& /*report*/, const ClockReading& after) {
-  parts().shard_clock.Apply(after);
+  parts().local.ApplyUnsaved([this, after] { return parts().shard_clock.ChangeTo(after); });
 }
 
 void LocalAuthority::CorrectDrift(const Report& report, const ClockReading& present) {
@@ -45,10 +43,9 @@ absl::StatusOr<Change> LocalAuthority::Prepare(const v1::SetClockRequest& reques
       AfterSetting(before, parts().simulation.world(), request, response);
   if (!after.ok()) return after.status();
   Change change = parts().shard_clock.ChangeTo(*after);
-  if (after->time == before.time) return change;
-  change.apply = [this, set_clock = std::move(change.apply)] {
-    NoteSet();
-    set_clock();
+  change.before = [this, setting = *after, before] {
+    LogSetting(setting, setting.generation != before.generation);
+    if (setting.time != before.time) NoteSet();
   };
   return change;
 }

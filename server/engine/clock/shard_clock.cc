@@ -14,66 +14,51 @@ namespace {
 // told.
 constexpr std::chrono::milliseconds kUnnoticedDrift{100};
 
-constexpr base::GameDuration kCatchUpSlice = std::chrono::minutes(1);
-constexpr std::chrono::milliseconds kLongestCatchUp{100};
+constexpr size_t kEventsPerSlice = 250;
+constexpr std::chrono::milliseconds kLongestCatchUp{10};
 constexpr std::chrono::seconds kLagWorthAWarning{5};
 
 // In real time. A followed clock that is further ahead than this has been stepped by the game.
 constexpr std::chrono::seconds kMostSlewed{2};
 constexpr std::chrono::seconds kSlewPeriod{1};
 
+}  // namespace
+
 void LogSetting(const ClockReading& clock, bool jumps) {
   spdlog::info("clock set: {}, rate {}{}{}", base::FormatTime(clock.time), clock.pace.rate,
                clock.pace.paused ? ", paused" : "", jumps ? ", a jump" : "");
 }
 
-}  // namespace
-
-ShardClock::ShardClock(sim::Simulation& simulation, const RealClocks& clocks,
-                       const store::ClockRecord& saved)
-    : simulation_(simulation),
-      clocks_(clocks),
+ShardClock::ShardClock(Parts parts, const store::ClockRecord& saved)
+    : simulation_(parts.simulation),
+      clocks_(parts.clocks),
+      loop_(parts.loop),
+      tasks_(parts.tasks),
+      operations_(parts.operations),
+      on_lag_(std::move(parts.on_lag)),
       reading_{
-          .time = simulation.now(),
-          .pace = {saved.rate.value_or(simulation.world().rate), saved.paused},
+          .time = simulation_.now(),
+          .pace = {saved.rate.value_or(simulation_.world().rate), saved.paused},
           .own_rate = saved.rate.has_value(),
           .following = false,
           .generation = saved.generation,
           .last_jump = base::FromMillis(saved.last_jump_ms),
       },
-      caught_up_at_(clocks.monotonic()),
+      caught_up_at_(clocks_.monotonic()),
       clock_(reading_.time, reading_.pace, caught_up_at_),
       shared_(ParseSharedClock(saved.shared)) {}
 
 void ShardClock::CatchUp() {
-  if (held_) return;
-  caught_up_at_ = clocks_.monotonic();
-  if (slew_due_ && caught_up_at_ >= *slew_due_) Slew();
-  const base::GameTime present = clock_.At(caught_up_at_);
-  while (simulation_.now() < present) {
-    simulation_.RunTo(std::min(present, simulation_.now() + kCatchUpSlice));
-    if (clocks_.monotonic() > caught_up_at_ + kLongestCatchUp) break;
-  }
-  const bool lagging = present - simulation_.now() > kLagWorthAWarning * reading_.pace.rate;
-  if (lagging && !lagging_) spdlog::warn("the world has fallen behind its clock; lower the rate");
-  lagging_ = lagging;
+  if (!continuing_) RunFor(behind_ ? base::RealDuration(0) : kLongestCatchUp);
 }
 
-void ShardClock::Hold() {
-  CatchUp();
-  held_ = true;
-}
-
-void ShardClock::Release() {
-  held_ = false;
-  CatchUp();
-}
-
-Change ShardClock::ChangeTo(const ClockReading& after) {
-  return {.clock = Record(after), .apply = [this, after] {
-            LogSetting(after, after.generation != reading_.generation);
-            Apply(after);
-          }};
+Change ShardClock::ChangeTo(ClockReading after) {
+  const bool jumps = after.generation != reading_.generation;
+  // Time may have passed while a followed clock's step waited for its turn.
+  if (!jumps) after.time = std::max(after.time, simulation_.now());
+  return {.clock = Record(after),
+          .operation = jumps ? sim::Jumping(after.time) : sim::PassingTime(after.time),
+          .after = [this, after] { Adjust(after); }};
 }
 
 void ShardClock::Steer(const ClockReading& reading, base::GameTime target) {
@@ -110,22 +95,22 @@ Change ShardClock::Adopt(const SharedClock& shared) {
   const bool only_drifts = slew_due_ && !jumps && target.following && !target.pace.paused &&
                            target.time - after.time < kMostSlewed * target.pace.rate;
 
-  store::ClockRecord record = Record(after);
-  record.shared = shared.SerializeAsString();
-  return {.clock = std::move(record), .apply = [=, this] {
-            if (jumps || !target.following) LogSetting(target, jumps);
-            if (has_run_ahead) {
-              spdlog::warn("this shard has run far ahead of the world's clock, and jumps back");
-              ++local_jumps_;
-            }
-            shared_ = shared;
-            slew_due_ = caught_up_at_ = clocks_.monotonic();
-            Apply(after);
-            const base::GameTime present = ReadingAt(shared, clocks_.wall()).time;
-            if (!only_drifts)
-              clock_.Set(std::max(present, after.time), after.pace, clocks_.monotonic());
-            CatchUp();
-          }};
+  Change change = ChangeTo(after);
+  change.clock = Record(after);
+  change.clock->shared = shared.SerializeAsString();
+  change.after = [=, this] {
+    if (jumps || !target.following) LogSetting(target, jumps);
+    if (has_run_ahead) {
+      spdlog::warn("this shard has run far ahead of the world's clock, and jumps back");
+      ++local_jumps_;
+    }
+    shared_ = shared;
+    slew_due_ = caught_up_at_ = clocks_.monotonic();
+    Adjust(after);
+    const base::GameTime present = ReadingAt(shared, clocks_.wall()).time;
+    if (!only_drifts) clock_.Set(std::max(present, after.time), after.pace, clocks_.monotonic());
+  };
+  return change;
 }
 
 base::GameDuration ShardClock::Drift() const {
@@ -143,7 +128,7 @@ v1::Clock ShardClock::Encode() const {
 void ShardClock::OnReload() {
   ClockReading after = Present();
   if (!after.own_rate) after.pace.rate = simulation_.world().rate;
-  if (after.pace != reading_.pace) Apply(after);
+  if (after.pace != reading_.pace) Adjust(after);
 }
 
 watch::WorldUpdate ShardClock::NextUpdate() {
@@ -176,15 +161,57 @@ store::ClockRecord ShardClock::Record(const ClockReading& reading) const {
   };
 }
 
-void ShardClock::Apply(const ClockReading& reading) {
-  if (reading.generation != reading_.generation) {
-    simulation_.JumpTo(reading.time);
-  } else {
-    simulation_.RunTo(reading.time);
-  }
+// The simulation is at the time of `reading`.
+void ShardClock::Adjust(const ClockReading& reading) {
   reading_ = reading;
   clock_.Set(reading.time, reading.pace, caught_up_at_);
   announced_.reset();
+}
+
+// It does at least one slice.
+void ShardClock::RunFor(base::RealDuration budget) {
+  if (held() || stopped_) return;
+  caught_up_at_ = clocks_.monotonic();
+  if (slew_due_ && caught_up_at_ >= *slew_due_) Slew();
+  const base::GameTime present = clock_.At(caught_up_at_);
+  while (simulation_.now() < present) {
+    const base::GameTime end = EndOfSlice(present);
+    if (sim::IsLargeStep(simulation_.state(), end, operations_.MostInPlace())) {
+      return Continue([this] { tasks_.Post([this] { TakeLargeStep(); }); });
+    }
+    simulation_.RunTo(end);
+    if (clocks_.monotonic() > caught_up_at_ + budget) break;
+  }
+  behind_ = simulation_.now() < present;
+  const bool is_far_behind = present - simulation_.now() > kLagWorthAWarning * reading_.pace.rate;
+  if (is_far_behind && !has_warned_) {
+    spdlog::warn("the world has fallen behind its clock; lower the rate");
+  }
+  has_warned_ = is_far_behind;
+  if (!behind_) return;
+  on_lag_();
+  Continue([this] { CatchUp(); });
+}
+
+// The step is queued behind the calls that have come meanwhile.
+void ShardClock::Continue(std::function<void()> step) {
+  continuing_ = true;
+  loop_.Post([this, step = std::move(step)] {
+    continuing_ = false;
+    step();
+  });
+}
+
+// The clock may have been set since the step was found to be large.
+void ShardClock::TakeLargeStep() {
+  const base::GameTime present = clock_.At(clocks_.monotonic());
+  if (stopped_ || present <= simulation_.now()) return;
+  operations_.Apply(sim::PassingTime(EndOfSlice(present)), [] {});
+}
+
+base::GameTime ShardClock::EndOfSlice(base::GameTime present) const {
+  const size_t events = std::min(kEventsPerSlice, operations_.MostInPlace() / 4);
+  return sim::EndOfSlice(simulation_.state(), present, events);
 }
 
 bool ShardClock::MustJumpTo(const ClockReading& target, const Stamp& stamp) const {

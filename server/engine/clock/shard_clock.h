@@ -5,37 +5,46 @@
 #include "belfry/v1/clock.pb.h"
 #include "engine/clock/shared_clock.h"
 #include "engine/commands/change.h"
+#include "engine/operations/operation_runner.h"
 #include "engine/options.h"
 #include "watch/watcher.h"
 
 namespace belfry::engine {
+
+void LogSetting(const ClockReading& clock, bool jumps);
 
 // The shard's running clock, and the only thing that moves the simulation through time. A
 // ClockAuthority decides what it is set to.
 // Not thread-safe: the shard's loop owns it.
 class ShardClock {
  public:
-  ShardClock(sim::Simulation& simulation, const RealClocks& clocks,
-             const store::ClockRecord& saved);
+  struct Parts {
+    sim::Simulation& simulation;
+    const RealClocks& clocks;
+    base::Loop& loop;
+    ExclusiveTasks& tasks;
+    OperationRunner& operations;
+    std::function<void()> on_lag;  // Called after each slice while the world is behind.
+  };
 
-  // Runs the simulation up to the present, for at most 100 ms of work. Beyond that the world lags
-  // behind the clock, so that calls, such as one to lower the rate, are still answered.
+  ShardClock(Parts parts, const store::ClockRecord& saved);
+
+  // Runs the simulation up to the present, unless an exclusive task holds it. If that is more than
+  // a few milliseconds of work, the rest is done in slices with calls in between. So a world that
+  // cannot keep up lags behind its clock, and answers as quickly as ever.
   void CatchUp();
 
-  // Between these two the simulation waits for a commit. It then makes up the time.
-  void Hold();
-  void Release();
-  bool held() const { return held_; }
+  bool held() const { return tasks_.busy(); }
+
+  // No more time passes by itself.
+  void Stop() { stopped_ = true; }
 
   // With the time that the simulation has reached.
   ClockReading Present() const;
 
-  // The change that sets the clock. Make it while the clock is held, and apply it before the
-  // release.
-  Change ChangeTo(const ClockReading& after);
-
-  // Sets the clock at once: by a jump if the reading has a new generation, or else by running on.
-  void Apply(const ClockReading& reading);
+  // The change that sets the clock: by a jump if the reading has a new generation, or else by
+  // running on. Make it and apply it in one exclusive task.
+  Change ChangeTo(ClockReading after);
 
   // Takes up the pace of `reading`, which has the present time, and slews toward `target`.
   void Steer(const ClockReading& reading, base::GameTime target);
@@ -70,15 +79,26 @@ class ShardClock {
   store::ClockRecord Record(const ClockReading& reading) const;
   bool MustJumpTo(const ClockReading& target, const Stamp& stamp) const;
   void Slew();
+  void Adjust(const ClockReading& reading);
+  void RunFor(base::RealDuration budget);
+  void Continue(std::function<void()> step);
+  void TakeLargeStep();
+  base::GameTime EndOfSlice(base::GameTime present) const;
 
   sim::Simulation& simulation_;
   const RealClocks& clocks_;
+  base::Loop& loop_;
+  ExclusiveTasks& tasks_;
+  OperationRunner& operations_;
+  std::function<void()> on_lag_;
 
   ClockReading reading_;  // Its time is the last change's; the simulation has the present one.
   base::RealTime caught_up_at_;
   GameClock clock_;
-  bool held_ = false;
-  bool lagging_ = false;
+  bool stopped_ = false;
+  bool behind_ = false;      // The last run did not reach the present,
+  bool continuing_ = false;  // and the next has been posted.
+  bool has_warned_ = false;
 
   std::optional<SharedClock> shared_;       // As last adopted, in this run or an earlier one.
   std::optional<base::RealTime> slew_due_;  // Unset until one is adopted in this run.

@@ -2,19 +2,26 @@
 
 #include <functional>
 #include <optional>
+#include <string>
 
+#include "sim/operations/operation.h"
 #include "store/records.h"
 
 namespace belfry::engine {
 
-// The effect of a command: prepared first, then committed, and only then applied.
+// The effect of a command: prepared first, then committed, and only then applied. Only talks and
+// control can change the simulation in between. Each part is optional.
 struct Change {
   store::Edits edits;
   std::optional<store::ClockRecord> clock;  // If it sets the clock.
-  bool replans = false;                     // It may alter timetables, so saved places go stale.
 
-  // Called after the commit. Only talks and control can have changed since it was prepared.
-  std::function<void()> apply;
+  // No call comes between the first of these and the last.
+  std::function<void()> before;
+  std::optional<sim::Operation> operation;
+  std::function<void()> after;
+
+  // The bytes of the response, if only the operation shows all that it is to say.
+  std::function<std::string()> final_response;
 };
 
 }  // namespace belfry::engine

@@ -29,7 +29,6 @@ void CommandQueue::BeginNext(const Committer& committer) {
     lane.busy = false;
     BeginNext(committer);
   };
-  if (ContinueWarmUp(committer, lane.waiting.front())) return loop_.Post(on_idle);
   const Command command = std::move(lane.waiting.front());
   lane.waiting.pop_front();
 
@@ -40,22 +39,6 @@ void CommandQueue::BeginNext(const Committer& committer) {
     command.reply(result.earlier->reply);
   };
   command.commit({command.request_id, command.request, on_result, on_idle});
-}
-
-// Does one slice, and returns whether any is left. The commit releases the clock.
-bool CommandQueue::ContinueWarmUp(const Committer& committer, Command& command) {
-  auto& [while_running, while_held] = command.warm_ups;
-  while (!command.warm_up || !command.warm_up()) {
-    if (while_running) {
-      command.warm_up = std::exchange(while_running, {})();
-    } else if (while_held && &committer == &local_) {
-      local_.HoldClock();
-      command.warm_up = std::exchange(while_held, {})();
-    } else {
-      return false;
-    }
-  }
-  return true;
 }
 
 }  // namespace belfry::engine

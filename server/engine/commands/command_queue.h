@@ -11,7 +11,6 @@
 #include "codec/errors.h"
 #include "engine/commands/local_committer.h"
 #include "engine/commands/stored_request.h"
-#include "engine/commands/warm_ups.h"
 
 namespace belfry::engine {
 
@@ -24,25 +23,22 @@ namespace belfry::engine {
 // Not thread-safe: the shard's loop owns it.
 class CommandQueue {
  public:
-  CommandQueue(LocalCommitter& local, base::Loop& loop) : local_(local), loop_(loop) {}
+  explicit CommandQueue(LocalCommitter& local) : local_(local) {}
 
   // `prepare` is given the request and a response to fill in, and returns the Change or the reason
   // why there is none. It must change nothing itself.
   template <typename Request, typename Response, typename Prepare>
-  void Submit(const Request& request, codec::Reply<Response> reply, const Prepare& prepare,
-              const WarmUps& warm_ups = {}) {
-    SubmitTo(local_, request, std::move(reply), prepare, warm_ups);
+  void Submit(const Request& request, codec::Reply<Response> reply, const Prepare& prepare) {
+    SubmitTo(local_, request, std::move(reply), prepare);
   }
 
   // The same for any committer, which must outlive this. `prepare` returns what that one commits.
   template <typename AnyCommitter, typename Request, typename Response, typename Prepare>
   void SubmitTo(AnyCommitter& committer, const Request& request, codec::Reply<Response> reply,
-                const Prepare& prepare, const WarmUps& warm_ups = {}) {
-    Command command{.request_id = request.request_id(),
-                    .request = ToStoredRequest(request),
-                    .warm_ups = warm_ups};
+                const Prepare& prepare) {
+    Command command{.request_id = request.request_id(), .request = ToStoredRequest(request)};
     command.commit = [&committer, request, prepare](Committer::Attempt attempt) {
-      committer.Commit(std::move(attempt), [&](std::string& bytes) {
+      committer.Commit(std::move(attempt), [request, prepare](std::string& bytes) {
         Response response;
         auto effect = prepare(request, response);
         bytes = response.SerializeAsString();
@@ -65,8 +61,6 @@ class CommandQueue {
   struct Command {
     std::string request_id;
     std::string request;
-    WarmUps warm_ups;  // Those that have not begun.
-    sim::WarmUp warm_up;
     std::function<void(Committer::Attempt)> commit;
     codec::Reply<std::string> reply;
   };
@@ -79,10 +73,8 @@ class CommandQueue {
 
   void Enqueue(const Committer& committer, Command command);
   void BeginNext(const Committer& committer);
-  bool ContinueWarmUp(const Committer& committer, Command& command);
 
   LocalCommitter& local_;
-  base::Loop& loop_;
   absl::node_hash_map<const Committer*, Lane> lanes_;
   absl::Status closed_;
 };

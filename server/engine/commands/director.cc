@@ -72,19 +72,8 @@ Director::Outcome Director::Prepare(const v1::SetFlagsRequest& request,
       ReadFlagSettings(request, simulation_.world(), direction_table_);
   if (!settings.ok()) return settings.status();
   Change change = ChangeTo(*settings);
-  response.set_changed(change.replans);
+  response.set_changed(change.operation.has_value());
   return change;
-}
-
-// The names are looked up late, since a reload may come first.
-WarmUps Director::WarmUpsFor(const v1::SetFlagsRequest& request) const {
-  if (request.flags_size() > int{codec::kMaxListed}) return {};
-  const auto changes = [this, request] {
-    return FlagChangesFor(
-        ReadFlagSettings(request, simulation_.world(), direction_table_).value_or(FlagSettings()));
-  };
-  return {[this, changes] { return sim::WarmUpTimetables(simulation_, changes()); },
-          [this, changes] { return sim::WarmUpWalks(simulation_, changes()); }};
 }
 
 Change Director::AdoptFlags(FlagSettings settings) {
@@ -107,8 +96,6 @@ std::vector<sim::FlagChange> Director::FlagChangesFor(const FlagSettings& settin
   return changes;
 }
 
-// An override that toggles nothing also outdates the saved places, since recovery would replay
-// the time before it with the override in force.
 Change Director::ChangeTo(const FlagSettings& settings) {
   Change change;
   for (const auto& [name, on] : settings) {
@@ -120,9 +107,7 @@ Change Director::ChangeTo(const FlagSettings& settings) {
     }
   }
   std::vector<sim::FlagChange> changes = FlagChangesFor(settings);
-  change.replans = !changes.empty();
-  if (change.replans)
-    change.apply = [this, changes = std::move(changes)] { simulation_.SetFlags(changes); };
+  if (!changes.empty()) change.operation = sim::SettingFlags(std::move(changes));
   return change;
 }
 
@@ -145,7 +130,7 @@ Director::Outcome Director::Prepare(const v1::SetAnimalsRequest& request,
   const std::vector<std::string> after =
       animals.value_or(simulation_.world().markers[marker].animals);
   codec::Fill(response.mutable_animals(), after);
-  Change change{.replans = after != simulation_.context().AnimalsAt(marker)};
+  Change change;
   if (animals) {
     change.edits.put = {
         RecordOf(Kind::kAnimals, request.marker(), 0, response.SerializeAsString())};
@@ -153,11 +138,11 @@ Director::Outcome Director::Prepare(const v1::SetAnimalsRequest& request,
     change.edits.erase = {{Kind::kAnimals, request.marker()}};
   }
   // If the animals are the same, only the stored record changes. A reload will use it.
-  if (!change.replans) return change;
-  change.apply = [this, marker, animals] {
+  if (after == simulation_.context().AnimalsAt(marker)) return change;
+  change.operation = sim::SettingAnimals(marker, std::move(animals));
+  change.before = [this, marker] {
     ++map_revision_;
     events_.Add(v1::EVENT_KIND_ANIMALS_SET, simulation_.world().markers[marker].id);
-    simulation_.SetAnimals(marker, animals);
   };
   return change;
 }
@@ -187,11 +172,13 @@ Director::Outcome Director::Prepare(const v1::GiveOrderRequest& request,
       RecordOf(Kind::kOrder, order.id, order.serial, given.SerializeAsString());
   response.set_replaced(replaced.has_value());
   codec::FindProblemsOfNew(simulation_, order, replaced, given);
-  return Change{.edits = {.put = {record}}, .apply = [this, order, replaced] {
-                  WarnOfUnknownPartners(order, simulation_.roster());
-                  events_.Add(v1::EVENT_KIND_ORDER_GIVEN, order.id);
-                  simulation_.GiveOrder(order, replaced);
-                }};
+  return Change{.edits = {.put = {record}},
+                .before =
+                    [this, order] {
+                      WarnOfUnknownPartners(order, simulation_.roster());
+                      events_.Add(v1::EVENT_KIND_ORDER_GIVEN, order.id);
+                    },
+                .operation = sim::GivingOrder(order, replaced)};
 }
 
 Director::Outcome Director::Prepare(const v1::CancelOrderRequest& request,
@@ -219,12 +206,15 @@ Director::Outcome Director::Prepare(const v1::StartRaidRequest& request,
   const DirectionTable::Record record =
       RecordOf(Kind::kRaid, raid.id, raid.serial, started.SerializeAsString());
   response.set_replaced(earlier != nullptr);
-  codec::FindProblemsOfNew(simulation_, raid, started);
-  return Change{.edits = {.put = {record}}, .apply = [this, raid] {
-                  spdlog::info("raid {} until {}", raid.id, base::FormatTime(raid.until));
-                  events_.Add(v1::EVENT_KIND_RAID_STARTED, raid.id);
-                  simulation_.StartRaid(raid);
-                }};
+  codec::FindProblemsOfNew(simulation_, raid, sim::CandidatesFor(raid, simulation_.state(), near_),
+                           pause_, started);
+  return Change{.edits = {.put = {record}},
+                .before =
+                    [this, id = raid.id, until = raid.until] {
+                      spdlog::info("raid {} until {}", id, base::FormatTime(until));
+                      events_.Add(v1::EVENT_KIND_RAID_STARTED, id);
+                    },
+                .operation = sim::StartingRaid(raid, near_)};
 }
 
 Director::Outcome Director::Prepare(const v1::EndRaidRequest& request,
@@ -261,8 +251,7 @@ Director::Outcome Director::Prepare(const v1::SpawnNpcsRequest& request,
     change.edits.forget_places.push_back(npc.id());
   }
   if (!read.ok()) return read.status();
-  change.replans = simulation_.AnyIsNamed(change.edits.forget_places);
-  change.apply = [this, entries] { simulation_.Spawn(entries); };
+  change.operation = sim::Spawning(std::move(entries));
   return change;
 }
 
@@ -293,10 +282,9 @@ Director::Outcome Director::Prepare(const v1::RemoveNpcsRequest& request,
     AddRemoval(id, response, change.edits);
   }
   if (!read.ok()) return read.status();
-  change.replans = simulation_.AnyIsNamed(change.edits.forget_places);
-  change.apply = [this, npcs, removed_before, until] {
+  change.operation = sim::Removing(std::move(npcs), until);
+  change.after = [this, removed_before, until] {
     for (const std::string& id : removed_before) simulation_.SetReturn(id, until);
-    simulation_.Remove(npcs, until);
   };
   return change;
 }
@@ -337,11 +325,10 @@ Director::Outcome Director::Cancel(Kind kind, const std::string& id) {
                           absl::StrCat("no ", is_order ? "order " : "raid ", base::Quoted(id),
                                        ": it is over, or never was"));
   }
-  return Change{
-      .edits = {.erase = {record->key}}, .apply = [this, is_order, id, serial = record->serial] {
-        events_.Add(is_order ? v1::EVENT_KIND_ORDER_CANCELLED : v1::EVENT_KIND_RAID_CALLED_OFF, id);
-        simulation_.Cancel(serial);
-      }};
+  const auto event = is_order ? v1::EVENT_KIND_ORDER_CANCELLED : v1::EVENT_KIND_RAID_CALLED_OFF;
+  return Change{.edits = {.erase = {record->key}},
+                .before = [this, event, id] { events_.Add(event, id); },
+                .operation = sim::Cancelling(record->serial)};
 }
 
 DirectionTable::Record Director::RecordOf(Kind kind, const std::string& id, sim::Serial serial,

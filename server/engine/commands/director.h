@@ -15,7 +15,6 @@
 #include "engine/commands/change.h"
 #include "engine/commands/direction_table.h"
 #include "engine/commands/flag_settings.h"
-#include "engine/commands/warm_ups.h"
 #include "sim/simulation.h"
 #include "watch/event_log.h"
 
@@ -28,12 +27,22 @@ class Director {
  public:
   using Outcome = absl::StatusOr<Change>;
 
-  Director(sim::Simulation& simulation, const DirectionTable& direction_table,
-           watch::EventLog& events, int64_t epoch)
-      : simulation_(simulation),
-        direction_table_(direction_table),
-        events_(events),
-        epoch_(epoch) {}
+  struct Parts {
+    sim::Simulation& simulation;
+    const DirectionTable& direction_table;
+    watch::EventLog& events;
+    sim::SpatialQuery near;
+    std::function<void()> pause;  // See ExclusiveTasks.
+    int64_t epoch;
+  };
+
+  explicit Director(Parts parts)
+      : simulation_(parts.simulation),
+        direction_table_(parts.direction_table),
+        events_(parts.events),
+        near_(std::move(parts.near)),
+        pause_(std::move(parts.pause)),
+        epoch_(parts.epoch) {}
 
   Outcome Prepare(const v1::SetFlagsRequest& request, v1::SetFlagsResponse& response);
   Outcome Prepare(const v1::SetAnimalsRequest& request, v1::SetAnimalsResponse& response);
@@ -43,9 +52,6 @@ class Director {
   Outcome Prepare(const v1::EndRaidRequest& request, v1::EndRaidResponse& response);
   Outcome Prepare(const v1::SpawnNpcsRequest& request, v1::SpawnNpcsResponse& response);
   Outcome Prepare(const v1::RemoveNpcsRequest& request, v1::RemoveNpcsResponse& response);
-
-  // They find the routes that a change of flags will need.
-  WarmUps WarmUpsFor(const v1::SetFlagsRequest& request) const;
 
   // Sets exactly these flags, and resets all others. One that the content lacks lies dormant.
   Change AdoptFlags(FlagSettings settings);
@@ -70,6 +76,8 @@ class Director {
   sim::Simulation& simulation_;
   const DirectionTable& direction_table_;
   watch::EventLog& events_;
+  sim::SpatialQuery near_;
+  std::function<void()> pause_;
   int64_t epoch_;
   uint32_t serials_ = 0;
   uint64_t map_revision_ = 0;

@@ -10,7 +10,8 @@
 #include "codec/encode.h"
 #include "engine/commands/marker_renames.h"
 #include "engine/persistence/places.h"
-#include "sim/reload.h"
+#include "sim/reload/reload.h"
+#include "social/demeanour.h"
 
 namespace belfry::engine {
 namespace {
@@ -40,17 +41,17 @@ auto FirstItemsOf(const std::vector<Item>& items) {
 }
 
 void EncodeReloadReport(const sim::ReloadReport& report, v1::ReloadResponse& out) {
-  out.set_moved_count(report.moved.size());
-  for (const auto& [npc_id, from, to] : FirstItemsOf(report.moved)) {
+  out.set_moved_count(report.moved_count);
+  for (const auto& [npc_id, from, to] : report.moved) {
     v1::ReloadResponse::Move& move = *out.add_moved();
     move.set_npc_id(npc_id);
     move.set_from_marker(from);
     move.set_to_marker(to);
   }
-  out.set_added_count(report.added.size());
-  codec::Fill(out.mutable_added(), FirstItemsOf(report.added));
-  out.set_removed_count(report.removed.size());
-  codec::Fill(out.mutable_removed(), FirstItemsOf(report.removed));
+  out.set_added_count(report.added_count);
+  codec::Fill(out.mutable_added(), report.added);
+  out.set_removed_count(report.removed_count);
+  codec::Fill(out.mutable_removed(), report.removed);
 }
 
 absl::Status CheckReloadable(const content::LoadResult& content, const sim::World& running) {
@@ -60,6 +61,21 @@ absl::Status CheckReloadable(const content::LoadResult& content, const sim::Worl
       v1::ERROR_REASON_BAD_CONTENT,
       absl::StrCat("the content is now of the world ", base::Quoted(content.world->id),
                    ", and this shard runs ", base::Quoted(running.id)));
+}
+
+bool IsChanged(const sim::World& world, const sim::World& running) {
+  return world.digest != running.digest || world.files != running.files;
+}
+
+// A reload may change an NPC's room or demeanour without any event from the simulation.
+bool LooksDifferent(const sim::World& before, const sim::NpcView& view) {
+  const auto looks_in = [&, position = view.position()](const sim::World& world) {
+    const content::Room* room = world.rooms.At(position);
+    return std::pair<std::string_view, std::string_view>(
+        room != nullptr ? room->id : std::string_view(),
+        social::PublicDemeanour(world, view.person(), view.npc));
+  };
+  return looks_in(before) != looks_in(view.context.world());
 }
 
 void LogReload(const absl::StatusOr<v1::ReloadResponse>& outcome) {
@@ -91,48 +107,49 @@ void Reloader::RefuseWaiting(const absl::Status& why) {
 void Reloader::BeginNext() {
   if (busy_ || waiting_.empty()) return;
   busy_ = true;
-  parts_.loops.reader.Post([this, spaces = parts_.simulation.world().spaces] {
-    Read read{parts_.options.read_content(spaces)};
-    if (read.content.world) read.router = std::make_shared<nav::Router>(read.content.world);
-    parts_.loops.shard.Post([this, read = std::move(read)] { OnRead(read); });
+  parts_.loops.reader.Post([this, running = parts_.simulation.context().shared_world()] {
+    const auto read = std::make_shared<Read>(Read{parts_.options.read_content(running.get())});
+    const content::LoadResult& content = read->content;
+    if (CheckReloadable(content, *running).ok() && IsChanged(*content.world, *running)) {
+      read->edit = std::make_shared<sim::ContentEdit>(running, content.world);
+    }
+    parts_.loops.shard.Post([this, read] { OnRead(read); });
   });
 }
 
-void Reloader::OnRead(const Read& read) {
+void Reloader::OnRead(const std::shared_ptr<Read>& read) {
   if (waiting_.empty()) return;  // The shard is stopping.
   const Job job = std::move(waiting_.front());
   waiting_.pop_front();
   const codec::Reply<v1::ReloadResponse> finish =
-      [this, job](absl::StatusOr<v1::ReloadResponse> outcome) {
+      [this, job, read](absl::StatusOr<v1::ReloadResponse> outcome) {
         if (!job.request.dry_run()) RecordOutcome(outcome);
         job.reply(std::move(outcome));
+        // It has the last hold on whichever world is not used.
+        parts_.operations.Dispose(std::make_shared<Read>(std::move(*read)));
         busy_ = false;
         BeginNext();
       };
-  const WarmUps warm_ups = WarmUpsFor(read);
   if (job.request.dry_run()) {
-    const auto& begin = warm_ups.while_clock_runs;
-    return AnswerDryRun(read, begin ? begin() : sim::WarmUp(), finish);
+    return parts_.tasks.Post(
+        [=, this] { parts_.tasks.Between(std::bind_front(finish, DryRun(*read))); });
   }
-  error_ = std::string(CheckReloadable(read.content, parts_.simulation.world()).message());
+  error_ = std::string(CheckReloadable(read->content, parts_.simulation.world()).message());
   parts_.commands.Submit(
       job.request, finish,
-      [this, read](const auto& /*request*/, auto& response) { return Prepare(read, response); },
-      warm_ups);
+      [this, read](const auto& /*request*/, auto& response) { return Prepare(*read, response); });
 }
 
-void Reloader::AnswerDryRun(const Read& read, sim::WarmUp warm_up,
-                            codec::Reply<v1::ReloadResponse> reply) {
-  if (!refusal_.ok()) return reply(refusal_);
-  if (warm_up && warm_up()) {
-    return parts_.loops.shard.Post(
-        [this, read, warm_up = std::move(warm_up), reply = std::move(reply)] {
-          AnswerDryRun(read, warm_up, reply);
-        });
-  }
+absl::StatusOr<v1::ReloadResponse> Reloader::DryRun(const Read& read) const {
+  if (!refusal_.ok()) return refusal_;
   v1::ReloadResponse response;
-  const absl::Status status = Prepare(read, response).status();
-  reply(status.ok() ? absl::StatusOr<v1::ReloadResponse>(response) : status);
+  const absl::StatusOr<Change> change = Prepare(read, response);
+  if (!change.ok()) return change.status();
+  if (const std::optional<sim::Operation>& operation = change->operation) {
+    parts_.operations.DryRun(*operation);
+    response.ParseFromString(change->final_response());
+  }
+  return response;
 }
 
 void Reloader::RecordOutcome(const absl::StatusOr<v1::ReloadResponse>& outcome) {
@@ -140,63 +157,59 @@ void Reloader::RecordOutcome(const absl::StatusOr<v1::ReloadResponse>& outcome) 
   LogReload(outcome);
 }
 
-bool Reloader::IsChanged(const sim::World& world) const {
-  const sim::World& running = parts_.simulation.world();
-  return world.digest != running.digest || world.files != running.files;
-}
-
-Reloader::Migration Reloader::MigrationTo(const sim::World& world) const {
-  std::vector<store::MarkerRecord> markers = MarkersOf(world);
-  Migration migration{
-      MarkerRenames(MarkersOf(parts_.simulation.world()), markers).EditsTo(parts_.direction_table)};
+// It only reads, and nothing that talks or control change. So it can run on another thread during
+// an exclusive task.
+Reloader::Migration Reloader::MigrationFor(
+    const std::shared_ptr<const sim::ContentEdit>& edit) const {
+  Migration migration;
+  if (!edit->diff.has_same_map()) {
+    std::vector<store::MarkerRecord> markers = MarkersOf(*edit->after);
+    migration.edits =
+        MarkerRenames(MarkersOf(*edit->before), markers).EditsTo(parts_.direction_table);
+    migration.edits.markers = std::move(markers);
+  }
+  migration.edits.content_digest = static_cast<int64_t>(edit->after->digest);
   DirectionTable direction_table = parts_.direction_table;
   direction_table.Apply(migration.edits);
-  migration.directions = direction_table.Compile(world, migration.warnings);
-  migration.edits.content_digest = static_cast<int64_t>(world.digest);
-  migration.edits.markers = std::move(markers);
+  migration.plan = std::make_shared<sim::ReloadPlan>(
+      edit, parts_.simulation.roster(), direction_table.Compile(*edit->after, migration.warnings));
+  migration.plan->looks_different = std::bind_front(LooksDifferent, std::cref(*edit->before));
   return migration;
 }
 
-WarmUps Reloader::WarmUpsFor(const Read& read) const {
-  const sim::Simulation& simulation = parts_.simulation;
-  if (!CheckReloadable(read.content, simulation.world()).ok() || !IsChanged(*read.content.world))
-    return {};
-  const auto directions = [this, world = read.content.world] {
-    return MigrationTo(*world).directions;
-  };
-  WarmUps warm_ups{[&simulation, router = read.router, directions] {
-    return sim::WarmUpTimetables(simulation, router, directions());
-  }};
-  if (sim::CanBarWays(*read.content.world)) {
-    warm_ups.while_clock_is_held = [&simulation, router = read.router, directions] {
-      return sim::WarmUpWalks(simulation, router, directions());
-    };
-  }
-  return warm_ups;
-}
-
 absl::StatusOr<Change> Reloader::Prepare(const Read& read, v1::ReloadResponse& response) const {
-  const auto& [content, router] = read;
+  const auto& [content, edit] = read;
   if (absl::Status usable = CheckReloadable(content, parts_.simulation.world()); !usable.ok())
     return usable;
-  auto [edits, directions, of_directions] = MigrationTo(*content.world);
+  Migration migration;
+  if (edit != nullptr) {
+    migration = parts_.tasks.RunOn(parts_.loops.disk, [&] { return MigrationFor(read.edit); });
+  } else {
+    parts_.direction_table.Compile(*content.world, migration.warnings);
+  }
   std::vector<std::string> warnings;
   for (const content::Diagnostic& warning : FirstItemsOf(content.warnings))
     warnings.push_back(warning.ToString());
-  warnings.insert(warnings.end(), of_directions.begin(), of_directions.end());
+  warnings.insert(warnings.end(), migration.warnings.begin(), migration.warnings.end());
   codec::Fill(response.mutable_warnings(), FirstItemsOf(warnings));
-  if (!IsChanged(*content.world)) return Change();
+  if (edit == nullptr) return Change();
 
   response.set_changed(true);
-  EncodeReloadReport(sim::PreviewReload(parts_.simulation, router, directions), response);
-  return Change{.edits = std::move(edits),
-                .replans = true,
-                .apply = [this, router = router, directions = std::move(directions)] {
-                  parts_.events.AddReload();
-                  const auto before = parts_.simulation.context().shared_world();
-                  parts_.simulation.Reload(router, directions);
-                  parts_.on_reloaded(*before);
-                }};
+  const auto report = std::make_shared<sim::ReloadReport>();
+  return Change{.edits = std::move(migration.edits),
+                .before = [this] { parts_.events.Add(v1::EVENT_KIND_RELOADED, {}); },
+                .operation = sim::Reloading(migration.plan, report),
+                .after =
+                    [this] {
+                      const sim::ScheduleContext& context = parts_.simulation.context();
+                      context.router().Rebind(context.shared_world());
+                      parts_.on_reloaded();
+                    },
+                .final_response =
+                    [report, response]() mutable {
+                      EncodeReloadReport(*report, response);
+                      return response.SerializeAsString();
+                    }};
 }
 
 }  // namespace belfry::engine

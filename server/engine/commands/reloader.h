@@ -12,9 +12,9 @@
 
 namespace belfry::engine {
 
-// Hot reload: reads the content on the reader's loop, previews it on a copy of the simulation, and
+// Hot reload: reads the content and compares it with the running world's on the reader's loop, and
 // submits it to the command queue like any other change. Reloads run one at a time, since each
-// extends the list of spaces of the world before it.
+// builds on the world before it.
 // Not thread-safe: the shard's loop owns it.
 class Reloader {
  public:
@@ -25,7 +25,9 @@ class Reloader {
     watch::EventLog& events;
     const Options& options;
     Loops loops;
-    std::function<void(const sim::World& before)> on_reloaded;
+    ExclusiveTasks& tasks;
+    OperationRunner& operations;
+    std::function<void()> on_reloaded;
   };
 
   explicit Reloader(Parts parts) : parts_(std::move(parts)) {}
@@ -47,23 +49,21 @@ class Reloader {
   // What the reader's loop hands over.
   struct Read {
     content::LoadResult content;
-    std::shared_ptr<nav::Router> router;  // For its world, if it has one.
+    std::shared_ptr<const sim::ContentEdit> edit;  // Null unless it is usable and has changed.
   };
 
-  // What becomes of all that the game has set.
+  // What becomes of the NPCs and of all that the game has set.
   struct Migration {
     store::Edits edits;
-    sim::Directions directions;
+    std::shared_ptr<sim::ReloadPlan> plan;
     std::vector<std::string> warnings;
   };
 
   void BeginNext();
-  void OnRead(const Read& read);
-  void AnswerDryRun(const Read& read, sim::WarmUp warm_up, codec::Reply<v1::ReloadResponse> reply);
+  void OnRead(const std::shared_ptr<Read>& read);
+  absl::StatusOr<v1::ReloadResponse> DryRun(const Read& read) const;
   void RecordOutcome(const absl::StatusOr<v1::ReloadResponse>& outcome);
-  bool IsChanged(const sim::World& world) const;
-  Migration MigrationTo(const sim::World& world) const;
-  WarmUps WarmUpsFor(const Read& read) const;
+  Migration MigrationFor(const std::shared_ptr<const sim::ContentEdit>& edit) const;
   absl::StatusOr<Change> Prepare(const Read& read, v1::ReloadResponse& response) const;
 
   Parts parts_;

@@ -14,19 +14,18 @@ base::RealTime EndTimeOf(const Talk& talk) {
   return std::min(talk.expires, talk.limit.value_or(base::RealTime::max()));
 }
 
-// Why the talks end when the simulation takes an NPC out of `talking`.
-TalkEnd EndOfTalks(sim::Cause cause, sim::Driver driver) {
-  if (cause == sim::Cause::kRemoved) return TalkEnd::kRemoved;
-  if (driver == sim::Driver::kRaid) return TalkEnd::kRaid;
-  return driver == sim::Driver::kGame ? TalkEnd::kTaken : TalkEnd::kClosingTime;
-}
-
 // It is `talking` only because a companion is talked to.
 bool WaitsForCompanion(const sim::Npc& npc) {
   return npc.state == sim::State::kTalking && !npc.has_talker;
 }
 
 }  // namespace
+
+TalkEnd EndOfTalks(const sim::Transition& transition) {
+  if (transition.cause == sim::Cause::kRemoved) return TalkEnd::kRemoved;
+  if (transition.driver == sim::Driver::kRaid) return TalkEnd::kRaid;
+  return transition.driver == sim::Driver::kGame ? TalkEnd::kTaken : TalkEnd::kClosingTime;
+}
 
 std::variant<const Talk*, TalkRefusal> TalkLocks::Begin(Talk wanted, base::RealTime now) {
   const sim::NpcIndex npc = wanted.npc;
@@ -86,6 +85,14 @@ void TalkLocks::Expire(base::RealTime now) {
   talks_.Trim(kEndedTalksRemembered);
 }
 
+std::vector<const Talk*> TalkLocks::EndedBy(const sim::Transition& transition) const {
+  std::vector<const Talk*> ended;
+  const auto found = holds_.find(transition.npc);
+  if (transition.to == sim::State::kTalking || found == holds_.end()) return ended;
+  for (const std::string& token : found->second.tokens) ended.push_back(&talks_.at(token));
+  return ended;
+}
+
 void TalkLocks::OnTransition(const sim::Transition& transition) {
   if (transition.to == sim::State::kTalking) {
     holds_.try_emplace(transition.npc);
@@ -94,9 +101,8 @@ void TalkLocks::OnTransition(const sim::Transition& transition) {
   if (holds_.empty()) return;
   const auto found = holds_.find(transition.npc);
   if (found == holds_.end()) return;
-  const TalkEnd why = EndOfTalks(transition.cause, simulation_.npc(transition.npc).driver);
   for (const std::string& token : std::exchange(found->second.tokens, {})) {
-    Close(talks_.at(token), why);
+    MarkEnded(talks_.at(token), EndOfTalks(transition));
   }
   found->second.kept_since.reset();
   if (transition.to == sim::State::kAtPlace) holds_.erase(found);
@@ -211,11 +217,15 @@ void TalkLocks::Reconcile(sim::NpcIndex npc, base::RealTime now) {
 }
 
 void TalkLocks::Close(Talk& talk, TalkEnd why) {
+  MarkEnded(talk, why);
+  if (listener_) listener_(talk);
+}
+
+void TalkLocks::MarkEnded(Talk& talk, TalkEnd why) {
   talk.end = why;
   std::erase(holds_.at(talk.npc).tokens, talk.token);
   talks_.MarkEnded(talk);
   if (--live_counts_.at(talk.player) == 0) live_counts_.erase(talk.player);
-  if (listener_) listener_(talk);
 }
 
 }  // namespace belfry::engine

@@ -47,6 +47,9 @@ struct Talk {
   auto request() const { return std::tuple(player, npc_id, request_id); }
 };
 
+// Why the talks end when the simulation takes an NPC out of `talking`.
+TalkEnd EndOfTalks(const sim::Transition& transition);
+
 struct TalkRefusal {
   enum class Reason : uint8_t { kDoesNotTalk, kBusy, kKeptTooLong, kInRaid, kControlled, kAway };
 
@@ -84,6 +87,12 @@ class TalkLocks {
   // Must be called for every transition.
   void OnTransition(const sim::Transition& transition);
 
+  // Whether it needs to hear of the NPC's transitions, besides those into `talking`.
+  bool Tracks(sim::NpcIndex npc) const { return holds_.contains(npc); }
+
+  // The talks that OnTransition is about to end. The listener is not told of those.
+  std::vector<const Talk*> EndedBy(const sim::Transition& transition) const;
+
   // The live talks, by NPC and then by age.
   std::vector<const Talk*> Live() const;
   size_t live_count() const { return talks_.live_count(); }
@@ -114,6 +123,7 @@ class TalkLocks {
   Talk* FindAndExpire(const std::string& token, base::RealTime now);
   void Reconcile(sim::NpcIndex npc, base::RealTime now);
   void Close(Talk& talk, TalkEnd why);
+  void MarkEnded(Talk& talk, TalkEnd why);
 
   sim::Simulation& simulation_;
   base::RealDuration lease_;

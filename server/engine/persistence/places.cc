@@ -78,7 +78,10 @@ store::PlaceRecord PlaceOf(const sim::Simulation& simulation, sim::NpcIndex npc,
     row.on_time_arrival_ms = base::ToMillis(saved.on_time->arrival);
     row.length_left_mm = saved.on_time->length_left;
   }
-  AddExtras(world, sim::ExtrasToSave(simulation.state(), npc), row);
+  if (simulation.npc(npc).has_seat_record || !simulation.drivers().empty() ||
+      simulation.npc(npc).driver != sim::Driver::kTimetable) {
+    AddExtras(world, sim::ExtrasToSave(simulation.state(), npc), row);
+  }
   return row;
 }
 

@@ -15,8 +15,8 @@ namespace {
 constexpr std::chrono::milliseconds kSavePeriod{500};
 constexpr std::chrono::seconds kSweepPeriod{30};
 constexpr size_t kSweptPerSave = 2'000;
-constexpr size_t kUrgentPerSave = 5'000;
-constexpr size_t kMostDivertedPerSave = 20'000;
+constexpr size_t kOutdatedPerSave = 5'000;
+constexpr size_t kMostDivertedPerSave = 10'000;
 constexpr size_t kPlacesPerFinalWrite = 50'000;
 
 bool SameClock(store::ClockRecord a, const store::ClockRecord& b) {
@@ -33,6 +33,7 @@ bool IsHeld(const sim::Npc& npc) {
 // leader's moves, so a follower's place must never be older than its leader's.
 void AddPlaces(const sim::Simulation& simulation, std::span<const sim::NpcIndex> npcs,
                store::Batch& batch) {
+  batch.places.reserve(batch.places.size() + npcs.size());
   absl::flat_hash_set<sim::NpcIndex> followers;
   for (const sim::NpcIndex npc : npcs) {
     batch.places.push_back(PlaceOf(simulation, npc, batch.clock));
@@ -46,34 +47,58 @@ void AddPlaces(const sim::Simulation& simulation, std::span<const sim::NpcIndex>
     batch.places.push_back(PlaceOf(simulation, npc, batch.clock));
 }
 
+// The places of those whose timetables the operation is about to change, unless they are too many.
+// A replay of the past with the new timetables would put them elsewhere.
+void AddReplannedPlaces(const sim::Simulation& simulation, const sim::Operation& operation,
+                        store::Batch& batch) {
+  const sim::Operation::Npcs npcs = operation.survey(simulation.state(), kOutdatedPerSave);
+  const size_t first = batch.places.size();
+  if (npcs) AddPlaces(simulation, *npcs, batch);
+  // Of too many to list, those that the batch has already may be any.
+  for (store::PlaceRecord& place : std::span(batch.places).subspan(npcs ? first : 0)) {
+    place.excused = true;
+    place.excused_through_ms.reset();
+  }
+}
+
 }  // namespace
 
 void Saver::OnTransition(const sim::Transition& transition) {
   if (transition.cause == sim::Cause::kRemoved) {
     delayed_.erase(transition.npc);
-  } else if (IsHeld(simulation_.npc(transition.npc))) {
+  } else if (IsHeldAfter(transition)) {
     delayed_.insert(transition.npc);
   }
 }
 
 void Saver::OnNotice(sim::NpcIndex npc, sim::Notice notice) {
+  if (notice == sim::Notice::kReplanned) return Outdate(npc);
   if (notice != sim::Notice::kDiverted) return;
   if (unsaved_.diverted.size() < kMostDivertedPerSave) {
     unsaved_.diverted.insert(npc);
-  } else {
-    MarkAllDirty();
+    return;
   }
+  // So many are written far more quickly in order of id, with everyone else.
+  if (!std::exchange(has_overflowed_, true)) OutdateAll();
+  Outdate(npc);
+}
+
+void Saver::OutdateAll() {
+  for (const sim::NpcIndex npc : simulation_.roster().by_id()) Outdate(npc);
 }
 
 void Saver::Tick(const store::ClockRecord& clock) {
   const base::RealTime now = clocks_.monotonic();
   NoteWriteStatus();
-  if (saving_ || (now < save_due_ && (unsaved_.urgent == 0 || failing_))) return;
+  const bool is_urgent = !outdated_.empty() && now >= outdated_due_ && !failing_;
+  if (saving_ || (now < save_due_ && !is_urgent)) return;
   save_due_ = now + kSavePeriod;
+  outdated_due_ = now + kFlushPeriod / 2;
 
   store::Batch batch{.clock = clock};
   Unsaved unsaved = TakeUnsaved(batch);
-  if (unsaved.urgent == 0) Sweep(now, batch);
+  unsaved.outdated = TakeOutdated(batch);
+  if (unsaved.outdated.empty()) Sweep(now, batch);
   // While writes fail, even an empty batch is written, as a probe for recovery.
   if (!failing_ && batch.places.empty() && batch.expired.empty() && saved_clock_ &&
       SameClock(*saved_clock_, clock)) {
@@ -95,8 +120,8 @@ void Saver::SaveDiverted(const store::ClockRecord& clock, std::function<void()> 
   const auto leads = [&](sim::NpcIndex npc) { return simulation_.npc(npc).has_dependents; };
   if (unsaved_.diverted.empty() && std::ranges::none_of(delayed_, leads)) {
     // A background save may be writing those NPCs.
-    saving_ ? AfterWrites(std::move(then)) : then();
-    return;
+    if (!saving_) return then();
+    return loops_.disk.Post([this, then = std::move(then)] { loops_.shard.Post(then); });
   }
   store::Batch batch{.clock = clock};
   Unsaved unsaved = TakeUnsaved(batch);
@@ -113,7 +138,6 @@ void Saver::SaveChange(const store::ClockRecord& clock, store::RequestRecord req
   Unsaved unsaved;
   if (change != nullptr) {
     batch = {.clock = clock};
-    if (change->replans) MarkAllDirty();
     unsaved = TakeUnsaved(*batch);
     AddChange(*change, *batch);
     if (!request.id.empty()) batch->request = request;
@@ -132,8 +156,13 @@ void Saver::SaveChange(const store::ClockRecord& clock, store::RequestRecord req
   });
 }
 
-void Saver::AfterWrites(std::function<void()> then) {
-  loops_.disk.Post([this, then = std::move(then)] { loops_.shard.Post(then); });
+void Saver::SaveReply(const store::ClockRecord& clock, const store::RequestRecord& request) {
+  if (request.id.empty()) return;
+  store::Batch batch{.clock = clock, .new_reply = request};
+  Unsaved unsaved = TakeUnsaved(batch);
+  Write(std::move(batch), [this, unsaved = std::move(unsaved)](const absl::Status& status) {
+    if (!status.ok()) Requeue(unsaved);
+  });
 }
 
 // Adds everything that must be committed together with the batch's clock. Returns what it took from
@@ -148,16 +177,14 @@ Saver::Unsaved Saver::TakeUnsaved(store::Batch& batch) {
   std::erase_if(npcs, [&](sim::NpcIndex npc) { return !simulation_.roster().Has(npc); });
   AddPlaces(simulation_, npcs, batch);
   batch.expired = unsaved.expired;
-  unsaved.urgent = std::min(unsaved_.urgent, kUrgentPerSave);
-  unsaved_.urgent -= unsaved.urgent;
-  SweepNext(unsaved.urgent, false, batch);
+  has_overflowed_ = false;
   return unsaved;
 }
 
 void Saver::Requeue(const Unsaved& unsaved) {
   unsaved_.diverted.insert(unsaved.diverted.begin(), unsaved.diverted.end());
   unsaved_.expired.insert(unsaved_.expired.end(), unsaved.expired.begin(), unsaved.expired.end());
-  if (unsaved.urgent > 0) MarkAllDirty();
+  for (const sim::NpcIndex npc : unsaved.outdated) Outdate(npc);
 }
 
 // The periodic incremental checkpoint. It skips walkers, and everyone at the instant of a jump:
@@ -171,34 +198,34 @@ void Saver::Sweep(base::RealTime now, store::Batch& batch) {
     sweep_due_ = now + kSweepPeriod;
   }
   swept_at_ = simulation_.now();
-  SweepNext(std::min(everyone - sweep_next_, kSweptPerSave), true, batch);
-}
-
-// Adds the next places in key order, which SQLite writes twenty times as fast as any other.
-void Saver::SweepNext(size_t count, bool at_place_only, store::Batch& batch) {
-  const std::vector<sim::NpcIndex>& everyone = simulation_.roster().by_id();
   std::vector<sim::NpcIndex> npcs;
-  for (size_t i = 0; i < std::min(count, everyone.size()); ++i) {
-    if (sweep_next_ >= everyone.size()) sweep_next_ = 0;
-    const sim::NpcIndex npc = everyone[sweep_next_++];
-    if (!at_place_only || simulation_.npc(npc).state == sim::State::kAtPlace) npcs.push_back(npc);
+  for (const size_t end = std::min(everyone, sweep_next_ + kSweptPerSave); sweep_next_ < end;) {
+    const sim::NpcIndex npc = simulation_.roster().by_id()[sweep_next_++];
+    if (simulation_.npc(npc).state == sim::State::kAtPlace) npcs.push_back(npc);
   }
   AddPlaces(simulation_, npcs, batch);
+}
+
+void Saver::Outdate(sim::NpcIndex npc) {
+  if (npc >= is_outdated_.size()) is_outdated_.resize(sim::WithRoomToGrow(npc + 1));
+  if (!is_outdated_[npc]) outdated_.push_back(npc);
+  is_outdated_[npc] = true;
+}
+
+std::vector<sim::NpcIndex> Saver::TakeOutdated(store::Batch& batch) {
+  std::vector<sim::NpcIndex> npcs;
+  for (; !outdated_.empty() && npcs.size() < kOutdatedPerSave; outdated_.pop_front()) {
+    is_outdated_[outdated_.front()] = false;
+    if (simulation_.roster().Has(outdated_.front())) npcs.push_back(outdated_.front());
+  }
+  AddPlaces(simulation_, npcs, batch);
+  return npcs;
 }
 
 // Adds the change, and the places that recovery needs to replay it.
 void Saver::AddChange(const Change& change, store::Batch& batch) {
   batch.edits = change.edits;
-  for (const std::string& id : change.edits.forget_places) {
-    if (const std::optional<sim::NpcIndex> leaving = simulation_.roster().Find(id))
-      AddPlaces(simulation_, simulation_.FollowersOf(*leaving), batch);
-  }
-  if (change.replans) {
-    for (store::PlaceRecord& place : batch.places) {
-      place.excused = true;
-      place.excused_through_ms.reset();
-    }
-  }
+  if (change.operation && !change.clock) AddReplannedPlaces(simulation_, *change.operation, batch);
   if (!change.clock) return;
   batch.clock = *change.clock;
   // Only these are sure to be in the same place at the new time.
@@ -219,21 +246,37 @@ void Saver::NoteWriteStatus() {
   }
 }
 
-// In several writes, so that a large world is never in memory twice.
-void Saver::SaveFrom(size_t first, const store::ClockRecord& clock, Done done) {
-  const std::vector<sim::NpcIndex>& everyone = simulation_.roster().by_id();
-  const size_t end = std::min(first + kPlacesPerFinalWrite, everyone.size());
-  store::Batch batch{.clock = clock, .expired = std::exchange(unsaved_.expired, {})};
-  AddPlaces(simulation_, std::span(everyone).subspan(first, end - first), batch);
-  const bool is_last = end == everyone.size();
-  Write(std::move(batch),
-        [this, end, is_last, clock, done = std::move(done)](const absl::Status& status) {
-          if (status.ok() && !is_last) {
-            SaveFrom(end, clock, done);
-          } else {
-            done(status);
-          }
-        });
+struct Saver::FinalSave {
+  store::ClockRecord clock;
+  Done done;
+  size_t next = 0;  // In order of id.
+  int writing = 0;
+  absl::Status status;
+};
+
+// In parts, so that a large world is never in memory twice. One is made while another is written.
+void Saver::SaveAll(const store::ClockRecord& clock, Done done) {
+  const auto save = std::make_shared<FinalSave>(FinalSave{clock, std::move(done)});
+  SaveNextPart(save);
+  if (save->next < simulation_.roster().by_id().size()) SaveNextPart(save);
+}
+
+void Saver::SaveNextPart(const std::shared_ptr<FinalSave>& save) {
+  const std::span<const sim::NpcIndex> rest =
+      std::span(simulation_.roster().by_id()).subspan(save->next);
+  const size_t count = std::min(kPlacesPerFinalWrite, rest.size());
+  store::Batch batch{.clock = save->clock};
+  // Each part has the new clock, so the first has all that must go with that.
+  if (save->next == 0) TakeUnsaved(batch);
+  AddPlaces(simulation_, rest.first(count), batch);
+  save->next += count;
+  ++save->writing;
+  Write(std::move(batch), [this, save](const absl::Status& status) {
+    save->status.Update(status);
+    --save->writing;
+    if (save->status.ok() && save->next < simulation_.roster().by_id().size()) SaveNextPart(save);
+    if (save->writing == 0) save->done(save->status);
+  });
 }
 
 void Saver::Write(store::Batch batch, Done done) {

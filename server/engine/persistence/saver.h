@@ -7,6 +7,8 @@
 #include <optional>
 #include <vector>
 
+#include <deque>
+#include <memory>
 #include "engine/commands/change.h"
 #include "engine/options.h"
 #include "sim/simulation.h"
@@ -36,8 +38,13 @@ class Saver {
   void OnNotice(sim::NpcIndex npc, sim::Notice notice);
   void OnExpired(store::DirectionRecord record) { unsaved_.expired.push_back(std::move(record)); }
 
-  // Marks every saved place as outdated. All are then rewritten, 5,000 rows a tick.
-  void MarkAllDirty() { unsaved_.urgent = simulation_.roster().by_id().size(); }
+  // Whether the NPC stays where it is from then on, whatever the clock does.
+  static bool IsHeldAfter(const sim::Transition& transition) {
+    return transition.to == sim::State::kTalking || transition.driver == sim::Driver::kGame;
+  }
+
+  // Has every place written again soon.
+  void OutdateAll();
 
   // Starts a background save, if one is due. `clock` is the clock as it is now.
   void Tick(const store::ClockRecord& clock);
@@ -50,11 +57,11 @@ class Saver {
   void SaveChange(const store::ClockRecord& clock, store::RequestRecord request,
                   const Change* change, std::function<void(absl::StatusOr<Earlier>)> done);
 
-  // Calls `then` after the callbacks of every write asked for so far.
-  void AfterWrites(std::function<void()> then);
+  // Replaces the reply that SaveChange has stored with a request.
+  void SaveReply(const store::ClockRecord& clock, const store::RequestRecord& request);
 
   // Writes the clock and every NPC exactly as they are. Neither may change from now on.
-  void SaveAll(const store::ClockRecord& clock, Done done) { SaveFrom(0, clock, std::move(done)); }
+  void SaveAll(const store::ClockRecord& clock, Done done);
 
  private:
   // The dirty state that must be written with the next clock. Requeued if that write does not
@@ -62,16 +69,18 @@ class Saver {
   struct Unsaved {
     absl::btree_set<sim::NpcIndex> diverted;
     std::vector<store::DirectionRecord> expired;
-    size_t urgent = 0;  // Places that are left to rewrite after MarkAllDirty.
+    std::vector<sim::NpcIndex> outdated;
   };
 
   Unsaved TakeUnsaved(store::Batch& batch);
   void Requeue(const Unsaved& unsaved);
   void Sweep(base::RealTime now, store::Batch& batch);
-  void SweepNext(size_t count, bool at_place_only, store::Batch& batch);
+  void Outdate(sim::NpcIndex npc);
+  std::vector<sim::NpcIndex> TakeOutdated(store::Batch& batch);
   void AddChange(const Change& change, store::Batch& batch);
   void NoteWriteStatus();
-  void SaveFrom(size_t first, const store::ClockRecord& clock, Done done);
+  struct FinalSave;
+  void SaveNextPart(const std::shared_ptr<FinalSave>& save);
   void Write(store::Batch batch, Done done);
 
   const sim::Simulation& simulation_;
@@ -81,7 +90,11 @@ class Saver {
 
   absl::btree_set<sim::NpcIndex> delayed_;
   Unsaved unsaved_;
+  std::deque<sim::NpcIndex> outdated_;  // Their places are written again, 5,000 a tick.
+  std::vector<bool> is_outdated_;
+  bool has_overflowed_ = false;  // Too many have been diverted since the last save.
   bool saving_ = false;
+  base::RealTime outdated_due_;
   base::RealTime save_due_;
   std::optional<store::ClockRecord> saved_clock_;
   bool failing_ = false;

@@ -33,11 +33,18 @@ std::vector<NpcIndex> SamplesOf(const sim::ScheduleContext& context) {
   using Kind = std::pair<const content::Traits*, sim::RoutineIndex>;
   absl::flat_hash_set<std::pair<Kind, std::optional<sim::MarkerIndex>>> seen;
   absl::flat_hash_map<std::pair<const content::Character*, sim::RoutineIndex>, int> homes;
+  absl::flat_hash_set<std::string_view> named;
+  for (const content::Routine& routine : context.world().routines) {
+    ForEachPlanOf(routine, [&](const Plan& plan) {
+      named.insert(plan.act->with.begin(), plan.act->with.end());
+      named.insert(plan.act->leader);
+    });
+  }
   std::vector<NpcIndex> samples;
   for (const NpcIndex npc : context.roster().by_id()) {
     const sim::Person& person = context.roster()[npc];
     int& tried = homes[{&person.character(), person.routine()}];
-    const bool is_named = context.named_by_routines().contains(person.id());
+    const bool is_named = named.contains(person.id());
     const bool is_new =
         !(is_named && context.has_followers()) && tried < kMostHomes &&
         seen.emplace(Kind(&person.traits(), person.routine()), person.home()).second;

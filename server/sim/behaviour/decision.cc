@@ -46,7 +46,7 @@ void NoteFollowing(const SimState& state, NpcIndex index, const Slot& slot,
 
 // While ways are closed, a slot depends on where the NPC is.
 Slot CachedDueSlot(const SimState& state, NpcIndex index, GameTime time) {
-  if (const Slot* known = state.slots.Find(state.context, index, time)) return *known;
+  if (const Slot* known = state.slots.Find(index, time)) return *known;
   const Slot slot = TimetableOf(state.ViewOf(index)).SlotAt(time, EntryLookup::kDue);
   if (!state.MayWaysBeClosed() && state.context.ClosureAt(slot.task.start) == kAllOpen) {
     state.slots.Add(index, time, slot);
@@ -69,6 +69,7 @@ Slot SlotAt(const SimState& state, NpcIndex index, GameTime time, EntryLookup lo
 }
 
 Decision Decide(const SimState& state, NpcIndex index, GameTime time, EntryLookup lookup) {
+  state.Pause();
   const Slot slot = SlotAt(state, index, time, lookup);
   const Planner planner = lookup == EntryLookup::kDue
                               ? PlannerOf(state.ViewOf(index), slot.task, time)

@@ -81,6 +81,7 @@ void TakeRoute(SimState& state, NpcIndex index, std::shared_ptr<const Route> rou
 }  // namespace
 
 void ReviewWalk(SimState& state, NpcIndex index, WayChange change) {
+  state.Pause();
   const Npc& npc = state.npcs[index];
   if (!npc.has_walk()) return ReviewStranding(state, index);
   const NpcView view = state.ViewOf(index);

@@ -15,9 +15,7 @@ bool TakeStrongestDriver(SimState& state, NpcIndex index, const std::optional<Ne
 // The same, but it leaves alone one that the game controls, or that nothing else could drive.
 inline bool ReviewDriver(SimState& state, NpcIndex index,
                          const std::optional<NextFree>& next_free = {}) {
-  const Driver driver = state.npcs[index].driver;
-  if (driver == Driver::kGame || (driver == Driver::kTimetable && state.drivers.empty()))
-    return false;
+  if (state.npcs[index].driver == Driver::kGame || !state.MayBeDirected(index)) return false;
   return TakeStrongestDriver(state, index, next_free);
 }
 

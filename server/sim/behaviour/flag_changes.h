@@ -2,10 +2,12 @@
 
 #include <span>
 
-#include "sim/state/sim_state.h"
+#include "sim/behaviour/dependents.h"
 
 // Changes of flags, by the game and by the clock. NPCs react to both in the same way.
 namespace belfry::sim {
+
+ChangedInputs InputsOf(std::span<const FlagChange> changes);
 
 void ChangeFlags(SimState& state, std::span<const FlagChange> changes);
 

@@ -90,8 +90,16 @@ void JumpTo(SimState& state, GameTime time) {
   const std::vector<NpcIndex> returned = Enrol(state, TakeReturning(state));
   for (auto& [npc_id, absence] : state.absences) absence.place.reset();
   state.seats.Clear([&](NpcIndex index) { return state.npcs[index].state == State::kTalking; });
+  state.slots = {};
+  JumpNpcs(state, state.roster().by_id());
+  for (const NpcIndex index : returned) state.Notify(index, Notice::kDiverted);
+  FinishInstant(state);
+}
+
+void JumpNpcs(SimState& state, std::span<const NpcIndex> npcs) {
   std::vector<NpcIndex> landing;
-  for (const NpcIndex index : state.roster().by_id()) {
+  for (const NpcIndex index : npcs) {
+    state.Pause();
     Npc& npc = state.npcs[index];
     npc.next_event = kNever;
     EndExcuse(state, index);
@@ -104,8 +112,6 @@ void JumpTo(SimState& state, GameTime time) {
     }
   }
   Land(state, landing);
-  for (const NpcIndex index : returned) state.Notify(index, Notice::kDiverted);
-  FinishInstant(state);
 }
 
 void Land(SimState& state, std::span<const NpcIndex> npcs) {

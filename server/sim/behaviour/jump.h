@@ -15,6 +15,9 @@ inline bool IsJump(GameTime from, GameTime to, const content::Tuning& tuning) {
 // Puts everyone who is not talking or controlled at the spot of the entry in force at `time`.
 void JumpTo(SimState& state, GameTime time);
 
+// The part of that for some NPCs, given in order of id, once the clock is set and seats are freed.
+void JumpNpcs(SimState& state, std::span<const NpcIndex> npcs);
+
 // Puts NPCs, given in order of id, at the spots of their entries in force. Each acts on its due
 // entry a millisecond later. Seats go by entry start, and then by id. Those who may follow come
 // last, each after its leaders.

@@ -119,7 +119,9 @@ void Arrive(SimState& state, NpcIndex index) {
   state.overrides.SetPlace(index, npc, keeps_place ? npc.place : npc.goal, npc.OriginAtGoal());
   DropWalk(state, index);
   if (npc.stranded) npc.excused = true;
+  const bool undirected = npc.undirected;  // That held for all of the walk, and so for its end.
   state.EnterState(index, State::kAtPlace, is_elsewhere ? Cause::kStayed : Cause::kArrived);
+  npc.undirected = undirected;
 }
 
 }  // namespace belfry::sim

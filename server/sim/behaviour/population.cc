@@ -29,36 +29,31 @@ bool RestoreAbsent(SimState& state, NpcIndex index) {
   return true;
 }
 
-// Other NPCs' plans change only if they name one who comes or goes.
-void ChangePopulation(SimState& state, std::span<const std::string> npc_ids,
-                      absl::FunctionRef<void()> change) {
-  if (AnyIsNamed(state, npc_ids)) return Replan(state, Dependents(state.world(), {}), change);
-  change();
-  FinishInstant(state);
-}
-
 }  // namespace
 
 std::vector<NpcIndex> Enrol(SimState& state, std::span<const RosterEntry> entries) {
-  std::vector<NpcIndex> added = state.context.roster().Add(entries);
+  if (entries.empty()) return {};
+  std::vector<NpcIndex> added = state.context.mutable_roster().Add(entries);
   state.npcs.resize(state.roster().index_limit());
   state.CountIn(State::kAtPlace) += added.size();
   return added;
 }
 
-void AddNpcs(SimState& state, std::span<const RosterEntry> entries) {
-  const std::vector<NpcIndex> added = Enrol(state, entries);
+std::vector<NpcIndex> AddNpcs(SimState& state, std::span<const RosterEntry> entries) {
+  std::vector<NpcIndex> added = Enrol(state, entries);
   std::vector<NpcIndex> landing;
   for (const NpcIndex index : added) {
     if (!RestoreAbsent(state, index)) landing.push_back(index);
   }
   Land(state, landing);
   for (const NpcIndex index : added) state.Notify(index, Notice::kDiverted);
+  return added;
 }
 
 void RemoveNpcs(SimState& state, std::span<const NpcIndex> npcs) {
   for (const NpcIndex index : npcs) SetLeaders(state, index, {});
   for (const NpcIndex index : npcs) {
+    state.Pause();
     DisbandFollowers(state, index);
     Halt(state, index);
     state.EnterState(index, State::kAtPlace, Cause::kRemoved);
@@ -72,41 +67,47 @@ void RemoveNpcs(SimState& state, std::span<const NpcIndex> npcs) {
     state.seats.Hold(index, std::nullopt);
     state.seats.ForgetRefusals(index);
     state.drivers.Forget(index);
+    state.slots.Forget(index);
   }
-  state.context.roster().Remove(npcs);
+  state.context.mutable_roster().Remove(npcs);
 }
 
-bool AnyIsNamed(const SimState& state, std::span<const std::string> npc_ids) {
-  const absl::flat_hash_set<std::string> by_orders = state.drivers.NamedIds();
-  const auto is_named = [&](const std::string& id) {
-    return state.context.named_by_routines().contains(id) || by_orders.contains(id);
-  };
-  return std::ranges::any_of(npc_ids, [&](const std::string& id) {
-    const std::optional<content::MemberId> member = content::ParseMemberId(id);
-    return is_named(id) || (member && is_named(std::string(member->crowd)));
-  });
+ChangedInputs InputsOf(std::span<const RosterEntry> entries) {
+  ChangedInputs inputs;
+  for (const RosterEntry& entry : entries) inputs.npc_ids.push_back(entry.person.id());
+  return inputs;
+}
+
+ChangedInputs InputsOf(const Roster& roster, std::span<const NpcIndex> npcs) {
+  ChangedInputs inputs;
+  for (const NpcIndex npc : npcs) inputs.npc_ids.push_back(roster.IdOf(npc));
+  return inputs;
 }
 
 void SpawnNpcs(SimState& state, std::span<const RosterEntry> entries) {
   if (entries.empty()) return;
-  std::vector<std::string> ids(entries.size());
-  std::ranges::transform(entries, ids.begin(),
-                         [](const RosterEntry& each) { return each.person.id(); });
-  for (const std::string& id : ids) {
+  const ChangedInputs inputs = InputsOf(entries);
+  for (const std::string& id : inputs.npc_ids) {
     state.absences.erase(id);
     state.returns.Erase(id);
   }
-  ChangePopulation(state, ids, [&] { AddNpcs(state, entries); });
+  Replan replan(state, DependentsOf(state, inputs));
+  AddNpcs(state, entries);
+  replan.OutdatePlaces();
+  replan.Finish();
 }
 
 void DespawnNpcs(SimState& state, std::span<const NpcIndex> npcs, GameTime until) {
-  std::vector<std::string> ids;
-  ids.reserve(npcs.size());
-  for (const NpcIndex index : npcs) {
-    ids.push_back(state.roster().IdOf(index));
-    if (until != kNever) state.returns.Add({ids.back(), until, state.roster().EntryOf(index)});
+  const Roster& roster = state.roster();
+  if (until != kNever) {
+    for (const NpcIndex npc : npcs)
+      state.returns.Add({roster.IdOf(npc), until, roster.EntryOf(npc)});
   }
-  ChangePopulation(state, ids, [&] { RemoveNpcs(state, npcs); });
+  Replan replan(state, DependentsOf(state, InputsOf(roster, npcs)));
+  RemoveNpcs(state, npcs);
+  replan.ForgetRemoved();
+  replan.OutdatePlaces();
+  replan.Finish();
 }
 
 std::vector<RosterEntry> TakeReturning(SimState& state) {

@@ -59,6 +59,7 @@ void AllocateSeats(SimState& state) {
 }
 
 void HandleEvent(SimState& state, NpcIndex index) {
+  state.Pause();
   Npc& npc = state.npcs[index];
   npc.next_event = kNever;
   if (npc.moving() && state.ViewOf(index).DoorFrom(state.now) == state.now) {
@@ -125,6 +126,7 @@ void RunTo(SimState& state, GameTime time) {
 }
 
 void Reconsider(SimState& state, NpcIndex index) {
+  state.Pause();
   const Npc& npc = state.npcs[index];
   ReviewDriver(state, index);
   if (npc.moving() && state.UntilOf(index) <= state.now && state.follows.Find(index) != nullptr) {

@@ -21,7 +21,7 @@ struct Pick {
 };
 
 // A cache of each routine's entries on the days around the present, shared by all NPCs with that
-// routine. Call Clear to invalidate it whenever a flag, a marker's animals or the content changes.
+// routine. Clear it when the content changes, and Forget a routine whose flags or animals do.
 class ScheduleCache {
  public:
   using Offset = std::chrono::duration<int32_t, std::milli>;  // From midnight.
@@ -58,13 +58,13 @@ class ScheduleCache {
     return days[routine];
   }
 
-  void Clear() {
-    days_ = {};
-    ++revision_;
-  }
+  void Clear() { days_ = {}; }
 
-  // Counts the calls of Clear.
-  uint64_t revision() const { return revision_; }
+  void Forget(RoutineIndex routine) {
+    for (std::vector<Day>& days : days_) {
+      if (!days.empty()) days[routine].midnight = kNever;
+    }
+  }
 
   // Frees all but yesterday, today and tomorrow.
   void KeepOnlyAround(GameTime now) {
@@ -81,7 +81,6 @@ class ScheduleCache {
   }
 
   std::array<std::vector<Day>, kDays> days_;
-  uint64_t revision_ = 0;
 };
 
 }  // namespace belfry::sim

@@ -10,11 +10,6 @@ bool HaveSameHabits(const content::Routine& a, const content::Routine& b) {
   return a.idle == b.idle && a.topics == b.topics && a.defends == b.defends && a.data == b.data;
 }
 
-void AddNamedIds(const Act& act, absl::flat_hash_set<std::string>& ids) {
-  ids.insert(act.with.begin(), act.with.end());
-  if (!act.leader.empty()) ids.insert(act.leader);
-}
-
 MarkerIndex HomeOf(const World& world, const Person& npc, RoutineIndex routine) {
   if (const std::optional<MarkerIndex> own = npc.home()) return *own;
   return world.routines[routine].home.value_or(world.routines[npc.routine()].home.value_or(0));
@@ -33,13 +28,11 @@ std::optional<MarkerIndex> ReplacementMarkerFor(
   return nearest - world.markers.begin();
 }
 
-ScheduleContext::ScheduleContext(std::shared_ptr<const World> world, const Directions& directions)
-    : ScheduleContext(std::make_shared<nav::Router>(std::move(world)), directions) {}
-
-ScheduleContext::ScheduleContext(std::shared_ptr<nav::Router> router,
-                                 const Directions& directions) {
-  ChangeWorld(std::move(router), directions);
-  roster_.Add(RosterEntriesOf(*world_, directions));
+ScheduleContext::ScheduleContext(std::shared_ptr<const World> world, const Directions& directions) {
+  auto index = std::make_shared<ContentIndex>(*world);
+  auto router = std::make_shared<nav::Router>(world);
+  ChangeWorld(std::move(world), std::move(index), std::move(router), directions);
+  roster_->Add(RosterEntriesOf(*world_, directions));
 }
 
 ScheduleContext::ScheduleContext(const ScheduleContext& whole, std::span<const NpcIndex> npcs)
@@ -48,26 +41,36 @@ ScheduleContext::ScheduleContext(const ScheduleContext& whole, std::span<const N
       closures_(whole.closures_),
       flags_(whole.flags_),
       animals_(whole.animals_),
-      index_(whole.index_),
-      has_untils_(whole.has_untils_),
-      earliest_start_(whole.earliest_start_),
-      latest_start_(whole.latest_start_) {
+      index_(whole.index_) {
   std::vector<RosterEntry> entries;
   entries.reserve(npcs.size());
-  for (const NpcIndex npc : npcs) entries.push_back(whole.roster_.EntryOf(npc));
-  roster_.Add(entries);
+  for (const NpcIndex npc : npcs) entries.push_back(whole.roster().EntryOf(npc));
+  roster_->Add(entries);
 }
 
-void ScheduleContext::ChangeWorld(std::shared_ptr<nav::Router> router,
+ScheduleContext ScheduleContext::WithoutCaches() const {
+  ScheduleContext copy(*this, /*npcs=*/{});
+  copy.roster_ = roster_;
+  return copy;
+}
+
+Roster& ScheduleContext::mutable_roster() {
+  if (roster_.use_count() > 1) roster_ = std::make_shared<Roster>(*roster_);
+  return *roster_;
+}
+
+void ScheduleContext::ChangeWorld(std::shared_ptr<const World> world,
+                                  std::shared_ptr<ContentIndex> index,
+                                  std::shared_ptr<nav::Router> router,
                                   const Directions& directions) {
-  router_ = std::move(router);
-  world_ = router_->world();
+  world_ = std::move(world);
+  index_ = std::move(index);
+  if (router != nullptr) router_ = std::move(router);
   flags_ = Flags(*world_, directions, flags_.time());
   animals_ = directions.animals;
   cache_.Clear();
   closures_ = ClosureCache(*world_);
   leaders_.clear();
-  IndexContent();
 }
 
 std::vector<FlagIndex> ScheduleContext::ChangeFlags(std::span<const FlagChange> changes) {
@@ -80,14 +83,19 @@ std::vector<FlagIndex> ScheduleContext::SetClock(GameTime time) {
 
 // Finding an id in the roster takes longer than a decision.
 std::optional<NpcIndex> ScheduleContext::LeaderOf(NpcIndex follower, const Act& act) const {
-  if (std::exchange(leaders_revision_, roster_.revision()) != roster_.revision()) leaders_.clear();
-  const content::Draw id = content::Draw().With(act.leader);
-  const auto [known, is_new] = leaders_.try_emplace(follower);
-  if (is_new || known->second.id != id) {
-    const auto leader = roster_.Find(LeaderIdFor(*world_, roster_[follower], act.leader));
-    known->second = {id, leader == follower ? std::nullopt : leader};
+  const Roster& npcs = roster();
+  const auto validity_of = [&](std::optional<NpcIndex> leader) -> uint64_t {
+    return leader ? npcs[*leader].seed() : npcs.revision();
+  };
+  const content::Draw ids = content::Draw().With(act.leader).With(npcs[follower].seed());
+  const auto [entry, is_new] = leaders_.try_emplace(follower);
+  KnownLeader& known = entry->second;
+  if (is_new || known.ids != ids || known.validity != validity_of(known.npc)) {
+    std::optional<NpcIndex> leader = npcs.Find(LeaderIdFor(*world_, npcs[follower], act.leader));
+    if (leader == follower) leader.reset();
+    known = {ids, leader, validity_of(leader)};
   }
-  return known->second.npc;
+  return known.npc;
 }
 
 const std::vector<std::string>& ScheduleContext::AnimalsAt(MarkerIndex marker) const {
@@ -102,40 +110,14 @@ void ScheduleContext::SetAnimals(MarkerIndex marker,
   } else {
     animals_.erase(marker);
   }
-  cache_.Clear();
-}
-
-void ScheduleContext::IndexContent() {
-  index_ = std::make_shared<ContentIndex>();
-  has_untils_ = false;
-  earliest_start_ = latest_start_ = {};
-  for (const content::Routine& routine : world_->routines) IndexRoutine(routine);
-  index_->has_seats_for_homes = std::ranges::any_of(world_->markers, [](const auto& marker) {
-    return marker.FirstSeatFor(Mode::kHome) || marker.FirstSeatFor(Mode::kSleep);
-  });
-  if (world_->flag_schedules.empty()) return;
-  std::vector<FlagIndex> scheduled(world_->flag_schedules.size());
-  std::ranges::transform(world_->flag_schedules, scheduled.begin(), &content::FlagSchedule::flag);
-  index_->clock_dependents = Dependents(*world_, scheduled);
-}
-
-void ScheduleContext::IndexRoutine(const content::Routine& routine) {
-  const auto [least, most] = std::ranges::minmax(routine.shifts);
-  for (const content::Entry& entry : routine.entries) {
-    earliest_start_ = std::min(earliest_start_, entry.start - entry.vary + least);
-    latest_start_ = std::max(latest_start_, entry.start + entry.vary + most);
-    has_untils_ = has_untils_ || entry.until;
-    for (const Plan& plan : entry.plans) {
-      AddNamedIds(*plan.act, index_->named);
-      if (plan.act->mode == Mode::kFollow) index_->has_followers = true;
-    }
-  }
+  for (const RoutineIndex routine : dependencies().ReadersOfAnimals(marker)) cache_.Forget(routine);
 }
 
 std::vector<FlagIndex> ScheduleContext::ClearCachesFor(std::vector<FlagIndex> toggled) {
-  if (toggled.empty()) return toggled;
-  cache_.Clear();
-  closures_.Clear();
+  for (const FlagIndex flag : toggled) {
+    for (const RoutineIndex routine : dependencies().ReadersOfFlag(flag)) cache_.Forget(routine);
+    if (dependencies().OpensWays(flag)) closures_.Clear();
+  }
   return toggled;
 }
 

@@ -12,7 +12,7 @@
 
 #include "nav/router.h"
 #include "sim/schedule/closure_cache.h"
-#include "sim/schedule/dependents.h"
+#include "sim/schedule/content_index.h"
 #include "sim/schedule/flags.h"
 #include "sim/schedule/schedule_cache.h"
 #include "sim/spots/wander_area.h"
@@ -22,9 +22,6 @@ namespace belfry::sim {
 
 // Whether two routines have the same v1::Habits.
 bool HaveSameHabits(const content::Routine& a, const content::Routine& b);
-
-// Adds those of its `with` and its `leader`.
-void AddNamedIds(const Act& act, absl::flat_hash_set<std::string>& ids);
 
 // An NPC's own home, or else that of `routine`, or else that of its usual routine.
 MarkerIndex HomeOf(const World& world, const Person& npc, RoutineIndex routine);
@@ -40,20 +37,23 @@ std::optional<MarkerIndex> ReplacementMarkerFor(
 class ScheduleContext {
  public:
   explicit ScheduleContext(std::shared_ptr<const World> world, const Directions& directions = {});
-  ScheduleContext(std::shared_ptr<nav::Router> router, const Directions& directions);
 
   // The same as `whole`, with only these NPCs, numbered in this order.
   ScheduleContext(const ScheduleContext& whole, std::span<const NpcIndex> npcs);
 
-  // Changes to the router's world, and leaves the roster as it is.
-  void ChangeWorld(std::shared_ptr<nav::Router> router, const Directions& directions);
+  // A copy with empty caches, at a cost that does not follow the number of NPCs.
+  ScheduleContext WithoutCaches() const;
+
+  // Leaves the roster as it is. Without a `router` it keeps its own, for a world with the same map.
+  void ChangeWorld(std::shared_ptr<const World> world, std::shared_ptr<ContentIndex> index,
+                   std::shared_ptr<nav::Router> router, const Directions& directions);
 
   const World& world() const { return *world_; }
   const std::shared_ptr<const World>& shared_world() const { return world_; }
   nav::Router& router() const { return *router_; }
   ScheduleCache& cache() const { return cache_; }
-  const Roster& roster() const { return roster_; }
-  Roster& roster() { return roster_; }
+  const Roster& roster() const { return *roster_; }
+  Roster& mutable_roster();  // It may invalidate references to the roster.
 
   const Flags& flags() const { return flags_; }
   bool IsOn(FlagIndex flag) const { return flags_.values()[flag]; }
@@ -64,8 +64,10 @@ class ScheduleContext {
   std::vector<FlagIndex> ChangeFlags(std::span<const FlagChange> changes);
   std::vector<FlagIndex> SetClock(GameTime time);
 
-  // Those whose timetables may change when the clock sets a flag.
-  const Dependents& clock_dependents() const { return index_->clock_dependents; }
+  const DependencyIndex& dependencies() const { return index_->dependencies; }
+  bool MayFollowClockFlags(const Person& npc) const {
+    return index_->MayFollowClockFlags(*world_, npc);
+  }
 
   // For the `when` of a marker or a way, whose chance is the same for everyone.
   bool Holds(const content::Condition& when, const content::Date& date) const {
@@ -74,7 +76,7 @@ class ScheduleContext {
 
   // For that of a variant, an entry or a plan.
   bool HoldsFor(NpcIndex npc, const content::Condition& when, const content::Date& date) const {
-    return when.Holds(date, flags_.values(), roster_[npc].seed());
+    return when.Holds(date, flags_.values(), roster()[npc].seed());
   }
 
   bool has_closables() const { return closures_.has_closables(); }
@@ -97,9 +99,6 @@ class ScheduleContext {
   // Unset restores the content's animals.
   void SetAnimals(MarkerIndex marker, std::optional<std::vector<std::string>> animals);
 
-  // The ids of NPCs and crowds that any routine's `with` or `leader` names.
-  const absl::flat_hash_set<std::string>& named_by_routines() const { return index_->named; }
-
   // Unset if there is no such NPC, or if it is the follower itself.
   std::optional<NpcIndex> LeaderOf(NpcIndex follower, const Act& act) const;
 
@@ -107,47 +106,35 @@ class ScheduleContext {
     return index_->wander_areas.At(*world_, marker, place);
   }
 
-  bool has_untils() const { return has_untils_; }
+  bool has_untils() const { return index_->has_untils; }
+  bool has_hops() const { return index_->has_hops; }
   bool has_followers() const { return index_->has_followers; }
   bool has_seats_for_homes() const { return index_->has_seats_for_homes; }
 
   // No entry starts outside these times from its day's midnight.
-  GameDuration earliest_start() const { return earliest_start_; }
-  GameDuration latest_start() const { return latest_start_; }
+  GameDuration earliest_start() const { return index_->earliest_start; }
+  GameDuration latest_start() const { return index_->latest_start; }
 
  private:
-  // What follows from the content alone.
-  struct ContentIndex {
-    absl::flat_hash_set<std::string> named;
-    Dependents clock_dependents;
-    bool has_followers = false;
-    bool has_seats_for_homes = false;
-    WanderAreas wander_areas;
-  };
-
-  // A cached result of LeaderOf. An Act's address may be reused, so the key is a hash of the id.
+  // A cached result of LeaderOf. An Act's address may be reused, so the key is a hash of the
+  // two ids.
   struct KnownLeader {
-    content::Draw id;
+    content::Draw ids;
     std::optional<NpcIndex> npc;
+    uint64_t validity = 0;  // The seed of `npc` or, if there was none, the roster's revision.
   };
 
-  void IndexContent();
-  void IndexRoutine(const content::Routine& routine);
   std::vector<FlagIndex> ClearCachesFor(std::vector<FlagIndex> toggled);
 
   std::shared_ptr<const World> world_;
   std::shared_ptr<nav::Router> router_;
   mutable ScheduleCache cache_;
-  Roster roster_;
+  std::shared_ptr<Roster> roster_ = std::make_shared<Roster>();  // Copied on write.
   mutable ClosureCache closures_;
   Flags flags_;
   absl::flat_hash_map<MarkerIndex, std::vector<std::string>> animals_;
   std::shared_ptr<ContentIndex> index_;
   mutable absl::flat_hash_map<NpcIndex, KnownLeader> leaders_;
-  mutable uint64_t leaders_revision_ = 0;  // The roster's.
-  bool has_untils_ = false;
-  GameDuration earliest_start_{};
-  GameDuration latest_start_{};
 };
 
 }  // namespace belfry::sim

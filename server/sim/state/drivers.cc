@@ -1,12 +1,31 @@
 #include "sim/state/drivers.h"
 
 #include <algorithm>
+#include <iterator>
+#include <limits>
+#include <ranges>
 
 namespace belfry::sim {
 namespace {
 
 std::pair<int32_t, Serial> StrengthOf(const std::shared_ptr<const Order>& order) {
   return {order->priority, order->serial};
+}
+
+void ForEachNamedSeed(const Order& order, absl::FunctionRef<void(uint32_t)> visit) {
+  for (const Plan& plan : order.plans) {
+    for (const std::string& id : plan.act->with) visit(content::SeedOf(id));
+    if (!plan.act->leader.empty()) visit(content::SeedOf(plan.act->leader));
+  }
+}
+
+// The second parts of the pairs that begin with `first`.
+template <typename First, typename Second>
+auto PairedWith(const absl::btree_set<std::pair<First, Second>>& pairs, First first) {
+  const auto begin = pairs.lower_bound({first, std::numeric_limits<Second>::min()});
+  return std::ranges::subrange(begin, pairs.end()) |
+         std::views::take_while([first](const auto& pair) { return pair.first == first; }) |
+         std::views::values;
 }
 
 }  // namespace
@@ -31,42 +50,69 @@ void Drivers::Add(Order order) {
   const auto added = std::make_shared<const Order>(std::move(order));
   orders_[added->serial] = added;
   if (added->until != kNever) expiries_.emplace(added->until, added->serial);
-  for (const std::string& id : added->npc_ids) {
-    OrderList& list = orders_of_[id];
-    list.insert(std::ranges::upper_bound(list, StrengthOf(added), std::greater(), StrengthOf),
-                added);
-  }
+  for (const std::string& id : added->npc_ids) Index(added, id);
+}
+
+void Drivers::Index(const std::shared_ptr<const Order>& order, const std::string& npc_id) {
+  OrderList& list = orders_of_[npc_id];
+  if (list.empty()) ++ordered_seeds_[content::SeedOf(npc_id)];
+  list.insert(std::ranges::upper_bound(list, StrengthOf(order), std::greater(), StrengthOf), order);
+  ForEachNamedSeed(*order, [&](uint32_t seed) { named_seeds_.emplace(seed, order->serial); });
 }
 
 void Drivers::Add(Raid raid) {
   const Serial serial = raid.serial;
-  if (Has(serial)) expiries_.erase({EndOf(serial), serial});
+  if (Has(serial)) {
+    expiries_.erase({EndOf(serial), serial});
+    raid_index_.Remove(raids_.at(serial));
+  }
   expiries_.emplace(raid.until, serial);
+  raid_index_.Add(raid);
   raids_[serial] = std::move(raid);
 }
 
-std::vector<NpcIndex> Drivers::Remove(Serial serial, const Roster& roster) {
-  expiries_.erase({EndOf(serial), serial});
+std::vector<NpcIndex> Drivers::NpcsOf(Serial serial, const Roster& roster) const {
   std::vector<NpcIndex> npcs;
-  if (raids_.erase(serial) > 0) {
-    const auto first = caught_.lower_bound({serial, 0});
-    const auto end = caught_.lower_bound({serial + 1, 0});
-    std::for_each(first, end, [&](const auto& caught) { npcs.push_back(caught.second); });
-    caught_.erase(first, end);
-    return npcs;
-  }
-  const std::shared_ptr<const Order> order = orders_.extract(serial).mapped();
-  for (const std::string& id : order->npc_ids) {
-    std::erase(orders_of_[id], order);
-    if (orders_of_[id].empty()) orders_of_.erase(id);
+  std::ranges::copy(PairedWith(caught_, serial), std::back_inserter(npcs));
+  if (!orders_.contains(serial)) return npcs;
+  for (const std::string& id : orders_.at(serial)->npc_ids) {
     if (const std::optional<NpcIndex> npc = roster.Find(id)) npcs.push_back(*npc);
   }
   std::ranges::sort(npcs);
   return npcs;
 }
 
+size_t Drivers::CountNpcsOf(Serial serial) const {
+  if (orders_.contains(serial)) return orders_.at(serial)->npc_ids.size();
+  return std::ranges::distance(PairedWith(caught_, serial));
+}
+
+std::vector<NpcIndex> Drivers::Remove(Serial serial, const Roster& roster) {
+  std::vector<NpcIndex> npcs = NpcsOf(serial, roster);
+  expiries_.erase({EndOf(serial), serial});
+  if (const auto raid = raids_.extract(serial)) {
+    raid_index_.Remove(raid.mapped());
+    caught_.erase(caught_.lower_bound({serial, 0}), caught_.lower_bound({serial + 1, 0}));
+    if (caught_.empty()) caught_by_.clear();
+    for (const NpcIndex npc : npcs) caught_by_.erase({npc, serial});
+    return npcs;
+  }
+  const std::shared_ptr<const Order> order = orders_.extract(serial).mapped();
+  ForEachNamedSeed(*order, [&](uint32_t seed) { named_seeds_.erase({seed, serial}); });
+  for (const std::string& id : order->npc_ids) {
+    const auto list = orders_of_.find(id);
+    if (list == orders_of_.end() || std::erase(list->second, order) == 0) continue;
+    if (!list->second.empty()) continue;
+    orders_of_.erase(list);
+    if (--ordered_seeds_.at(content::SeedOf(id)) == 0) ordered_seeds_.erase(content::SeedOf(id));
+  }
+  return npcs;
+}
+
 void Drivers::Replace(const Directions& directions) {
   orders_of_.clear();
+  ordered_seeds_.clear();
+  named_seeds_.clear();
   for (const Order& order : directions.orders) Add(order);
   for (const Raid& raid : directions.raids) Add(raid);
 }
@@ -85,7 +131,7 @@ Drivers Drivers::Subset(const Roster& roster, std::span<const NpcIndex> npcs) co
 void Drivers::CopyOrdersOf(const Person& npc, const Drivers& whole) {
   for (const auto& order : whole.OrdersOf(npc)) {
     orders_[order->serial] = order;
-    orders_of_[npc.id()].push_back(order);
+    Index(order, npc.id());
     if (order->until != kNever) expiries_.emplace(order->until, order->serial);
   }
 }
@@ -96,11 +142,11 @@ Drivers Drivers::Pinned(const Roster& roster) const {
   for (const auto& [npc, assignment] : assignments_) {
     const Serial serial = assignment.serial;
     if (assignment.driver == Driver::kOrder) {
-      pinned.orders_of_[roster.IdOf(npc)] = {pinned.orders_[serial] = orders_.at(serial)};
+      pinned.Index(pinned.orders_[serial] = orders_.at(serial), roster.IdOf(npc));
     } else if (assignment.driver == Driver::kRaid) {
       const auto [raid, is_new] = pinned.raids_.try_emplace(serial, raids_.at(serial));
       if (is_new) raid->second.area = nav::NamedNpcs();
-      pinned.caught_.emplace(serial, npc);
+      pinned.MarkCaught(npc, serial);
     }
   }
   return pinned;
@@ -126,12 +172,23 @@ bool Drivers::Drives(const Assignment& assignment, const std::string& npc_id) co
          std::ranges::binary_search(order->second->npc_ids, npc_id);
 }
 
-absl::flat_hash_set<std::string> Drivers::NamedIds() const {
-  absl::flat_hash_set<std::string> ids;
-  for (const auto& [serial, order] : orders_) {
-    for (const Plan& plan : order->plans) AddNamedIds(*plan.act, ids);
+size_t Drivers::CountNpcsExpiringBy(GameTime time) const {
+  size_t count = 0;
+  for (const auto& [expiry, serial] : expiries_) {
+    if (expiry > time) break;
+    count += CountNpcsOf(serial);
   }
-  return ids;
+  return count;
+}
+
+void Drivers::AddOrdersNaming(uint32_t seed, std::vector<Serial>& orders) const {
+  std::ranges::copy(PairedWith(named_seeds_, seed), std::back_inserter(orders));
+}
+
+bool Drivers::MayConcern(const NpcView& view) const {
+  if (ordered_seeds_.contains(view.person().seed())) return true;
+  return !raids_.empty() &&
+         (!raid_index_.Near(view).empty() || !PairedWith(caught_by_, view.index).empty());
 }
 
 Assignment Drivers::AssignmentOf(NpcIndex npc) const {
@@ -149,25 +206,28 @@ void Drivers::Assign(NpcIndex npc, const Assignment& assignment) {
 
 std::vector<Serial> Drivers::RaidsOf(NpcIndex npc) const {
   std::vector<Serial> raids;
-  for (const auto& [serial, raid] : raids_) {
-    if (caught_.contains({serial, npc})) raids.push_back(serial);
-  }
+  std::ranges::copy(PairedWith(caught_by_, npc), std::back_inserter(raids));
   return raids;
 }
 
 void Drivers::MarkCaught(NpcIndex npc, Serial raid) {
-  if (raids_.contains(raid)) caught_.emplace(raid, npc);
+  if (!raids_.contains(raid)) return;
+  caught_.emplace(raid, npc);
+  caught_by_.emplace(npc, raid);
 }
 
 void Drivers::Forget(NpcIndex npc) {
   assignments_.erase(npc);
-  for (const auto& [serial, raid] : raids_) caught_.erase({serial, npc});
+  for (const Serial raid : RaidsOf(npc)) {
+    caught_.erase({raid, npc});
+    caught_by_.erase({npc, raid});
+  }
 }
 
 bool Drivers::Catch(const NpcView& view) {
   const size_t before = caught_.size();
-  for (const auto& [serial, raid] : raids_) {
-    if (CatchTime(raid, view) == view.now) caught_.emplace(serial, view.index);
+  for (const Serial raid : raid_index_.Near(view)) {
+    if (CatchTime(raids_.at(raid), view) == view.now) MarkCaught(view.index, raid);
   }
   return caught_.size() > before;
 }
@@ -205,7 +265,9 @@ GameTime Drivers::StartOf(const Assignment& assignment, const NpcView& view) con
 GameTime Drivers::NextChange(const NpcView& view) const {
   const Assignment assignment = AssignmentOf(view.index);
   GameTime next = kNever;
-  for (const auto& [serial, raid] : raids_) next = std::min(next, CatchTime(raid, view));
+  for (const Serial raid : raid_index_.Near(view)) {
+    next = std::min(next, CatchTime(raids_.at(raid), view));
+  }
   if (assignment.driver == Driver::kGame || assignment.driver == Driver::kRaid ||
       view.npc.moving()) {
     return next;
@@ -241,7 +303,7 @@ Slot Drivers::SlotOf(const Assignment& assignment, const NpcView& view) const {
 }
 
 std::span<const std::shared_ptr<const Order>> Drivers::OrdersOf(const Person& npc) const {
-  if (orders_of_.empty()) return {};
+  if (!ordered_seeds_.contains(npc.seed())) return {};
   const auto found = orders_of_.find(npc.id());
   if (found == orders_of_.end()) return {};
   return found->second;

@@ -3,7 +3,6 @@
 #include <absl/container/btree_map.h>
 #include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
 
 #include <memory>
 #include <optional>
@@ -14,6 +13,7 @@
 
 #include "sim/schedule/timetable.h"
 #include "sim/state/npc_view.h"
+#include "sim/state/raid_index.h"
 
 namespace belfry::sim {
 
@@ -52,7 +52,11 @@ class Drivers {
   void Add(Order order);
   void Add(Raid raid);  // One that replaces a raid of the same serial keeps those that it caught.
 
-  // Returns the NPCs that it applied to, in order of index.
+  // Those that an order names, or that a raid has caught, in order of index.
+  std::vector<NpcIndex> NpcsOf(Serial serial, const Roster& roster) const;
+  size_t CountNpcsOf(Serial serial) const;  // It may count some that do not exist.
+
+  // Returns the NPCs that it applied to.
   std::vector<NpcIndex> Remove(Serial serial, const Roster& roster);
 
   // After a reload: `directions` has all the present orders and raids, in the new world's indices.
@@ -82,8 +86,15 @@ class Drivers {
   // Whether an assignment is that of a raid which is on, or of an order which names the NPC.
   bool Drives(const Assignment& assignment, const std::string& npc_id) const;
 
-  // The ids that any order's `with` or `leader` names.
-  absl::flat_hash_set<std::string> NamedIds() const;
+  // How many NPCs the orders and raids have that expire by `time`.
+  size_t CountNpcsExpiringBy(GameTime time) const;
+
+  // Adds the orders whose `with` or `leader` has an id with this seed.
+  void AddOrdersNaming(uint32_t seed, std::vector<Serial>& orders) const;
+
+  // Whether an order names the NPC, a raid has caught it, or one may before its next transition. It
+  // is quick, and errs toward true.
+  bool MayConcern(const NpcView& view) const;
 
   Assignment AssignmentOf(NpcIndex npc) const;
   void Assign(NpcIndex npc, const Assignment& assignment);
@@ -115,7 +126,8 @@ class Drivers {
     return assignment.driver == Driver::kOrder && orders_.at(assignment.serial)->start.has_value();
   }
 
-  // When the NPC's assignment may next change without a command or an event of its own.
+  // When the NPC's assignment may next change without a command or an event of its own, such as
+  // crossing a door.
   GameTime NextChange(const NpcView& view) const;
 
   // An order or a raid, in the form of the timetable entry that it replaces.
@@ -124,6 +136,7 @@ class Drivers {
  private:
   using OrderList = std::vector<std::shared_ptr<const Order>>;
 
+  void Index(const std::shared_ptr<const Order>& order, const std::string& npc_id);
   std::optional<Assignment> RaidAssignment(const NpcView& view) const;
   GameDuration WalkTo(const Assignment& assignment, const NpcView& view,
                       const NextFree& next_free) const;
@@ -131,8 +144,12 @@ class Drivers {
 
   absl::btree_map<Serial, std::shared_ptr<const Order>> orders_;
   absl::flat_hash_map<std::string, OrderList> orders_of_;  // By NPC id, strongest first.
+  absl::flat_hash_map<uint32_t, int> ordered_seeds_;       // How many of those ids have each seed.
+  absl::btree_set<std::pair<uint32_t, Serial>> named_seeds_;  // Of partners and leaders.
   absl::btree_map<Serial, Raid> raids_;
+  RaidIndex raid_index_;
   absl::btree_set<std::pair<Serial, NpcIndex>> caught_;
+  absl::btree_set<std::pair<NpcIndex, Serial>> caught_by_;  // The same pairs.
   absl::btree_set<std::pair<GameTime, Serial>> expiries_;
   absl::flat_hash_map<NpcIndex, Assignment>
       assignments_;  // Of those that their timetables do not drive.

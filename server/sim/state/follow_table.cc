@@ -23,6 +23,12 @@ std::span<const NpcIndex> FollowTable::LeadersOf(NpcIndex follower) const {
   return found->second.leaders;
 }
 
+const absl::btree_set<NpcIndex>& FollowTable::DependentsOf(NpcIndex leader) const {
+  static const absl::btree_set<NpcIndex> kNobody;
+  const auto found = dependents_.find(leader);
+  return found == dependents_.end() ? kNobody : found->second;
+}
+
 void FollowTable::Set(std::span<Npc> npcs, NpcIndex follower, const Leaders& leaders,
                       const std::optional<Following>& following) {
   Record& record = records_[follower];

@@ -43,10 +43,8 @@ class FollowTable {
   // All the leaders that its present choice has tried.
   std::span<const NpcIndex> LeadersOf(NpcIndex follower) const;
 
-  // The NPCs that have tried this one. It must have some.
-  const absl::btree_set<NpcIndex>& DependentsOf(NpcIndex leader) const {
-    return dependents_.at(leader);
-  }
+  // The NPCs that have tried this one.
+  const absl::btree_set<NpcIndex>& DependentsOf(NpcIndex leader) const;
 
   void PrefetchDependentsOf(NpcIndex leader) const { base::PrefetchLookup(dependents_, leader); }
   void PrefetchFollower(NpcIndex follower) const { base::PrefetchLookup(records_, follower); }

@@ -29,6 +29,7 @@ struct Transition {
   State from;
   State to;
   Cause cause;
+  Driver driver = Driver::kTimetable;  // From now on.
   bool hop = false;  // It begins or ends a wanderer's hop, or a walk that goes with one.
 };
 
@@ -38,6 +39,7 @@ enum class Notice : uint8_t {
                 // reports.
   kProfile,     // Its name, data or habits.
   kDiverted,    // It can no longer be simulated forward from its saved place.
+  kReplanned,   // Its timetable may have changed, so its saved place should soon be renewed.
 };
 
 // Each is optional, and none may change the simulation. They are called in the middle of a change,
@@ -49,6 +51,12 @@ struct Listeners {
   std::function<void(Serial)> expiry;     // Of an order or a raid, before its NPCs react.
   std::function<void(FlagIndex)> flag;    // It has toggled, and no NPC has reacted yet.
   std::function<void(const std::string& npc_id)> returned;  // Before the NPC is added again.
+  std::function<void()> renumbering;  // Before a reload gives the markers other indices.
+
+  // These two are for a StagedOperation. `touch` is told of each NPC whose records may change.
+  // `pause` is called at short intervals, and may do other work that leaves this simulation alone.
+  std::function<void(NpcIndex)> touch;
+  std::function<void()> pause;
 };
 
 }  // namespace belfry::sim

@@ -58,6 +58,8 @@ struct Npc {
   bool stranded : 1 = false;           // It waits for a way to its goal's marker to open. Any walk
                                        // that it has leads out of a wall or a closed way.
 
+  bool undirected : 1 = false;  // Cached: see SimState::MayBeDirected.
+
   bool exists() const { return act != nullptr; }
   bool moving() const { return IsMoving(state); }
   bool has_walk() const { return walk_left > GameDuration(0); }  // Under way, or frozen.

@@ -9,12 +9,8 @@ constexpr size_t kMinActsToPrune = 1000;
 
 }  // namespace
 
-void RetainedActs::KeepAllOf(const World& world) {
-  for (const content::Routine& routine : world.routines) {
-    for (const content::Entry& entry : routine.entries) {
-      for (const Plan& plan : entry.plans) Keep(plan.act);
-    }
-  }
+void RetainedActs::KeepIfKeptBy(const RetainedActs& other, const Act* act) {
+  if (const auto kept = other.acts_.find(act); kept != other.acts_.end()) Keep(*kept);
 }
 
 void RetainedActs::Prune(std::span<const Npc> npcs) {

@@ -14,7 +14,7 @@ namespace belfry::sim {
 class RetainedActs {
  public:
   void Keep(const std::shared_ptr<const Act>& act) { acts_.insert(act); }
-  void KeepAllOf(const World& world);
+  void KeepIfKeptBy(const RetainedActs& other, const Act* act);
 
   // Garbage collection: drops the acts that no NPC points to. Amortised: it scans only once their
   // number has doubled.

@@ -27,6 +27,7 @@ class Returns {
 
   GameTime first() const { return by_time_.empty() ? kNever : by_time_.begin()->first; }
   const absl::btree_map<std::string, Return>& by_id() const { return by_id_; }
+  const absl::btree_set<std::pair<GameTime, std::string>>& by_time() const { return by_time_; }
   const Return* Find(const std::string& npc_id) const;
   uint64_t revision() const { return revision_; }  // Changes with each Add and Erase.
 

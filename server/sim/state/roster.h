@@ -9,7 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include <absl/container/btree_set.h>
+#include <utility>
 #include "sim/state/directions.h"
+#include "sim/state/npc_set.h"
 
 namespace belfry::sim {
 
@@ -25,6 +28,10 @@ struct RosterEntry {
 
 // Everyone that a world has under these directions, in order of id.
 std::vector<RosterEntry> RosterEntriesOf(const World& world, const Directions& directions);
+
+// The capacity for a list with an item for each NPC, so that spawning does not have to move it.
+// What is unused takes no memory.
+constexpr size_t WithRoomToGrow(size_t npcs) { return 2 * npcs; }
 
 // The NPCs that exist, by index and by id. An index is stable until its NPC is removed, across
 // reloads too, and is then reused from a free list. The first to be added are numbered in the order
@@ -46,6 +53,20 @@ class Roster {
     return [this](NpcIndex a, NpcIndex b) { return people_[a] < people_[b]; };
   }
 
+  std::vector<NpcIndex> InOrderOfId(const NpcSet& npcs) const;
+
+  // Adds some NPCs to others. All are in order of id.
+  void Merge(std::span<const NpcIndex> added, std::vector<NpcIndex>& npcs) const;
+
+  // A part of by_id() that has the NPC or the members of the crowd, and may have others.
+  std::span<const NpcIndex> Around(const content::Character& character) const;
+
+  // The spawned NPCs that have one of these routines, or any variant.
+  std::vector<NpcIndex> NewcomersThatMayHave(std::span<const RoutineIndex> routines) const;
+
+  const std::vector<Person>& people() const { return people_; }
+  bool IsNewcomer(NpcIndex npc) const { return newcomers_.contains(npc); }
+
   const Person& operator[](NpcIndex npc) const { return people_[npc]; }
   const content::Traits& TraitsOf(NpcIndex npc) const { return people_[npc].traits(); }
   std::string IdOf(NpcIndex npc) const { return people_[npc].id(); }
@@ -59,14 +80,18 @@ class Roster {
   std::vector<NpcIndex> Add(std::span<const RosterEntry> entries);
   void Remove(std::span<const NpcIndex> npcs);
 
-  // Replaces the NPC's entry. The id must be the same.
-  void Replace(NpcIndex npc, const RosterEntry& entry);
+  // For a reload: gives each NPC its new entry, with the same id. `people` gets the old ones.
+  using Newcomers = absl::flat_hash_map<NpcIndex, std::shared_ptr<const Newcomer>>;
+  void ReplaceAll(std::vector<Person>& people, Newcomers newcomers);
 
  private:
+  void AddNewcomer(NpcIndex npc, std::shared_ptr<const Newcomer> newcomer);
+
   std::vector<Person> people_;
   std::vector<NpcIndex> by_id_;
   std::vector<NpcIndex> free_;
-  absl::flat_hash_map<NpcIndex, std::shared_ptr<const Newcomer>> newcomers_;
+  Newcomers newcomers_;
+  absl::btree_set<std::pair<RoutineIndex, NpcIndex>> newcomers_by_routine_;
   uint64_t revision_ = 0;
 };
 

@@ -25,6 +25,13 @@ Refusals Seats::RefusalsOf(NpcIndex npc) const {
   return found == refusals_.end() ? Refusals() : found->second;
 }
 
+std::optional<NpcIndex> Seats::HolderOf(const HeldSeat& seat) const {
+  const auto found = holders_.find(seat.marker);
+  if (found == holders_.end() || seat.seat >= found->second.size()) return std::nullopt;
+  const NpcIndex holder = found->second[seat.seat];
+  return holder == kNobody ? std::nullopt : std::optional(holder);
+}
+
 std::vector<NpcIndex> Seats::HoldersAt(MarkerIndex marker) const {
   const auto found = holders_.find(marker);
   if (found == holders_.end()) return {};

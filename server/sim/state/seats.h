@@ -44,6 +44,7 @@ class Seats {
   std::optional<HeldSeat> SeatOf(NpcIndex npc) const;
   std::optional<SeatIndex> NumberOf(NpcIndex npc) const;
   Refusals RefusalsOf(NpcIndex npc) const;
+  std::optional<NpcIndex> HolderOf(const HeldSeat& seat) const;
   std::vector<NpcIndex> HoldersAt(MarkerIndex marker) const;
   bool HasRecord(NpcIndex npc) const { return held_.contains(npc) || refusals_.contains(npc); }
 

@@ -8,11 +8,9 @@
 namespace belfry::sim {
 
 SimState::SimState(ScheduleContext schedules, GameTime time)
-    : context(std::move(schedules)),
-      now(time),
-      npcs(roster().index_limit()),
-      state_counts{npcs.size()},
-      wheel(time) {
+    : context(std::move(schedules)), now(time), state_counts{roster().index_limit()}, wheel(time) {
+  npcs.reserve(WithRoomToGrow(roster().index_limit()));
+  npcs.resize(roster().index_limit());
   context.SetClock(time);
 }
 
@@ -42,9 +40,11 @@ void SimState::EnterState(NpcIndex index, State state, Cause cause) {
   Enter(npc, state);
   --CountIn(from);
   ++CountIn(state);
+  npc.undirected = false;
+  Touch(index);
   const bool involves_talk = from == State::kTalking || state == State::kTalking;
   const bool hop = npc.hop && !involves_talk && cause <= Cause::kStayed;
-  if (listeners.transition) listeners.transition({now, index, from, state, cause, hop});
+  if (listeners.transition) listeners.transition({now, index, from, state, cause, npc.driver, hop});
   if (partners.IsConcernedWith(npc)) UpdatePartners(index);
 
   // Followers have planned for the doors and the end of a walk. But with a loop or a closed way,
@@ -80,6 +80,7 @@ void SimState::ReviewLeadersOf(NpcIndex index) {
 }
 
 void SimState::Notify(NpcIndex index, Notice notice) const {
+  Touch(index);
   if (listeners.notice) listeners.notice(index, notice);
 }
 
@@ -94,12 +95,13 @@ void SimState::Assign(NpcIndex index, const Assignment& assignment) {
 }
 
 void SimState::Schedule(NpcIndex index, GameTime time) {
+  Touch(index);
   const bool is_new = std::exchange(npcs[index].next_event, time) != time;
   if (is_new && time != kNever) wheel.Schedule({time, index});
 }
 
 void SimState::ScheduleBy(NpcIndex index, GameTime time) {
-  if (!drivers.empty()) time = std::min(time, std::max(now, drivers.NextChange(ViewOf(index))));
+  if (MayBeDirected(index)) time = std::min(time, std::max(now, drivers.NextChange(ViewOf(index))));
   if (const Npc& npc = npcs[index]; npc.has_until && npc.moving() && follows.Find(index)) {
     time = std::min(time, std::max(now, UntilOf(index)));
   }

@@ -46,6 +46,24 @@ struct SimState {
   }
   bool SetUntil(NpcIndex index, GameTime until);  // Returns whether that is a change.
 
+  // Whether an order or a raid may concern the NPC before its next transition. If not, that is
+  // cached in Npc::undirected, which a new order or raid must clear.
+  bool MayBeDirected(NpcIndex index) {
+    Npc& npc = npcs[index];
+    if (npc.driver != Driver::kTimetable) return true;
+    if (npc.undirected || drivers.empty()) return false;
+    npc.undirected = !drivers.MayConcern(ViewOf(index));
+    return !npc.undirected;
+  }
+
+  // See Listeners for these two.
+  void Touch(NpcIndex index) const {
+    if (listeners.touch) listeners.touch(index);
+  }
+  void Pause() const {
+    if (listeners.pause) listeners.pause();
+  }
+
   // Makes a transition of the state machine, and tells the listeners.
   void EnterState(NpcIndex index, State state, Cause cause);
 

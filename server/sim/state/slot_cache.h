@@ -14,11 +14,8 @@ namespace belfry::sim {
 // It changes no result.
 class SlotCache {
  public:
-  // Null if it is not known. Any change to the content, the flags, the animals or the roster
-  // empties the cache.
-  const Slot* Find(const ScheduleContext& context, NpcIndex npc, GameTime time) {
-    const Revision revision(context.cache().revision(), context.roster().revision());
-    if (std::exchange(revision_, revision) != revision) slots_.clear();
+  // Null if it is not known.
+  const Slot* Find(NpcIndex npc, GameTime time) const {
     const auto found = slots_.find(npc);
     if (found == slots_.end()) return nullptr;
     const auto& [since, slot] = found->second;
@@ -28,13 +25,13 @@ class SlotCache {
   // For a slot that is due at `time`, and that Find has just missed.
   void Add(NpcIndex npc, GameTime time, const Slot& slot) { slots_[npc] = {time, slot}; }
 
+  // Call it when the timetable may have changed.
+  void Forget(NpcIndex npc) { slots_.erase(npc); }
+
   void Prefetch(NpcIndex npc) const { base::PrefetchLookup(slots_, npc); }
 
  private:
-  using Revision = std::pair<uint64_t, uint64_t>;
-
   absl::flat_hash_map<NpcIndex, std::pair<GameTime, Slot>> slots_;
-  Revision revision_;
 };
 
 }  // namespace belfry::sim

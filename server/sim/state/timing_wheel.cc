@@ -3,6 +3,8 @@
 #include <boost/sort/pdqsort/pdqsort.hpp>
 #include <utility>
 
+#include <algorithm>
+#include <span>
 #include "base/compact_containers.h"
 
 namespace belfry::sim {
@@ -24,7 +26,7 @@ void TimingWheel::Schedule(Event event) {
   const int64_t tick = TickOf(event.time);
   if (tick > tick_ && tick <= tick_ + kSlots) {
     const PackedEvent packed = (event.time - StartOf(tick)).count() << kNpcBits | event.npc;
-    base::AppendWithSlowGrowth(SlotOf(tick), packed);
+    base::AppendWithSlowGrowth(slots_[IndexOf(tick)], packed);
   } else {
     overflow_.push(event);
   }
@@ -50,9 +52,27 @@ std::optional<TimingWheel::Event> TimingWheel::Next(GameTime until) {
   return event;
 }
 
-std::vector<TimingWheel::PackedEvent>& TimingWheel::SlotOf(int64_t tick) {
-  return slots_[static_cast<uint64_t>(tick) % kSlots];
+size_t TimingWheel::CountUntil(GameTime until) const {
+  const int64_t last = TickOf(until);
+  const auto is_due = [limit = until - StartOf(last)](PackedEvent packed) {
+    return GameDuration(packed >> kNpcBits) <= limit;
+  };
+  const std::span<const PackedEvent> open = std::span(open_).subspan(next_);
+  if (last <= tick_) return std::ranges::partition_point(open, is_due) - open.begin();
+  size_t count = open.size();
+  for (int64_t tick = tick_ + 1; tick <= std::min(last, tick_ + kSlots); ++tick) {
+    const std::vector<PackedEvent>& slot = slots_[IndexOf(tick)];
+    count += tick < last ? slot.size() : std::ranges::count_if(slot, is_due);
+  }
+  return count;
 }
+
+GameTime TimingWheel::TimeAfter(size_t events) const {
+  if (next_ + events >= open_.size()) return StartOf(tick_ + 1);
+  return StartOf(tick_) + GameDuration(open_[next_ + events] >> kNpcBits);
+}
+
+size_t TimingWheel::IndexOf(int64_t tick) { return static_cast<uint64_t>(tick) % kSlots; }
 
 TimingWheel::Event TimingWheel::FirstOpen() const {
   const PackedEvent packed = open_[next_];
@@ -60,7 +80,7 @@ TimingWheel::Event TimingWheel::FirstOpen() const {
 }
 
 void TimingWheel::OpenNextSlot() {
-  open_ = std::exchange(SlotOf(++tick_), {});
+  open_ = std::exchange(slots_[IndexOf(++tick_)], {});
   next_ = 0;
   boost::sort::pdqsort_branchless(open_.begin(), open_.end());
 }

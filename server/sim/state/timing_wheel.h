@@ -30,6 +30,11 @@ class TimingWheel {
   // Removes and returns the earliest event, if it is at or before `until`.
   std::optional<Event> Next(GameTime until);
 
+  // These two are estimates, for the cost of passing time. They count stale events, and not those
+  // that were scheduled at short notice or days ahead.
+  size_t CountUntil(GameTime until) const;
+  GameTime TimeAfter(size_t events) const;  // It may be a time before that many.
+
   // A hint for prefetching: the NPC whose event is likely to come `later` events after the next.
   std::optional<NpcIndex> Upcoming(size_t later) const {
     if (next_ + later >= open_.size()) return std::nullopt;
@@ -40,7 +45,7 @@ class TimingWheel {
   // The time within the slot in the high 32 bits, and the NPC in the low 32.
   using PackedEvent = uint64_t;
 
-  std::vector<PackedEvent>& SlotOf(int64_t tick);
+  static size_t IndexOf(int64_t tick);
   Event FirstOpen() const;
   void OpenNextSlot();
 

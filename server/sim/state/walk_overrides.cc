@@ -25,6 +25,8 @@ void WalkOverrides::SetCourse(NpcIndex index, Npc& npc, Way way) {
 }
 
 void WalkOverrides::Copy(const WalkOverrides& whole, NpcIndex original, NpcIndex index) {
+  origins_.erase(index);
+  routes_.erase(index);
   if (whole.origins_.contains(original)) origins_[index] = whole.origins_.at(original);
   if (whole.routes_.contains(original)) routes_[index] = whole.routes_.at(original);
 }

@@ -59,7 +59,7 @@ class Decoding : public testing::Test {
 
  private:
   content::LoadResult loaded_ =
-      content::ParseWorld({{"world.json", test::TwoZones(kMoreDocuments)}}, {""}, "south");
+      content::ParseWorld({{"world.json", test::TwoZones(kMoreDocuments)}}, nullptr, "south");
 };
 
 TEST_F(Decoding, AWandererHasTheAreaAndTheWaitsOfContent) {

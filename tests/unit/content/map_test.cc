@@ -69,9 +69,9 @@ TEST(Map, RefusesBadSeatsAndAnimals) {
 }
 
 TEST(Map, KeepsTheSpacesOfTheWorldThatItReplaces) {
-  const std::vector<std::string> before = {"", "gone", "cave"};
+  const World before{.spaces = {"", "gone", "cave"}};
   const std::string attic = R"({"kind": "marker", "id": "bed", "at_mm": [0, 0], "space": "attic"})";
-  const World world = Loaded(ParseWorld({{"a.json", ListOf({kWorld, kCave, attic})}}, before));
+  const World world = Loaded(ParseWorld({{"a.json", ListOf({kWorld, kCave, attic})}}, &before));
   EXPECT_THAT(world.spaces, ElementsAre("", "gone", "cave", "attic"));
   EXPECT_EQ(MarkerOf(world, "well").at.space, 2);
   EXPECT_EQ(MarkerOf(world, "bed").at.space, 3);

@@ -9,7 +9,7 @@ namespace {
 using testing::ElementsAre;
 
 LoadResult Zone(const std::string& zone, const std::string& more = "[]") {
-  return ParseWorld({{"a.json", more}, {"world.json", test::TwoZones()}}, {""}, zone);
+  return ParseWorld({{"a.json", more}, {"world.json", test::TwoZones()}}, nullptr, zone);
 }
 
 TEST(Zones, EachHasThoseWhoseHomeIsInItAndKnowsWhereTheRestAre) {

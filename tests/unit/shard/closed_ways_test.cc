@@ -1,5 +1,3 @@
-#include <absl/strings/str_join.h>
-#include <absl/strings/substitute.h>
 
 #include "unit/shard/support/rig.h"
 
@@ -8,9 +6,8 @@ namespace {
 
 using testing::ElementsAre;
 
-// h:ann and `more` others work at a mill across a bridge that the flag "flood" closes.
-std::string MillTown(int more = 0) {
-  std::vector<std::string> documents = {R"(
+// h:ann works at a mill across a bridge that the flag "flood" closes.
+constexpr char kMillTown[] = R"([
     {"kind": "world", "id": "h:town", "flags": ["flood"], "walk_mm_per_minute": 6000},
     {"kind": "marker", "id": "home", "at_mm": [0, 0]},
     {"kind": "marker", "id": "west", "at_mm": [30000, 0]},
@@ -20,19 +17,10 @@ std::string MillTown(int more = 0) {
     {"kind": "npc", "id": "h:ann", "routine": "h:day"},
     {"kind": "routine", "id": "h:day", "home": "home", "entries": [
       {"at": "08:00", "plans": [{"mode": "work", "place": "mill"}]},
-      {"at": "18:00", "plans": [{"mode": "home"}]}]})"};
-  for (int i = 0; i < more; ++i) {
-    documents.push_back(absl::Substitute(
-        R"({"kind": "marker", "id": "hut$0", "at_mm": [$1, 9000]},
-           {"kind": "road", "from": "hut$0", "to": "home"},
-           {"kind": "npc", "id": "h:p$0", "routine": "h:day", "home": "hut$0"})",
-        i, i * 1000));
-  }
-  return "[" + absl::StrJoin(documents, ",") + "]";
-}
+      {"at": "18:00", "plans": [{"mode": "home"}]}]}])";
 
 TEST(ClosedWays, AStrandedNpcIsAnEventAndStaysStrandedOverACrash) {
-  Rig rig(MillTown());
+  Rig rig(kMillTown);
   rig.RunTo("12:00");
   ASSERT_OK(rig.SetFlag("flood", true));
   EventClient& reader = rig.Read();
@@ -50,22 +38,6 @@ TEST(ClosedWays, AStrandedNpcIsAnEventAndStaysStrandedOverACrash) {
   ASSERT_OK(rig.SetFlag("flood", false));
   EXPECT_EQ(Doing(rig.Npc("h:ann")), "walking to home");
   EXPECT_EQ(rig.Npc("h:ann").cut_off_from(), "");
-}
-
-TEST(ClosedWays, AFlagWaitsForItsDetoursWhileTheClockRunsAndKeepsItsTurn) {
-  Rig rig(MillTown(2500));
-  rig.RunTo("07:00");
-  ASSERT_OK(rig.SetClock(Text{"paused: false"}));
-  const int64_t before = rig.Clock().time_ms();
-  std::vector<std::string> answered;
-  rig.shard().SetFlags(Text{"flags { name: 'flood' on: true }"},
-                       [&](const auto&) { answered.emplace_back("flag"); });
-  rig.shard().Direct<v1::RemoveNpcsResponse, v1::RemoveNpcsRequest>(
-      Text{"npc_ids: 'h:p0'"}, [&](const auto&) { answered.emplace_back("removal"); });
-  rig.Stall(100ms);
-  EXPECT_GT(rig.Clock().time_ms(), before);  // A commit would hold the clock.
-  rig.Settle();
-  EXPECT_THAT(answered, ElementsAre("flag", "removal"));
 }
 
 }  // namespace

@@ -76,6 +76,20 @@ class Game {
     return call().ok() ? name : "refused";
   }
 
+  // From now on every operation is staged, and talks and control go on meanwhile.
+  void StageEverything() {
+    rig.options.longest_step = {};
+    rig.Restart();
+    rig.between_tasks = [this] {
+      const size_t roll = Below(24);
+      if (roll < 2) Keep(rig.Talk(AnyNpc()), talks_).IgnoreError();
+      if (roll == 2) Control().IgnoreError();
+      if (roll >= 20) EndOne(talks_, [&](auto& token) { rig.End(token); }).IgnoreError();
+      if (roll >= 18 && roll < 20)
+        EndOne(leases_, [&](auto& token) { rig.Release(token); }).IgnoreError();
+    };
+  }
+
   void LetGoOfAll() {
     for (const std::string& token : std::exchange(talks_, {})) rig.End(token);
     for (const std::string& token : std::exchange(leases_, {})) rig.Release(token);
@@ -253,6 +267,60 @@ TEST(RandomCalls, GiveTheSameWorldWhateverTheStepAndWhoeverWatchesAndEveryViewSt
     EXPECT_EQ(reader.events.back().cursor().revision(), reader.events.size());
   }
   EXPECT_EQ(accepted.size(), 16) << "every call, and a refusal";
+}
+
+// Each event of an NPC begins in the state in which the one before left it, and each talk that has
+// begun has ended once or is live.
+void ExpectCoherentEvents(const EventClient& reader, Rig& rig) {
+  std::map<std::string, v1::NpcState> states;
+  int talks = 0;
+  for (const v1::Event& event : reader.events) {
+    if (event.kind() == v1::EVENT_KIND_JUMPED) states.clear();
+    talks += event.kind() == v1::EVENT_KIND_TALK_BEGAN ? 1 : 0;
+    talks -= event.kind() == v1::EVENT_KIND_TALK_ENDED ? 1 : 0;
+    if (!event.has_npc() || !event.player_id().empty()) continue;
+    const auto state = states.try_emplace(event.npc().id(), event.npc().previous_state()).first;
+    ASSERT_EQ(event.npc().previous_state(), std::exchange(state->second, event.npc().state()))
+        << event.DebugString();
+  }
+  ASSERT_EQ(talks, rig.shard().GetStatus().talk_count());
+}
+
+void ExpectTalkersHeld(Rig& rig) {
+  const v1::ListTalksResponse talks = rig.shard().talks().List({}).value();
+  for (const v1::Talk& talk : talks.talks()) {
+    ASSERT_EQ(rig.Npc(talk.npc_id()).state(), v1::NPC_STATE_TALKING) << talk.npc_id();
+  }
+}
+
+TEST(RandomCalls, KeepEveryViewTrueWhenAllAreStagedWithTalksAndControlMeanwhile) {
+  for (uint32_t seed = 21; seed <= 28; ++seed) {
+    Game game(seed, 1);
+    Rig& rig = game.rig;
+    game.StageEverything();
+    std::vector<WatchClient*> viewers;
+    viewers.reserve(kAreas.size());
+    for (const std::string& area : kAreas)
+      viewers.push_back(&rig.Watch(Text{"area {" + area + "}"}));
+    const auto meanwhile = std::exchange(rig.between_tasks, {});
+    game.LetGoOfAll();
+    const EventClient& reader = rig.Read(Text{"filter { hops: true }"});
+    for (int call = 0; call < 200; ++call) {
+      rig.between_tasks = meanwhile;
+      SCOPED_TRACE(absl::StrCat("seed ", seed, " call ", call, " ", game.Act()));
+      rig.between_tasks = {};
+      rig.Pass(engine::kFlushPeriod * 2);
+      ASSERT_NO_FATAL_FAILURE(ExpectOneNpcASeat(rig));
+      ASSERT_NO_FATAL_FAILURE(ExpectTalkersHeld(rig));
+      for (size_t i = 0; i < kAreas.size(); ++i) {
+        ASSERT_NO_FATAL_FAILURE(ExpectTrue(*viewers[i], rig, kAreas[i]));
+      }
+    }
+    ASSERT_NO_FATAL_FAILURE(ExpectCoherentEvents(reader, rig));
+    const std::string orders = rig.shard().queries().ListRaids({})->DebugString();
+    rig.Reopen();
+    EXPECT_EQ(rig.shard().queries().ListRaids({})->DebugString(), orders);
+  }
 }
 
 TEST(RandomCalls, ACleanRestartMovesNobodyAndACrashLosesNothingAcknowledged) {

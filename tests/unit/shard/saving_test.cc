@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "store/place_pages.h"
 #include "unit/shard/support/rig.h"
 
 namespace belfry::test {
@@ -48,8 +49,11 @@ TEST(Restart, SavesAWorldTooLargeForOneWrite) {
   rig.SetTime("11:50");
   rig.Stop();
   store::Connection database(rig.options.database);
-  EXPECT_EQ(QueryInteger(database, "SELECT count(*) FROM places WHERE point_x_mm = 120000"),
-            50'002);
+  int between_places = 0;
+  store::ReadPlaces(database, [&](const store::PlaceRecord& place) {
+    between_places += place.point && place.point->mm[0] == 120'000 ? 1 : 0;
+  });
+  EXPECT_EQ(between_places, 50'002);
 }
 
 TEST(Crash, LosesLessThanASecondOfTheClock) {
@@ -172,8 +176,19 @@ TEST(Load, RefusesTheDatabaseOfAnotherWorld) {
 TEST(Load, RefusesAPlaceThatNoShardCouldHaveWritten) {
   Rig rig;
   rig.Stop();
-  store::Connection(rig.options.database).Execute("UPDATE places SET spot_x_mm = 1e12");
+  {
+    store::Connection database(rig.options.database);
+    const store::PlaceRecord place{.npc_id = "v:grocer", .spot = {"", {1'000'000'000'000, 0, 0}}};
+    store::WritePlaces(database, {&place, 1});
+  }
   EXPECT_THAT(rig.Open(Village()).ToString(), HasSubstr(R"(is damaged (the place of "v:grocer")"));
+}
+
+TEST(Load, RefusesAPageOfPlacesThatCannotBeRead) {
+  Rig rig;
+  rig.Stop();
+  store::Connection(rig.options.database).Execute("UPDATE place_pages SET page = x'0aff'");
+  EXPECT_THAT(rig.Open(Village()).ToString(), HasSubstr("is damaged (its places cannot be read)"));
 }
 
 TEST(Load, AfterAnEditNobodyTeleportsOrSprints) {

@@ -1,7 +1,7 @@
 #include <absl/strings/str_cat.h>
 #include <gmock/gmock.h>
 
-#include "sim/reload.h"
+#include "sim/reload/reload.h"
 #include "unit/sim/support/town.h"
 
 namespace belfry::sim {

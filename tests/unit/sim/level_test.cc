@@ -4,7 +4,6 @@
 
 #include <set>
 
-#include "sim/warm_up.h"
 #include "unit/sim/support/town.h"
 
 namespace belfry::sim {
@@ -37,7 +36,7 @@ struct Yard {
         Resident("t:baker", "t:day"),
         Routine("t:day", {Entry("08:00", "work", place), Entry("18:00", "home", "home")})};
     documents.insert(documents.end(), others.begin(), others.end());
-    return sim::Load(documents, {""}, {{"yard.tmj", map}});
+    return sim::Load(documents, nullptr, {{"yard.tmj", map}});
   }
 };
 
@@ -109,58 +108,6 @@ TEST(OnALevel, AnNpcWithNoWayStillStepsOutOfAWall) {
   town.Run("12:01");
   EXPECT_EQ(town.Position(), (Point{1000, -2500}));
   EXPECT_EQ(town.Doing(), "cut off from well");
-}
-
-// Each has a spot of its own at the well, and a way round the gate.
-Yard CrowdedYard(std::string middle_row) {
-  return {.rows = {".........", std::move(middle_row), "........."},
-          .place = R"({"marker": "well", "radius_mm": 1400})",
-          .others = {R"({"kind": "gate", "id": "gate", "tiles": [[6, 0], [6, 1]],
-                         "when": {"not_flags": ["shut"]}})",
-                     kCrowdOfTwoHundred}};
-}
-
-void Finish(const WarmUp& warm_up) {
-  while (warm_up()) continue;
-}
-
-TEST(WarmUp, LeavesNoSearchForAGateThatClosesAheadOfWalkers) {
-  Town town(CrowdedYard(".........").Load(), At("07:00"));
-  const std::vector<FlagChange> shut = {{0, true}};
-  Finish(WarmUpTimetables(town.simulation(), shut));
-  town.Run("07:59");
-  const WarmUp walks = WarmUpWalks(town.simulation(), shut);
-  Finish(walks);
-  const nav::Router& router = town.simulation().context().router();
-  const uint64_t effort = router.effort();
-  town.TakeLog();
-  town.Toggle("shut");
-  EXPECT_THAT(town.TakeLog(), ElementsAre("d1 07:59 walking to well"));
-  EXPECT_EQ(router.effort(), effort);
-}
-
-TEST(WarmUp, LeavesNoSearchForAJump) {
-  Town town(CrowdedYard(".........").Load(), At("07:00"));
-  const nav::Router& router = town.simulation().context().router();
-  const uint64_t at_first = router.effort();
-  Finish(WarmUpTimetables(town.simulation(), At("12:00")));
-  const uint64_t effort = router.effort();
-  town.simulation().JumpTo(At("12:00"));
-  EXPECT_GT(effort, at_first);
-  EXPECT_EQ(router.effort(), effort);
-}
-
-TEST(WarmUp, LeavesNoSearchForAReloadThatAddsAWall) {
-  Town town(CrowdedYard(".........").Load(), At("07:00"));
-  const auto router = std::make_shared<nav::Router>(CrowdedYard("....#....").Load());
-  Finish(WarmUpTimetables(town.simulation(), router, {}));
-  town.Run("07:59");
-  const WarmUp walks = WarmUpWalks(town.simulation(), router, {});
-  Finish(walks);
-  const uint64_t effort = router->effort();
-  town.simulation().Reload(router, {});
-  EXPECT_GT(effort, 0);
-  EXPECT_EQ(router->effort(), effort);
 }
 
 TEST(OnALevel, AWalkerInAGateFinishesItAndOneBeforeItTurnsBack) {

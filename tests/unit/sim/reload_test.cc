@@ -1,7 +1,8 @@
 #include <absl/strings/str_replace.h>
 #include <gmock/gmock.h>
 
-#include "sim/reload.h"
+#include "sim/operations/staged_operation.h"
+#include "sim/reload/reload.h"
 #include "unit/sim/support/observation.h"
 #include "unit/sim/support/town.h"
 
@@ -26,7 +27,8 @@ TEST(Reload, OfTheSameContentIsNoNews) {
     town.TakeLog();
     int notices = 0;
     town.listeners.notice = [&](NpcIndex, Notice) { ++notices; };
-    EXPECT_THAT(town.Reload(Bakery().Documents()), FieldsAre(IsEmpty(), IsEmpty(), IsEmpty()));
+    EXPECT_THAT(town.Reload(Bakery().Documents()),
+                FieldsAre(IsEmpty(), IsEmpty(), IsEmpty(), 0, 0, 0));
     EXPECT_THAT(town.TakeLog(), IsEmpty());
     EXPECT_EQ(notices, 0);
   }
@@ -104,7 +106,7 @@ TEST(Reload, AddsAndRemovesNpcsAndLeavesTheOthersTheirIndicesAndTalks) {
   town.Talk(dyer);
   const ReloadReport report = town.Reload(
       Bakery{.others = {Resident("t:dyer", "t:day"), Resident("t:elder", "t:day")}}.Documents());
-  EXPECT_THAT(report, FieldsAre(IsEmpty(), ElementsAre("t:elder"), ElementsAre("t:cook")));
+  EXPECT_THAT(report, FieldsAre(IsEmpty(), ElementsAre("t:elder"), ElementsAre("t:cook"), 0, 1, 1));
   EXPECT_EQ(town.Find("t:dyer"), dyer);
   EXPECT_EQ(town.Find("t:guest"), guest);
   EXPECT_EQ(town.Doing(dyer), "talking");
@@ -148,10 +150,13 @@ TEST(Reload, ARehearsalReportsWhoWouldMoveAndChangesNothing) {
   Town town("07:00", WithAMill());
   const auto before = ObserveAll(town.simulation());
   const Bakery edited{.others = {Resident("t:cook", "t:day")}};
-  const ReloadReport report =
-      PreviewReload(town.simulation(), std::make_shared<nav::Router>(Load(edited.Documents())), {});
-  EXPECT_THAT(report, FieldsAre(ElementsAre(FieldsAre("t:baker", "mill", "bakery")),
-                                ElementsAre("t:cook"), IsEmpty()));
+  const auto edit = std::make_shared<ContentEdit>(town.simulation().context().shared_world(),
+                                                  Load(edited.Documents()));
+  const auto report = std::make_shared<ReloadReport>();
+  const auto plan = std::make_shared<ReloadPlan>(edit, town.simulation().roster(), Directions());
+  StagedOperation(town.simulation(), Reloading(plan, report)).Prepare({.pause = [] {}});
+  EXPECT_THAT(*report, FieldsAre(ElementsAre(FieldsAre("t:baker", "mill", "bakery")),
+                                 ElementsAre("t:cook"), IsEmpty(), 1, 1, 0));
   town.Run("23:00");
   EXPECT_TRUE(ObserveAll(town.simulation()) == before);
   EXPECT_THAT(town.transitions(), IsEmpty());

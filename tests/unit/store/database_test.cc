@@ -1,3 +1,6 @@
+#include <map>
+#include <ranges>
+#include "support/seeded_random.h"
 #include "unit/store/database_file.h"
 
 namespace belfry::store {
@@ -36,6 +39,29 @@ TEST_F(DatabaseFile, GivesBackWhatWasCommittedEvenAfterACrash) {
   ASSERT_TRUE(Open().ok());
   EXPECT_EQ(found.value_or(Saved()).clock, clock);
   EXPECT_THAT(places, ElementsAre(standing, walking));
+}
+
+TEST_F(DatabaseFile, KeepsTheLastPlaceOfEachNpcWhateverTheOrderOfTheWrites) {
+  test::SeededRandom rng(1);
+  const auto any_id = [&] { return "a:" + std::to_string(rng.Uniform(0, 2999)); };
+  std::map<std::string, PlaceRecord> expected;
+  auto database = Open().value();
+  for (int64_t write = 0; write < 30; ++write) {
+    Batch batch;
+    for (int64_t left = rng.Pick({1, 20, 2000}); left > 0; --left) {
+      batch.places.push_back({.npc_id = any_id(), .as_of_ms = write, .seat = left});
+      expected[batch.places.back().npc_id] = batch.places.back();
+    }
+    for (int64_t left = rng.Pick({0, 1, 1500}); left > 0; --left) {
+      expected.erase(batch.edits.forget_places.emplace_back(any_id()));
+    }
+    ASSERT_TRUE(database->Commit(batch).ok());
+  }
+  database.reset();
+
+  ASSERT_TRUE(Open().ok());
+  EXPECT_GT(places.size(), 500);
+  EXPECT_TRUE(std::ranges::equal(places, expected | std::views::values));
 }
 
 TEST_F(DatabaseFile, KeepsWhatTheGameSetUntilItIsErasedOrExpires) {

@@ -96,8 +96,8 @@ Rig::Rig(std::nullopt_t /*content*/) {
   options.clocks.wall = [this] {
     return std::chrono::system_clock::time_point(1000h + real_time_ + wall_clock_error);
   };
-  options.read_content = [this](const std::vector<std::string>& spaces) {
-    return content::ParseWorld({{file_name, content_}}, spaces, zone);
+  options.read_content = [this](const content::World* previous) {
+    return content::ParseWorld({{file_name, content_}}, previous, zone);
   };
 }
 
@@ -110,7 +110,7 @@ absl::Status Rig::Open(const std::string& content) {
   loop_ = std::make_unique<base::Loop>();
   disk_ = std::make_unique<base::Loop>();
   content_ = content;
-  const content::LoadResult loaded = options.read_content({""});
+  const content::LoadResult loaded = options.read_content(nullptr);
   if (!loaded.errors.empty()) return absl::InvalidArgumentError(loaded.errors[0].ToString());
   auto opened = api::Shard::Open(loaded.world, options, {*loop_, *disk_, *reader_});
   if (!opened.ok()) return opened.status();
@@ -147,7 +147,12 @@ void Rig::Pass(std::chrono::milliseconds time) {
 }
 
 void Rig::Settle() {
-  while (reader_->RunPosted() || disk_->RunPosted() || loop_->RunPosted()) continue;
+  const auto run_loop = [&] {
+    if (!between_tasks) return loop_->RunPosted();
+    between_tasks();
+    return loop_->RunOnePosted();
+  };
+  while (reader_->RunPosted() || disk_->RunPosted() || run_loop()) continue;
   const auto drain = [&](auto& clients) {
     for (const auto& client : clients) {
       while (client->reading && std::exchange(client->write_in_flight, false))

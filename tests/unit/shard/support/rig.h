@@ -170,6 +170,9 @@ class Rig {
   std::string file_name = "world.json";  // Of the content.
   std::chrono::milliseconds wall_clock_error{0};
 
+  // If it is set, Settle calls it before each task of the shard's loop. It must not Settle itself.
+  std::function<void()> between_tasks;
+
  private:
   std::string content_;
   std::chrono::milliseconds real_time_{1000};

@@ -119,7 +119,7 @@ struct TileYard {
             "agent_radius_mm": 0})",
         Marker("home", MiddleOf('H')), Marker("well", MiddleOf('W'))};
     documents.insert(documents.end(), others.begin(), others.end());
-    return sim::Load(documents, {""}, {{"yard.tmj", map}});
+    return sim::Load(documents, nullptr, {{"yard.tmj", map}});
   }
 };
 

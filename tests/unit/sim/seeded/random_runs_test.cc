@@ -98,7 +98,7 @@ std::vector<std::string> EverythingOfNote() {
   add_up_to("cause ", Cause::kRemoved);
   add_up_to("driver ", Driver::kGame);
   add_up_to("mode ", Mode::kDefend);
-  add_up_to("notice ", Notice::kDiverted);
+  add_up_to("notice ", Notice::kReplanned);
   for (int i = 0; i < kKindsOfAction; ++i) {
     names.push_back("deed " + std::string(NameOf(static_cast<Action>(i))));
   }
@@ -114,6 +114,22 @@ TEST(RandomRuns, HoldTheInvariantsAfterEveryEventAndCommand) {
   });
   for (const std::string& name : EverythingOfNote()) EXPECT_GE(tally[name], 20) << name;
   EXPECT_GE(tally["walk to where it can wait"], 5);
+}
+
+TEST(RandomRuns, KeepTheInvariantsThroughStagedOperationsWithTalksAndControlMeanwhile) {
+  Tally tally;
+  ForEachSeed(200, [&](uint64_t seed) {
+    RandomGame game(seed + 2'000'000'000);
+    InvariantChecker checker(game, seed, tally);
+    for (int i = 0; i < kDeeds / 2; ++i) {
+      checker.RunTo(game.NextTime());
+      checker.Review(game.Play());
+      checker.ReviewUnseen([&] { ++tally["staged " + std::string(NameOf(game.PlayStaged()))]; });
+    }
+  });
+  for (const char* name : {"wait", "jump", "flag", "raid", "cancel", "remove", "reload"}) {
+    EXPECT_GE(tally[std::string("staged ") + name], 20) << name;
+  }
 }
 
 // Whoever is late may stay so all night, so the comparison begins once everyone has rested. The
@@ -169,7 +185,7 @@ TEST(RandomRuns, EndThoughChoicesWouldAlternateForEver) {
   }
 }
 
-TEST(RandomRuns, GiveTheSameWorldWhateverTheStepSizeAndWhoeverWatches) {
+TEST(RandomRuns, GiveTheSameWorldWhateverTheStepsWhoeverWatchesAndWhetherStagedOrNot) {
   Tally tally;
   ForEachSeed(100, [&](uint64_t seed) {
     RandomGame watched(seed + 1'000'000'000);
@@ -177,7 +193,8 @@ TEST(RandomRuns, GiveTheSameWorldWhateverTheStepSizeAndWhoeverWatches) {
     InvariantChecker checker(watched, seed, tally);
     for (int i = 0; i < kDeeds; ++i) {
       alone.town().simulation().set_listeners({});
-      alone.town().simulation().RunTo(alone.NextTime());
+      alone.town().meanwhile = i % 2 == 0 ? std::function<void()>() : [] {};
+      alone.town().Apply(PassingTime(alone.NextTime()));
       alone.Play();
 
       checker.RunTo(watched.NextTime());
@@ -224,7 +241,7 @@ TEST(RandomRuns, AreBroughtForwardExactlyFromPlacesThatAreSavedOnlyOnBeingDivert
       const uint64_t cast = live.roster().revision();
       live.RunTo(std::min(crash, NextEventOf(live)));
       std::vector<NpcIndex> diverted = town.TakeNoticed(Notice::kDiverted);
-      if (live.roster().revision() != cast) diverted = live.roster().by_id();  // As a shard does.
+      if (live.roster().revision() != cast) diverted = live.roster().by_id();
       std::ranges::for_each(diverted, save);
       if (town.now() < crash) continue;
       crash += 23min;

@@ -23,13 +23,12 @@ std::string Object(const std::string& fields, std::string_view more) {
 
 }  // namespace
 
-std::shared_ptr<const World> Load(const std::vector<std::string>& documents,
-                                  const std::vector<std::string>& spaces,
+std::shared_ptr<const World> Load(const std::vector<std::string>& documents, const World* previous,
                                   const std::map<std::string, std::string>& maps) {
   const std::string text = "[" + absl::StrJoin(documents, ",\n") + "]";
   std::vector<content::SourceFile> files = {{"town.json", text}};
   for (const auto& [name, map] : maps) files.push_back({name, map});
-  const content::LoadResult result = content::ParseWorld(files, spaces);
+  const content::LoadResult result = content::ParseWorld(files, previous);
   if (!result.world) throw std::invalid_argument(result.errors.at(0).ToString() + "\n" + text);
   return result.world;
 }

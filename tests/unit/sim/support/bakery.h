@@ -13,7 +13,7 @@ namespace belfry::sim {
 
 // Throws if the documents are no world. `maps` has the text of level files, by name.
 std::shared_ptr<const World> Load(const std::vector<std::string>& documents,
-                                  const std::vector<std::string>& spaces = {""},
+                                  const World* previous = nullptr,
                                   const std::map<std::string, std::string>& maps = {});
 
 std::string Marker(std::string_view id, const Point& at, std::string_view more = "");

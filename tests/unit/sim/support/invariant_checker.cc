@@ -21,6 +21,8 @@ bool IsInTheDiagram(State from, State to) {
          std::pair(from, to) != std::pair(kHurrying, kWalking);
 }
 
+bool CanBarWays(const World& world) { return !world.closables.empty() || !world.levels.empty(); }
+
 bool Explains(Cause cause, State from, State to) {
   switch (cause) {
     case Cause::kSetOff:
@@ -85,12 +87,7 @@ GameTime NextEventOf(const Simulation& simulation) {
 
 InvariantChecker::InvariantChecker(RandomGame& game, uint64_t seed, Tally& tally)
     : game_(game), town_(game.town()), simulation_(town_.simulation()), rng_(seed), tally_(tally) {
-  for (const auto& [id, observation] : ObserveAll(simulation_)) {
-    const NpcIndex index = town_.Find(id);
-    tracked_[id] = {index, town_.npc(index), observation};
-    Record(tracked_[id]);
-    tracked_[id].placed = town_.now();
-  }
+  TrackEveryone();
   town_.listeners.transition = [this](const Transition& each) { OnTransition(each); };
   town_.listeners.notice = [this](NpcIndex index, Notice notice) {
     ++tally_[Numbered("notice", notice)];
@@ -104,6 +101,28 @@ InvariantChecker::InvariantChecker(RandomGame& game, uint64_t seed, Tally& tally
     if (is_scheduled && !simulation_.context().IsOverridden(flag))
       ++tally_["flag set by the clock"];
   };
+}
+
+void InvariantChecker::TrackEveryone() {
+  tracked_.clear();
+  for (const auto& [id, observation] : ObserveAll(simulation_)) {
+    const NpcIndex index = town_.Find(id);
+    tracked_[id] = {index, town_.npc(index), observation};
+    Record(tracked_[id]);
+    tracked_[id].placed = town_.now();
+  }
+}
+
+// Anything may have happened to anyone.
+void InvariantChecker::ReviewUnseen(const std::function<void()>& change) {
+  const Listeners listeners = std::exchange(town_.listeners, {});
+  change();
+  town_.listeners = listeners;
+  TrackEveryone();
+  for (auto& [id, tracked] : tracked_) {
+    tracked.is_unsettled = tracked.may_turn = tracked.off_road = tracked.walk_is_old = true;
+  }
+  Review(Action::kWait);
 }
 
 void InvariantChecker::RunTo(GameTime time) {
@@ -187,9 +206,10 @@ void InvariantChecker::OnSetOff(TrackedNpc& tracked) {
 }
 
 void InvariantChecker::CheckStep(const TrackedNpc& tracked, const Transition& transition) const {
-  const auto& [time, index, from, to, cause, hop] = transition;
+  const auto& [time, index, from, to, cause, driver, hop] = transition;
   const Npc& npc = town_.npc(index);
-  Require(time == town_.now() && to == npc.state, tracked, "is not as its transition says");
+  Require(time == town_.now() && to == npc.state && driver == npc.driver, tracked,
+          "is not as its transition says");
   Require(from == tracked.record.state, tracked, "left a state that it was not in");
   Require(cause == Cause::kDriver || IsInTheDiagram(from, to), tracked, "left the diagram");
   Require(Explains(cause, from, to), tracked, "took a step that its cause does not explain");

@@ -35,6 +35,9 @@ class InvariantChecker {
   // Must follow every command.
   void Review(Action action);
 
+  // Calls `change`, whose transitions it does not see, and checks the town that it leaves.
+  void ReviewUnseen(const std::function<void()>& change);
+
  private:
   // What rounding to millimetres may add up to over a few talks.
   static constexpr double kSlackMm = 20;
@@ -63,6 +66,7 @@ class InvariantChecker {
     bool walk_is_old = false;   // It dates from before an edit.
   };
 
+  void TrackEveryone();
   void OnTransition(const Transition& transition);
   void OnSetOff(TrackedNpc& tracked);
   void CheckStep(const TrackedNpc& tracked, const Transition& transition) const;

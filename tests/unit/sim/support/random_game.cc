@@ -74,6 +74,18 @@ Action RandomGame::Play() {
   return Do(action) ? action : kWait;
 }
 
+Action RandomGame::PlayStaged() {
+  town_.meanwhile = [this] {
+    if (rng_.OneIn(20)) Do(rng_.Pick({kTalk, kTalk, kEndTalk, kEndTalk, kTake, kMove, kRelease}));
+  };
+  const Action action =
+      rng_.Pick({kWait, kJump, kFlag, kAnimals, kOrder, kRaid, kCancel, kSpawn, kRemove, kReload});
+  if (action == kWait) town_.Apply(PassingTime(NextTime()));
+  const bool is_done = Do(action);
+  town_.meanwhile = {};
+  return is_done ? action : kWait;
+}
+
 std::optional<Action> RandomGame::EndAnInterruption() {
   const std::array endings = {kEndTalk, kCancel, kRelease};
   const auto first = rng_.Uniform<size_t>(0, 2);
@@ -129,7 +141,7 @@ bool RandomGame::Jump() {
   const GameTime now = town_.now();
   const GameTime time = rng_.Pick({AnEvening(rng_), now - 1ms, now - 30min, now + 2h + 1ms});
   if (!town_.simulation().IsJump(time)) return false;
-  town_.simulation().JumpTo(time);
+  town_.Set(time);
   return true;
 }
 
@@ -233,7 +245,7 @@ bool RandomGame::Remove() {
 
 bool RandomGame::Reload() {
   for (int64_t edits = rng_.Uniform(0, 3); edits > 0; --edits) generator_.Edit(rng_);
-  town_.Reload(generator_.Generate(town_.world().spaces));
+  town_.Reload(generator_.Generate(&town_.world()));
   return true;
 }
 

@@ -49,6 +49,9 @@ class RandomGame {
   Action Play();
   std::optional<Action> EndAnInterruption();
 
+  // Lets time pass or gives a command, as a staged operation, with talks and control meanwhile.
+  Action PlayStaged();
+
  private:
   // Each returns whether there was anyone to do it to.
   bool Do(Action action);

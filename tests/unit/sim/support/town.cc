@@ -5,7 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "sim/reload.h"
+#include "sim/operations/staged_operation.h"
+#include "sim/reload/reload.h"
 #include "sim/snapshot.h"
 
 namespace belfry::content {
@@ -80,12 +81,16 @@ MarkerIndex Town::MarkerNamed(std::string_view id) const {
   return Found(world().FindMarker(id), id);
 }
 
+void Town::Apply(const Operation& operation) {
+  if (!meanwhile) return operation.apply(simulation_);
+  StagedOperation staged(simulation_, operation);
+  staged.Prepare({.pause = meanwhile});
+  staged.Switch();
+  staged.RedoTouched();
+}
+
 void Town::Set(GameTime time) {
-  if (simulation_.IsJump(time)) {
-    simulation_.JumpTo(time);
-  } else {
-    simulation_.RunTo(time);
-  }
+  Apply(simulation_.IsJump(time) ? Jumping(time) : PassingTime(time));
 }
 
 void Town::SetHour(double hour) { Set(base::TimeOfHour(now(), base::FromHours(hour))); }
@@ -99,7 +104,7 @@ void Town::SetFlag(std::string_view flag, std::optional<bool> on) {
   std::erase(directions_.flags_on, index);
   std::erase(directions_.flags_off, index);
   if (on) (*on ? directions_.flags_on : directions_.flags_off).push_back(index);
-  simulation_.SetFlags(std::array{FlagChange{index, on}});
+  Apply(SettingFlags({{index, on}}));
 }
 
 bool Town::IsOn(std::string_view flag) const {
@@ -110,7 +115,7 @@ void Town::SetAnimals(std::string_view marker, std::optional<std::vector<std::st
   const MarkerIndex index = MarkerNamed(marker);
   directions_.animals.erase(index);
   if (animals) directions_.animals[index] = *animals;
-  simulation_.SetAnimals(index, std::move(animals));
+  Apply(SettingAnimals(index, std::move(animals)));
 }
 
 Serial Town::Give(Order order, std::optional<Serial> replaced) {
@@ -118,14 +123,20 @@ Serial Town::Give(Order order, std::optional<Serial> replaced) {
   order.serial = ++last_serial_;
   order.given = now();
   directions_.orders.push_back(order);
-  simulation_.GiveOrder(std::move(order), replaced);
+  Apply(GivingOrder(std::move(order), replaced));
   return last_serial_;
 }
 
 Serial Town::Start(Raid raid) {
   raid.serial = ++last_serial_;
   directions_.raids.push_back(raid);
-  simulation_.StartRaid(raid);
+  Apply(StartingRaid(raid, [this](const Box& box) {
+    std::vector<NpcIndex> near = simulation_.roster().by_id();
+    std::erase_if(near, [&](NpcIndex index) {
+      return npc(index).away() || !nav::Overlap(simulation_.ViewOf(index).Bounds(), box);
+    });
+    return near;
+  }));
   return last_serial_;
 }
 
@@ -138,13 +149,13 @@ NpcIndex Town::Spawn(const std::string& id, std::string_view routine) {
   directions_.returns.erase(id);
   std::erase_if(directions_.spawned, [&](const auto& each) { return each->id == id; });
   if (const std::optional<Person> written = FindPerson(world(), id)) {
-    simulation_.Spawn(std::array{RosterEntry(*written)});
+    Apply(Spawning({RosterEntry(*written)}));
   } else {
     directions_.spawned.push_back(std::make_shared<const Newcomer>(
         Newcomer{.id = id,
                  .routine = Found(world().FindRoutine(routine), routine),
                  .traits = std::make_shared<const content::Traits>(world().default_traits)}));
-    simulation_.Spawn(std::array{RosterEntry(directions_.spawned.back())});
+    Apply(Spawning({RosterEntry(directions_.spawned.back())}));
   }
   return Find(id);
 }
@@ -158,15 +169,15 @@ void Town::Remove(NpcIndex index, GameTime until) {
     directions_.returns[id] = until;
   }
   if (until != kNever || FindPerson(world(), id)) directions_.removed.insert(id);
-  simulation_.Remove({&index, 1}, until);
+  Apply(Removing({index}, until));
 }
 
 ReloadReport Town::Reload(const std::shared_ptr<const World>& edited) {
   directions_ = Translated(directions(), world(), *edited);
-  const auto router = std::make_shared<nav::Router>(edited);
-  ReloadReport report = PreviewReload(simulation_, router, directions_);
-  simulation_.Reload(router, directions_);
-  return report;
+  const auto edit = std::make_shared<ContentEdit>(simulation_.context().shared_world(), edited);
+  const auto report = std::make_shared<ReloadReport>();
+  Apply(Reloading(std::make_shared<ReloadPlan>(edit, simulation_.roster(), directions_), report));
+  return *report;
 }
 
 void Town::Restart(GameDuration downtime) {

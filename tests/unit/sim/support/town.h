@@ -8,7 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "sim/reload.h"
+#include "sim/operations/operation.h"
+#include "sim/reload/reload.h"
 #include "sim/simulation.h"
 #include "unit/sim/support/bakery.h"
 
@@ -42,6 +43,9 @@ class Town {
   NpcIndex Find(std::string_view npc_id) const;
   MarkerIndex MarkerNamed(std::string_view id) const;
 
+  // In place, or staged if `meanwhile` is set.
+  void Apply(const Operation& operation);
+
   void Run(std::string_view time) { simulation_.RunTo(At(time)); }
   void Set(GameTime time);  // In one step, which may be a jump.
   void Set(std::string_view time) { Set(At(time)); }
@@ -58,7 +62,7 @@ class Town {
   // baker.
   Serial Give(Order order, std::optional<Serial> replaced = {});
   Serial Start(Raid raid);
-  void Cancel(Serial serial) { simulation_.Cancel(serial); }
+  void Cancel(Serial serial) { Apply(Cancelling(serial)); }
   Plan PlanTo(Mode mode, std::string_view marker) const;
 
   void Take(NpcIndex index = kBaker) { simulation_.TakeControl(index, /*allow_talks=*/false); }
@@ -71,7 +75,7 @@ class Town {
 
   // What names a marker that the new world lacks is given up.
   ReloadReport Reload(const std::vector<std::string>& documents) {
-    return Reload(Load(documents, world().spaces));
+    return Reload(Load(documents, &world()));
   }
   ReloadReport Reload(const std::shared_ptr<const World>& edited);
 
@@ -100,6 +104,10 @@ class Town {
 
   // Called for each transition and notice, after it is logged.
   Listeners listeners;
+
+  // If it is set, each operation is staged, and this is called at each of its pauses. The log and
+  // the listeners then hear only of the NPCs that are redone.
+  std::function<void()> meanwhile;
 
  private:
   void Listen();

@@ -100,16 +100,15 @@ void WorldGenerator::Edit(test::SeededRandom& rng) {
   }
 }
 
-std::shared_ptr<const World> WorldGenerator::Generate(
-    const std::vector<std::string>& spaces) const {
+std::shared_ptr<const World> WorldGenerator::Generate(const World* previous) const {
   std::vector<std::string> documents = Documents();
-  if (!level_) return Load(documents, spaces);
+  if (!level_) return Load(documents, previous);
   documents.push_back(level_->LevelDocument());
   test::SeededRandom rng(roads_);
   for (size_t gate = 0; gate < level_->gates().size(); ++gate) {
     documents.push_back(level_->GateDocument(gate, When(rng)));
   }
-  return Load(documents, spaces, {{RandomLevel::kFile, level_->Map()}});
+  return Load(documents, previous, {{RandomLevel::kFile, level_->Map()}});
 }
 
 std::vector<std::string> WorldGenerator::Documents() const {

@@ -37,7 +37,7 @@ class WorldGenerator {
   WorldGenerator(test::SeededRandom& rng, Terrain terrain, Life life);
 
   void Edit(test::SeededRandom& rng);
-  std::shared_ptr<const World> Generate(const std::vector<std::string>& spaces = {""}) const;
+  std::shared_ptr<const World> Generate(const World* previous = nullptr) const;
 
   const RandomLevel* level() const { return level_ ? &*level_ : nullptr; }
 
