@@ -8,6 +8,7 @@
 
 #include "bench/metrics.h"
 #include "content/model/person.h"
+#include "store/place_pages.h"
 #include "store/sqlite.h"
 
 namespace belfry::bench {
@@ -17,6 +18,21 @@ constexpr int32_t kDaySeconds = 86'400;
 constexpr int32_t kFrameMs = 3'000;  // Game time: a twentieth of a second at rate 60.
 constexpr int32_t kNoonMs = kDaySeconds * 1000 / 2;
 constexpr int kPasses = 100;
+
+void CopyPlacesToRows(const std::filesystem::path& database, const std::filesystem::path& plain) {
+  store::Connection from(database);
+  store::Connection to(plain);
+  to.Execute(
+      "CREATE TABLE places (npc_id TEXT PRIMARY KEY, generation, as_of_ms, marker_id, spot_x_mm, "
+      "spot_y_mm, spot_z_mm) WITHOUT ROWID");
+  store::Transaction transaction(to);
+  store::Statement insert(to, "INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?)");
+  store::ReadPlaces(from, [&](const store::PlaceRecord& place) {
+    const auto& [x, y, z] = place.spot.mm;
+    insert.Bind(place.npc_id, place.generation, place.as_of_ms, place.marker_id, x, y, z).Step();
+  });
+  transaction.Commit();
+}
 
 }  // namespace
 
@@ -101,8 +117,10 @@ double DueTimeScan(int64_t npcs) {
 }
 
 double PlainSelect(const std::filesystem::path& database, int64_t npcs) {
+  const std::filesystem::path plain = database.parent_path() / "plain.db";
+  CopyPlacesToRows(database, plain);
   const double before = CpuSeconds();
-  store::Connection connection(database);
+  store::Connection connection(plain);
   store::Statement row(connection,
                        "SELECT npc_id, marker_id, spot_x_mm, spot_y_mm, spot_z_mm FROM places");
   int64_t whole = 0;

@@ -18,7 +18,8 @@ double TimetableScan(const content::World& world);
 // One pass over an array of due times, which the compiler vectorises.
 double DueTimeScan(int64_t npcs);
 
-// Reading the id, marker and point of each place in a stopped shard's database, which has `npcs`.
+// Reading the id, marker and point of each place from a table with a row for each. The table is
+// made from a stopped shard's database, which has `npcs`.
 double PlainSelect(const std::filesystem::path& database, int64_t npcs);
 
 }  // namespace belfry::bench

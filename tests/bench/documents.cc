@@ -18,7 +18,8 @@ void Write(const std::filesystem::path& file, const Documents& documents) {
 
 std::string WorldDocument(int walk_mm_per_minute) {
   return absl::StrFormat(R"({"kind": "world", "id": "bench:world", "start": "d1 04:00", )"
-                         R"("walk_mm_per_minute": %d, "flags": ["rain"]})",
+                         R"("walk_mm_per_minute": %d, "flags": ["rain"]}, )"
+                         R"({"kind": "flag", "id": "rain", "public": true})",
                          walk_mm_per_minute);
 }
 

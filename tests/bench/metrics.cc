@@ -3,19 +3,25 @@
 #include <algorithm>
 #include <cmath>
 #include <ctime>
+#include <filesystem>
 #include <fstream>
 #include <thread>
 
 namespace belfry::bench {
 namespace {
 
-double StatusBytes(pid_t pid, const std::string& name) {
-  std::ifstream status("/proc/" + std::to_string(pid) + "/status");
+// The number after `name` in a file of /proc.
+double FigureIn(pid_t pid, const char* file, const std::string& name) {
+  std::ifstream figures("/proc/" + std::to_string(pid) + "/" + file);
   std::string word;
-  while (status >> word && word != name) continue;
-  double kibibytes = 0;
-  Check(static_cast<bool>(status >> kibibytes), "cannot read the " + name + " of a process");
-  return kibibytes * 1024;
+  while (figures >> word && word != name) continue;
+  double figure = 0;
+  Check(static_cast<bool>(figures >> figure), "cannot read the " + name + " of a process");
+  return figure;
+}
+
+double StatusBytes(pid_t pid, const std::string& name) {
+  return FigureIn(pid, "status", name) * 1024;
 }
 
 }  // namespace
@@ -27,6 +33,21 @@ double CpuSeconds(pid_t pid) {
         "cannot read the CPU time of a process");
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
 }
+
+double ThreadCpuSeconds(pid_t pid, const std::string& thread_name) {
+  for (const auto& task :
+       std::filesystem::directory_iterator("/proc/" + std::to_string(pid) + "/task")) {
+    std::string name;
+    double nanoseconds = 0;
+    std::ifstream(task.path() / "comm") >> name;
+    if (name == thread_name && std::ifstream(task.path() / "schedstat") >> nanoseconds) {
+      return nanoseconds / 1e9;
+    }
+  }
+  throw std::runtime_error("cannot read the CPU time of the thread " + thread_name);
+}
+
+double BytesWritten(pid_t pid) { return FigureIn(pid, "io", "wchar:"); }
 
 double ResidentBytes(pid_t pid) { return StatusBytes(pid, "VmRSS:"); }
 double PeakResidentBytes(pid_t pid) { return StatusBytes(pid, "VmHWM:"); }

@@ -22,6 +22,8 @@ inline double SecondsSince(RealTime then) {
 // Of all the threads of a process, in the kernel too. 0 stands for this one.
 double CpuSeconds(pid_t pid = 0);
 
+double ThreadCpuSeconds(pid_t pid, const std::string& thread_name);
+double BytesWritten(pid_t pid);  // To files and sockets.
 double ResidentBytes(pid_t pid);
 double PeakResidentBytes(pid_t pid);
 

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <utility>
 
+#include <google/protobuf/wire_format_lite.h>
 #include "belfry/v1/talk.pb.h"
 #include "bench/expected_views.h"
 #include "grpc/health/v1/health.pb.h"
@@ -21,6 +22,18 @@ constexpr int32_t kStrollMm = 25_m;
 
 std::string WorldMethod(const char* method) {
   return std::string("/belfry.v1.WorldService/") + method;
+}
+
+// It skips the fields, which costs far less than parsing them.
+bool HasField(std::string_view message, int number) {
+  using Wire = google::protobuf::internal::WireFormatLite;
+  google::protobuf::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(message.data()),
+                                               static_cast<int>(message.size()));
+  for (uint32_t tag = input.ReadTag(); tag != 0 && Wire::SkipField(&input, tag);
+       tag = input.ReadTag()) {
+    if (Wire::GetTagFieldNumber(tag) == number) return true;
+  }
+  return false;
 }
 
 // When the NPC set off or arrived, if that is what has changed.
@@ -91,7 +104,8 @@ void Player::Call(const std::string& method, const google::protobuf::MessageLite
     Check(response->emplace().ParseFromString(std::string(bytes)), "a response is garbled");
   };
   connection_.Call(method, request,
-                   {on_message, [this, method, response, then](int status) {
+                   {on_message, [this, method, response, then, made = Now()](int status) {
+                      shared_.tally.call_delays.push_back(SecondsSince(made));
                       Check(status == grpc::OK || status == grpc::FAILED_PRECONDITION,
                             method + " failed: " + std::to_string(status));
                       --shared_.awaited;
@@ -108,7 +122,7 @@ void Player::Stroll() {
   v1::MoveWatchRequest request;
   request.set_watch_id(watch_id_);
   request.set_sequence(++sequence_);
-  moving_ = true;
+  if (view_.profile.sampled) moves_.push_back(Now());
   *request.mutable_area() = ToWire(view_.area);
   Call<v1::MoveWatchResponse>(WorldMethod("MoveWatch"), request, [](const auto& /*response*/) {});
 }
@@ -153,6 +167,11 @@ void Player::OnMessage(std::string_view bytes) {
   ++shared_.tally.messages;
   shared_.tally.bytes += std::ssize(bytes);
   view_.bytes += std::ssize(bytes);
+  if (expected_field_ != 0 && HasField(bytes, expected_field_)) {
+    expected_field_ = 0;
+    --shared_.unshown;
+    shared_.last_shown = Now();
+  }
   if (synced_ && !view_.profile.sampled) return;
 
   v1::WatchResponse message;
@@ -167,7 +186,10 @@ void Player::OnMessage(std::string_view bytes) {
   }
   for (const v1::WatchResponse::Entered& entered : message.entered()) OnEntered(entered);
   for (const v1::WatchResponse::Changed& changed : message.changed()) OnChanged(changed);
-  if (message.synced() && message.area_sequence() == sequence_) moving_ = false;
+  for (; message.synced() && moves_.size() > sequence_ - message.area_sequence();
+       moves_.pop_front()) {
+    shared_.tally.move_delays.push_back(SecondsSince(moves_.front()));
+  }
 }
 
 void Player::OnEntered(const v1::WatchResponse::Entered& entered) {
@@ -175,7 +197,7 @@ void Player::OnEntered(const v1::WatchResponse::Entered& entered) {
   Check(is_new, "an NPC has entered twice");
   const Npc& npc = place->second;
   Record(npc.id, &npc);
-  if (moving_ || !shared_.clock) return;
+  if (!moves_.empty() || !shared_.clock) return;
   if (const auto since = TimeSinceCrossing(npc, view_.area, shared_.GameNow())) {
     shared_.tally.crossing_delays.push_back(Seconds(*since).count() / kRate);
   }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include <deque>
 #include "belfry/v1/watch.pb.h"
 #include "bench/grpc_connection.h"
 #include "bench/players.h"
@@ -18,6 +19,9 @@ struct SharedState {
   std::optional<ClockReading> clock;
   int64_t awaited = 0;  // Snapshots, answers, and talks that have yet to be ended.
 
+  size_t unshown = 0;  // See Players::Expect.
+  RealTime last_shown;
+
   void At(RealTime time, std::function<void()> task);
   GameTime GameNow() const;
 };
@@ -31,6 +35,7 @@ class Player {
   const PlayerView& player_view() const { return view_; }
   void BeginRecording();
 
+  void Expect(int field_number) { expected_field_ = field_number; }
   void Stroll();
   void Talk(RealTime due);
   void AskHealth(RealTime due);
@@ -53,7 +58,8 @@ class Player {
   std::string watch_id_;
   uint64_t sequence_ = 0;
   bool synced_ = false;
-  bool moving_ = false;  // The shard has yet to confirm the last stroll.
+  std::deque<RealTime> moves_;  // When those strolls were made that the shard has yet to confirm.
+  int expected_field_ = 0;
 };
 
 }  // namespace belfry::bench

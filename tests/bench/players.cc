@@ -60,7 +60,17 @@ class Players::Impl {
     RunUntilAwaited(0);
     tally.talk_delays = shared_.tally.talk_delays;
     tally.health_delays = shared_.tally.health_delays;
+    tally.call_delays = shared_.tally.call_delays;
     shared_.clock.reset();
+  }
+
+  void Expect(int field_number) {
+    shared_.unshown = field_number == 0 ? 0 : players_.size();
+    for (Player& player : players_) player.Expect(field_number);
+  }
+
+  std::optional<RealTime> AllShownAt() const {
+    return shared_.unshown == 0 ? std::optional(shared_.last_shown) : std::nullopt;
   }
 
   const std::vector<Player*>& samples() const { return samples_; }
@@ -105,6 +115,10 @@ Tally Players::Play(std::chrono::milliseconds duration, const std::optional<Cloc
 void Players::Finish(Tally& tally) { impl_->Finish(tally); }
 
 Tally Players::Listen(std::chrono::milliseconds duration) { return impl_->Listen(duration); }
+
+void Players::Expect(int field_number) { impl_->Expect(field_number); }
+
+std::optional<RealTime> Players::AllShownAt() const { return impl_->AllShownAt(); }
 
 std::vector<const PlayerView*> Players::Samples() const {
   std::vector<const PlayerView*> player_views;

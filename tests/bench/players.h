@@ -58,6 +58,8 @@ struct Tally {
   std::vector<double> crossing_delays;  // From when a walker crosses the edge into view.
   std::vector<double> talk_delays;      // From when the call was due.
   std::vector<double> health_delays;
+  std::vector<double> call_delays;  // Of every call, from when it was made.
+  std::vector<double> move_delays;  // From a stroll until a sampled player has the new area.
 
   // Of the sampled players' messages that change a walk.
   int64_t walks = 0;
@@ -84,6 +86,10 @@ class Players {
 
   // They only read.
   Tally Listen(std::chrono::milliseconds duration);
+
+  // From now on they look out for a message with this field of WatchResponse, unless it is 0.
+  void Expect(int field_number);
+  std::optional<RealTime> AllShownAt() const;  // When the last got it.
 
   std::vector<const PlayerView*> Samples() const;
 

@@ -14,6 +14,12 @@ std::filesystem::path Run::WorldOf(const Country& country) const {
   return folder;
 }
 
+std::filesystem::path Run::WorldOf(Shape shape, int npcs) const {
+  std::filesystem::path folder = Folder(absl::StrCat(NameOf(shape), npcs));
+  if (!exists(folder)) WriteShape(shape, npcs, folder);
+  return folder;
+}
+
 const Day& Run::day() {
   if (!day_) day_ = RunDay(world());
   return *day_;

@@ -6,11 +6,14 @@
 #include <utility>
 
 #include "bench/day.h"
+#include "bench/shapes.h"
 #include "bench/table.h"
 #include "bench/worlds.h"
 #include "support/scratch_folder.h"
 
 namespace belfry::bench {
+
+inline constexpr double kFlushSeconds = 0.05;
 
 struct Size {
   Country country{.towns = 500, .npcs_per_town = 2000};
@@ -21,6 +24,9 @@ struct Size {
   int pairs = 1'000'000;
   int relationship_samples = 5000;
   int scene_watchers = 200;
+  int few_npcs = 10'000;
+  int individuals = 100'000;
+  int local_changes = 1000;
   int shards = 100;
   int city_tiles = 512;  // The side of the generated city.
   int commuters = 10'000;
@@ -44,6 +50,7 @@ class Run {
 
   std::filesystem::path Folder(const std::string& name) const { return scratch_.path() / name; }
   std::filesystem::path WorldOf(const Country& country) const;
+  std::filesystem::path WorldOf(Shape shape, int npcs) const;
   std::filesystem::path world() const { return WorldOf(size_.country); }
 
   const Day& day();
@@ -69,6 +76,11 @@ void MeasureBytes(Run& run);
 void MeasureLoad(Run& run);
 void MeasureRush(Run& run);
 void MeasureBulkChanges(Run& run);
+void MeasureLocalChanges(Run& run);
+void MeasureDirections(Run& run);
+void MeasureLag(Run& run);
+void MeasureOwnRoutines(Run& run);
+void MeasureCheck(Run& run);
 void MeasurePause(Run& run);
 void MeasureSquare(Run& run);
 void MeasureRelationships(Run& run);

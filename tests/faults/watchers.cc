@@ -78,6 +78,8 @@ void Watchers::CheckEvents() {
 void Watchers::CheckViews() {
   viewer_->reading = scene_client_->reading = reader_->reading = true;
   rig_.Pass(std::chrono::seconds(1));
+  rig_.shard().Tick();  // A staged step ends after the flush of its own tick.
+  rig_.Settle();
   CheckEvents();
   Require(cursor_ && cursor_->revision() == rig_.shard().GetStatus().event_count(),
           "the reader of events does not catch up");

@@ -93,7 +93,11 @@ void MeasureFootprint(Run& run) {
   table.Add({"restart to serving at " + usual_size, Unit::kSeconds, usual.restart,
              "a plain SELECT of the places", usual.select, 20});
   table.Add({"the same, with NPCs written out one by one", Unit::kSeconds, written.restart,
-             "a plain SELECT of the places", written.select, 20});
+             "a plain SELECT of the places", written.select, 15});
+  table.Add({.what = "there: peak memory per NPC",
+             .unit = Unit::kBytes,
+             .figure = written.peak / written.npcs,
+             .most = 512});
 
   const Footprint large = FootprintOf(run, {country.towns, 4 * country.npcs_per_town});
   const std::string large_size = Short(4 * country.npcs());
@@ -101,6 +105,7 @@ void MeasureFootprint(Run& run) {
              "at " + usual_size, usual.resident / usual.npcs, 1.5});
   table.Add({"restart per NPC at " + large_size, Unit::kSeconds, large.restart / large.npcs,
              "at " + usual_size, usual.restart / usual.npcs, 1.5});
+  table.Add({.what = "a clean stop at " + large_size, .figure = large.stop, .most = 5});
   table.Note(Describe(usual_size + " in crowds", usual));
   table.Note(Describe(usual_size + " one by one", written));
   table.Note(Describe(large_size + " in crowds", large));

@@ -11,8 +11,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr double kFlushPeriod = 0.05;
-
 // A server under a load.
 struct LoadSample {
   Tally tally;
@@ -117,13 +115,13 @@ LoadSample MeasureAgainstBare(Run& run, const Load& load) {
   Table& table = run.table();
   table.Add(CpuRow(load.name, belfry, bare, target(2)));
   table.Add({"there: event to client, p99", Unit::kSeconds, P99(belfry.tally.event_delays),
-             "the flush period", kFlushPeriod, target(2)});
+             "the flush period", kFlushSeconds, target(2)});
   if (!belfry.tally.crossing_delays.empty()) {  // In the square, everyone sees everyone.
     table.Add({"there: a walker's coming into view to client, p99", Unit::kSeconds,
-               P99(belfry.tally.crossing_delays), "the flush period", kFlushPeriod});
+               P99(belfry.tally.crossing_delays), "the flush period", kFlushSeconds});
   }
   table.Add({"there: begin-talk, p99", Unit::kSeconds, P99(belfry.tally.talk_delays),
-             "the flush period", kFlushPeriod, target(0.5)});
+             "the flush period", kFlushSeconds, target(0.5)});
   table.Add({"there: a health check, p99", Unit::kSeconds, P99(belfry.tally.health_delays),
              "bare gRPC", P99(bare.tally.health_delays)});
   return belfry;

@@ -27,7 +27,6 @@ using namespace std::chrono_literals;
 
 constexpr int32_t kUsualRadiusMm = kTileMm / 4;
 constexpr int kGateReach = 4;  // In tiles, from its middle one.
-constexpr double kFlushSeconds = 0.05;
 
 // A city with a ford, which closes in the rain, at its busiest corner.
 struct City {
