@@ -21,7 +21,10 @@ void ForEachPrefetched(const sim::Simulation& simulation, std::span<const sim::N
                        absl::FunctionRef<void(sim::NpcIndex)> visit) {
   constexpr size_t kAhead = 8;
   for (size_t i = 0; i < npcs.size() + kAhead; ++i) {
-    if (i < npcs.size()) Prefetch(simulation.npc(npcs[i]));
+    if (i < npcs.size()) {
+      Prefetch(simulation.npc(npcs[i]));
+      simulation.state().overrides.Prefetch(npcs[i]);
+    }
     if (i >= kAhead) visit(npcs[i - kAhead]);
   }
 }
@@ -47,7 +50,6 @@ Watcher::Watcher(std::string id, const sim::Simulation& simulation, const NpcReg
       positions_at_(simulation.now()) {
   SetInterest(std::move(options.interest));
   for (const sim::NpcIndex npc : options.held) Queue(npc).held = true;
-  ScanArea();
 }
 
 void Watcher::Move(uint64_t sequence, nav::Interest interest) {
@@ -59,7 +61,7 @@ void Watcher::Move(uint64_t sequence, nav::Interest interest) {
   ForEachPrefetched(simulation_, InView(), [&](sim::NpcIndex npc) {
     if (!CheckInterest(npc, true)) Queue(npc).change = true;
   });
-  ScanArea();
+  must_scan_ = true;
 }
 
 void Watcher::NoteReload() {
@@ -91,9 +93,10 @@ void Watcher::NoteChanges(const sim::NpcSet& changed) {
   for (const auto& [npc, version] : in_view_) {
     if (changed.contains(npc)) Queue(npc).change = true;
   }
-  ForEachPrefetched(simulation_, Candidates(), [&](sim::NpcIndex npc) {
-    if (changed.contains(npc)) NoteChange(npc);
-  });
+  if (must_scan_) return;
+  std::vector<sim::NpcIndex> npcs = Candidates();
+  std::erase_if(npcs, [&](sim::NpcIndex npc) { return !changed.contains(npc); });
+  ForEachPrefetched(simulation_, npcs, [&](sim::NpcIndex npc) { NoteChange(npc); });
 }
 
 void Watcher::NoteSpawn(sim::NpcIndex npc) {
@@ -104,7 +107,7 @@ void Watcher::NoteSpawn(sim::NpcIndex npc) {
 }
 
 Watcher::Due Watcher::NextDue() const {
-  if (!queue_.empty() || until_synced_ || !sent_clock_) return {};
+  if (!queue_.empty() || until_synced_ || must_scan_) return {};
   Due due{crossings_.empty() ? base::kNever : crossings_.begin()->first,
           sent_clock_->at + codec::kHeartbeat};
   if (positions_every_) due.real = std::min(due.real, positions_due_);
@@ -112,6 +115,7 @@ Watcher::Due Watcher::NextDue() const {
 }
 
 bool Watcher::Compose(const WorldUpdate& update, base::RealTime now, v1::WatchResponse& message) {
+  if (std::exchange(must_scan_, false)) ScanArea();
   const bool jumped = sent_clock_ && sent_clock_->generation != update.clock.generation();
   if (!overflowed_ || jumped) {
     QueueCrossings();

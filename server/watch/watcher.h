@@ -69,7 +69,8 @@ class Watcher {
   // The bounding box of the area, with its margin. Unset if position does not matter.
   const std::optional<nav::Box>& bounds() const { return bounds_; }
 
-  // Does nothing if a later move has come already.
+  // Does nothing if a later move has come already. The new area is scanned for the next message, so
+  // that moves coalesce when the shard or the client is slow.
   void Move(uint64_t sequence, nav::Interest interest);
 
   // The world may have gained the area's space.
@@ -100,6 +101,8 @@ class Watcher {
   // Whether the last message was full, and left a backlog.
   bool overflowed() const { return overflowed_; }
 
+  bool must_scan() const { return must_scan_; }
+
  private:
   // An NPC's dirty flags. Any queued NPC is also checked against the area.
   struct Pending {
@@ -129,6 +132,7 @@ class Watcher {
   nav::Interest interest_;
   std::optional<nav::Box> bounds_;
   uint64_t area_sequence_ = 0;
+  bool must_scan_ = true;
 
   absl::flat_hash_map<sim::NpcIndex, NpcVersion> in_view_;
   absl::flat_hash_set<sim::NpcIndex> named_;  // The NPCs of a NamedNpcs area.

@@ -3,13 +3,15 @@
 #include <google/protobuf/arena.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace belfry::watch {
 namespace {
 
-// About a millisecond's work.
-constexpr int kMaxMessagesPerFlush = 32;
+// A millisecond or two, counted in messages. The scan of an area counts as several.
+constexpr int kMaxWorkPerFlush = 32;
+constexpr int kWorkOfScan = 4;
 
 constexpr int32_t kAreaCellMm = 1'000'000;
 constexpr size_t kArenaBytes = size_t{256} * 1024;
@@ -47,6 +49,7 @@ void Watchers::Add(Stream& stream, std::string id, WatchOptions options) {
   DistributeChanges();
   if (free_slots_.empty()) {
     free_slots_.push_back(slots_.size());
+    round_order_.push_back(slots_.size());
     slots_.emplace_back();
     due_.emplace_back();
   }
@@ -122,16 +125,16 @@ bool Watchers::FlushSome(const WorldUpdate& update, base::RealTime now) {
   const std::array revisions{update.revision, update.map_revision, update.ways_version,
                              update.public_flags.revision};
   if (std::exchange(revisions_, revisions) != revisions) due_.assign(due_.size(), {});
-  int served = 0;
-  for (; awaited_in_round_ > 0 && served < kMaxMessagesPerFlush; --awaited_in_round_) {
-    if (Serve(awaited_.front(), update, now)) ++served;
+  int work = 0;
+  for (; awaited_in_round_ > 0 && work < kMaxWorkPerFlush / 2; --awaited_in_round_) {
+    work += Serve(awaited_.front(), update, now);
     awaited_.pop_front();
   }
-  for (; left_in_round_ > 0 && served < kMaxMessagesPerFlush; --left_in_round_) {
+  for (; left_in_round_ > 0 && work < kMaxWorkPerFlush; --left_in_round_) {
     if (next_in_round_ == slots_.size()) next_in_round_ = 0;
-    if (Serve(next_in_round_++, update, now)) ++served;
+    work += Serve(round_order_[next_in_round_++], update, now);
   }
-  return left_in_round_ > 0;
+  return awaited_in_round_ > 0 || left_in_round_ > 0;
 }
 
 bool Watchers::OnWritten(const Stream& stream) {
@@ -233,7 +236,16 @@ void Watchers::LeaveToEachWatcher(sim::NpcSet changed) {
   const auto shared = std::make_shared<const sim::NpcSet>(std::move(changed));
   for (const auto& [stream, slot] : slot_of_stream_) slots_[slot]->unscanned.push_back(shared);
   due_.assign(due_.size(), {});
+  SortRoundByPlace();
   listener_.on_bulk_change();
+}
+
+// Neighbours then find each other's NPCs in the CPU's cache.
+void Watchers::SortRoundByPlace() {
+  std::ranges::sort(round_order_, {}, [&](Slot slot) {
+    const nav::Box box = areas_.BoxOf(slot).value_or(nav::Box());
+    return std::tuple(box.space, box.min_x / kAreaCellMm, box.min_y, slot);
+  });
 }
 
 // Only ever makes the slot due sooner: it may be due for a WorldUpdate that the watcher has not
@@ -243,12 +255,13 @@ void Watchers::BringForward(Slot slot) {
   due_[slot] = {std::min(due_[slot].game, next.game), std::min(due_[slot].real, next.real)};
 }
 
-// Returns whether that took any work.
-bool Watchers::Serve(Slot slot, const WorldUpdate& update, base::RealTime now) {
+// Returns the work that it took.
+int Watchers::Serve(Slot slot, const WorldUpdate& update, base::RealTime now) {
   const bool is_due = due_[slot].game <= simulation_.now() || due_[slot].real <= now;
-  if (!is_due || slots_[slot] == nullptr) return false;
+  if (!is_due || slots_[slot] == nullptr) return 0;
   const bool scans = !slots_[slot]->unscanned.empty();
-  return Send(slot, update, now) || scans;
+  const int work_of_message = slots_[slot]->watcher.must_scan() ? kWorkOfScan : 1;
+  return (scans ? kWorkOfScan : 0) + (Send(slot, update, now) ? work_of_message : 0);
 }
 
 // Returns whether there was anything to send.

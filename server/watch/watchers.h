@@ -92,7 +92,8 @@ class Watchers {
   void DistributeChange(sim::NpcIndex npc);
   void LeaveToEachWatcher(sim::NpcSet changed);
   void BringForward(Slot slot);
-  bool Serve(Slot slot, const WorldUpdate& update, base::RealTime now);
+  void SortRoundByPlace();
+  int Serve(Slot slot, const WorldUpdate& update, base::RealTime now);
   bool Send(Slot slot, const WorldUpdate& update, base::RealTime now);
 
   const sim::Simulation& simulation_;
@@ -105,7 +106,8 @@ class Watchers {
   std::vector<Slot> free_slots_;
   std::deque<Slot> awaited_;  // New and moved watchers, which go first in the next round.
   size_t awaited_in_round_ = 0;
-  Slot next_in_round_ = 0;
+  std::vector<Slot> round_order_;
+  size_t next_in_round_ = 0;
   size_t left_in_round_ = 0;
   absl::flat_hash_map<const Stream*, Slot> slot_of_stream_;
   absl::flat_hash_map<std::string, Slot> slot_of_id_;

@@ -16,19 +16,19 @@ void WalkOverrides::SetPlace(NpcIndex index, Npc& npc, Spot place, Origin origin
 }
 
 void WalkOverrides::SetCourse(NpcIndex index, Npc& npc, Way way) {
-  if (npc.course != Course::kStraight && !routes_.empty()) base::EraseAndShrink(routes_, index);
+  if (npc.course != Course::kStraight) routes_.Set(index, nullptr);
   npc.course = way.course;
   npc.has_doors = way.course == Course::kShortestWithDoors;
   if (way.course != Course::kOwn) return;
   npc.has_doors = std::ranges::any_of(way.own_route->steps, &Route::Step::door);
-  routes_[index] = std::move(way.own_route);
+  routes_.Set(index, std::move(way.own_route));
 }
 
 void WalkOverrides::Copy(const WalkOverrides& whole, NpcIndex original, NpcIndex index) {
   origins_.erase(index);
-  routes_.erase(index);
   if (whole.origins_.contains(original)) origins_[index] = whole.origins_.at(original);
-  if (whole.routes_.contains(original)) routes_[index] = whole.routes_.at(original);
+  const std::shared_ptr<const Route>* route = whole.RouteOf(original);
+  routes_.Set(index, route == nullptr ? nullptr : *route);
 }
 
 }  // namespace belfry::sim

@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "base/prefetch.h"
+#include "base/paged_array.h"
 #include "sim/state/npc.h"
 
 namespace belfry::sim {
@@ -19,18 +19,15 @@ class WalkOverrides {
   }
 
   // Null if the NPC holds no route. One with its own always does.
-  const std::shared_ptr<const Route>* RouteOf(NpcIndex index) const {
-    const auto found = routes_.find(index);
-    return found == routes_.end() ? nullptr : &found->second;
-  }
+  const std::shared_ptr<const Route>* RouteOf(NpcIndex index) const { return routes_.Find(index); }
 
-  void Prefetch(NpcIndex index) const { base::PrefetchLookup(routes_, index); }
+  void Prefetch(NpcIndex index) const { routes_.Prefetch(index); }
 
   // Keeps the points of a shared route until the NPC's course changes, whatever the router's cache
   // drops. It changes no result.
-  const std::shared_ptr<const Route>& Hold(NpcIndex index,
-                                           std::shared_ptr<const Route> route) const {
-    return routes_[index] = std::move(route);
+  std::shared_ptr<const Route> Hold(NpcIndex index, std::shared_ptr<const Route> route) const {
+    routes_.Set(index, route);
+    return route;
   }
 
   // Sets an NPC's place and origin. Nothing else may change them.
@@ -44,7 +41,7 @@ class WalkOverrides {
 
  private:
   absl::flat_hash_map<NpcIndex, Origin> origins_;
-  mutable absl::flat_hash_map<NpcIndex, std::shared_ptr<const Route>> routes_;
+  mutable base::PagedArray<std::shared_ptr<const Route>> routes_;
 };
 
 }  // namespace belfry::sim
