@@ -5,9 +5,7 @@
 
 #include <algorithm>
 #include <array>
-#include <iterator>
 #include <numeric>
-#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -17,13 +15,8 @@
 namespace belfry::insight {
 namespace {
 
-// Limits the one-flag variations tried when there are too many flags for every combination.
-constexpr size_t kMaxOneFlagVariations = 1024;
-
-FlagSet With(FlagSet flags, const std::vector<sim::FlagIndex>& more) {
-  flags.insert(more.begin(), more.end());
-  return flags;
-}
+// The schedule cache is emptied this often, or it would come to hold every day of every routine.
+constexpr size_t kVisitsPerCache = 20'000;
 
 ScheduleInputs InputsOfRoutine(const sim::World& world, const content::Routine& routine) {
   ScheduleInputs inputs;
@@ -55,45 +48,6 @@ std::set<sim::NpcIndex> PartnersIn(const content::Routine& routine, const sim::R
   return partners;
 }
 
-// Every combination of the flags or, if there are too many, each wanted set and its one-flag
-// variations.
-std::set<FlagSet> TimetableFlagSetsFor(const ScheduleInputs& inputs) {
-  std::set<FlagSet> sets = {{}};
-  if (inputs.is_exhaustive()) {
-    for (const sim::FlagIndex flag : inputs.flags) {
-      for (const FlagSet& without : std::vector(sets.begin(), sets.end()))
-        sets.insert(With(without, {flag}));
-    }
-    return sets;
-  }
-  sets.insert(inputs.wanted.begin(), inputs.wanted.end());
-  const size_t most = sets.size() + inputs.flags.size() + kMaxOneFlagVariations;
-  for (const FlagSet& wanted : std::vector(sets.begin(), sets.end())) {
-    if (sets.size() >= most) break;
-    for (const sim::FlagIndex flag : inputs.flags) {
-      FlagSet changed = wanted;
-      if (changed.erase(flag) == 0) changed.insert(flag);
-      sets.insert(std::move(changed));
-    }
-  }
-  return sets;
-}
-
-// Ways and chances can be many, so their flags are not combined with each other.
-std::set<FlagSet> FlagSetsFor(const ScheduleInputs& inputs) {
-  std::vector<FlagSet> extras(inputs.for_ways.begin(), inputs.for_ways.end());
-  std::ranges::copy(inputs.for_chances | std::views::take(ScheduleInputs::kMaxChanceSets),
-                    std::back_inserter(extras));
-  std::set<FlagSet> sets = TimetableFlagSetsFor(inputs);
-  for (const FlagSet& without : std::vector(sets.begin(), sets.end())) {
-    for (FlagSet flags : extras) {
-      flags.insert(without.begin(), without.end());
-      sets.insert(std::move(flags));
-    }
-  }
-  return sets;
-}
-
 // One day from each class of equivalent days. An entry can extend into the days beside its own, so
 // those are part of the class.
 std::vector<base::GameTime> DaysFor(const content::Calendar& calendar,
@@ -115,34 +69,6 @@ std::vector<base::GameTime> DaysFor(const content::Calendar& calendar,
 }
 
 }  // namespace
-
-void ScheduleInputs::Add(const content::Condition& when) {
-  flags.insert(when.flags.begin(), when.flags.end());
-  flags.insert(when.not_flags.begin(), when.not_flags.end());
-  days.insert(when.days.begin(), when.days.end());
-  weekdays = weekdays || when.weekdays != 0;
-}
-
-void ScheduleInputs::AddWay(const content::Condition& when) {
-  Add(content::Condition{.weekdays = when.weekdays, .days = when.days});
-  if (!when.flags.empty()) for_ways.insert(With({}, when.flags));
-  if (!when.not_flags.empty()) for_ways.insert({when.not_flags.front()});
-}
-
-void ScheduleInputs::Add(const ScheduleInputs& other) {
-  for_ways.insert(other.for_ways.begin(), other.for_ways.end());
-  for_chances.insert(other.for_chances.begin(), other.for_chances.end());
-  flags.insert(other.flags.begin(), other.flags.end());
-  wanted.insert(other.wanted.begin(), other.wanted.end());
-  days.insert(other.days.begin(), other.days.end());
-  weekdays = weekdays || other.weekdays;
-}
-
-bool ScheduleInputs::operator<(const ScheduleInputs& other) const {
-  return std::tie(flags, wanted, for_ways, for_chances, days, weekdays) <
-         std::tie(other.flags, other.wanted, other.for_ways, other.for_chances, other.days,
-                  other.weekdays);
-}
 
 CaseEnumerator::CaseEnumerator(sim::ScheduleContext& context, const sim::World& written,
                                std::stop_token stop)
@@ -183,7 +109,7 @@ Example CaseEnumerator::ExampleOf(sim::NpcIndex npc, base::GameTime time) const 
 
 ScheduleInputs CaseEnumerator::InputsOf(sim::NpcIndex npc) const {
   const sim::Roster& roster = context_.roster();
-  ScheduleInputs inputs = OwnInputsOf(roster[npc]);
+  ScheduleInputs inputs = InputsOfRoutines(roster[npc]);
   ForEachRoutineOf(roster[npc], [&](sim::RoutineIndex routine) {
     for (const sim::NpcIndex partner : partners_of_routines_[routine]) {
       inputs.Add(OwnInputsOf(roster[partner]));
@@ -194,6 +120,16 @@ ScheduleInputs CaseEnumerator::InputsOf(sim::NpcIndex npc) const {
     }
   });
   if (context_.has_closables()) AddWaysOf(roster[npc], inputs);
+  const FlagSet named_elsewhere = inputs.flags;
+  AddVariants(roster[npc], inputs);
+  for (const sim::FlagIndex flag : inputs.flags) {
+    const bool has_other_effects = named_elsewhere.contains(flag) || IsChance(flag) ||
+                                   written_.ScheduleOf(flag) != nullptr ||
+                                   context_.dependencies().OpensWays(flag);
+    if (has_other_effects) continue;
+    inputs.selectors.insert(flag);
+    inputs.variants = &roster.TraitsOf(npc).variants;
+  }
   AddDaysOfClockFlags(inputs);
   SeparateChances(inputs);
   return inputs;
@@ -203,20 +139,23 @@ void CaseEnumerator::Run(const IndicesByInputs& indices,
                          absl::FunctionRef<void(uint32_t, base::GameTime)> visit) {
   // Changing a flag clears the schedule cache, so the cases are grouped by flag set.
   std::map<std::pair<size_t, FlagSet>, std::vector<const IndicesByInputs::value_type*>> rounds;
-  std::map<const ScheduleInputs*, std::vector<base::GameTime>> days;
+  std::map<std::pair<std::set<int>, bool>, std::vector<base::GameTime>> days;
   for (const IndicesByInputs::value_type& group : indices) {
     for (const FlagSet& flags : FlagSetsFor(group.first))
       rounds[{flags.size(), flags}].push_back(&group);
-    days[&group.first] = DaysFor(context_.world().calendar, group.first);
+    std::vector<base::GameTime>& its_days = days[{group.first.days, group.first.weekdays}];
+    if (its_days.empty()) its_days = DaysFor(context_.world().calendar, group.first);
   }
+  size_t visits = 0;
   for (const auto& [flags, groups] : rounds) {
     SetFlags(flags.second);
     for (const IndicesByInputs::value_type* group : groups) {
       inputs_ = &group->first;
       clock_flags_ = ClockFlags(written_, inputs_->flags, flags_on_);
-      for (const base::GameTime midnight : days[&group->first]) {
+      for (const base::GameTime midnight : days[{inputs_->days, inputs_->weekdays}]) {
         for (const uint32_t index : group->second) {
           if (stop_.stop_requested()) return SetFlags({});
+          if (++visits % kVisitsPerCache == 0) context_.cache().Clear();
           visit(index, midnight);
         }
       }
@@ -225,16 +164,25 @@ void CaseEnumerator::Run(const IndicesByInputs& indices,
   SetFlags({});
 }
 
+ScheduleInputs CaseEnumerator::InputsOfRoutines(const sim::Person& npc) const {
+  ScheduleInputs inputs;
+  ForEachRoutineOf(npc, [&](sim::RoutineIndex routine) { inputs.Add(of_routines_[routine]); });
+  return inputs;
+}
+
 ScheduleInputs CaseEnumerator::OwnInputsOf(const sim::Person& npc) const {
-  ScheduleInputs inputs = of_routines_[npc.routine()];
+  ScheduleInputs inputs = InputsOfRoutines(npc);
+  AddVariants(npc, inputs);
+  return inputs;
+}
+
+void CaseEnumerator::AddVariants(const sim::Person& npc, ScheduleInputs& inputs) const {
   for (const content::Variant& variant : npc.traits().variants) {
     inputs.Add(variant.when);
-    inputs.Add(of_routines_[variant.routine]);
     for (const FlagSet& wanted : of_routines_[variant.routine].wanted) {
       inputs.wanted.insert(With(wanted, variant.when.flags));
     }
   }
-  return inputs;
 }
 
 // A place may lie behind several ways that each need a flag, so those are also tried together.

@@ -10,12 +10,11 @@
 
 #include "insight/check/clock_flags.h"
 #include "insight/check/draws.h"
+#include "insight/check/flag_sets.h"
 #include "insight/check/way_dependencies.h"
 #include "sim/schedule/schedule_context.h"
 
 namespace belfry::insight {
-
-using FlagSet = std::set<sim::FlagIndex>;
 
 // An NPC, a time and the flags that reproduce a warning.
 struct Example {
@@ -23,28 +22,6 @@ struct Example {
   base::GameTime time;
   FlagSet flags_on;
   std::string draws;  // What it takes of chance, as "the chance at a.json:9 holds". May be empty.
-};
-
-// The flags and calendar fields on which some NPCs' timetables depend.
-struct ScheduleInputs {
-  // With no more flags than this, every combination is tried.
-  static constexpr size_t kMaxExhaustiveFlags = 8;
-  static constexpr size_t kMaxChanceSets = 64;
-
-  FlagSet flags;
-  std::set<FlagSet> wanted;    // What must be on for some variant, entry or plan to win.
-  std::set<FlagSet> for_ways;  // What opens or closes one of their ways. Each is tried by itself.
-  std::set<FlagSet> for_chances;  // The same, of the flags that stand for chances.
-  std::set<int> days;             // Of the season.
-  bool weekdays = false;
-
-  bool is_exhaustive() const { return flags.size() <= kMaxExhaustiveFlags; }
-  bool tries_every_chance() const { return for_chances.size() <= kMaxChanceSets; }
-  void Add(const content::Condition& when);
-  void AddWay(const content::Condition& when);
-  void Add(const ScheduleInputs& other);
-
-  bool operator<(const ScheduleInputs& other) const;
 };
 
 // Enumerates the cases to check for each NPC or marker: every distinct kind of day, with every
@@ -79,7 +56,9 @@ class CaseEnumerator {
   Example ExampleOf(sim::NpcIndex npc, base::GameTime time) const;
 
  private:
+  ScheduleInputs InputsOfRoutines(const sim::Person& npc) const;
   ScheduleInputs OwnInputsOf(const sim::Person& npc) const;
+  void AddVariants(const sim::Person& npc, ScheduleInputs& inputs) const;
   void AddWaysOf(const sim::Person& npc, ScheduleInputs& inputs) const;
   void AddDaysOfClockFlags(ScheduleInputs& inputs) const;
   void SeparateChances(ScheduleInputs& inputs) const;

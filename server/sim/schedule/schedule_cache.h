@@ -2,6 +2,7 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <span>
@@ -53,34 +54,40 @@ class ScheduleCache {
   // That day's slot. The cache is direct-mapped: if the slot's `midnight` is another day's, the
   // caller must refill it.
   Day& DayFor(const World& world, RoutineIndex routine, GameTime midnight) {
-    std::vector<Day>& days = days_[SlotOf(midnight)];
-    if (days.empty()) days.resize(world.routines.size());
-    return days[routine];
+    std::vector<Page>& pages = days_[SlotOf(midnight)];
+    if (pages.empty()) pages.resize(world.routines.size() / kRoutinesPerPage + 1);
+    Page& page = pages[routine / kRoutinesPerPage];
+    if (page.empty()) page.resize(std::min(kRoutinesPerPage, world.routines.size()));
+    return page[routine % kRoutinesPerPage];
   }
 
   void Clear() { days_ = {}; }
 
   void Forget(RoutineIndex routine) {
-    for (std::vector<Day>& days : days_) {
-      if (!days.empty()) days[routine].midnight = kNever;
+    for (std::vector<Page>& pages : days_) {
+      if (pages.empty() || pages[routine / kRoutinesPerPage].empty()) continue;
+      pages[routine / kRoutinesPerPage][routine % kRoutinesPerPage].midnight = kNever;
     }
   }
 
   // Frees all but yesterday, today and tomorrow.
   void KeepOnlyAround(GameTime now) {
     for (size_t later = 2; later < kDays - 1; ++later) {
-      days_[(SlotOf(base::MidnightBefore(now)) + later) % kDays] = std::vector<Day>();
+      days_[(SlotOf(base::MidnightBefore(now)) + later) % kDays] = std::vector<Page>();
     }
   }
 
  private:
+  using Page = std::vector<Day>;  // Empty until one of its routines is used.
+
   static constexpr size_t kDays = 16;
+  static constexpr size_t kRoutinesPerPage = 16;
 
   static size_t SlotOf(GameTime midnight) {
     return static_cast<uint64_t>(midnight.time_since_epoch() / base::kDay) % kDays;
   }
 
-  std::array<std::vector<Day>, kDays> days_;
+  std::array<std::vector<Page>, kDays> days_;
 };
 
 }  // namespace belfry::sim

@@ -27,12 +27,15 @@ void PartnerTracker::OnTransition(const Roster& roster, std::span<const Npc> npc
                                   absl::FunctionRef<void(NpcIndex)> changed) {
   StopWaiting(npc);
   if (const Npc& record = npcs[npc]; IsThere(record) && !record.act->with.empty()) {
-    waiters_[npc] = {record.act->with, PartnersOf(roster, npcs, npc)};
-    for (const std::string& id : record.act->with) waiting_for_[id].insert(npc);
+    Waiter& waiter = waiters_[npc];
+    waiter.partners = PartnersOf(roster, npcs, npc);
+    for (const std::string& id : record.act->with) {
+      waiting_for_[waiter.seeds.emplace_back(content::SeedOf(id))].insert(npc);
+    }
   }
 
   if (waiting_for_.empty()) return;
-  const auto waiting = waiting_for_.find(roster.IdOf(npc));
+  const auto waiting = waiting_for_.find(roster[npc].seed());
   if (waiting == waiting_for_.end()) return;
   for (const NpcIndex waiter : waiting->second) {
     const std::vector<Partner> partners = PartnersOf(roster, npcs, waiter);
@@ -44,10 +47,10 @@ void PartnerTracker::StopWaiting(NpcIndex npc) {
   if (waiters_.empty()) return;
   const auto waiter = waiters_.extract(npc);
   if (waiter.empty()) return;
-  for (const std::string& id : waiter.mapped().with) {
-    absl::btree_set<NpcIndex>& waiting = waiting_for_[id];
+  for (const uint32_t seed : waiter.mapped().seeds) {
+    absl::btree_set<NpcIndex>& waiting = waiting_for_[seed];
     waiting.erase(npc);
-    if (waiting.empty()) waiting_for_.erase(id);
+    if (waiting.empty()) waiting_for_.erase(seed);
   }
 }
 

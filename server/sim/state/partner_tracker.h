@@ -2,10 +2,10 @@
 
 #include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
 #include <absl/functional/function_ref.h>
 
 #include <span>
-#include <string>
 #include <vector>
 
 #include "sim/state/npc.h"
@@ -25,7 +25,7 @@ struct Partner {
 std::vector<Partner> PartnersOf(const Roster& roster, std::span<const Npc> npcs, NpcIndex npc);
 
 // Detects changes to an NPC's partners, which are caused by other NPCs' transitions. It keeps a
-// reverse index from each id in a `with` to the NPCs that name it.
+// reverse index from the seed of each id in a `with` to the NPCs that name it.
 class PartnerTracker {
  public:
   // Whether a transition of this NPC must be reported.
@@ -39,14 +39,14 @@ class PartnerTracker {
 
  private:
   struct Waiter {
-    std::vector<std::string> with;
+    absl::InlinedVector<uint32_t, 4> seeds;
     std::vector<Partner> partners;
   };
 
   void StopWaiting(NpcIndex npc);
 
   absl::flat_hash_map<NpcIndex, Waiter> waiters_;
-  absl::flat_hash_map<std::string, absl::btree_set<NpcIndex>> waiting_for_;
+  absl::flat_hash_map<uint32_t, absl::btree_set<NpcIndex>> waiting_for_;
 };
 
 }  // namespace belfry::sim

@@ -41,6 +41,8 @@ std::vector<RosterEntry> RosterEntriesOf(const World& world, const Directions& d
 }
 
 std::optional<NpcIndex> Roster::Find(std::string_view id) const {
+  const auto likely = by_seed_.find(content::SeedOf(id));
+  if (likely != by_seed_.end() && people_[likely->second].CompareId(id) == 0) return likely->second;
   const size_t rank = RankOf(id);
   if (rank == by_id_.size() || people_[by_id_[rank]].CompareId(id) != 0) return std::nullopt;
   return by_id_[rank];
@@ -115,6 +117,7 @@ std::vector<NpcIndex> Roster::Add(std::span<const RosterEntry> entries) {
       free_.pop_back();
     }
     people_[added.back()] = entry.person;
+    if (entry.person.number() == 0) by_seed_[entry.person.seed()] = added.back();
     if (entry.newcomer != nullptr) AddNewcomer(added.back(), entry.newcomer);
   }
   if (!std::ranges::is_sorted(added, InOrderOfId())) std::ranges::sort(added, InOrderOfId());
@@ -128,6 +131,7 @@ void Roster::Remove(std::span<const NpcIndex> npcs) {
   // One is the usual case. Erasing each of several would move the rest each time.
   if (npcs.size() == 1) by_id_.erase(std::ranges::lower_bound(by_id_, npcs[0], InOrderOfId()));
   for (const NpcIndex npc : npcs) {
+    by_seed_.erase(people_[npc].seed());
     people_[npc] = {};
     if (const auto newcomer = newcomers_.extract(npc)) {
       newcomers_by_routine_.erase({RoutineKeyOf(*newcomer.mapped()), npc});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
 
 #include <memory>
@@ -7,10 +8,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include <absl/container/btree_set.h>
-#include <utility>
 #include "sim/state/directions.h"
 #include "sim/state/npc_set.h"
 
@@ -89,6 +89,8 @@ class Roster {
 
   std::vector<Person> people_;
   std::vector<NpcIndex> by_id_;
+  // A shortcut to those who are in no crowd. Of two with one seed, it has at most one.
+  absl::flat_hash_map<uint32_t, NpcIndex> by_seed_;
   std::vector<NpcIndex> free_;
   Newcomers newcomers_;
   absl::btree_set<std::pair<RoutineIndex, NpcIndex>> newcomers_by_routine_;
