@@ -229,7 +229,10 @@ void AddAdminService(ServiceRows rows) {
       });
   rows.AddWithCall<v1::GetMetricsRequest>(HandleGetMetrics).off_loop = true;
   rows.Add(&Shard::Reload);
-  rows.Add(&Shard::warnings, &WarningsHandler::List);
+  rows.AddWithCall<v1::ListWarningsRequest>(
+      [](Context context, const auto& request, const Call& call, const TypedAnswer& reply) {
+        context.shard->warnings().List(request, [&call] { return call.IsCancelled(); }, reply);
+      });
   rows.AddStream<v1::BackupRequest, v1::BackupResponse>();
 
   rows.Add(&Shard::queries, &QueryHandler::ListNpcs);

@@ -34,6 +34,7 @@ Shard::Shard(engine::Options options, engine::Loaded loaded, engine::Loops loops
 
 void Shard::Tick() {
   backups_.Tick();
+  warnings_.DropCancelled();
   engine_.Tick();
 }
 

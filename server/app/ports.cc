@@ -117,7 +117,6 @@ absl::StatusOr<Ports> Ports::Open(const ServeFlags& flags) {
                     .policy = {.secrets = *secrets,
                                .limits = {access.player_calls_per_second, access.player_watches,
                                           access.player_talks, access.player_radius_mm}},
-                    .bridged = http->has_value(),
                     .advertised = flags.etcd.advertise,
                     .advertised_http = flags.etcd.advertise_http};
   if (access.keys.empty() && access.insecure) {
@@ -134,17 +133,17 @@ absl::StatusOr<Ports> Ports::Open(const ServeFlags& flags) {
   if (const std::optional<rpc::Address>& address = *metrics)
     status.Update(ports.OpenMetrics(*address));
   if (!status.ok()) return status;
-  if (ports.options_.bridged && ports.options_.advertised_http.empty())
+  ports.options_.http = ports.http_.server.get();
+  if (ports.options_.http != nullptr && ports.options_.advertised_http.empty())
     ports.options_.advertised_http = ports.Scheme() + ports.http_.address.ForOthers();
   ports.Refresh();
   return ports;
 }
 
-void Ports::Bridge(const std::string& bridge_address) {
+void Ports::OnStarted() const {
   options_.policy.secrets->StartRenewing();
   Refresh();
   if (http_.server == nullptr) return;
-  http_.server->Start(bridge_address);
   spdlog::info("the inspector and calls by HTTP on {}{}/", Scheme(), http_.address.ToString());
 }
 

@@ -18,11 +18,11 @@ class Ports {
   // Takes the HTTP ports. The one for monitors answers from now on, while the world still loads.
   static absl::StatusOr<Ports> Open(const ServeFlags& flags);
 
-  // For the gRPC port, which Server takes.
+  // For the gRPC port, which Server takes, and the HTTP port, which it starts.
   const ServerOptions& server_options() const { return options_; }
 
-  // For when the shard has started: begins to renew its certificate, and to serve any HTTP port.
-  void Bridge(const std::string& bridge_address);
+  // For when the shard has started: begins to renew its certificate.
+  void OnStarted() const;
 
   // Reloads the keys and the certificate from their files, renews a certificate that is due, and
   // looks for proxies.

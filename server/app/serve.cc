@@ -151,7 +151,7 @@ ServeOutcome Serve(const ServeFlags& flags) {
   if (!started.ok()) return {started.status()};
   Server& server = **started;
 
-  ports->Bridge(server.bridge_address());
+  ports->OnStarted();
   if (!flags.model.url.empty()) {
     spdlog::info("asking the model at {} for demeanours", llm::ParseUrl(flags.model.url)->shown);
   }

@@ -8,7 +8,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
     const std::shared_ptr<const content::World>& world, engine::Options options,
     const ServerOptions& serving) {
   std::unique_ptr<Server> server(new Server(serving.policy));
-  auto grpc = rpc::Server::Listen(serving.address, serving.bridged, server->runner_->dispatcher());
+  auto grpc = rpc::Server::Listen(serving.address, server->runner_->dispatcher());
   if (!grpc.ok()) return grpc.status();
   server->grpc_ = *std::move(grpc);
 
@@ -18,6 +18,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
   if (absl::Status started = server->runner_->Start(world, std::move(options), self); !started.ok())
     return started;
   server->SetReady(true);
+  server->http_ = serving.http;
+  if (serving.http != nullptr) serving.http->Start(server->runner_->dispatcher());
   return server;
 }
 
@@ -28,6 +30,7 @@ absl::Status Server::Stop() {
   Drain();
   absl::Status saved = runner_->Stop();
   grpc_.reset();
+  if (http_ != nullptr) http_->Stop();
   runner_.reset();
   return saved;
 }

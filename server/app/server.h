@@ -6,6 +6,7 @@
 #include <string>
 
 #include "api/shard_runner.h"
+#include "http/server.h"
 #include "rpc/server.h"
 
 namespace belfry::app {
@@ -13,14 +14,14 @@ namespace belfry::app {
 struct ServerOptions {
   rpc::Address address;
   api::Policy policy;
-  bool bridged = false;  // Whether the HTTP port needs a way in.
+  http::Server* http = nullptr;  // Started and stopped with the shard, which it must outlive.
 
   // What the world's directory says. If the first is empty, it has `address`.
   std::string advertised;
   std::string advertised_http;
 };
 
-// A running shard with its gRPC port, started and stopped in the right order.
+// A running shard with its ports, started and stopped in the right order.
 class Server {
  public:
   // The port is taken before the database is opened, so that a failure there touches no file.
@@ -31,10 +32,9 @@ class Server {
   // Stops, if Stop was not called.
   ~Server();
 
-  // These four must not be called after Stop. The first three are as in rpc::Server and
+  // These three must not be called after Stop. The first two are as in rpc::Server and
   // api::ShardRunner.
   const rpc::Address& address() const { return grpc_->address(); }
-  const std::string& bridge_address() const { return grpc_->bridge_address(); }
   void Reload(const std::string& cause) { runner_->Reload(cause); }
 
   // Fails its readiness probe from now on, and yet goes on serving.
@@ -52,6 +52,7 @@ class Server {
 
   std::unique_ptr<api::ShardRunner> runner_;
   std::unique_ptr<rpc::Server> grpc_;
+  http::Server* http_ = nullptr;
 };
 
 }  // namespace belfry::app

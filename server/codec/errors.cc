@@ -5,6 +5,7 @@
 #include <google/protobuf/util/time_util.h>
 
 #include "google/rpc/error_details.pb.h"
+#include "google/rpc/status.pb.h"
 
 namespace belfry::codec {
 namespace {
@@ -89,6 +90,18 @@ std::string ReasonOf(const absl::Status& status) {
   const auto payload = status.GetPayload(kTypePrefix + info.GetTypeName());
   if (payload && info.ParseFromString(std::string(*payload))) return info.reason();
   return absl::StatusCodeToString(status.code());
+}
+
+google::rpc::Status ToProto(const absl::Status& status) {
+  google::rpc::Status proto;
+  proto.set_code(status.raw_code());
+  proto.set_message(std::string(status.message()));
+  status.ForEachPayload([&](absl::string_view type_url, const absl::Cord& payload) {
+    google::protobuf::Any& detail = *proto.add_details();
+    detail.set_type_url(std::string(type_url));
+    detail.set_value(std::string(payload));
+  });
+  return proto;
 }
 
 absl::Status InvalidField(const std::string& field, const std::string& problem) {

@@ -9,6 +9,10 @@
 
 #include "belfry/v1/errors.pb.h"
 
+namespace google::rpc {
+class Status;
+}
+
 namespace belfry::codec {
 
 // The completion callback of an asynchronous request. It is called once, on the shard's loop.
@@ -22,6 +26,9 @@ absl::Status Refusal(v1::ErrorReason reason, const std::string& message,
 
 // The reason in its ErrorInfo, such as "NPC_BUSY", or else the name of its code, such as "OK".
 std::string ReasonOf(const absl::Status& status);
+
+// As a transport sends it, with the payloads as details.
+google::rpc::Status ToProto(const absl::Status& status);
 
 // `problem` is appended to the field's name: "must not be empty".
 absl::Status InvalidField(const std::string& field, const std::string& problem);

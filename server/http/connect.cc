@@ -12,6 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include "http/json_transcoder.h"
+
 namespace belfry::http {
 namespace {
 
@@ -20,17 +22,15 @@ namespace protobuf = google::protobuf;
 // A byte of flags, and four of length.
 constexpr size_t kEnvelopeBytes = 5;
 constexpr char kEndOfStream = 2;
-constexpr char kInvalidMessage[] = "\xFF";  // A truncated tag, which no message type parses.
 constexpr size_t kMostTimeoutDigits = 10;
 constexpr int kMostJsonDepth = 64;
 constexpr char kByteOrderMark[] = "\xEF\xBB\xBF";  // .NET writes one unless told not to.
 
 const protobuf::MethodDescriptor* FindMethod(const std::string& path) {
   const std::vector<std::string> parts = absl::StrSplit(path, '/');
-  if (parts.size() != 3 || !parts[0].empty()) return nullptr;
+  if (parts.size() != 3 || !parts[0].empty() || !parts[1].starts_with("belfry.v1.")) return nullptr;
   const auto* service = protobuf::DescriptorPool::generated_pool()->FindServiceByName(parts[1]);
-  const auto* method = service == nullptr ? nullptr : service->FindMethodByName(parts[2]);
-  return method == nullptr || method->client_streaming() ? nullptr : method;
+  return service == nullptr ? nullptr : service->FindMethodByName(parts[2]);
 }
 
 std::unique_ptr<protobuf::Message> NewMessage(const protobuf::Descriptor* type) {
@@ -55,12 +55,7 @@ std::string Frame(char flags, const std::string& payload) {
 }
 
 std::string Encode(const Invocation& invocation, const std::string& binary) {
-  if (!invocation.is_json) return binary;
-  const auto message = NewMessage(invocation.method->output_type());
-  message->ParseFromString(binary);
-  std::string json;
-  protobuf::util::MessageToJsonString(*message, &json);
-  return json;
+  return invocation.is_json ? TranscodeToJson(*invocation.method->output_type(), binary) : binary;
 }
 
 RpcStatus ReadHeaders(const Request& request, Invocation& invocation) {
@@ -117,7 +112,7 @@ RpcStatus ReadMessage(std::string payload, Invocation& invocation) {
                        "its length in four bytes, big-endian, and then the message");
     }
   }
-  const auto message = NewMessage(invocation.method->input_type());
+  auto message = NewMessage(invocation.method->input_type());
   const std::string complaint =
       absl::StrCat("the body is no ", message->GetTypeName(), invocation.is_json ? " in JSON" : "");
   if (!invocation.is_json) {
@@ -133,7 +128,7 @@ RpcStatus ReadMessage(std::string payload, Invocation& invocation) {
                        absl::StrCat(complaint, ": ", absl::StripPrefix(why, ": ")));
     }
   }
-  invocation.message = message->SerializeAsString();
+  invocation.request = std::move(message);
   return {};
 }
 
@@ -168,7 +163,6 @@ std::variant<Invocation, Response> ReadInvocation(const Request& request,
                        {{"accept-post", types}});
   }
   RpcStatus read = precheck.refusal.value_or(ReadHeaders(request, invocation));
-  invocation.message = kInvalidMessage;
   if (read.code() == 0 && precheck.authorized) read = ReadMessage(request.body, invocation);
   if (read.code() == 0) return invocation;
   if (!invocation.is_stream()) return ErrorResponse(read);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -8,15 +9,15 @@
 #include "http/errors.h"
 #include "http/message.h"
 
-// The Connect RPC protocol, for any unary or server-streaming method whose descriptor is linked in.
-// It transcodes JSON, so callers see only binary protobuf.
+// The Connect RPC protocol, for the methods of Belfry's services. It transcodes JSON, so callers
+// see only protobuf.
 namespace belfry::http {
 
 // A decoded RPC request.
 struct Invocation {
   const google::protobuf::MethodDescriptor* method = nullptr;
   bool is_json = false;
-  std::string message;
+  std::shared_ptr<google::protobuf::Message> request;  // Null if it has not been parsed.
   std::optional<std::chrono::milliseconds> timeout;
 
   bool is_stream() const { return method->server_streaming(); }
@@ -25,7 +26,7 @@ struct Invocation {
 
 // The result of the checks made before a request's body is parsed.
 struct Precheck {
-  bool authorized = true;  // If false, the body is not parsed and an invalid one is forwarded.
+  bool authorized = true;  // If false, the body is not parsed: the shard will refuse the call.
   std::optional<RpcStatus> refusal;
 };
 

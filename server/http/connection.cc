@@ -4,7 +4,6 @@
 #include <absl/strings/str_cat.h>
 
 #include <array>
-#include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -31,6 +30,10 @@ constexpr uint32_t kMaxHeadBytes = 64 * 1024;  // Other programs on localhost le
 constexpr std::chrono::seconds kWriteTimeout{30};
 constexpr std::chrono::seconds kLinger{2};
 constexpr char kTlsHandshake = 0x16;  // The first byte of one.
+
+// The kernel would queue megabytes for a slow reader, which would then get old news. While a write
+// waits instead, the shard coalesces the updates.
+constexpr int kMostUnsentBytes = 16 * 1024;
 
 Request HeadOf(const Parser::value_type& parsed) {
   const std::string target = parsed.target();
@@ -171,7 +174,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (std::optional<Response> probe = ServeProbe(request_, settings_.telemetry->health_state))
       return Respond(*std::move(probe));
     if (request_.path == "/metrics") return SendMetrics();
-    if (shared_.upstream == nullptr)
+    if (shared_.calls == nullptr)
       return Respond(PlainText(404, "this port has /metrics, /livez, /readyz and /healthz"));
     if (std::optional<Response> answer = Intercept()) return Respond(*std::move(answer));
     if (std::optional<Response> page = ServePage(request_)) return Respond(*std::move(page));
@@ -182,7 +185,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (Response* refusal = std::get_if<Response>(&read)) return Respond(std::move(*refusal));
     invocation_ = std::get<Invocation>(std::move(read));
     if (invocation_.is_stream()) return SendStreamHead();
-    CallUnary(invocation_, [this](const RpcStatus& rpc_status, const std::string& message) {
+    CallUnary([this](const RpcStatus& rpc_status, const std::string& message) {
       return rpc_status.code() == 0 ? UnaryResponse(invocation_, message)
                                     : ErrorResponse(rpc_status);
     });
@@ -216,19 +219,18 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   void SendMetrics() {
     if (!request_.is_get()) return Respond(UseGet());
-    if (shared_.upstream == nullptr)
-      return Respond(MetricsPage(settings_.telemetry->metrics.Text()));
+    if (shared_.calls == nullptr) return Respond(MetricsPage(settings_.telemetry->metrics.Text()));
     if (std::optional<Response> answer = Intercept()) return Respond(*std::move(answer));
     const auto* admin = v1::GetStatusRequest::descriptor()->file()->service(0);
-    CallUnary({.method = admin->FindMethodByName("GetMetrics")}, MetricsOf);
+    invocation_ = {.method = admin->FindMethodByName("GetMetrics"),
+                   .request = std::make_shared<v1::GetMetricsRequest>()};
+    CallUnary(MetricsOf);
   }
 
   // Makes a unary call, and responds with what `answer` makes of it.
-  void CallUnary(const Invocation& invocation,
-                 std::function<Response(const RpcStatus&, const std::string&)> answer) {
+  void CallUnary(std::function<Response(const RpcStatus&, const std::string&)> answer) {
     const auto reply = std::make_shared<std::string>();
-    Start(invocation,
-          {.received =
+    Start({.received =
                [this, reply](std::string message) {
                  *reply = std::move(message);
                  call_->ReadNext();
@@ -237,27 +239,19 @@ class Connection : public std::enable_shared_from_this<Connection> {
                         const RpcStatus& rpc_status) { Respond(answer(rpc_status, *reply)); }});
   }
 
-  // `listener` is called on the connection's thread.
-  void Start(const Invocation& invocation, Upstream::Listener listener) {
-    const auto on_own_thread = [this](const auto& handle) {
-      return [self = shared_from_this(), executor = transport_.get_executor(), handle](auto value) {
-        asio::post(executor, [self, handle, value = std::move(value)]() mutable {
-          handle(std::move(value));
-        });
-      };
-    };
-    const auto ended = [this, notify = std::move(listener.ended)](RpcStatus rpc_status) {
-      notify(std::move(rpc_status));
-      --shared_.calls_in_flight;
-    };
-    ++shared_.calls_in_flight;
-    call_ = shared_.upstream->Start(invocation, {request_.Header("authorization"), peer_},
-                                    {on_own_thread(listener.received), on_own_thread(ended)});
+  // The connection lasts until the call has ended.
+  void Start(ShardCalls::Listener listener) {
+    listener.ended = [self = shared_from_this(), ended = std::move(listener.ended)](
+                         RpcStatus rpc_status) { ended(std::move(rpc_status)); };
+    call_ = shared_.calls->Start(invocation_, {request_.Header("authorization"), peer_},
+                                 std::move(listener));
   }
 
   // A stream is the last response on its connection, so reading meanwhile only detects a close.
   void SendStreamHead() {
     keep_alive_ = false;
+    setsockopt(socket().native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMostUnsentBytes,
+               sizeof kMostUnsentBytes);
     is_chunked_ = parser_->get().version() > 10;
     Response head = StreamHead(invocation_);
     if (is_chunked_) head.headers["transfer-encoding"] = "chunked";
@@ -266,8 +260,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   void Relay(beast::error_code error) {
     if (error) return;
-    Start(invocation_,
-          {.received =
+    Start({.received =
                [this](const std::string& message) {
                  Write(Chunk(MessageFrame(invocation_, message)), &Connection::OnRelayed);
                },
@@ -301,8 +294,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::string HeadText(Response response) const {
     beast::http::response_header<> head;
     head.result(response.status);
-    if (shared_.upstream != nullptr)
-      settings_.telemetry->metrics.CountHttpResponse(response.status);
+    if (shared_.calls != nullptr) settings_.telemetry->metrics.CountHttpResponse(response.status);
     response.headers.merge(settings_.origin_policy.HeadersFor(request_));
     response.headers["connection"] = keep_alive_ ? "keep-alive" : "close";
     if (keep_alive_)
@@ -350,7 +342,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Request request_;
   BodyLimiter::Limits limits_;
   Invocation invocation_;
-  std::shared_ptr<Upstream::Call> call_;
+  std::shared_ptr<ShardCalls::Call> call_;
   std::string outgoing_;
   std::array<char, 4096> discarded_{};
   bool keep_alive_ = false;

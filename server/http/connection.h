@@ -1,12 +1,11 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 
 #include "http/body_limiter.h"
 #include "http/settings.h"
+#include "http/shard_calls.h"
 #include "http/transport.h"
-#include "http/upstream.h"
 
 namespace belfry::http {
 
@@ -15,9 +14,7 @@ struct SharedState {
   Settings settings;
   TlsContext tls;
   BodyLimiter body_limiter;
-  std::unique_ptr<Upstream> upstream;  // Null on the monitoring port.
-  // Calls whose final status has not been sent yet. Any thread may read it.
-  std::atomic<size_t> calls_in_flight = 0;
+  std::unique_ptr<ShardCalls> calls;  // Null on the monitoring port.
 };
 
 // Serves a client's requests, one after another, until either side closes.

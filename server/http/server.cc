@@ -1,5 +1,7 @@
 #include "http/server.h"
 
+#include <pthread.h>
+
 #include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <thread>
@@ -31,6 +33,7 @@ struct Server::Impl {
   void Run() {
     Accept();
     thread = std::thread([this] { context.run(); });
+    pthread_setname_np(thread.native_handle(), "http");
   }
 
   void Accept() {
@@ -66,17 +69,23 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Listen(const std::string& ip, ui
 Server::Server() : impl_(std::make_unique<Impl>()) {}
 
 Server::~Server() {
-  const Clock::time_point give_up = Clock::now() + kDrainTime;
-  while (impl_->shared.calls_in_flight > 0 && Clock::now() < give_up)
-    std::this_thread::sleep_for(kDrainPoll);
-  impl_->context.stop();
-  if (impl_->thread.joinable()) impl_->thread.join();
-  impl_->shared.upstream.reset();  // Its calls post their ends to the context.
+  Stop();
+  impl_->shared.calls.reset();  // Its connections have sockets of the context.
 }
 
-void Server::Start(const std::string& grpc_address) {
-  impl_->shared.upstream = std::make_unique<Upstream>(grpc_address);
+void Server::Start(api::Dispatcher& dispatcher) {
+  impl_->shared.calls = std::make_unique<ShardCalls>(dispatcher, impl_->context);
   impl_->Run();
+}
+
+void Server::Stop() {
+  if (!impl_->thread.joinable()) return;
+  const Clock::time_point give_up = Clock::now() + kDrainTime;
+  const ShardCalls* calls = impl_->shared.calls.get();
+  while (calls != nullptr && !calls->idle() && Clock::now() < give_up)
+    std::this_thread::sleep_for(kDrainPoll);
+  impl_->context.stop();
+  impl_->thread.join();
 }
 
 void Server::StartMonitoringOnly() { impl_->Run(); }

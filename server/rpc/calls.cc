@@ -7,7 +7,8 @@
 #include <optional>
 #include <utility>
 
-#include "rpc/status.h"
+#include "codec/errors.h"
+#include "google/rpc/status.pb.h"
 
 namespace belfry::rpc {
 namespace {
@@ -21,12 +22,11 @@ std::string HeaderOf(const grpc::ServerContext& context, const char* name) {
   return {found->second.data(), found->second.size()};
 }
 
-// gRPC gives a URI, such as ipv6:%5B::1%5D:50000. Empty for the HTTP port, which alone comes in by
-// other than IP.
-std::string IpPeerOf(const grpc::ServerContext& context) {
-  const std::string uri = context.peer();
-  if (!uri.starts_with("ipv")) return "";
-  return absl::StrReplaceAll(uri.substr(uri.find(':') + 1), {{"%5B", "["}, {"%5D", "]"}});
+grpc::Status ToGrpc(const absl::Status& status) {
+  if (status.ok()) return grpc::Status::OK;
+  const google::rpc::Status details = codec::ToProto(status);
+  return {static_cast<grpc::StatusCode>(status.code()), details.message(),
+          details.SerializeAsString()};
 }
 
 // What unary calls and streams have in common. `Base` is api::Call or api::Stream.
@@ -35,14 +35,14 @@ class GrpcCall : public Base {
  public:
   std::string Authorization() const override { return HeaderOf(context, "authorization"); }
 
+  // gRPC gives a URI, such as ipv6:%5B::1%5D:50000.
   std::string Peer() const override {
-    const std::string peer = IpPeerOf(context);
-    return peer.empty() ? HeaderOf(context, "belfry-peer") : peer;
+    const std::string uri = context.peer();
+    return absl::StrReplaceAll(uri.substr(uri.find(':') + 1), {{"%5B", "["}, {"%5D", "]"}});
   }
 
   std::optional<access::Arrival> Arrival() const override {
-    if (context.peer().starts_with("unix")) return std::nullopt;
-    access::Arrival arrival{.peer = IpPeerOf(context), .local = binding.address};
+    access::Arrival arrival{.peer = Peer(), .local = binding.address};
     // With TLS the authority is the name in the certificate, whichever address was dialled.
     if (binding.dispatcher.policy().secrets->certificate() == nullptr) {
       const grpc::string_ref authority = context.ExperimentalGetAuthority();

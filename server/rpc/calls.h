@@ -3,8 +3,9 @@
 #include <string>
 
 #include "api/dispatch/dispatcher.h"
+#include "api/dispatch/stream_sender.h"
+#include "rpc/completion_queue.h"
 #include "rpc/raw_service.h"
-#include "rpc/stream_sender.h"
 
 // gRPC's calls as api::Call and api::Stream.
 namespace belfry::rpc {
@@ -15,7 +16,7 @@ struct Binding {
   RawService& service;
   api::Dispatcher& dispatcher;
   CompletionQueue& queue;  // For a stream, one with a single thread.
-  StreamSender& sender;
+  api::StreamSender& sender;
   std::string address;  // Of the port.
 };
 

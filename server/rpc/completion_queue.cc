@@ -1,6 +1,23 @@
 #include "rpc/completion_queue.h"
 
+#include <grpcpp/alarm.h>
+
+#include <utility>
+
 namespace belfry::rpc {
+namespace {
+
+// A task on its way through the queue. It deletes itself.
+struct PostedTask {
+  std::function<void()> task;
+  grpc::Alarm alarm;
+  CompletionQueue::Reaction on_arrival = [this](bool /*ok*/) {
+    task();
+    delete this;
+  };
+};
+
+}  // namespace
 
 void CompletionQueue::Start(grpc::ServerBuilder& builder, int threads, bool polls) {
   queue_ = builder.AddCompletionQueue(polls);
@@ -12,6 +29,11 @@ void CompletionQueue::Start(grpc::ServerBuilder& builder, int threads, bool poll
     }
   };
   for (int i = 0; i < threads; ++i) threads_.emplace_back(run);
+}
+
+void CompletionQueue::Post(std::function<void()> task) {
+  auto* posted = new PostedTask{std::move(task)};
+  posted->alarm.Set(get(), gpr_inf_past(GPR_CLOCK_MONOTONIC), &posted->on_arrival);
 }
 
 void CompletionQueue::Stop() {

@@ -41,6 +41,9 @@ class CompletionQueue {
   // to be running.
   void Stop();
 
+  // Has the task run on one of its threads.
+  void Post(std::function<void()> task);
+
   grpc::ServerCompletionQueue* get() { return queue_.get(); }
 
  private:

@@ -12,7 +12,6 @@
 #include <thread>
 
 #include "api/method_table.h"
-#include "base/random_id.h"
 #include "grpc/health/v1/health.pb.h"
 #include "ops/log.h"
 #include "rpc/calls.h"
@@ -60,20 +59,19 @@ struct Server::Parts {
 
   api::Dispatcher& dispatcher;
   Address address;
-  std::string bridge_address;
   std::shared_ptr<grpc::ServerCredentials> credentials =
       CredentialsOf(*dispatcher.policy().secrets);
   std::vector<std::unique_ptr<RawService>> services = NewRawServices();
   std::deque<Binding> bindings;
   CompletionQueue unary_queue;
   CompletionQueue stream_queue;  // Apart, so that a call does not wait behind a batch of writes.
-  StreamSender sender{dispatcher, stream_queue};
+  api::StreamSender sender{dispatcher, std::bind_front(&CompletionQueue::Post, &stream_queue)};
   std::unique_ptr<grpc::Server> grpc;
   std::unique_ptr<Health> health;
   base::Loop monitor;  // Its own thread, so that it can report that the shard's are stuck.
 };
 
-absl::StatusOr<std::unique_ptr<Server>> Server::Listen(const Address& address, bool bridged,
+absl::StatusOr<std::unique_ptr<Server>> Server::Listen(const Address& address,
                                                        api::Dispatcher& dispatcher) {
   if (absl::Status free = CheckFree(address); !free.ok()) return free;
   static std::once_flag once;
@@ -84,10 +82,6 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Listen(const Address& address, b
   grpc::ServerBuilder builder;
   int port = 0;
   ListenAt(address.ToString(), parts.credentials, builder, port);
-  if (bridged) {
-    parts.bridge_address = "unix-abstract:belfry-" + base::NewRandomId();
-    builder.AddListeningPort(parts.bridge_address, grpc::InsecureServerCredentials());
-  }
   for (const auto& service : parts.services) builder.RegisterService(&service->service());
   parts.unary_queue.Start(builder, UnaryThreads(), /*polls=*/true);
   parts.stream_queue.Start(builder, 1, /*polls=*/false);
@@ -117,8 +111,6 @@ Server::~Server() {  // NOLINT(bugprone-exception-escape)
 }
 
 const Address& Server::address() const { return parts_->address; }
-
-const std::string& Server::bridge_address() const { return parts_->bridge_address; }
 
 void Server::UpdateHealth() { parts_->health->Update(); }
 

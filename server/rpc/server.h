@@ -16,9 +16,8 @@ namespace belfry::rpc {
 // The gRPC port: a transport in front of an api::Dispatcher, with gRPC's health and reflection.
 class Server {
  public:
-  // With `bridged` it also listens on a Unix socket, for the HTTP port. `dispatcher` must outlive
-  // it.
-  static absl::StatusOr<std::unique_ptr<Server>> Listen(const Address& address, bool bridged,
+  // `dispatcher` must outlive it.
+  static absl::StatusOr<std::unique_ptr<Server>> Listen(const Address& address,
                                                         api::Dispatcher& dispatcher);
 
   // Gives clients a second to take their last messages, and then cancels their calls. The shard's
@@ -27,10 +26,6 @@ class Server {
 
   // With the port that it really got.
   const Address& address() const;
-
-  // Where the HTTP port, which has TLS of its own, makes its calls. They need a token like any
-  // other.
-  const std::string& bridge_address() const;
 
   // The health service follows the shard's by itself, four times a second. This makes it do so now.
   void UpdateHealth();

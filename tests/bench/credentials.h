@@ -32,10 +32,14 @@ class Credentials {
   test::ScratchFolder folder_;
 };
 
-// The port and credentials of a server on this machine.
+// The last two are Connect's, by HTTP.
+enum class Protocol : uint8_t { kGrpc, kBinary, kJson };
+
+// Where and how players reach a server.
 struct Endpoint {
   uint16_t port = 0;
-  const Credentials* secrets = nullptr;  // Null if it is open.
+  const Credentials* secrets = nullptr;  // Null if it has no keys and no TLS.
+  Protocol protocol = Protocol::kGrpc;
 };
 
 }  // namespace belfry::bench

@@ -1,13 +1,17 @@
 #include "bench/player.h"
 
+#include <google/protobuf/wire_format_lite.h>
+
 #include <algorithm>
 #include <boost/asio/steady_timer.hpp>
 #include <cmath>
 #include <numbers>
 #include <utility>
 
-#include <google/protobuf/wire_format_lite.h>
+#include "belfry/v1/clock.pb.h"
 #include "belfry/v1/talk.pb.h"
+#include "bench/connections/grpc_connection.h"
+#include "bench/connections/http_connection.h"
 #include "bench/expected_views.h"
 #include "grpc/health/v1/health.pb.h"
 #include "wire.h"
@@ -22,6 +26,15 @@ constexpr int32_t kStrollMm = 25_m;
 
 std::string WorldMethod(const char* method) {
   return std::string("/belfry.v1.WorldService/") + method;
+}
+
+std::unique_ptr<Connection> Connect(boost::asio::io_context& context, const Endpoint& endpoint,
+                                    const std::string& player) {
+  const auto& [port, secrets, protocol] = endpoint;
+  if (protocol != Protocol::kGrpc)
+    return std::make_unique<HttpConnection>(context, port, protocol == Protocol::kJson);
+  return std::make_unique<GrpcConnection>(
+      context, port, secrets == nullptr ? "" : secrets->Token(access::Role::kPlayer, player));
 }
 
 // It skips the fields, which costs far less than parsing them.
@@ -70,9 +83,8 @@ Player::Player(SharedState& shared, const Endpoint& endpoint, std::string id,
                const PlayerProfile& profile)
     : shared_(shared),
       id_(std::move(id)),
-      connection_(
-          shared.context, endpoint.port,
-          endpoint.secrets == nullptr ? "" : endpoint.secrets->Token(access::Role::kPlayer, id_)),
+      protocol_(endpoint.protocol),
+      connection_(Connect(shared.context, endpoint, id_)),
       view_{profile} {
   const auto& [min, max] = profile.ground;
   view_.area = {
@@ -81,9 +93,9 @@ Player::Player(SharedState& shared, const Endpoint& endpoint, std::string id,
   v1::WatchRequest request;
   *request.mutable_area() = ToWire(view_.area);
   ++shared_.awaited;
-  connection_.Call(WorldMethod("Watch"), request,
-                   {[this](std::string_view bytes) { OnMessage(bytes); },
-                    [](int status) { Check(false, "a watch ended: " + std::to_string(status)); }});
+  connection_->Call(WorldMethod("Watch"), request,
+                    {[this](std::string_view bytes) { OnMessage(bytes); },
+                     [](int status) { Check(false, "a watch ended: " + std::to_string(status)); }});
 }
 
 void Player::BeginRecording() {
@@ -95,22 +107,21 @@ void Player::BeginRecording() {
 
 // `then` is given the response, or nothing if the shard has refused by its rules.
 template <typename Response, typename Then>
-void Player::Call(const std::string& method, const google::protobuf::MessageLite& request,
-                  Then then) {
+void Player::Call(const std::string& method, const google::protobuf::Message& request, Then then) {
   ++shared_.awaited;
   ++shared_.tally.calls;
   const auto response = std::make_shared<std::optional<Response>>();
-  const auto on_message = [response](std::string_view bytes) {
-    Check(response->emplace().ParseFromString(std::string(bytes)), "a response is garbled");
+  const auto on_message = [this, response](std::string_view bytes) {
+    Check(connection_->Parse(bytes, response->emplace()), "a response is garbled");
   };
-  connection_.Call(method, request,
-                   {on_message, [this, method, response, then, made = Now()](int status) {
-                      shared_.tally.call_delays.push_back(SecondsSince(made));
-                      Check(status == grpc::OK || status == grpc::FAILED_PRECONDITION,
-                            method + " failed: " + std::to_string(status));
-                      --shared_.awaited;
-                      then(*response);
-                    }});
+  connection_->Call(method, request,
+                    {on_message, [this, method, response, then, made = Now()](int status) {
+                       shared_.tally.call_delays.push_back(SecondsSince(made));
+                       Check(status == grpc::OK || status == grpc::FAILED_PRECONDITION,
+                             method + " failed: " + std::to_string(status));
+                       --shared_.awaited;
+                       then(*response);
+                     }});
 }
 
 void Player::Stroll() {
@@ -153,7 +164,12 @@ void Player::EndTalk(const std::string& token) {
   Call<v1::EndTalkResponse>(WorldMethod("EndTalk"), request, [](const auto& /*response*/) {});
 }
 
+// That is a service of gRPC's own, so by HTTP it asks the time.
 void Player::AskHealth(RealTime due) {
+  if (protocol_ != Protocol::kGrpc) {
+    return Call<v1::GetClockResponse>(WorldMethod("GetClock"), v1::GetClockRequest(),
+                                      [](const auto& /*response*/) {});
+  }
   using grpc::health::v1::HealthCheckResponse;
   Call<HealthCheckResponse>("/grpc.health.v1.Health/Check", grpc::health::v1::HealthCheckRequest(),
                             [this, due](const auto& response) {
@@ -175,7 +191,7 @@ void Player::OnMessage(std::string_view bytes) {
   if (synced_ && !view_.profile.sampled) return;
 
   v1::WatchResponse message;
-  Check(message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())), "a garbled message");
+  Check(connection_->Parse(bytes, message), "a garbled message");
   if (watch_id_.empty()) watch_id_ = message.watch_id();
   if (message.synced() && !std::exchange(synced_, true)) --shared_.awaited;
   if (!view_.profile.sampled) return;

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <boost/asio/io_context.hpp>
+#include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 
-#include <deque>
 #include "belfry/v1/watch.pb.h"
-#include "bench/grpc_connection.h"
+#include "bench/connections/connection.h"
 #include "bench/players.h"
 #include "support/seeded_random.h"
 
@@ -42,7 +44,7 @@ class Player {
 
  private:
   template <typename Response, typename Then>
-  void Call(const std::string& method, const google::protobuf::MessageLite& request, Then then);
+  void Call(const std::string& method, const google::protobuf::Message& request, Then then);
 
   void EndTalk(const std::string& token);
   void OnMessage(std::string_view bytes);
@@ -53,7 +55,8 @@ class Player {
 
   SharedState& shared_;
   std::string id_;
-  GrpcConnection connection_;
+  Protocol protocol_;
+  std::unique_ptr<Connection> connection_;
   PlayerView view_;
   std::string watch_id_;
   uint64_t sequence_ = 0;

@@ -27,10 +27,19 @@ uint16_t PortOf(const std::string& address) {
   return static_cast<uint16_t>(std::stoi(address.substr(address.rfind(':') + 1)));
 }
 
-Server::Server(std::filesystem::path world, test::Arguments flags, const Credentials* secrets)
-    : world_(std::move(world)), flags_(std::move(flags)), secrets_(secrets) {
+Server::Server(std::filesystem::path world, test::Arguments flags, const Credentials* secrets,
+               Protocol of_players)
+    : world_(std::move(world)), flags_(std::move(flags)), secrets_(secrets), protocol_(of_players) {
+  if (protocol_ != Protocol::kGrpc) flags_.insert(flags_.end(), {"--http", "127.0.0.1:0"});
   if (secrets != nullptr) std::ranges::copy(secrets->Flags(), std::back_inserter(flags_));
   Start();
+}
+
+Endpoint Server::endpoint() const {
+  if (protocol_ == Protocol::kGrpc) return {PortOf(address_), secrets_};
+  const std::string log = program_->err();
+  const size_t url = log.find("http://");
+  return {PortOf(log.substr(url, log.find('\n', url) - url)), secrets_, protocol_};
 }
 
 double Server::Start() {

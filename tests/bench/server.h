@@ -39,14 +39,14 @@ uint16_t PortOf(const std::string& address);
 class Server {
  public:
   explicit Server(std::filesystem::path world, test::Arguments flags = {},
-                  const Credentials* secrets = nullptr);
+                  const Credentials* secrets = nullptr, Protocol of_players = Protocol::kGrpc);
 
   // Both return the seconds that they took.
   double Start();
   double Stop(int signal);
 
   pid_t pid() const { return program_->pid(); }
-  Endpoint endpoint() const { return {PortOf(address_), secrets_}; }
+  Endpoint endpoint() const;
   std::filesystem::path database() const { return folder_.path() / "shard.db"; }
   const std::shared_ptr<grpc::Channel>& channel() const { return channel_; }
 
@@ -71,6 +71,7 @@ class Server {
   std::filesystem::path world_;
   test::Arguments flags_;
   const Credentials* secrets_;
+  Protocol protocol_;
   test::ScratchFolder folder_;
   std::unique_ptr<test::Program> program_;
   std::string address_;

@@ -13,7 +13,7 @@ target_include_directories(fuzzed_scenario PUBLIC ${server} ${PROJECT_SOURCE_DIR
 target_link_libraries(fuzzed_scenario PUBLIC belfry::content PRIVATE belfry::messages)
 
 add_library(fuzzed_connect STATIC ${server}/http/connect.cc ${server}/http/errors.cc
-                                  ${server}/http/origin_policy.cc)
+                                  ${server}/http/json_transcoder.cc ${server}/http/origin_policy.cc)
 target_include_directories(fuzzed_connect PUBLIC ${server})
 target_link_libraries(fuzzed_connect PUBLIC belfry::messages absl::statusor absl::strings
                                             JsonCpp::JsonCpp)

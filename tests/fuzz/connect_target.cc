@@ -79,12 +79,8 @@ void CheckInvocation(const http::Invocation& invocation, const http::Request& re
                 request.body == Enveloped(0, request.body.substr(kEnvelopeBytes)),
             "a stream is asked for with one whole envelope");
   }
-  const std::unique_ptr<protobuf::Message> message(
-      protobuf::MessageFactory::generated_factory()
-          ->GetPrototype(invocation.method->input_type())
-          ->New());
-  Require(message->ParseFromString(invocation.message), "a message is of its method's input type",
-          request.path);
+  Require(invocation.request->GetDescriptor() == invocation.method->input_type(),
+          "a request is of its method's input type", request.path);
 }
 
 void CheckHeaders(const http::Headers& headers) {

@@ -57,8 +57,8 @@ void AddCalls(const protobuf::MethodDescriptor& method, Inputs& calls) {
 
 Inputs SampleCalls() {
   Inputs calls;
-  for (const char* name : {"belfry.v1.AdminService", "belfry.v1.DirectorService",
-                           "belfry.v1.WorldService", "grpc.health.v1.Health"}) {
+  for (const char* name :
+       {"belfry.v1.AdminService", "belfry.v1.DirectorService", "belfry.v1.WorldService"}) {
     const auto* service = protobuf::DescriptorPool::generated_pool()->FindServiceByName(name);
     if (service == nullptr) throw std::logic_error(std::string(name) + " is not linked in");
     for (int i = 0; i < service->method_count(); ++i) AddCalls(*service->method(i), calls);

@@ -22,7 +22,7 @@ class Call {
   // The client's IP address and port.
   virtual std::string Peer() const = 0;
 
-  // Unset if it has not come by TCP.
+  // Unset if the transport checks for proxies by itself.
   virtual std::optional<access::Arrival> Arrival() const { return std::nullopt; }
 
   // Whether the client has stopped waiting, so that long work can be dropped.

@@ -12,9 +12,17 @@
 namespace belfry::api {
 
 void WarningsHandler::List(const v1::ListWarningsRequest& request,
+                           std::function<bool()> is_cancelled,
                            codec::Reply<v1::ListWarningsResponse> reply) {
-  waiting_.push_back({request, std::move(reply)});
+  waiting_.push_back({request, std::move(is_cancelled), std::move(reply)});
   Serve();
+}
+
+void WarningsHandler::DropCancelled() {
+  for (Job& job : std::exchange(waiting_, {})) {
+    job.is_cancelled() ? job.reply(absl::CancelledError()) : waiting_.push_back(std::move(job));
+  }
+  if (waiting_.empty()) Preempt();
 }
 
 void WarningsHandler::RefuseWaiting(const absl::Status& why) {

@@ -19,16 +19,21 @@ class WarningsHandler {
   WarningsHandler(const sim::Simulation& simulation, engine::Loops loops)
       : simulation_(simulation), loops_(loops) {}
 
-  void List(const v1::ListWarningsRequest& request, codec::Reply<v1::ListWarningsResponse> reply);
+  void List(const v1::ListWarningsRequest& request, std::function<bool()> is_cancelled,
+            codec::Reply<v1::ListWarningsResponse> reply);
 
   // Preempts the running check, which restarts behind the other work queued on the reader's loop.
   void Preempt() { stop_.request_stop(); }
+
+  // Ends the calls whose callers have left, and stops the check if they were the last.
+  void DropCancelled();
 
   void RefuseWaiting(const absl::Status& why);
 
  private:
   struct Job {
     v1::ListWarningsRequest request;
+    std::function<bool()> is_cancelled;
     codec::Reply<v1::ListWarningsResponse> reply;
   };
 

@@ -68,12 +68,13 @@ struct Load {
   std::filesystem::path world;
   Stretch stretch;
   std::vector<PlayerProfile> profiles;
-  bool has_targets = true;
+  std::optional<double> most_cpu;  // Times that of bare gRPC. Unset if it has no targets.
   const Credentials* secrets = nullptr;
+  Protocol protocol = Protocol::kGrpc;
 };
 
 LoadSample TryBelfry(Run& run, const Load& load) {
-  Server server(load.world, {}, load.secrets);
+  Server server(load.world, {}, load.secrets, load.protocol);
   server.LeadUpTo(load.stretch.start - duration_cast<GameDuration>(run.size().warm_up * kRate));
   const double resident = ResidentBytes(server.pid());
   const RealTime began = Now();
@@ -110,10 +111,10 @@ LoadSample MeasureAgainstBare(Run& run, const Load& load) {
     return players.Play(run.size().load_time, std::nullopt);
   });
   const auto target = [&](double times) {
-    return load.has_targets ? std::optional(times) : std::nullopt;
+    return load.most_cpu ? std::optional(times) : std::nullopt;
   };
   Table& table = run.table();
-  table.Add(CpuRow(load.name, belfry, bare, target(2)));
+  table.Add(CpuRow(load.name, belfry, bare, load.most_cpu));
   table.Add({"there: event to client, p99", Unit::kSeconds, P99(belfry.tally.event_delays),
              "the flush period", kFlushSeconds, target(2)});
   if (!belfry.tally.crossing_delays.empty()) {  // In the square, everyone sees everyone.
@@ -127,18 +128,33 @@ LoadSample MeasureAgainstBare(Run& run, const Load& load) {
   return belfry;
 }
 
-// The same load again, as it would come from the internet.
-void MeasureGuarded(Run& run, Load load, const LoadSample& open) {
-  const Credentials secrets;
-  load.name += ", with TLS and a token each";
-  load.secrets = &secrets;
-  const LoadSample guarded = TryBelfry(run, load);
+// `load` is that of `usual`, but for how it reaches the server.
+void CompareWith(Run& run, const LoadSample& usual, const std::string& against, const Load& load,
+                 std::optional<double> most_cpu) {
+  const LoadSample other = TryBelfry(run, load);
   Table& table = run.table();
-  table.Add({"server CPU, " + load.name, Unit::kCores, guarded.cores, "with neither", open.cores});
-  table.Add({"there: event to client, p99", Unit::kSeconds, P99(guarded.tally.event_delays),
-             "with neither", P99(open.tally.event_delays)});
-  table.Add({"there: begin-talk, p99", Unit::kSeconds, P99(guarded.tally.talk_delays),
-             "with neither", P99(open.tally.talk_delays)});
+  table.Add(
+      {"server CPU, " + load.name, Unit::kCores, other.cores, against, usual.cores, most_cpu});
+  table.Add({"there: event to client, p99", Unit::kSeconds, P99(other.tally.event_delays), against,
+             P99(usual.tally.event_delays)});
+  table.Add({"there: begin-talk, p99", Unit::kSeconds, P99(other.tally.talk_delays), against,
+             P99(usual.tally.talk_delays)});
+}
+
+void MeasureByEachProtocol(Run& run, const Load& load) {
+  const LoadSample usual = MeasureAgainstBare(run, load);
+  const auto variant = [&](const char* how, Protocol protocol, const Credentials* secrets) {
+    Load other = load;
+    other.name += how;
+    other.protocol = protocol;
+    other.secrets = secrets;
+    return other;
+  };
+  CompareWith(run, usual, "by gRPC", variant(", by HTTP in binary", Protocol::kBinary, nullptr), 1);
+  CompareWith(run, usual, "by gRPC", variant(", by HTTP in JSON", Protocol::kJson, nullptr), 1.5);
+  const Credentials secrets;
+  CompareWith(run, usual, "with neither",
+              variant(", with TLS and a token each", Protocol::kGrpc, &secrets), std::nullopt);
 }
 
 }  // namespace
@@ -146,15 +162,15 @@ void MeasureGuarded(Run& run, Load load, const LoadSample& open) {
 void MeasureLoad(Run& run) {
   const Size& size = run.size();
   const Load load{Short(size.watchers) + " watchers at an average hour", run.world(),
-                  FindStretch(run.day(), 1), TownPlayers(size.country, size.watchers)};
-  MeasureGuarded(run, load, MeasureAgainstBare(run, load));
+                  FindStretch(run.day(), 1), TownPlayers(size.country, size.watchers), 1.5};
+  MeasureByEachProtocol(run, load);
 }
 
 void MeasureRush(Run& run) {
   const Size& size = run.size();
   const Load load{Short(size.rush_watchers) + " watchers in the rush", run.world(),
-                  FindStretch(run.day(), 5), TownPlayers(size.country, size.rush_watchers)};
-  MeasureGuarded(run, load, MeasureAgainstBare(run, load));
+                  FindStretch(run.day(), 5), TownPlayers(size.country, size.rush_watchers), 2};
+  MeasureByEachProtocol(run, load);
 }
 
 void MeasureSquare(Run& run) {
@@ -165,8 +181,7 @@ void MeasureSquare(Run& run) {
   for (size_t i = 0; i < 10; ++i) profiles.at(i).sampled = true;
   const std::string name = absl::StrFormat("%s watchers of %s NPCs in one square, in the rush",
                                            Short(size.square_watchers), Short(size.square_npcs));
-  MeasureAgainstBare(run,
-                     {name, world, FindStretch(RunDay(world), 5), profiles, /*has_targets=*/false});
+  MeasureAgainstBare(run, {name, world, FindStretch(RunDay(world), 5), profiles});
 }
 
 void MeasurePause(Run& run) {

@@ -253,7 +253,11 @@ TEST(Explanation, GivesAPlaceInAQueueAndKeepsToAWanderersEntry) {
 TEST(Warnings, FollowAReloadAndAreStillGivenIfOneInterruptsTheCheck) {
   Rig rig(Hamlet());
   const auto list = [&](const std::string& request) {
-    return *rig.Await(rig.shard().warnings(), &api::WarningsHandler::List, request);
+    absl::StatusOr<v1::ListWarningsResponse> response;
+    rig.shard().warnings().List(
+        Text{request}, [] { return false; }, [&](auto result) { response = std::move(result); });
+    rig.Settle();
+    return *response;
   };
   const v1::ListWarningsResponse first = list("page_size: 2");
   EXPECT_EQ(first.total_count(), 3);
@@ -263,10 +267,27 @@ TEST(Warnings, FollowAReloadAndAreStillGivenIfOneInterruptsTheCheck) {
 
   ASSERT_OK(rig.Reload(Hamlet(Drinkers(1))));
   absl::StatusOr<v1::ListWarningsResponse> overtaken;
-  rig.shard().warnings().List({}, [&](auto result) { overtaken = std::move(result); });
+  rig.shard().warnings().List(
+      {}, [] { return false; }, [&](auto result) { overtaken = std::move(result); });
   ASSERT_OK(rig.Reload(Hamlet(Drinkers(3))));
   ASSERT_OK(overtaken);
   EXPECT_THAT(list("").DebugString(), HasSubstr("overbooked"));
+}
+
+TEST(Warnings, AreDroppedForACallerWhoHasLeftAndStillGivenToOneWhoWaits) {
+  Rig rig(Hamlet());
+  api::WarningsHandler& warnings = rig.shard().warnings();
+  absl::StatusOr<v1::ListWarningsResponse> left;
+  absl::StatusOr<v1::ListWarningsResponse> waited;
+  warnings.List({}, [] { return true; }, [&](auto result) { left = std::move(result); });
+  rig.shard().Tick();
+  EXPECT_EQ(left.status().code(), absl::StatusCode::kCancelled);
+
+  warnings.List({}, [] { return false; }, [&](auto result) { waited = std::move(result); });
+  rig.shard().Tick();
+  rig.Settle();
+  ASSERT_OK(waited);
+  EXPECT_EQ(waited->total_count(), 3);
 }
 
 }  // namespace

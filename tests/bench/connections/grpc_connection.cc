@@ -1,10 +1,9 @@
-#include "bench/grpc_connection.h"
+#include "bench/connections/grpc_connection.h"
 
 #include <absl/strings/numbers.h>
 #include <nghttp2/nghttp2.h>
 
 #include <boost/asio/write.hpp>
-#include <boost/endian/conversion.hpp>
 #include <utility>
 
 #include "bench/metrics.h"
@@ -15,7 +14,6 @@ namespace {
 namespace asio = boost::asio;
 
 constexpr int32_t kWindowBytes = 4 << 20;
-constexpr size_t kPrefixBytes = 5;  // Of a message: whether it is compressed, and its length.
 
 std::string TextOf(const uint8_t* bytes, size_t size) { return {bytes, bytes + size}; }
 
@@ -55,13 +53,8 @@ struct GrpcConnection::Callbacks {
   static int OnData(nghttp2_session* /*session*/, uint8_t /*flags*/, int32_t id,
                     const uint8_t* data, size_t size, void* connection) {
     Stream& stream = StreamOf(connection, id);
-    std::string& received = stream.received.append(reinterpret_cast<const char*>(data), size);
-    while (received.size() >= kPrefixBytes) {
-      const size_t length = boost::endian::load_big_u32(reinterpret_cast<uint8_t*>(&received[1]));
-      if (received.size() < kPrefixBytes + length) break;
-      stream.listener.on_message(std::string_view(received).substr(kPrefixBytes, length));
-      received.erase(0, kPrefixBytes + length);
-    }
+    TakeMessages(stream.received.append(reinterpret_cast<const char*>(data), size),
+                 stream.listener);
     return 0;
   }
 
@@ -99,7 +92,7 @@ GrpcConnection::GrpcConnection(asio::io_context& context, uint16_t port, const s
   Receive();
 }
 
-void GrpcConnection::Call(const std::string& method, const google::protobuf::MessageLite& request,
+void GrpcConnection::Call(const std::string& method, const google::protobuf::Message& request,
                           Listener listener) {
   const std::array headers = {Header(":method", "POST"),
                               Header(":scheme", "http"),
@@ -113,10 +106,7 @@ void GrpcConnection::Call(const std::string& method, const google::protobuf::Mes
   const int32_t id =
       nghttp2_submit_request(session_.get(), nullptr, headers.data(), count, &body, nullptr);
   Check(id > 0, "cannot call " + method);
-  std::array<uint8_t, kPrefixBytes> prefix{};
-  boost::endian::store_big_u32(&prefix[1], request.ByteSizeLong());
-  streams_[id] = {std::move(listener),
-                  TextOf(prefix.data(), prefix.size()) + request.SerializeAsString()};
+  streams_[id] = {std::move(listener), Enveloped(request.SerializeAsString())};
   Send();
 }
 
