@@ -75,7 +75,7 @@ spec:
           {{- if has .name $.Values.maintenance }}
           command: [sh, -c, "trap exit TERM; sleep infinity & wait"]
           {{- else }}
-          # A reload of millions of NPCs blocks the event loop for many seconds.
+          # An overloaded shard may fail the probe and recover.
           livenessProbe:
             httpGet: {path: /livez, port: metrics}
             periodSeconds: 10
