@@ -79,9 +79,11 @@ class ShardCalls::Exchange : public Call, public std::enable_shared_from_this<Ex
   virtual void OnConcluded() = 0;
 
   void TellOutcome() {
+    if (!outcome_) return;
+    const RpcStatus status = codec::ToProto(*outcome_);
     const std::shared_ptr<Exchange> self = shared_from_this();
-    if (!outcome_ || calls.exchanges_.erase(self) == 0) return;
-    Detach().ended(codec::ToProto(*outcome_));
+    if (calls.exchanges_.erase(self) == 0) return;
+    Detach().ended(status);
     calls.idle_ = calls.exchanges_.empty();
   }
 

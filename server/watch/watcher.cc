@@ -107,7 +107,7 @@ void Watcher::NoteSpawn(sim::NpcIndex npc) {
 }
 
 Watcher::Due Watcher::NextDue() const {
-  if (!queue_.empty() || until_synced_ || must_scan_) return {};
+  if (!queue_.empty() || until_synced_ || must_scan_ || !sent_clock_) return {};
   Due due{crossings_.empty() ? base::kNever : crossings_.begin()->first,
           sent_clock_->at + codec::kHeartbeat};
   if (positions_every_) due.real = std::min(due.real, positions_due_);

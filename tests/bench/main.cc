@@ -33,6 +33,7 @@ constexpr Measurement kMeasurements[] = {
     {"pause", MeasurePause},
     {"square", MeasureSquare},
     {"relationships", MeasureRelationships},
+    {"scenes", MeasureScenes},
     {"forecasts", MeasureForecasts},
     {"zones", MeasureZones},
     {"routes", MeasureRoutes},

@@ -84,6 +84,7 @@ void MeasureCheck(Run& run);
 void MeasurePause(Run& run);
 void MeasureSquare(Run& run);
 void MeasureRelationships(Run& run);
+void MeasureScenes(Run& run);
 void MeasureForecasts(Run& run);
 void MeasureZones(Run& run);
 void MeasureRoutes(Run& run);

@@ -55,7 +55,7 @@ Person::Person(const Character& character, uint32_t number, uint32_t seed)
   const size_t homes = std::max<size_t>(1, crowd.homes.size());
   const size_t routines = std::max<size_t>(1, crowd.routines.size());
   const size_t position = number - 1;
-  const size_t shift = position / std::lcm(routines, homes) % std::gcd(routines, homes);
+  const size_t shift = position % (routines * homes) / std::lcm(routines, homes);
   routine_ = crowd.routines[(position + shift) % routines];
   if (!crowd.homes.empty()) home_ = crowd.homes[position % homes];
 }

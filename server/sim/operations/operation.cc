@@ -138,7 +138,7 @@ Operation Reloading(std::shared_ptr<ReloadPlan> plan, std::shared_ptr<ReloadRepo
           [plan, report = std::move(report)](Simulation& simulation) {
             *report = simulation.Reload(*plan);
           },
-          [plan](const Redo& redo) { RedoReload(redo, *plan->content); }};
+          [plan = std::move(plan)](const Redo& redo) { RedoReload(redo, *plan->content); }};
 }
 
 GameTime EndOfSlice(const SimState& state, GameTime until, size_t events) {

@@ -174,8 +174,10 @@ std::vector<std::string> IdsIn(const Scene& scene) {
   return ids;
 }
 
+}  // namespace
+
 // Each player stands where some NPC did, through an ordinary stretch of the day.
-void MeasureSceneWatchers(Run& run) {
+void MeasureScenes(Run& run) {
   Server server(run.WorldOf(kCountry));
   server.LeadUpTo(FindStretch(run.day(), 1).start);
   const std::unique_ptr<Client> client = ClientOf(server);
@@ -203,15 +205,17 @@ void MeasureSceneWatchers(Run& run) {
     for (const auto& [viewpoint, view] : players) scenes += view->Poll() ? 1 : 0;
   }
   const double seconds = SecondsSince(began);
-  run.table().Add({Short(std::ssize(players)) + " players following their scenes", Unit::kCores,
-                   (CpuSeconds(server.pid()) - cpu_before) / seconds});
+  const double each = (CpuSeconds(server.pid()) - cpu_before) / static_cast<double>(players.size());
+  run.table().Add({.what = "CPU a second for each of " + Short(std::ssize(players)) +
+                           " players who follow their scenes",
+                   .unit = Unit::kSeconds,
+                   .figure = each / seconds,
+                   .most = 0.001 / 3});
   run.table().Note(absl::StrFormat("They were sent %.0f scenes a second.",
                                    static_cast<double>(scenes) / seconds));
   server.Pause();
   check();
 }
-
-}  // namespace
 
 void MeasureRelationships(Run& run) {
   const int pairs = run.size().pairs;
@@ -232,7 +236,6 @@ void MeasureRelationships(Run& run) {
   add("restart after kill -9", Unit::kSeconds, &Figures::restart);
   add("the shard's memory", Unit::kBytes, &Figures::resident);
   add("the database, a remembered turn for each", Unit::kBytes, &Figures::database);
-  MeasureSceneWatchers(run);
 }
 
 }  // namespace belfry::bench

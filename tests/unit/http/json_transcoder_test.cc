@@ -35,7 +35,7 @@ void Fill(protobuf::Message& message, test::SeededRandom& rng, int depth);
 void Put(protobuf::Message& to, const Field* field, test::SeededRandom& rng, int depth) {
   using Mirror = protobuf::Reflection;
   const Mirror& mirror = *to.GetReflection();
-  const auto put = [&](auto add, auto set, auto value) {
+  const auto put = [&](auto add, auto set, const auto& value) {
     (mirror.*(field->is_repeated() ? add : set))(&to, field, value);
   };
   switch (field->cpp_type()) {

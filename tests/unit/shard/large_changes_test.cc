@@ -88,7 +88,7 @@ TEST_F(LargeChange, GivesARetriedReloadItsWholeReportAfterACrash) {
 TEST_F(LargeChange, ThatTheClockMakesIsSeenWholeToo) {
   rig_.SetTime("18:49");
   ASSERT_OK(rig_.SetClock(Text{"paused: false"}));
-  std::set<int> walking;
+  std::set<uint32_t> walking;
   rig_.between_tasks = [&] { walking.insert(rig_.shard().GetStatus().walking_count()); };
   rig_.Pass(2s);
   EXPECT_THAT(walking, ElementsAre(0, kFolk + 1));
