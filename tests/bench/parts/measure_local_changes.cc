@@ -98,8 +98,7 @@ double LoopSecondsOfReload(Run& run, int npcs) {
   return (ThreadCpuSeconds(server.pid(), "shard") - before) / kReloads;
 }
 
-void Compare(Run& run, Costs (*costs_at)(Run&, int), std::optional<double> most_seconds) {
-  const auto many = static_cast<int>(run.size().country.npcs());
+void Compare(Run& run, Costs (*costs_at)(Run&, int), int many, std::optional<double> most_seconds) {
   const int few = run.size().few_npcs;
   const Costs small = costs_at(run, few);
   const Costs large = costs_at(run, many);
@@ -123,9 +122,9 @@ void Compare(Run& run, Costs (*costs_at)(Run&, int), std::optional<double> most_
 }  // namespace
 
 void MeasureLocalChanges(Run& run) {
-  Compare(run, CostsInTowns, 1.0 / 500);
-  Compare(run, CostsWithPartners, std::nullopt);
   const auto many = static_cast<int>(run.size().country.npcs());
+  Compare(run, CostsInTowns, many, 1.0 / 500);
+  Compare(run, CostsWithPartners, run.size().individuals, std::nullopt);
   run.table().Add({"the loop's CPU for a reload of one routine of `towns`, at " + Short(many),
                    Unit::kSeconds, LoopSecondsOfReload(run, many),
                    "at " + Short(run.size().few_npcs),
