@@ -55,7 +55,8 @@ Person::Person(const Character& character, uint32_t number, uint32_t seed)
   const size_t homes = std::max<size_t>(1, crowd.homes.size());
   const size_t routines = std::max<size_t>(1, crowd.routines.size());
   const size_t position = number - 1;
-  const size_t shift = position % (routines * homes) / std::lcm(routines, homes);
+  const size_t period = std::max<size_t>(1, std::lcm(routines, homes));
+  const size_t shift = position % (routines * homes) / period;
   routine_ = crowd.routines[(position + shift) % routines];
   if (!crowd.homes.empty()) home_ = crowd.homes[position % homes];
 }
