@@ -38,6 +38,9 @@ struct Interest {
 bool Includes(const Area& area, const content::Person& npc, const Point& position,
               int32_t margin_mm = 0);
 
+// A walker's position is rounded, and so may be this far from its walk.
+inline constexpr int32_t kRoundingMm = 3;
+
 // The area's bounding box, with the margin. Unset if position does not matter.
 std::optional<Box> Bounds(const Area& area, int32_t margin_mm = 0);
 

@@ -19,8 +19,6 @@ class Router {
  public:
   explicit Router(std::shared_ptr<const World> world);
 
-  const std::shared_ptr<const World>& world() const { return world_; }
-
   // Goes on with its caches in a world that has the same map, and lets go of the one that it had.
   void Rebind(std::shared_ptr<const World> world);
 

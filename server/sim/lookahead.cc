@@ -151,9 +151,8 @@ void ForEachPlanOf(const Simulation& simulation, const Person& npc,
   const auto orders = simulation.drivers().OrdersOf(npc);
   ForEachRoutineOf(npc, [&](RoutineIndex routine) {
     const MarkerIndex home = HomeOf(simulation.world(), npc, routine);
-    for (const content::Entry& entry : simulation.world().routines[routine].entries) {
-      for (const Plan& plan : entry.plans) visit(plan, home);
-    }
+    ForEachPlanOf(simulation.world().routines[routine],
+                  [&](const Plan& plan) { visit(plan, home); });
     for (const auto& order : orders) {
       for (const Plan& plan : order->plans) visit(plan, home);
     }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "belfry/stored/v1/places.pb.h"
+#include "store/tables.h"
 
 namespace belfry::store {
 namespace {
@@ -194,17 +195,13 @@ class PageWriter {
 
 PlaceRecord ReadRowOfSchema3(const Statement& row) {
   const auto text = [&](int column) { return std::string(row.Bytes(column)); };
-  const auto point = [&](int first) {
-    return PointRecord{text(first),
-                       {row.Integer(first + 1), row.Integer(first + 2), row.Integer(first + 3)}};
-  };
   return {.npc_id = text(0),
           .generation = row.Integer(1),
           .as_of_ms = row.Integer(2),
           .marker_id = text(3),
-          .spot = point(4),
+          .spot = ReadPoint(row, 4),
           .excused = row.Integer(8) != 0,
-          .point = OnlyIf(!row.IsNull(9), point(9)),
+          .point = OnlyIf(!row.IsNull(9), ReadPoint(row, 9)),
           .origin_marker_id = text(13),
           .on_time_arrival_ms = OnlyIf(!row.IsNull(14), row.Integer(14)),
           .length_left_mm = row.Integer(15),

@@ -4,6 +4,7 @@
 #include <openssl/sha.h>
 
 #include <chrono>
+
 #include "store/place_pages.h"
 
 namespace belfry::store {
@@ -16,20 +17,17 @@ constexpr std::array<std::string_view, 6> kKindNames = {"flag", "animals", "orde
 
 std::string_view NameOf(DirectionKind kind) { return kKindNames.at(static_cast<size_t>(kind)); }
 
+// The text, or NULL if it is empty.
+std::optional<std::string_view> IfAny(std::string_view text) {
+  return text.empty() ? std::nullopt : std::optional(text);
+}
+
+}  // namespace
+
 PointRecord ReadPoint(const Statement& row, int first) {
   return {std::string(row.Bytes(first)),
           {row.Integer(first + 1), row.Integer(first + 2), row.Integer(first + 3)}};
 }
-
-// The value, or else NULL.
-template <typename Value>
-std::optional<Value> If(bool condition, Value value) {
-  return condition ? std::optional(value) : std::nullopt;
-}
-
-std::optional<std::string_view> IfAny(std::string_view text) { return If(!text.empty(), text); }
-
-}  // namespace
 
 std::optional<ShardRecord> ReadShard(Connection& connection) {
   Statement row(connection, "SELECT world_id, content_digest, epoch, zone, database_id FROM shard");

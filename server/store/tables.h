@@ -14,6 +14,9 @@
 // Records to rows and back. All of these throw SqliteError.
 namespace belfry::store {
 
+// From the columns for a space and three coordinates.
+PointRecord ReadPoint(const Statement& row, int first);
+
 std::optional<ShardRecord> ReadShard(Connection& connection);
 void WriteShard(Connection& connection, const ShardRecord& shard);
 
@@ -35,8 +38,8 @@ Erasures ReadErasures(Connection& connection);
 
 // For a tombstone, the request and the reply are empty.
 std::optional<RequestRecord> ReadRequest(Connection& connection, const std::string& id);
-// Also drops the requests that are more than a day old.
 void WriteReply(Connection& connection, const RequestRecord& request);
+// Also drops the requests that are more than a day old.
 void WriteRequest(Connection& connection, const RequestRecord& request, int64_t now_unix_ms);
 
 }  // namespace belfry::store

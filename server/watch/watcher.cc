@@ -13,9 +13,6 @@ namespace {
 // do not make it flicker.
 constexpr int32_t kMarginMm = 2000;
 
-// Positions are rounded, so a walker is checked a little before it crosses the edge.
-constexpr int32_t kRoundingMm = 3;
-
 // Visits NPCs with a software prefetch, since their records are scattered in memory.
 void ForEachPrefetched(const sim::Simulation& simulation, std::span<const sim::NpcIndex> npcs,
                        absl::FunctionRef<void(sim::NpcIndex)> visit) {
@@ -212,9 +209,9 @@ bool Watcher::CheckInterest(sim::NpcIndex npc, bool in_view) {
   }
   const sim::Walk walk = view.walk();
   const bool belongs = Includes(area, view.person(), walk.PositionAt(view.now), margin);
-  const base::GameTime crossing = belongs
-                                      ? walk.FirstTimeOut(area, view.now, kMarginMm - kRoundingMm)
-                                      : walk.FirstTimeIn(area, view.now, kRoundingMm);
+  const base::GameTime crossing =
+      belongs ? walk.FirstTimeOut(area, view.now, kMarginMm - nav::kRoundingMm)
+              : walk.FirstTimeIn(area, view.now, nav::kRoundingMm);
   if (crossing != base::kNever) {
     crossings_.emplace(std::max(crossing, view.now + base::GameDuration(1)), npc);
   }

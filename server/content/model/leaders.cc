@@ -16,12 +16,10 @@ std::vector<RoutineIndex> RoutinesOf(const Character& npc) {
 std::vector<const Plan*> FollowingPlansOf(const Routine& routine) {
   std::vector<const Plan*> plans;
   std::set<std::string_view> leaders;
-  for (const Entry& entry : routine.entries) {
-    for (const Plan& plan : entry.plans) {
-      if (plan.act->mode != Mode::kFollow) continue;
-      if (leaders.insert(plan.act->leader).second) plans.push_back(&plan);
-    }
-  }
+  ForEachPlanOf(routine, [&](const Plan& plan) {
+    if (plan.act->mode != Mode::kFollow) return;
+    if (leaders.insert(plan.act->leader).second) plans.push_back(&plan);
+  });
   return plans;
 }
 

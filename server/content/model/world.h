@@ -262,8 +262,6 @@ struct Crowd {
   uint32_t count = 0;
   std::vector<RoutineIndex> routines;  // At least one.
   std::vector<MarkerIndex> homes;      // If there are none, each routine has one.
-
-  bool operator==(const Crowd&) const = default;
 };
 
 // An NPC as written. Its home on a day is its own, else that of the day's routine, else that of

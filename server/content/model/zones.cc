@@ -19,13 +19,11 @@ using Markers = std::vector<MarkerIndex>;
 // The markers that the routine's plans name. Its home is checked with each NPC that uses it.
 Markers MarkersOf(const Routine& routine) {
   Markers markers;
-  for (const Entry& entry : routine.entries) {
-    for (const Plan& plan : entry.plans) {
-      for (const Place& place : plan.places) {
-        if (place.marker) markers.push_back(*place.marker);
-      }
+  ForEachPlanOf(routine, [&](const Plan& plan) {
+    for (const Place& place : plan.places) {
+      if (place.marker) markers.push_back(*place.marker);
     }
-  }
+  });
   return markers;
 }
 

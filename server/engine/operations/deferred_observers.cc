@@ -47,7 +47,7 @@ void DeferredObservers::OnTransition(const sim::Transition& transition) {
   if (ends_talks && talks_ended_.insert(npc).second) observers_.LogEndedTalks(transition, events_);
   events_.Add(transition);
   changes_.Note(transition);
-  if (transition.cause == sim::Cause::kRemoved || Saver::IsHeldAfter(transition) ||
+  if (transition.cause == sim::Cause::kRemoved || Saver::IsHeld(transition.to, transition.driver) ||
       observers_.talk_locks.Tracks(npc) || leased_.contains(npc)) {
     leased_.insert(npc);
     leased_transitions_.push_back(transition);

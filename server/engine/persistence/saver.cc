@@ -24,11 +24,6 @@ bool SameClock(store::ClockRecord a, const store::ClockRecord& b) {
   return a == b;
 }
 
-// Whether it stays where it is, whatever the clock does.
-bool IsHeld(const sim::Npc& npc) {
-  return npc.state == sim::State::kTalking || npc.driver == sim::Driver::kGame;
-}
-
 // Adds the places of `npcs` and of all who follow them. Recovery replays a follower from its
 // leader's moves, so a follower's place must never be older than its leader's.
 void AddPlaces(const sim::Simulation& simulation, std::span<const sim::NpcIndex> npcs,
@@ -66,7 +61,7 @@ void AddReplannedPlaces(const sim::Simulation& simulation, const sim::Operation&
 void Saver::OnTransition(const sim::Transition& transition) {
   if (transition.cause == sim::Cause::kRemoved) {
     delayed_.erase(transition.npc);
-  } else if (IsHeldAfter(transition)) {
+  } else if (IsHeld(transition.to, transition.driver)) {
     delayed_.insert(transition.npc);
   }
 }
@@ -171,7 +166,8 @@ Saver::Unsaved Saver::TakeUnsaved(store::Batch& batch) {
   Unsaved unsaved{std::exchange(unsaved_.diverted, {}), std::exchange(unsaved_.expired, {})};
   for (const sim::NpcIndex npc : delayed_) unsaved.diverted.insert(npc);
   absl::erase_if(delayed_, [&](sim::NpcIndex npc) {
-    return simulation_.npc(npc).state == sim::State::kAtPlace && !IsHeld(simulation_.npc(npc));
+    const sim::Npc& record = simulation_.npc(npc);
+    return record.state == sim::State::kAtPlace && !IsHeld(record.state, record.driver);
   });
   std::vector<sim::NpcIndex> npcs(unsaved.diverted.begin(), unsaved.diverted.end());
   std::erase_if(npcs, [&](sim::NpcIndex npc) { return !simulation_.roster().Has(npc); });
@@ -230,7 +226,7 @@ void Saver::AddChange(const Change& change, store::Batch& batch) {
   batch.clock = *change.clock;
   // Only these are sure to be in the same place at the new time.
   for (const sim::NpcIndex npc : delayed_) {
-    if (IsHeld(simulation_.npc(npc)))
+    if (IsHeld(simulation_.npc(npc).state, simulation_.npc(npc).driver))
       batch.places.push_back(PlaceOf(simulation_, npc, batch.clock));
   }
 }

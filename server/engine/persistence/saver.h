@@ -38,9 +38,9 @@ class Saver {
   void OnNotice(sim::NpcIndex npc, sim::Notice notice);
   void OnExpired(store::DirectionRecord record) { unsaved_.expired.push_back(std::move(record)); }
 
-  // Whether the NPC stays where it is from then on, whatever the clock does.
-  static bool IsHeldAfter(const sim::Transition& transition) {
-    return transition.to == sim::State::kTalking || transition.driver == sim::Driver::kGame;
+  // Whether such an NPC stays where it is, whatever the clock does.
+  static bool IsHeld(sim::State state, sim::Driver driver) {
+    return state == sim::State::kTalking || driver == sim::Driver::kGame;
   }
 
   // Has every place written again soon.

@@ -17,9 +17,6 @@ using Member = v1::Scene::Member;
 
 constexpr size_t kMaxSceneBytes = size_t{2} * 1024 * 1024;
 
-// Tolerance for the rounding of a walker's position.
-constexpr int32_t kRoundingMm = 3;
-
 // A partner may be at the same marker, and yet behind a wall or out of earshot.
 void DropAbsentPartners(v1::Scene& scene) {
   absl::flat_hash_set<std::string_view> ids;
@@ -153,7 +150,8 @@ void SceneBuilder::AddMembers(const social::Presence& presence, Draft& draft) co
 }
 
 bool WalkIntersects(const sim::NpcView& view, const nav::Box& box) {
-  return view.npc.moving() && view.walk().FirstTimeIn(box, view.now, kRoundingMm) != base::kNever;
+  return view.npc.moving() &&
+         view.walk().FirstTimeIn(box, view.now, nav::kRoundingMm) != base::kNever;
 }
 
 }  // namespace belfry::engine

@@ -38,13 +38,11 @@ ScheduleInputs InputsOfRoutine(const sim::World& world, const content::Routine& 
 
 std::set<sim::NpcIndex> PartnersIn(const content::Routine& routine, const sim::Roster& roster) {
   std::set<sim::NpcIndex> partners;
-  for (const content::Entry& entry : routine.entries) {
-    for (const sim::Plan& plan : entry.plans) {
-      for (const std::string& id : plan.act->with) {
-        if (const std::optional<sim::NpcIndex> npc = roster.Find(id)) partners.insert(*npc);
-      }
+  ForEachPlanOf(routine, [&](const sim::Plan& plan) {
+    for (const std::string& id : plan.act->with) {
+      if (const std::optional<sim::NpcIndex> npc = roster.Find(id)) partners.insert(*npc);
     }
-  }
+  });
   return partners;
 }
 
@@ -78,6 +76,7 @@ CaseEnumerator::CaseEnumerator(sim::ScheduleContext& context, const sim::World& 
       stop_(std::move(stop)),
       ways_(context) {
   for (const content::Routine& routine : context.world().routines) {
+    if (is_stopped()) return;
     of_routines_.push_back(InputsOfRoutine(context.world(), routine));
     partners_of_routines_.push_back(PartnersIn(routine, context.roster()));
     following_of_routines_.push_back(content::FollowingPlansOf(routine));
@@ -141,6 +140,7 @@ void CaseEnumerator::Run(const IndicesByInputs& indices,
   std::map<std::pair<size_t, FlagSet>, std::vector<const IndicesByInputs::value_type*>> rounds;
   std::map<std::pair<std::set<int>, bool>, std::vector<base::GameTime>> days;
   for (const IndicesByInputs::value_type& group : indices) {
+    if (is_stopped()) return;
     for (const FlagSet& flags : FlagSetsFor(group.first))
       rounds[{flags.size(), flags}].push_back(&group);
     std::vector<base::GameTime>& its_days = days[{group.first.days, group.first.weekdays}];
@@ -154,7 +154,7 @@ void CaseEnumerator::Run(const IndicesByInputs& indices,
       clock_flags_ = ClockFlags(written_, inputs_->flags, flags_on_);
       for (const base::GameTime midnight : days[{inputs_->days, inputs_->weekdays}]) {
         for (const uint32_t index : group->second) {
-          if (stop_.stop_requested()) return SetFlags({});
+          if (is_stopped()) return SetFlags({});
           if (++visits % kVisitsPerCache == 0) context_.cache().Clear();
           visit(index, midnight);
         }

@@ -36,6 +36,9 @@ class CaseEnumerator {
   bool IsChance(sim::FlagIndex flag) const { return flag >= written_.flags.size(); }
   bool HasOwnDraws(sim::NpcIndex npc) const;
 
+  // If it was stopped while being made, it is incomplete, and InputsOf must not be called.
+  bool is_stopped() const { return stop_.stop_requested(); }
+
   const sim::ScheduleContext& context() const { return context_; }
   const WayDependencies& ways() const { return ways_; }
 

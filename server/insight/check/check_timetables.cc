@@ -77,10 +77,9 @@ bool NamesMarker(const sim::World& world, const sim::Person& npc, sim::MarkerInd
     const auto is_there = [&](const content::Place& place) {
       return place.marker.value_or(home) == marker;
     };
-    for (const Entry& entry : world.routines[routine].entries) {
-      for (const Plan& plan : entry.plans)
-        named = named || std::ranges::any_of(plan.places, is_there);
-    }
+    ForEachPlanOf(world.routines[routine], [&](const Plan& plan) {
+      named = named || std::ranges::any_of(plan.places, is_there);
+    });
   });
   return named;
 }
@@ -100,8 +99,12 @@ class TimetableChecker {
 
   void Run() {
     CaseEnumerator::IndicesByInputs samples;
-    for (const NpcIndex npc : SamplesOf(context_)) samples[cases_.InputsOf(npc)].push_back(npc);
+    for (const NpcIndex npc : SamplesOf(context_)) {
+      if (cases_.is_stopped()) return;
+      samples[cases_.InputsOf(npc)].push_back(npc);
+    }
     cases_.Run(samples, [this](NpcIndex npc, base::GameTime midnight) { TryDay(npc, midnight); });
+    if (cases_.is_stopped()) return;
 
     for (const content::Character& npc : world_.npcs) ReportVariants(npc);
     for (const content::Character& crowd : world_.crowds) ReportVariants(crowd);

@@ -40,8 +40,10 @@ std::vector<v1::Warning> CheckWorld(const std::shared_ptr<const content::World>&
                                     const std::stop_token& stop) {
   sim::ScheduleContext context(world);
   CaseEnumerator cases(context, *world, stop);
+  if (stop.stop_requested()) return {};
   Findings findings(context);
   const sim::MarkerSet overbooked = CheckSeats(cases, findings);
+  if (stop.stop_requested()) return {};
   // Seats are counted by the real draws, as each NPC has its own. The rest holds for any draws.
   if (const auto enumerable = WithChancesAsFlags(world); enumerable != world) {
     sim::ScheduleContext other_context(enumerable);
@@ -50,6 +52,7 @@ std::vector<v1::Warning> CheckWorld(const std::shared_ptr<const content::World>&
   } else {
     CheckTimetables(cases, overbooked, findings);
   }
+  if (stop.stop_requested()) return {};
   CheckUnused(*world, findings);
   CheckUpAxis(*world, findings);
   CheckSmallHours(*world, findings);

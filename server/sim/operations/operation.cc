@@ -111,7 +111,7 @@ std::vector<NpcIndex> CandidatesFor(const Raid& raid, const SimState& state,
   if (std::holds_alternative<nav::Everything>(raid.area)) return roster.by_id();
   NpcSet npcs;
   for (const NpcIndex npc : state.drivers.NpcsOf(raid.serial, roster)) npcs.Add(npc);
-  if (const std::optional<Box> bounds = nav::Bounds(raid.area, RaidIndex::kRoundingMm)) {
+  if (const std::optional<Box> bounds = nav::Bounds(raid.area, nav::kRoundingMm)) {
     for (const NpcIndex npc : near(*bounds)) npcs.Add(npc);
   } else {
     for (const std::string& id : std::get<nav::NamedNpcs>(raid.area).sorted_ids) {

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <iterator>
-#include <limits>
 #include <ranges>
+
+#include "base/sorted_set.h"
 
 namespace belfry::sim {
 namespace {
@@ -17,15 +18,6 @@ void ForEachNamedSeed(const Order& order, absl::FunctionRef<void(uint32_t)> visi
     for (const std::string& id : plan.act->with) visit(content::SeedOf(id));
     if (!plan.act->leader.empty()) visit(content::SeedOf(plan.act->leader));
   }
-}
-
-// The second parts of the pairs that begin with `first`.
-template <typename First, typename Second>
-auto PairedWith(const absl::btree_set<std::pair<First, Second>>& pairs, First first) {
-  const auto begin = pairs.lower_bound({first, std::numeric_limits<Second>::min()});
-  return std::ranges::subrange(begin, pairs.end()) |
-         std::views::take_while([first](const auto& pair) { return pair.first == first; }) |
-         std::views::values;
 }
 
 }  // namespace
@@ -73,7 +65,7 @@ void Drivers::Add(Raid raid) {
 
 std::vector<NpcIndex> Drivers::NpcsOf(Serial serial, const Roster& roster) const {
   std::vector<NpcIndex> npcs;
-  std::ranges::copy(PairedWith(caught_, serial), std::back_inserter(npcs));
+  std::ranges::copy(base::PairedWith(caught_, serial), std::back_inserter(npcs));
   if (!orders_.contains(serial)) return npcs;
   for (const std::string& id : orders_.at(serial)->npc_ids) {
     if (const std::optional<NpcIndex> npc = roster.Find(id)) npcs.push_back(*npc);
@@ -84,7 +76,7 @@ std::vector<NpcIndex> Drivers::NpcsOf(Serial serial, const Roster& roster) const
 
 size_t Drivers::CountNpcsOf(Serial serial) const {
   if (orders_.contains(serial)) return orders_.at(serial)->npc_ids.size();
-  return std::ranges::distance(PairedWith(caught_, serial));
+  return std::ranges::distance(base::PairedWith(caught_, serial));
 }
 
 std::vector<NpcIndex> Drivers::Remove(Serial serial, const Roster& roster) {
@@ -182,13 +174,13 @@ size_t Drivers::CountNpcsExpiringBy(GameTime time) const {
 }
 
 void Drivers::AddOrdersNaming(uint32_t seed, std::vector<Serial>& orders) const {
-  std::ranges::copy(PairedWith(named_seeds_, seed), std::back_inserter(orders));
+  std::ranges::copy(base::PairedWith(named_seeds_, seed), std::back_inserter(orders));
 }
 
 bool Drivers::MayConcern(const NpcView& view) const {
   if (ordered_seeds_.contains(view.person().seed())) return true;
   return !raids_.empty() &&
-         (!raid_index_.Near(view).empty() || !PairedWith(caught_by_, view.index).empty());
+         (!raid_index_.Near(view).empty() || !base::PairedWith(caught_by_, view.index).empty());
 }
 
 Assignment Drivers::AssignmentOf(NpcIndex npc) const {
@@ -206,7 +198,7 @@ void Drivers::Assign(NpcIndex npc, const Assignment& assignment) {
 
 std::vector<Serial> Drivers::RaidsOf(NpcIndex npc) const {
   std::vector<Serial> raids;
-  std::ranges::copy(PairedWith(caught_by_, npc), std::back_inserter(raids));
+  std::ranges::copy(base::PairedWith(caught_by_, npc), std::back_inserter(raids));
   return raids;
 }
 

@@ -12,7 +12,7 @@ void EraseOne(RaidIndex::Serials& serials, Serial serial) {
 }  // namespace
 
 void RaidIndex::Add(const Raid& raid) {
-  if (const std::optional<Box> bounds = nav::Bounds(raid.area, kRoundingMm)) {
+  if (const std::optional<Box> bounds = nav::Bounds(raid.area, nav::kRoundingMm)) {
     const size_t id = std::ranges::find(in_grid_, std::optional<Serial>()) - in_grid_.begin();
     if (id == in_grid_.size()) in_grid_.emplace_back();
     in_grid_[id] = raid.serial;

@@ -15,9 +15,6 @@ class RaidIndex {
  public:
   using Serials = absl::InlinedVector<Serial, 2>;
 
-  // A position may be this far outside the bounds of its walk.
-  static constexpr int32_t kRoundingMm = 3;
-
   void Add(const Raid& raid);
   void Remove(const Raid& raid);  // As it was added.
 

@@ -6,8 +6,9 @@
 #include <ranges>
 #include <utility>
 
-namespace belfry::sim {
+#include "base/sorted_set.h"
 
+namespace belfry::sim {
 namespace {
 
 constexpr RoutineIndex kAnyRoutine = std::numeric_limits<RoutineIndex>::max();
@@ -93,10 +94,7 @@ std::span<const NpcIndex> Roster::Around(const content::Character& character) co
 std::vector<NpcIndex> Roster::NewcomersThatMayHave(std::span<const RoutineIndex> routines) const {
   std::vector<NpcIndex> npcs;
   const auto add = [&](RoutineIndex routine) {
-    for (auto each = newcomers_by_routine_.lower_bound({routine, 0});
-         each != newcomers_by_routine_.end() && each->first == routine; ++each) {
-      npcs.push_back(each->second);
-    }
+    std::ranges::copy(base::PairedWith(newcomers_by_routine_, routine), std::back_inserter(npcs));
   };
   std::ranges::for_each(routines, add);
   add(kAnyRoutine);

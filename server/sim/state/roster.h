@@ -64,7 +64,6 @@ class Roster {
   // The spawned NPCs that have one of these routines, or any variant.
   std::vector<NpcIndex> NewcomersThatMayHave(std::span<const RoutineIndex> routines) const;
 
-  const std::vector<Person>& people() const { return people_; }
   bool IsNewcomer(NpcIndex npc) const { return newcomers_.contains(npc); }
 
   const Person& operator[](NpcIndex npc) const { return people_[npc]; }
