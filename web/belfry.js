@@ -58,6 +58,8 @@
  * @typedef {object} WatchOptions
  * @property {(changes: Changes) => void} [onChange] Called after the changes are applied.
  * @property {(error: ShardError) => void} [onError] On a disconnection or a rejected area.
+ * @property {boolean} [compact] Fewer bytes are sent. A walk then has only the legs that are near
+ *   the area, and a walker's `position` is where the first of those begins.
  * @property {number} [stallMs] The stream's idle timeout. A shard sends at least every 15 s.
  *
  * @typedef {{playerId: string, position: Partial<Point>, playerName?: string,
@@ -641,6 +643,7 @@ export class View {
 
     /** @type {Map<number, Npc>} */
     const handles = new Map();
+    const expander = new Expander();
     /**
      * @type {Map<string, Npc | null>} Null means removed. Known NPCs start as removed, until the
      *   snapshot lists them.
@@ -655,7 +658,7 @@ export class View {
     const take = (/** @type {any} */ message) => {
       if (message.clock) reading = { clock: readClock(message.clock), at: performance.now() };
       if (message.publicFlags) flagsOn = message.publicFlags.on ?? [];
-      gatherUpdates(message, handles, updates);
+      gatherUpdates(expander.expand(message), handles, updates);
       this.#noteMap(message);
       this.#noteWays(message);
       complete = Boolean(message.synced) || (complete && !message.jumped);
@@ -674,7 +677,7 @@ export class View {
       this.#mapChanged = this.#waysChanged = isSnapshot = false;
       return true;
     };
-    return { request: { area, heldNpcIds }, take };
+    return { request: { area, heldNpcIds, compact: this.#options.compact || undefined }, take };
   }
 
   /** @param {any} message */
@@ -1126,6 +1129,47 @@ function nextWaypoint(walk, timeMs) {
     else low = middle + 1;
   }
   return low;
+}
+
+/** Decodes the messages of one compact stream: see CompactChanges in watch.proto. */
+class Expander {
+  /** @type {Record<string, any[]>} Entry 0 of each is none. */
+  #tables = { markers: [""], profiles: [null], activities: [null] };
+  #point = { xMm: 0, yMm: 0, zMm: 0 };
+  #startMs = 0;
+
+  /** The message as a plain stream has it. @param {any} message */
+  expand(message) {
+    const { compact } = message;
+    if (!compact) return message;
+    for (const [name, table] of Object.entries(this.#tables)) {
+      if (compact.clearsTables) table.length = 1;
+      table.push(...(compact[name] ?? []));
+    }
+    const itemsOf = (/** @type {any[]} */ items = []) => items.map((item) => this.#item(item));
+    return { ...message, entered: itemsOf(compact.entered), changed: itemsOf(compact.changed) };
+  }
+
+  /** @param {any} item */
+  #item({ handle, profile, member, ...item }) {
+    const activity = this.#activity(item);
+    if (!profile) return { handle, activity };
+    const shared = this.#tables.profiles[profile];
+    return { handle, npc: { ...shared, id: shared.id + (member ? `_${member}` : ""), activity } };
+  }
+
+  /** @param {any} item */
+  #activity({ activity, place = 0, to = 0, facingDeg, legs, ...steps }) {
+    const { markers, activities } = this.#tables;
+    this.#point.xMm += steps.xStepMm ?? 0;
+    this.#point.yMm += steps.yStepMm ?? 0;
+    this.#point.zMm += steps.zStepMm ?? 0;
+    this.#startMs += Number(steps.startStepMs ?? 0);
+    const shared = activities[activity];
+    const position = { ...shared.position, ...this.#point };
+    const walk = legs && { ...legs, startMs: this.#startMs, start: position };
+    return { ...shared, place: markers[place], to: markers[to], facingDeg, position, walk };
+  }
 }
 
 /**

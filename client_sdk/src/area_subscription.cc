@@ -39,6 +39,7 @@ void AreaSubscription::Open() {
 
   v1::WatchRequest request;
   *request.mutable_area() = area_.area;
+  request.set_compact(connection_.has_compact_views());
   const bool has_edge = area_.area.has_circle() || area_.area.has_box();
   for (const std::string& id : delivered_) {
     stream_->buffered_npcs[id] = std::nullopt;  // Gone, unless the snapshot has it.
@@ -56,6 +57,7 @@ void AreaSubscription::Open() {
 
 void AreaSubscription::OnMessage(const v1::WatchResponse& message) {
   Stream& stream = *stream_;
+  if (message.has_compact()) return OnMessage(stream.expander.Expand(message));
   if (!message.watch_id().empty()) {
     stream.watch_id = message.watch_id();
     SendMove();

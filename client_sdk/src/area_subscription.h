@@ -13,6 +13,7 @@
 #include "connection/reconnector.h"
 #include "connection/stream_call.h"
 #include "connection/stubs.h"
+#include "expander.h"
 #include "smooth_clock.h"
 
 namespace belfry {
@@ -59,6 +60,7 @@ class AreaSubscription : public std::enable_shared_from_this<AreaSubscription> {
   struct Stream {
     std::shared_ptr<Call> call;
     std::string watch_id;
+    Expander expander;
     std::unordered_map<uint32_t, Npc> npcs;  // By handle.
     uint64_t area_number = 0;
 

@@ -78,7 +78,10 @@ engine::Options OptionsFrom(const ServeFlags& flags, const std::optional<llm::Op
   options.model = model;
   options.cluster = member;
   options.read_content = [&flags](const content::World* previous) {
-    return content::LoadWorld(flags.world, previous, flags.zone);
+    content::LoadResult result = content::LoadWorld(flags.world, previous, flags.zone);
+    // The files' text would otherwise add to the peak. Later, trimming would hold up the shard.
+    if (previous == nullptr) malloc_trim(0);
+    return result;
   };
   return options;
 }

@@ -1,2 +1,3 @@
-belfry_layer(PRIVATE absl::random_random absl::str_format absl::strings Boost::context PkgConfig::utf8proc
-                     Threads::Threads)
+belfry_layer(
+  PUBLIC Boost::headers
+  PRIVATE absl::random_random absl::str_format absl::strings Boost::context PkgConfig::utf8proc Threads::Threads)

@@ -134,7 +134,7 @@ nav::Area ReadRaidArea(RequestReader& read, const v1::Raid& raid) {
 
 std::vector<sim::Plan> ReadDefence(RequestReader& read, const v1::Raid& raid) {
   if (!raid.has_rally()) return {};
-  return {{.act = std::make_shared<const sim::Act>(sim::Act{.mode = sim::Mode::kDefend}),
+  return {{.act = sim::Act{.mode = sim::Mode::kDefend},
            .places = {ReadPlace(read, "raid.rally", raid.rally())}}};
 }
 

@@ -118,7 +118,7 @@ class PlanDecoder : public content::LinkContext {
     if (!plan.leader_id().empty()) {
       const std::string leader = field + ".leader_id";
       draft.act.leader = read_.Name(leader, plan.leader_id(), content::ContentIdProblem);
-      draft.leader = {draft.act.leader, At(leader)};
+      draft.leader = {*draft.act.leader, At(leader)};
       RequireLeaderInZone(read_, leader, draft.act.leader);
     }
     if (const auto& offset = plan.offset(); plan.has_offset()) {
@@ -221,9 +221,8 @@ std::vector<content::Plan> ReadPlans(RequestReader& read, const std::string& fie
   std::vector<content::Plan> linked;
   for (int i = 0; read.ok() && i < plans.size(); ++i) {
     const content::PlanDraft draft = decoder.Decode(Item(field, i), plans[i]);
-    linked.push_back(
-        LinkPlan(draft, std::make_shared<const content::Act>(draft.act), read.world(), decoder));
-    keys.Assign(linked.back().when.chance, LineOfPlan(keys.Line("order"), draft));
+    linked.push_back(LinkPlan(draft, read.world(), decoder));
+    keys.Assign(linked.back().when, LineOfPlan(keys.Line("order"), draft));
   }
   return linked;
 }

@@ -45,10 +45,10 @@ void EncodeWalk(const sim::World& world, const sim::Walk& walk, v1::Walk& out) {
 }
 
 void EncodeHabits(const content::Routine& routine, v1::Habits& out) {
-  Fill(out.mutable_idle(), routine.idle);
-  Fill(out.mutable_topics(), routine.topics);
-  out.set_defends(routine.defends);
-  if (!routine.data.empty()) out.set_data_json(routine.data);
+  Fill(out.mutable_idle(), routine.habits->idle);
+  Fill(out.mutable_topics(), routine.habits->topics);
+  out.set_defends(routine.habits->defends);
+  if (!routine.habits->data.empty()) out.set_data_json(routine.habits->data);
 }
 
 }  // namespace

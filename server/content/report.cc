@@ -91,8 +91,17 @@ Report::Position Report::Find(Location where) {
   }
   const std::string_view text = where.file->text;
   const size_t offset = std::min(where.offset, text.size());
-  const size_t checkpoint = offset / kCheckpointBytes;
+  if (where.file != last_found_.file || offset - last_found_.offset > kCheckpointBytes) {
+    last_found_ = {where.file, offset - offset % kCheckpointBytes};
+    last_position_ = CheckpointAt(last_found_);
+  }
+  last_position_.Advance(text, std::exchange(last_found_.offset, offset), offset);
+  return last_position_;
+}
 
+Report::Position Report::CheckpointAt(Location where) {
+  const std::string_view text = where.file->text;
+  const size_t checkpoint = where.offset / kCheckpointBytes;
   std::vector<Position>& known = checkpoints_[where.file];
   if (known.empty()) known.emplace_back();
   while (known.size() <= checkpoint) {
@@ -100,9 +109,7 @@ Report::Position Report::Find(Location where) {
     next.Advance(text, (known.size() - 1) * kCheckpointBytes, known.size() * kCheckpointBytes);
     known.push_back(next);
   }
-  Position position = known[checkpoint];
-  position.Advance(text, checkpoint * kCheckpointBytes, offset);
-  return position;
+  return known[checkpoint];
 }
 
 }  // namespace belfry::content

@@ -62,6 +62,7 @@ class Report {
   };
 
   Position Find(Location where);
+  Position CheckpointAt(Location where);
   Diagnostic DiagnosticAt(Location where, std::string message);
 
   std::vector<Diagnostic> errors_;
@@ -74,6 +75,9 @@ class Report {
   std::map<const SourceFile*, Pinned> pinned_;
   // The line and column at regular offsets, so that each error does not rescan a large file.
   std::map<const SourceFile*, std::vector<Position>> checkpoints_;
+  // Most positions are asked for in order, and are counted on from the one before.
+  Location last_found_;
+  Position last_position_;
 };
 
 }  // namespace belfry::content

@@ -182,7 +182,10 @@ void Engine::FlushAll() {
 void Engine::FlushSome() {
   flushing_ = Admit().ok();
   if (!flushing_) return;
-  const bool watchers_left = watchers_.FlushSome(NextUpdate(), options_.clocks.monotonic());
+  constexpr std::chrono::milliseconds kSlice{2};
+  const base::RealTime began = options_.clocks.monotonic();
+  const bool watchers_left = watchers_.FlushSome(
+      NextUpdate(), began, [&] { return options_.clocks.monotonic() > began + kSlice; });
   flushing_ = scene_watchers_.FlushSome() || watchers_left;
   if (flushing_) loop_.Post([this] { FlushSome(); });
 }

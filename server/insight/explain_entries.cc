@@ -29,7 +29,7 @@ void JudgeVariants(const sim::ScheduleContext& context, sim::NpcIndex npc,
   const sim::World& world = context.world();
   const sim::Person& person = context.roster()[npc];
   const std::vector<content::Variant>& variants = person.traits().variants;
-  const std::vector<content::Source>& sources = person.character().variant_sources;
+  const std::span<const content::Source> sources = person.character().variant_sources;
   const size_t winner = sim::Agenda(context, npc).VariantOn(date);
   const auto outcome = [&](size_t i) {
     return i < winner ? v1::OUTCOME_FAILED : i == winner ? v1::OUTCOME_WON : v1::OUTCOME_OUTRANKED;
@@ -52,10 +52,10 @@ std::string ShiftInWords(base::GameDuration shift) {
 // Why an entry does not start when it says, if it does not, and what comes of its `until`.
 std::string TimesInWords(const sim::World& world, const sim::Person& npc,
                          const sim::Occurrence& occurrence, const sim::Task& task) {
-  const content::Entry& entry = EntryOf(world, occurrence);
-  const base::GameDuration shift = world.routines[task.routine].shifts[task.date.season];
+  const content::Entry& entry = occurrence.written();
+  const base::GameDuration shift = world.routines[task.routine].ShiftIn(task.date.season);
   const base::GameDuration variation =
-      task.start - (occurrence.day->midnight + entry.start + shift + npc.delay());
+      task.start - (occurrence.day->midnight() + entry.start + shift + npc.delay());
   std::vector<std::string> words;
   if (shift.count() != 0)
     words.push_back(ShiftInWords(shift) + " in " + world.calendar.seasons[task.date.season]);
@@ -74,7 +74,7 @@ std::vector<JudgedEntry> JudgeEntries(const sim::ScheduleContext& context, sim::
                                       const sim::Task& task) {
   const sim::World& world = context.world();
   const sim::Occurrence occurrence = sim::Agenda(context, npc).InForceAt(task.start);
-  const content::Entry& winner = EntryOf(world, occurrence);
+  const content::Entry& winner = occurrence.written();
   const content::Entry* before = nullptr;  // The last that applies.
   std::vector<JudgedEntry> judged;
   for (const content::Entry& entry : world.routines[task.routine].entries) {

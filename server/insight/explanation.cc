@@ -45,7 +45,7 @@ class Explainer {
     const std::optional<sim::Task> followed = FollowedTask();
     const sim::Task task = followed.value_or(due_);
     out_.set_entry_start_ms(base::ToMillis(task.start));
-    codec::Encode(world_.calendar, OccurrenceOf(task).day->midnight, *out_.mutable_date());
+    codec::Encode(world_.calendar, OccurrenceOf(task).day->midnight(), *out_.mutable_date());
     ExplainEntries(context_, index_, task, out_);
     JudgePlans(task, *out_.mutable_plans());
 
@@ -55,7 +55,7 @@ class Explainer {
       Say("Its timetable would give it %s.", TaskInWords(due_));
     } else if (npc_.stranded) {
       Say("It follows the %s entry of %s, and has no way to any of its plans or to its home.",
-          InWords(EntryOf(world_, OccurrenceOf(task))), world_.routines[task.routine].id);
+          InWords(OccurrenceOf(task).written()), world_.routines[task.routine].id);
     } else if (!followed) {
       Say("Its timetable or the clock has changed since. Next it turns to %s.", TaskInWords(due_));
     } else {
@@ -124,7 +124,8 @@ class Explainer {
     bool decided = false;
     for (const sim::Plan& plan : task.plans) {
       const auto add = [&](v1::Outcome outcome, const std::string& reason) {
-        *verdicts.Add() = MakeVerdict(world_, InWords(world_, plan), plan.source, outcome, reason);
+        *verdicts.Add() =
+            MakeVerdict(world_, InWords(world_, plan), task.SourceOf(plan), outcome, reason);
       };
       if (decided) {
         add(v1::OUTCOME_OUTRANKED, "");
@@ -161,7 +162,7 @@ class Explainer {
   }
 
   std::string TaskInWords(const sim::Task& task) const {
-    const content::Entry& entry = EntryOf(world_, OccurrenceOf(task));
+    const content::Entry& entry = OccurrenceOf(task).written();
     return absl::StrFormat("the plan \"%s\" of the %s entry of %s",
                            InWords(world_, *ChoiceFor(task).plan), InWords(entry),
                            world_.routines[task.routine].id);

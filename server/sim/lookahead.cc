@@ -42,7 +42,8 @@ std::vector<NpcIndex> WithThoseNamed(const Simulation& simulation, NpcIndex inde
                   [&](const Plan& plan, MarkerIndex /*home*/) {
                     if (plan.act->mode == Mode::kFollow)
                       add(simulation.context().LeaderOf(npc, *plan.act));
-                    for (const std::string& id : plan.act->with) add(simulation.roster().Find(id));
+                    for (const std::string_view id : plan.act->with)
+                      add(simulation.roster().Find(id));
                   });
   }
   return npcs;

@@ -130,7 +130,7 @@ void Simulation::SetAnimals(MarkerIndex marker, std::optional<std::vector<std::s
 
 void Simulation::GiveOrder(Order order, std::optional<Serial> replaced) {
   std::vector<NpcIndex> concerned;
-  if (replaced) concerned = state_.drivers.Remove(*replaced, roster());
+  if (replaced) concerned = state_.RemoveDriver(*replaced);
   for (const std::string& id : order.npc_ids) {
     if (const std::optional<NpcIndex> index = roster().Find(id)) concerned.push_back(*index);
   }
@@ -158,7 +158,7 @@ void Simulation::StartRaid(const Raid& raid, std::span<const NpcIndex> npcs) {
 }
 
 void Simulation::Cancel(Serial order_or_raid) {
-  ReconsiderAll(state_, state_.drivers.Remove(order_or_raid, roster()));
+  ReconsiderAll(state_, state_.RemoveDriver(order_or_raid));
   FinishInstant(state_);
 }
 

@@ -18,6 +18,7 @@ using base::GameTime;
 using base::kLongAgo;
 using base::kNever;
 using base::Point;
+using base::Shared;
 using base::SpaceIndex;
 using content::Act;
 using content::Driver;

@@ -171,17 +171,15 @@ absl::StatusOr<std::optional<RequestRecord>> Database::FindRequest(const std::st
 }
 
 absl::Status Database::ReadPlayers(absl::FunctionRef<void(Players&)> work) {
-  return Try([&] {
-    Players players(connection_);
-    work(players);
-  });
+  return Try([&] { work(PreparedPlayers()); });
 }
 
 absl::Status Database::WritePlayers(absl::FunctionRef<void(Players&)> work) {
-  return Transact([&] {
-    Players players(connection_);
-    work(players);
-  });
+  return Transact([&] { work(PreparedPlayers()); });
+}
+
+Players& Database::PreparedPlayers() {
+  return players_ ? *players_ : players_.emplace(connection_);
 }
 
 absl::Status Database::Scrub(bool compact) {

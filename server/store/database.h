@@ -111,6 +111,7 @@ class Database {
   absl::Status Write(absl::FunctionRef<void()> work);
   absl::Status Transact(absl::FunctionRef<void()> work);
   void set_write_status(absl::Status status);
+  Players& PreparedPlayers();
   absl::Status ProbeFreeSpace();
   absl::Status Inspect(const char* check);
   absl::Status Load(Loader load, bool may_be_empty);
@@ -118,6 +119,7 @@ class Database {
   std::filesystem::path file_;  // As it was given, for messages.
   OpenFiles files_;
   Connection& connection_ = files_.connection();
+  std::optional<Players> players_;  // Kept for its prepared statement.
   bool scrub_pending_ = false;
   CommitObserver commit_observer_;
 

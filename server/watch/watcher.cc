@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "codec/encode.h"
+#include "watch/clip_walk.h"
 
 namespace belfry::watch {
 namespace {
@@ -12,6 +13,10 @@ namespace {
 // Hysteresis: an NPC in view leaves only this far beyond the edge, so that a player's small moves
 // do not make it flicker.
 constexpr int32_t kMarginMm = 2000;
+
+// A compact stream has a walk at least this far beyond the edge, so that the NPC walks on until the
+// client hears that it has left.
+constexpr int32_t kWalkMarginMm = 8000;
 
 // Visits NPCs with a software prefetch, since their records are scattered in memory.
 void ForEachPrefetched(const sim::Simulation& simulation, std::span<const sim::NpcIndex> npcs,
@@ -43,6 +48,7 @@ Watcher::Watcher(std::string id, const sim::Simulation& simulation, const NpcReg
     : id_(std::move(id)),
       simulation_(simulation),
       registry_(registry),
+      compactor_(options.compact ? std::make_unique<Compactor>() : nullptr),
       positions_every_(options.positions_every),
       positions_at_(simulation.now()) {
   SetInterest(std::move(options.interest));
@@ -56,7 +62,7 @@ void Watcher::Move(uint64_t sequence, nav::Interest interest) {
   // Changes outside the new area will not be reported, so mark those NPCs dirty in case another
   // move brings them back.
   ForEachPrefetched(simulation_, InView(), [&](sim::NpcIndex npc) {
-    if (!CheckInterest(npc, true)) Queue(npc).change = true;
+    if (!CheckInterest(npc, true) || NeedsMoreOfWalk(npc)) Queue(npc).change = true;
   });
   must_scan_ = true;
 }
@@ -142,7 +148,9 @@ bool Watcher::Compose(const WorldUpdate& update, base::RealTime now, v1::WatchRe
   if (!sent_clock_) message.set_watch_id(id_);
   AddVersions(update, message);
   AddPublicFlags(update.public_flags, message);
-  return AddClock(update, now, message) || HasContent(message);
+  if (!AddClock(update, now, message) && !HasContent(message)) return false;
+  if (compactor_ != nullptr) compactor_->Compact(message);
+  return true;
 }
 
 void Watcher::AddVersions(const WorldUpdate& update, v1::WatchResponse& message) {
@@ -255,6 +263,7 @@ size_t Watcher::AppendDelta(sim::NpcIndex npc, Pending pending, v1::WatchRespons
 
   if (!belongs) {
     if (in_view_.erase(npc) > 0) message.add_left(npc);
+    walks_cut_at_.erase(npc);
     if (is_gone && simulation_.roster().Has(npc)) reused_handles_.push_back(npc);
     return 0;
   }
@@ -263,6 +272,7 @@ size_t Watcher::AppendDelta(sim::NpcIndex npc, Pending pending, v1::WatchRespons
   v1::WatchResponse::Entered& entered = *message.add_entered();
   entered.set_handle(npc);
   codec::Encode(simulation_, npc, *entered.mutable_npc());
+  ClipForCompactStream(npc, *entered.mutable_npc()->mutable_activity());
   return entered.ByteSizeLong();
 }
 
@@ -271,7 +281,7 @@ size_t Watcher::AppendChange(sim::NpcIndex npc, Pending pending, NpcVersion& sen
                              v1::WatchResponse& message) {
   const bool new_profile = std::exchange(sent_version, registry_.VersionOf(npc)).profile !=
                            registry_.VersionOf(npc).profile;
-  if (new_profile || pending.change) {
+  if (new_profile || pending.change || NeedsMoreOfWalk(npc)) {
     v1::WatchResponse::Changed& changed = *message.add_changed();
     changed.set_handle(npc);
     if (new_profile) {
@@ -279,6 +289,8 @@ size_t Watcher::AppendChange(sim::NpcIndex npc, Pending pending, NpcVersion& sen
     } else {
       codec::Encode(simulation_, npc, *changed.mutable_activity());
     }
+    ClipForCompactStream(npc, new_profile ? *changed.mutable_npc()->mutable_activity()
+                                          : *changed.mutable_activity());
     return changed.ByteSizeLong();
   }
   if (pending.position) {
@@ -287,6 +299,26 @@ size_t Watcher::AppendChange(sim::NpcIndex npc, Pending pending, NpcVersion& sen
     codec::Encode(simulation_.world(), simulation_.PositionOf(npc), *moved.mutable_position());
   }
   return 0;
+}
+
+void Watcher::ClipForCompactStream(sim::NpcIndex npc, v1::Activity& activity) {
+  if (compactor_ == nullptr) return;
+  walks_cut_at_.erase(npc);
+  if (!activity.has_walk()) return;
+  const sim::NpcView view = simulation_.ViewOf(npc);
+  const base::GameTime until =
+      bounds_ ? view.walk().FirstTimeOut(interest_.area, view.now, kWalkMarginMm) : base::kNever;
+  if (const auto end = ClipWalk(*activity.mutable_walk(), view.now, until))
+    walks_cut_at_[npc] = *end;
+}
+
+// Whether the NPC will still be in view where the client's copy of its walk ends.
+bool Watcher::NeedsMoreOfWalk(sim::NpcIndex npc) const {
+  if (walks_cut_at_.empty()) return false;
+  const auto cut = walks_cut_at_.find(npc);
+  const sim::NpcView view = simulation_.ViewOf(npc);
+  if (cut == walks_cut_at_.end() || !view.npc.moving()) return false;
+  return !bounds_ || view.walk().FirstTimeOut(interest_.area, view.now, kMarginMm) >= cut->second;
 }
 
 // A heartbeat that is due soon is piggybacked on other content, which saves a message. It also

@@ -6,6 +6,7 @@
 
 #include <deque>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -16,6 +17,7 @@
 #include "nav/grid.h"
 #include "sim/simulation.h"
 #include "sim/state/npc_set.h"
+#include "watch/compactor.h"
 #include "watch/public_flags.h"
 
 namespace belfry::watch {
@@ -54,6 +56,7 @@ struct WatchOptions {
   nav::Interest interest;
   std::optional<base::RealDuration> positions_every;
   std::vector<sim::NpcIndex> held;  // In view before a reconnection.
+  bool compact = false;
 };
 
 // Interest management and delta replication for one client: which NPCs are in its area of interest,
@@ -122,6 +125,8 @@ class Watcher {
   size_t AppendDelta(sim::NpcIndex npc, Pending pending, v1::WatchResponse& message);
   size_t AppendChange(sim::NpcIndex npc, Pending pending, NpcVersion& sent_version,
                       v1::WatchResponse& message);
+  void ClipForCompactStream(sim::NpcIndex npc, v1::Activity& activity);
+  bool NeedsMoreOfWalk(sim::NpcIndex npc) const;
   void AddVersions(const WorldUpdate& update, v1::WatchResponse& message);
   void AddPublicFlags(const PublicFlags::Version& flags, v1::WatchResponse& message);
   bool AddClock(const WorldUpdate& update, base::RealTime now, v1::WatchResponse& message);
@@ -143,6 +148,8 @@ class Watcher {
   std::vector<sim::NpcIndex> reused_handles_;  // New NPCs whose handle leaves in this message.
   std::optional<size_t> until_synced_;         // Queued NPCs left to send before `synced`.
   bool overflowed_ = false;
+  std::unique_ptr<Compactor> compactor_;  // Null for a plain stream.
+  absl::flat_hash_map<sim::NpcIndex, base::GameTime> walks_cut_at_;
 
   std::optional<base::RealDuration> positions_every_;
   base::RealTime positions_due_;

@@ -120,19 +120,24 @@ void Watchers::BeginRound() {
   left_in_round_ = slots_.size();
 }
 
-bool Watchers::FlushSome(const WorldUpdate& update, base::RealTime now) {
+bool Watchers::FlushSome(const WorldUpdate& update, base::RealTime now,
+                         absl::FunctionRef<bool()> is_time_up) {
   DistributeChanges();
   const std::array revisions{update.revision, update.map_revision, update.ways_version,
                              update.public_flags.revision};
   if (std::exchange(revisions_, revisions) != revisions) due_.assign(due_.size(), {});
   int work = 0;
+  const auto serve = [&](Slot slot) {
+    const int done = Serve(slot, update, now);
+    work += done > 0 && is_time_up() ? kMaxWorkPerFlush / 2 : done;
+  };
   for (; awaited_in_round_ > 0 && work < kMaxWorkPerFlush / 2; --awaited_in_round_) {
-    work += Serve(awaited_.front(), update, now);
+    serve(awaited_.front());
     awaited_.pop_front();
   }
   for (; left_in_round_ > 0 && work < kMaxWorkPerFlush; --left_in_round_) {
     if (next_in_round_ == slots_.size()) next_in_round_ = 0;
-    work += Serve(round_order_[next_in_round_++], update, now);
+    serve(round_order_[next_in_round_++]);
   }
   return awaited_in_round_ > 0 || left_in_round_ > 0;
 }
@@ -180,7 +185,9 @@ nav::Grid Watchers::BoundsAfter(const sim::Simulation& copy, const sim::NpcSet& 
                                 const std::function<void()>& pause) {
   if (changed.size() > copy.roster().index_limit() / 2) return BoundsOfEveryone(copy, pause);
   DistributeChanges();
+  sim::PauseAfterLongStep(pause);
   nav::Grid bounds = registry_.bounds;
+  sim::PauseAfterLongStep(pause);
   for (const sim::NpcIndex npc : changed.list()) {
     UpdateBounds(copy, npc, bounds);
     pause();

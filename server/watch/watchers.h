@@ -67,9 +67,10 @@ class Watchers {
 
   // A round sends one message, round-robin, to each watcher that has an update and no write in
   // flight. FlushSome does one time slice of it, so that requests need not wait, and returns
-  // whether any is left.
+  // whether any is left. A slice also ends when `is_time_up`, since routes may have to be found.
   void BeginRound();
-  bool FlushSome(const WorldUpdate& update, base::RealTime now);
+  bool FlushSome(const WorldUpdate& update, base::RealTime now,
+                 absl::FunctionRef<bool()> is_time_up);
 
   // The stream is free again. Returns whether it has a backlog, such as the rest of a large
   // snapshot, which should be flushed without waiting for the others.

@@ -11,8 +11,13 @@ namespace {
 constexpr int32_t kLeavingMarginMm = 2_m;
 
 auto FactsOf(const Npc& npc) {
-  return std::tie(npc.name, npc.state, npc.driver, npc.place, npc.to, npc.talk, npc.mode, npc.seat,
-                  npc.walk);
+  return std::tie(npc.name, npc.state, npc.driver, npc.place, npc.to, npc.talk, npc.mode, npc.seat);
+}
+
+// A compact stream has only a part of a walk.
+bool HasWalkOf(const Npc& real, const Npc& told, bool is_compact) {
+  if (!is_compact || told.walk.empty()) return told.walk == real.walk;
+  return !std::ranges::search(real.walk, told.walk).empty();
 }
 
 }  // namespace
@@ -53,7 +58,8 @@ std::string ExpectedViews::MismatchOf(const PlayerView& player_view,
     const auto told = seen.extract(real->id);
     if (told.empty()) {
       if (IsWithin(player_view.area, 0, real->last_position)) return real->id + " is missing";
-    } else if (FactsOf(*told.mapped()) != FactsOf(*real)) {
+    } else if (FactsOf(*told.mapped()) != FactsOf(*real) ||
+               !HasWalkOf(*real, *told.mapped(), player_view.profile.compact)) {
       return real->id + " is doing something else";
     } else if (told.mapped()->PositionAt(now_) != real->last_position) {
       return real->id + " is somewhere else";

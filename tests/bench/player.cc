@@ -92,6 +92,7 @@ Player::Player(SharedState& shared, const Endpoint& endpoint, std::string id,
       profile.radius_mm};
   v1::WatchRequest request;
   *request.mutable_area() = ToWire(view_.area);
+  request.set_compact(profile.compact);
   ++shared_.awaited;
   connection_->Call(WorldMethod("Watch"), request,
                     {[this](std::string_view bytes) { OnMessage(bytes); },
@@ -195,6 +196,7 @@ void Player::OnMessage(std::string_view bytes) {
   if (watch_id_.empty()) watch_id_ = message.watch_id();
   if (message.synced() && !std::exchange(synced_, true)) --shared_.awaited;
   if (!view_.profile.sampled) return;
+  if (message.has_compact()) message = expander_.Expand(std::move(message));
 
   for (const uint32_t handle : message.left()) {
     Record(view_.npcs.at(handle).id, nullptr);

@@ -9,6 +9,7 @@
 #include "belfry/v1/watch.pb.h"
 #include "bench/connections/connection.h"
 #include "bench/players.h"
+#include "expander.h"
 #include "support/seeded_random.h"
 
 namespace belfry::bench {
@@ -58,6 +59,7 @@ class Player {
   Protocol protocol_;
   std::unique_ptr<Connection> connection_;
   PlayerView view_;
+  Expander expander_;
   std::string watch_id_;
   uint64_t sequence_ = 0;
   bool synced_ = false;

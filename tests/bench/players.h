@@ -22,6 +22,7 @@ struct PlayerProfile {
   bool strolls = true;    // 25 m at a time.
   bool sampled = false;   // It reads what it is sent. The others only count it.
   bool recorded = false;  // It also keeps what it has read.
+  bool compact = false;   // It asks for a compact stream.
 };
 
 // One reading of a shard's clock, which runs at kRate.

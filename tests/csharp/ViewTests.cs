@@ -9,10 +9,15 @@ namespace Belfry.Tests
 {
     static class ViewTests
     {
-        public static async Task AViewPutsEveryoneWhereTheShardDoes()
+        public static Task AViewPutsEveryoneWhereTheShardDoes() => CompareWithShard(compact: false);
+
+        public static Task ACompactViewDoesToo() => CompareWithShard(compact: true);
+
+        static async Task CompareWithShard(bool compact)
         {
             using var shard = new LiveShard("worlds/bellwick");
-            using View view = shard.Admin.Watch(Area.Everything).Settled();
+            using var client = new Client(shard.Url, new ClientOptions { CompactViews = compact });
+            using View view = client.Watch(Area.Everything).Settled();
             int walkers = 0;
             for (long time = At(6, 1); time < At(9, 0); time += 217_003)
             {
@@ -20,7 +25,9 @@ namespace Belfry.Tests
                 var told = (await shard.Admin.CallAsync("AdminService/ListNpcs"))["npcs"].Items
                     .Where(npc => !npc["activity"]["away"].IsTrue).ToList();
                 bool Agrees(JsonValue npc) => view.Find(npc["id"].Text).PositionAt(view.NowMs)
-                    == Point.FromJson(npc["activity"]["position"]);
+                    == Point.FromJson(npc["activity"]["position"])
+                    && view.Find(npc["id"].Text).Name == npc["name"].Text
+                    && view.Find(npc["id"].Text).To == npc["activity"]["to"].Text;
                 view.Until($"all agree at {time}", () => view.NowMs == time && told.All(Agrees));
                 walkers += view.Npcs.Count(npc => npc.Walk.Count > 0);
             }

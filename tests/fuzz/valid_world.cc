@@ -116,18 +116,18 @@ void CheckFieldsOfPlan(const content::Plan& plan) {
   const size_t count = plan.places.size();
   Require(count >= (mode == Mode::kPatrol ? 2U : 1U) && count <= content::kMaxStops,
           "a plan has a place, and a patrol several");
-  Require(plan.stop_waits.size() == (mode == Mode::kPatrol ? count : 0), "each stop has a wait");
+  Require(plan.waits->at_stops.size() == (mode == Mode::kPatrol ? count : 0),
+          "each stop has a wait");
   Require(plan.act->leader.empty() == (mode != Mode::kFollow), "only a follower has a leader");
   Require(mode != Mode::kFollow || (count == 1 && !plan.places.front().marker),
           "a follower has no marker");
-  Require(plan.shortest_wait <= plan.longest_wait, "a wanderer's waits are in order");
+  Require(plan.waits->shortest <= plan.waits->longest, "a wanderer's waits are in order");
   const auto is_area = [](const content::Place& place) { return place.marker && place.radius > 0; };
   Require(mode != Mode::kWander || std::ranges::all_of(plan.places, is_area),
           "a wanderer has an area");
 }
 
 void CheckPlan(const content::Plan& plan, const World& world) {
-  Require(plan.act != nullptr, "a plan has an act");
   CheckFieldsOfPlan(plan);
   for (const content::Place& place : plan.places) {
     if (!place.marker) continue;

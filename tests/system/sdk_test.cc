@@ -111,6 +111,27 @@ TEST_F(Sdk, TextThatIsNotUtf8IsRefusedByName) {
   EXPECT_EQ(game.view->error().value_or(Error()).message, "ids must be UTF-8");
 }
 
+TEST(SdkView, HasTheSameNpcsByACompactStream) {
+  const LiveShard shard(Village("", Millers(1500)), {"--paused"});
+  Game plain(shard.address());
+  const auto client = Client::Connect({.address = shard.address(), .compact_views = true});
+  const std::unique_ptr<View> compact = client->Watch(Everything());
+  for (const char* time : {"07:50", "08:30"}) {
+    ASSERT_TRUE(plain.Set({.time = At(time)}).ok());
+    ASSERT_TRUE(plain.Until([&] {
+      compact->Poll();
+      const auto is_same = [&](const Npc& npc) {
+        const Npc* other = compact->Find(npc.id);
+        return other != nullptr && other->name == npc.name && other->to == npc.to &&
+               other->PositionAt(At(time)) == npc.PositionAt(At(time));
+      };
+      return plain.view->now() == At(time) && compact->now() == At(time) &&
+             std::ranges::all_of(plain.view->npcs(), is_same);
+    }));
+    EXPECT_GT(compact->npcs().size(), 1500);
+  }
+}
+
 TEST(SdkView, GetsAllOfALargeJumpInOnePoll) {
   const LiveShard shard(Village("", Millers(30'000)), {"--paused"});
   Game game(shard.address());

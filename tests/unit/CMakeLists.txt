@@ -9,7 +9,7 @@ belfry_test(store_test FROM store LINK belfry::store)
 belfry_test(llm_test FROM llm LINK belfry::llm stand_in_model spdlog::spdlog)
 belfry_test(access_test FROM access LINK belfry::access absl::strings OpenSSL::SSL PkgConfig::libjwt)
 belfry_test(http_test FROM http LINK belfry::http JsonCpp::JsonCpp)
-belfry_test(sdk_test FROM sdk LINK belfry_client_internals belfry::sim JsonCpp::JsonCpp)
+belfry_test(sdk_test FROM sdk LINK belfry_client_internals belfry::watch JsonCpp::JsonCpp)
 
 add_library(sim_support STATIC)
 belfry_sources(sim_support FROM sim/support)

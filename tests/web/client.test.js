@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 import { facingAt, positionAt, readNpc, Shard, SmoothClock } from "../../web/belfry.js";
 import { city } from "./support/crowd.js";
 import { at, eventually, MILLER, serveHamlet } from "./support/hamlet.js";
@@ -129,6 +130,31 @@ test("a view puts walkers where the shard does, through doors too", withTimeout,
     spaces.add(told.position.space);
   }
   assert.deepEqual([...spaces], ["", "inn"]);
+});
+
+test("a compact view has what a plain one has", withTimeout, async (t) => {
+  const { shard, setClock } = await serveHamlet(t, { documents: city(300) });
+  const { view: plain } = await watch(t, shard);
+  const { view: compact } = await watch(t, shard, { everything: {} }, { compact: true });
+  const plans = [{ mode: "MODE_VISIT", places: [{ marker: "cellar", offset: { zMm: -900 } }] }];
+  await shard.call("DirectorService/GiveOrder", { order: { npcIds: [MILLER], plans } });
+  const statesOf = (view) =>
+    [...view.npcs.values()]
+      .map(({ activity, ...npc }) => {
+        const position = positionAt(activity, view.now());
+        return { ...npc, activity: { ...activity, position, walk: activity.walk.slice(-1) } };
+      })
+      .sort((a, b) => a.id.localeCompare(b.id));
+  let walkers = 0;
+  for (let timeMs = at(6) + 60_000; timeMs < at(13); timeMs += 1_234_567) {
+    await setClock({ timeMs });
+    await eventually("they agree", () => {
+      const inStep = plain.now() === timeMs && compact.now() === timeMs;
+      return inStep && isDeepStrictEqual(statesOf(compact), statesOf(plain));
+    });
+    walkers += statesOf(compact).filter(({ activity }) => activity.walk.length > 0).length;
+  }
+  assert.ok(walkers > 0);
 });
 
 test("a snapshot and a jump each come as one change", withTimeout, async (t) => {

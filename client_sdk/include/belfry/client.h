@@ -52,6 +52,10 @@ struct ClientOptions {
 
   // The `timeout` of the director's changes, if it differs. A jump in a large world can take long.
   std::optional<std::chrono::milliseconds> change_timeout;
+
+  // Views then take far fewer bytes, for a little more of the shard's CPU and memory. A walk has
+  // only the legs that are near the area, and `last_position` is where the first of those begins.
+  bool compact_views = false;
 };
 
 // One NPC at one moment.

@@ -55,6 +55,7 @@ class Connection {
   ~Connection();
 
   const std::string& address() const { return options_.address; }
+  bool has_compact_views() const { return options_.compact_views; }
   RetryPolicy patience() const { return {options_.retry_for, options_.timeout}; }
   RetryPolicy patience_for_change() const {
     return {options_.retry_for, options_.change_timeout.value_or(options_.timeout), true};

@@ -6,7 +6,8 @@ namespace belfry::api {
 
 watch::WatchOptions ReadWatchOptions(codec::RequestReader& read, const v1::WatchRequest& request,
                                      const sim::Roster& roster) {
-  watch::WatchOptions options{.interest = read.Area("area", request.area())};
+  watch::WatchOptions options{.interest = read.Area("area", request.area()),
+                              .compact = request.compact()};
   const double hz = request.positions_hz();
   read.Require(hz == 0 || (hz >= 0.1 && hz <= 20), "positions_hz", "must be 0, or from 0.1 to 20");
   read.Require(std::cmp_less_equal(request.held_npc_ids_size(), codec::kMaxListed), "held_npc_ids",

@@ -273,7 +273,7 @@ void FindProblemsOfNew(const sim::Simulation& simulation, const sim::Raid& raid,
   for (const sim::NpcIndex npc : candidates) {
     pause();
     const sim::RoutineIndex routine = sim::Agenda(simulation.context(), npc).RoutineOn(today);
-    if (!simulation.world().routines[routine].defends) continue;
+    if (!simulation.world().routines[routine].habits->defends) continue;
     const sim::Task task{
         .plans = raid.defence, .routine = routine, .date = today, .start = simulation.now()};
     const sim::Planner planner = PlannerAtPosition(simulation, npc, task);

@@ -94,10 +94,12 @@ std::string ObstacleInWords(const sim::Planner& planner, const sim::Plan& plan,
     case sim::Obstacle::kCutOff:
       return WhyCutOff(planner, places, task);
     case sim::Obstacle::kNoAnimal:
-      return absl::StrCat(marker.id, " has no ",
-                          act.animals.empty() ? "animal" : absl::StrJoin(act.animals, " or "));
+      return absl::StrCat(
+          marker.id, " has no ",
+          act.animals.empty() ? "animal" : absl::StrJoin(act.animals.ToVector(), " or "));
     case sim::Obstacle::kNoPartner:
-      return absl::StrCat(act.with.size() > 1 ? "none of " : "", absl::StrJoin(act.with, ", "),
+      return absl::StrCat(act.with.size() > 1 ? "none of " : "",
+                          absl::StrJoin(act.with.ToVector(), ", "),
                           act.with.size() > 1 ? " is" : " is not", " timetabled at ", marker.id,
                           " during this entry");
     case sim::Obstacle::kNoLeader:
@@ -120,7 +122,7 @@ std::string InWords(const sim::World& world, const sim::Plan& plan) {
   }
   const sim::Mode mode = plan.act->mode;
   const std::string name(content::kModeNames[static_cast<size_t>(mode)]);
-  if (mode == sim::Mode::kFollow) return name + " " + plan.act->leader;
+  if (mode == sim::Mode::kFollow) return name + " " + *plan.act->leader;
   const char* link = mode == sim::Mode::kAway ? " via " : " at ";
   if (markers.empty()) return mode == sim::Mode::kHome ? name : name + link + "home";
   const bool is_direct = mode == sim::Mode::kPatrol || mode == sim::Mode::kVisit;

@@ -60,15 +60,15 @@ Fields::Fields(const Value& object, std::string_view owner, std::span<const std:
     object.MustBe("an object");
     return;
   }
-  for (const Value& field : object.AllFields()) {
-    if (field.name().starts_with('$') || absl::c_linear_search(known, field.name())) continue;
+  object.ForEachField([&](const Value& field) {
+    if (field.name().starts_with('$') || absl::c_linear_search(known, field.name())) return;
     const auto length = std::ranges::find(known, field.name(), NameInMetres);
     if (length == known.end() || field.name().empty()) {
       Refuse(field, known);
     } else if (!field.is_null()) {
       AddInMetres(*length, field);
     }
-  }
+  });
 }
 
 Value Fields::operator[](std::string_view name) const {

@@ -1,73 +1,14 @@
 #include "content/json/json_file.h"
 
 #include <absl/strings/ascii.h>
-#include <json/reader.h>
 
 #include <algorithm>
-#include <charconv>
-#include <memory>
-#include <string_view>
 #include <utility>
 
-#include "base/spelling.h"
 #include "content/json/tokens.h"
 
 namespace belfry::content {
 namespace {
-
-// How JsonCpp's messages start, and what Belfry says instead.
-constexpr std::pair<std::string_view, std::string_view> kRewordings[] = {
-    {"Missing ',' or '}'", R"(expected "," or "}" before this)"},
-    {"Missing ',' or ']'", R"(expected "," or "]" before this)"},
-    {"Missing ':'", R"(expected ":" before this)"},
-    {"Missing '}'", R"(expected a field name in double quotes, or "}")"},
-    {"Syntax error", "expected a value"},
-    {"Extra non-whitespace", "expected the end of the file; several documents go in one [list]"},
-    {"'", "this number is too large"},
-};
-
-bool FollowsDecimalComma(std::string_view text, size_t offset) {
-  return offset >= 2 && absl::ascii_isdigit(text[offset - 2]) && text[offset - 1] == ',' &&
-         absl::ascii_isdigit(text[offset]);
-}
-
-// `errors` starts "* Line 1, Column 17\n  Message\n". Cleaned text is all on one line, so the
-// column gives the offset.
-SyntaxError FirstError(std::string_view errors, std::string_view text) {
-  constexpr std::string_view kBeforeColumn = "* Line 1, Column ";
-  size_t column = 1;
-  if (errors.starts_with(kBeforeColumn)) {
-    std::from_chars(errors.begin() + kBeforeColumn.size(), errors.end(), column);
-    errors.remove_prefix(std::min(errors.size(), errors.find('\n') + 3));
-  }
-  if (column > text.size()) {
-    return {text.find_last_not_of(' ') + 1, "the file ends before a list or an object is closed"};
-  }
-  if (errors.starts_with("Duplicate key")) {
-    const std::string_view name = text.substr(column, text.find('"', column) - column);
-    return {column - 1,
-            "duplicate field " + base::Quoted(name) + ": this object has one already; keep one"};
-  }
-  if (errors.starts_with("Missing '}'") && FollowsDecimalComma(text, column - 1)) {
-    return {column - 2, "a number takes a decimal point, as in 1.5, and no other separator"};
-  }
-  for (const auto& [start, message] : kRewordings) {
-    if (errors.starts_with(start)) return {column - 1, std::string(message)};
-  }
-  return {column - 1, "this is not valid JSON"};
-}
-
-std::optional<SyntaxError> ParseGrammar(JsonFile& file) {
-  Json::CharReaderBuilder builder;
-  builder["allowTrailingCommas"] = true;
-  builder["failIfExtra"] = true;
-  builder["rejectDupKeys"] = true;
-  const std::unique_ptr<Json::CharReader> reader(builder.newCharReader());
-  const std::string_view text = file.text;
-  std::string errors;
-  if (reader->parse(text.begin(), text.end(), &file.root, &errors)) return std::nullopt;
-  return FirstError(errors, text);
-}
 
 bool PadsDecimals(std::string_view text) {
   constexpr std::string_view kZeros = ".000";
@@ -76,8 +17,8 @@ bool PadsDecimals(std::string_view text) {
     size_t first = at;
     while (first > 0 && absl::ascii_isdigit(text[first - 1])) --first;
     const std::string_view whole = text.substr(first, at - first);
-    const std::string_view rest = text.substr(at + kZeros.size());
-    if ((whole == "0" || whole.size() > 3) && rest.find_first_of(" ,]}") == 0) return true;
+    const std::string_view next = text.substr(at + kZeros.size(), 1);
+    if ((whole == "0" || whole.size() > 3) && next.find_first_of(" \t\r\n,]}") == 0) return true;
   }
   return false;
 }
@@ -89,23 +30,43 @@ bool IsUtf16Or32(std::string_view text) {
          std::ranges::count(text.substr(0, 2), '\0') == 1;
 }
 
+std::optional<SyntaxError> Clean(JsonFile& file) {
+  if (IsUtf16Or32(file.text())) return {{0, "this file is UTF-16 or UTF-32; save it as UTF-8"}};
+  file.cleaned = std::make_unique<std::string>(file.source->text);
+  if (std::optional<SyntaxError> error = CleanTokens(*file.cleaned)) return error;
+  if (file.cleaned->find_first_not_of(' ') != std::string::npos) return std::nullopt;
+  return {{0, "this file is empty; write [] if it is meant to hold no documents"}};
+}
+
+// Large files come from exporters and are plain JSON, so they are parsed without a copy.
+std::optional<JsonFile> Open(const SourceFile& source, Report& report, const auto& parse) {
+  JsonFile file{.source = &source};
+  std::optional<SyntaxError> error = parse(file);
+  if (error) error = Clean(file);
+  if (!error && file.cleaned) error = parse(file);
+  if (error) {
+    report.Add({&source, error->offset}, std::move(error->message));
+    return std::nullopt;
+  }
+  file.pads_decimals = PadsDecimals(file.text());
+  return file;
+}
+
 }  // namespace
 
 std::optional<JsonFile> ParseJson(const SourceFile& source, Report& report) {
-  if (IsUtf16Or32(source.text)) {
-    report.Add({&source, 0}, "this file is UTF-16 or UTF-32; save it as UTF-8");
-    return std::nullopt;
-  }
-  JsonFile file{.source = &source, .text = source.text};
-  std::optional<SyntaxError> error = CleanTokens(file.text);
-  if (!error && file.text.find_first_not_of(' ') == std::string::npos) {
-    error = {0, "this file is empty; write [] if it is meant to hold no documents"};
-  }
-  if (!error) error = ParseGrammar(file);
-  file.pads_decimals = PadsDecimals(file.text);
-  if (!error) return file;
-  report.Add({&source, error->offset}, std::move(error->message));
-  return std::nullopt;
+  return Open(source, report, [](JsonFile& file) {
+    return ParseTree(file.text(), {0, static_cast<uint32_t>(file.text().size())}, file.tree);
+  });
+}
+
+std::optional<JsonFile> ParseDocuments(
+    const SourceFile& source, Report& report,
+    absl::FunctionRef<void(size_t number, const JsonNode& document)> visit) {
+  return Open(source, report, [&](const JsonFile& file) {
+    size_t number = 0;
+    return ParseItems(file.text(), [&](const JsonNode& document) { visit(number++, document); });
+  });
 }
 
 }  // namespace belfry::content

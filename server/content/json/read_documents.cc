@@ -3,6 +3,9 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
+#include <deque>
+#include <memory>
+#include <utility>
 
 #include "base/keyword.h"
 #include "base/spelling.h"
@@ -11,7 +14,6 @@
 #include "content/json/read_feelings.h"
 #include "content/json/read_map.h"
 #include "content/json/read_npc.h"
-#include "content/json/read_routine.h"
 #include "content/json/read_world.h"
 #include "content/level/read_level.h"
 
@@ -55,8 +57,48 @@ std::optional<Kind> ReadKind(const Value& document) {
   return std::nullopt;
 }
 
-void ReadDocument(const Value& document, Draft& draft, LevelsDraft& levels) {
-  const std::optional<Kind> kind = ReadKind(document);
+// Others may refer to a document by the id that it was meant to have.
+void NoteUnusableId(const Value& document, bool has_kind, Draft& draft) {
+  const Value id = document.Field("id");
+  if (!id.is_text()) {
+    draft.unread.AddText(document.source());
+  } else if (!has_kind || std::ranges::any_of(id.source(), absl::ascii_isupper)) {
+    draft.unread.AddText(id.source());
+  }
+}
+
+Name IdWithoutChecks(const Value& document) {
+  const Value id = document.Field("id");
+  return id.is_text() ? Name{std::string(id.text()), id.location()} : Name();
+}
+
+// All that the first pass over a file keeps of a document.
+struct Outline {
+  TextRange range;
+  std::optional<Kind> kind;  // Set if it is spelt exactly and the id is plain, as exporters do.
+  TextRange id;
+};
+
+Outline OutlineOf(const JsonNode& document) {
+  if (document.type != JsonNode::Type::kObject) return {document.range};
+  const JsonNode* kind = document.Find("kind");
+  const JsonNode* id = document.Find("id");
+  const auto* known = std::ranges::find(kKinds, kind != nullptr ? kind->text : "");
+  const bool is_plain = id != nullptr && id->type == JsonNode::Type::kText &&
+                        id->range.end - id->range.begin == id->text.size() + 2 &&
+                        std::ranges::none_of(id->text, absl::ascii_isupper);
+  if (known == std::end(kKinds) || !is_plain) return {document.range};
+  return {document.range, static_cast<Kind>(known - kKinds), id->range};
+}
+
+DeferredDocuments* DeferredOfKind(std::optional<Kind> kind, Draft& draft) {
+  if (kind == Kind::kNpc) return &draft.npcs;
+  return kind == Kind::kRoutine ? &draft.routines : nullptr;
+}
+
+// But for a deferred one.
+void ReadDocument(const Value& document, std::optional<Kind> kind, Draft& draft,
+                  LevelsDraft& levels) {
   if (kind == Kind::kRoad) {
     draft.roads.push_back(ReadRoad(document));
     return;
@@ -64,22 +106,13 @@ void ReadDocument(const Value& document, Draft& draft, LevelsDraft& levels) {
   if (kind == Kind::kWorld) draft.worlds.push_back(ReadWorld(document));
   if (kind == Kind::kFlag) draft.flags.push_back(ReadFlag(document));
   if (kind == Kind::kMarker) draft.markers.push_back(ReadMarker(document));
-  if (kind == Kind::kNpc) draft.npcs.push_back(ReadNpc(document));
   if (kind == Kind::kCrowd) draft.crowds.push_back(ReadCrowd(document));
-  if (kind == Kind::kRoutine) draft.routines.push_back(ReadRoutine(document));
   if (kind == Kind::kRoom) draft.rooms.push_back(ReadRoom(document));
   if (kind == Kind::kInteraction) draft.interactions.push_back(ReadInteraction(document));
   if (kind == Kind::kDemeanour) draft.demeanours.push_back(ReadDemeanour(document));
   if (kind == Kind::kLevel) levels.documents.push_back(ReadLevel(document));
   if (kind == Kind::kGate) levels.gates.push_back(ReadGate(document));
-
-  // Others may refer to this document by the id that it was meant to have.
-  const Value id = document.Field("id");
-  if (!id.is_text()) {
-    draft.unread.AddText(document.source());
-  } else if (!kind || std::ranges::any_of(id.source(), absl::ascii_isupper)) {
-    draft.unread.AddText(id.source());
-  }
+  NoteUnusableId(document, kind.has_value(), draft);
 }
 
 }  // namespace
@@ -89,14 +122,28 @@ bool IsKindOfDocument(std::string_view word) {
 }
 
 void ReadDocuments(const SourceFile& source, Draft& draft, LevelsDraft& levels, Report& report) {
-  const std::optional<JsonFile> file = ParseJson(source, report);
-  if (!file) {
-    draft.unread.AddText(source.text);
-    return;
-  }
-  const Value root(*file, report);
-  for (const Value& document : root.is_list() ? root.AsList() : std::vector{root}) {
-    ReadDocument(document, draft, levels);
+  std::deque<Outline> outlines;
+  std::optional<JsonFile> parsed =
+      ParseDocuments(source, report, [&](size_t number, const JsonNode& document) {
+        outlines.resize(number);
+        outlines.push_back(OutlineOf(document));
+      });
+  if (!parsed) return draft.unread.AddText(source.text);
+  const auto file = std::make_shared<const JsonFile>(*std::move(parsed));
+  JsonTree tree;
+  for (const auto& [range, plain_kind, id] : outlines) {
+    if (DeferredDocuments* deferred = DeferredOfKind(plain_kind, draft)) {
+      const std::string_view text = file->text().substr(id.begin + 1, id.end - id.begin - 2);
+      deferred->Add({std::string(text), {&source, id.begin}}, file, range);
+      continue;
+    }
+    ParseTree(file->text(), range, tree);
+    const Value document(*file, tree.root(), report);
+    const std::optional<Kind> kind = ReadKind(document);
+    if (DeferredDocuments* deferred = DeferredOfKind(kind, draft)) {
+      deferred->Add(IdWithoutChecks(document), file, range);
+    }
+    ReadDocument(document, kind, draft, levels);
   }
 }
 

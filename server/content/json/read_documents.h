@@ -10,7 +10,7 @@
 namespace belfry::content {
 
 // Parses the documents of `source` into the drafts, and reports the errors within each. Link
-// reports those between documents.
+// reports those between documents, and those within NPCs and routines.
 void ReadDocuments(const SourceFile& source, Draft& draft, LevelsDraft& levels, Report& report);
 
 // Whether `word` is a value of "kind", in any letter case.

@@ -116,10 +116,10 @@ RoutineDraft ReadRoutine(const Value& document) {
       .id = ReadId(fields.Required("id"), ContentIdProblem),
       .home = ReadReference(fields["home"]),
       .home_left_out = fields.LeftOut("home"),
-      .defends = fields["defends"].AsBool().value_or(false),
-      .idle = ReadNames(fields["idle"]),
-      .topics = ReadNames(fields["topics"]),
-      .data = fields["data"].AsData(),
+      .habits = {.defends = fields["defends"].AsBool().value_or(false),
+                 .idle = ReadNames(fields["idle"]),
+                 .topics = ReadNames(fields["topics"]),
+                 .data = fields["data"].AsData()},
   };
   routine.entries = ReadEntries(fields.Required("entries"));
   for (const Value& shift : fields["shifts"].AsList(0, kMaxSeasons)) {

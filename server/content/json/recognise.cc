@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "base/keyword.h"
 #include "content/json/json_file.h"
@@ -52,14 +53,17 @@ Verdict Recognise(const SourceFile& file) {
   if (!words.has_document_field) return Verdict::kForeign;
   Report unused;
   const std::optional<JsonFile> json = ParseJson(file, unused);
-  if (!json || !json->root.isObject()) {
+  if (!json || json->tree.root().type != JsonNode::Type::kObject) {
     return words.names_a_kind ? Verdict::kContent : Verdict::kDoubtful;
   }
-  const Json::Value::Members fields = json->root.getMemberNames();
-  const auto is_kind = [](const std::string& name) { return base::IsKeyword(name, "kind"); };
+  const JsonNode& root = json->tree.root();
+  std::vector<std::string_view> fields;
+  root.ForEachChild([&](const JsonNode& field) { fields.push_back(field.name); });
+  const auto is_kind = [](std::string_view name) { return base::IsKeyword(name, "kind"); };
   if (words.names_a_kind && std::ranges::any_of(fields, is_kind)) return Verdict::kContent;
   // A JSON Schema, which may have documents as its examples.
-  if (json->root.isMember("$defs") || json->root.isMember("definitions")) return Verdict::kForeign;
+  if (root.Find("$defs") != nullptr || root.Find("definitions") != nullptr)
+    return Verdict::kForeign;
   return words.names_a_kind || std::ranges::any_of(fields, IsDocumentField) ? Verdict::kDoubtful
                                                                             : Verdict::kForeign;
 }
@@ -74,7 +78,8 @@ bool IsEditorJson(const SourceFile& file) {
   if (!ScanWords(file.text).names_a_kind) return true;
   Report unused;
   const std::optional<JsonFile> json = ParseJson(file, unused);
-  return json && json->root.isObject() && !json->root.isMember("kind");
+  return json && json->tree.root().type == JsonNode::Type::kObject &&
+         json->tree.root().Find("kind") == nullptr;
 }
 
 bool MayHoldLevel(const SourceFile& file) {

@@ -14,7 +14,6 @@
 namespace belfry::content {
 namespace {
 
-constexpr int kMaxDepth = 64;
 constexpr size_t kUnicodeEscapeLength = 6;  // \uXXXX
 
 bool IsOneOf(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
@@ -112,8 +111,8 @@ class Scanner {
   std::optional<SyntaxError> Punctuation(char mark) {
     if (IsOneOf(mark, "{[")) ++depth_;
     if (IsOneOf(mark, "}]")) --depth_;
-    if (depth_ > kMaxDepth) {
-      return Here(absl::StrCat("lists and objects are nested more than ", kMaxDepth, " deep"));
+    if (depth_ > kMaxJsonDepth) {
+      return Here(absl::StrCat("lists and objects are nested more than ", kMaxJsonDepth, " deep"));
     }
     ++next_;
     return std::nullopt;
@@ -138,6 +137,10 @@ class Scanner {
   std::optional<SyntaxError> String() {
     const size_t start = next_++;
     while (!rest().starts_with('"')) {
+      if (text_[next_] != '\\' && absl::ascii_isprint(text_[next_])) {
+        ++next_;
+        continue;
+      }
       if (rest().empty() || IsOneOf(text_[next_], "\r\n")) {
         const bool is_curly =
             text_.substr(start, next_ - start).find("\u201D") != std::string::npos;
@@ -181,7 +184,7 @@ std::string Compact(std::string_view value) {
   bool escaped = false;
   for (const char c : value) {
     if (!in_string && IsOneOf(c, "}]") && compact.ends_with(',')) compact.pop_back();
-    if (in_string || c != ' ') compact += c;
+    if (in_string || !absl::ascii_isspace(c)) compact += c;
     if (c == '"' && !escaped) in_string = !in_string;
     escaped = c == '\\' && !escaped;
   }

@@ -1,7 +1,6 @@
 #include "content/json/value.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
@@ -16,18 +15,11 @@
 #include "content/warning_codes.h"
 
 namespace belfry::content {
-namespace {
-
-std::string TrimmedText(const Json::Value& json) {
-  return json.isString() ? std::string(absl::StripAsciiWhitespace(json.asString())) : "";
-}
-
-}  // namespace
 
 std::optional<bool> Value::AsBool() const {
   if (!present()) return std::nullopt;
-  if (json_->isBool()) return json_->asBool();
-  const std::string word = TrimmedText(*json_);
+  if (Is(JsonNode::Type::kBool)) return text() == "true";
+  const std::string_view word = TrimmedText();
   if (base::IsKeyword(word, "true")) return true;
   if (base::IsKeyword(word, "false")) return false;
   return MustBe("true or false");
@@ -36,7 +28,7 @@ std::optional<bool> Value::AsBool() const {
 std::optional<std::string> Value::AsText() const {
   if (!present()) return std::nullopt;
   if (!is_text()) return MustBe("text in double quotes");
-  return json_->asString();
+  return std::string(text());
 }
 
 std::optional<double> Value::AsNumber(double min, double max) const {
@@ -75,7 +67,7 @@ std::optional<int64_t> Value::AsLength(int64_t min_mm, int64_t max_mm) const {
 
 std::optional<Point> Value::AsPoint() const {
   if (!present()) return std::nullopt;
-  if (!is_list() || json_->size() < 2 || json_->size() > 3) {
+  if (!is_list() || json_->size < 2 || json_->size > 3) {
     return MustBe(IsInMetres(name_) ? "[x, y] or [x, y, z] in metres"
                                     : "[x, y] or [x, y, z] in millimetres");
   }
@@ -85,7 +77,7 @@ std::optional<Point> Value::AsPoint() const {
       axes.push_back(static_cast<int32_t>(*mm));
     }
   }
-  if (axes.size() != json_->size()) return std::nullopt;
+  if (axes.size() != json_->size) return std::nullopt;
   return Point{.x = axes[0], .y = axes[1], .z = axes.size() == 3 ? axes[2] : 0};
 }
 
@@ -97,8 +89,8 @@ std::optional<Facing> Value::AsFacing() const {
 
 std::optional<std::pair<int32_t, int32_t>> Value::AsRange(EndReader read, int32_t min,
                                                           int32_t max) const {
-  if (!present() || (is_list() && json_->empty())) return std::nullopt;
-  if (!is_list() || json_->size() != 2) return MustBe("[low, high]");
+  if (!present() || (is_list() && json_->size == 0)) return std::nullopt;
+  if (!is_list() || json_->size != 2) return MustBe("[low, high]");
   const std::vector<Value> ends = AsList();
   const std::optional<int64_t> low = (ends[0].*read)(min, max);
   const std::optional<int64_t> high = (ends[1].*read)(min, max);
@@ -111,9 +103,10 @@ std::optional<std::pair<int32_t, int32_t>> Value::AsRange(EndReader read, int32_
 
 std::vector<Value> Value::AsList() const {
   std::vector<Value> items;
-  if (json_ != nullptr && json_->isArray()) {
-    items.reserve(json_->size());
-    for (const Json::Value& item : *json_) items.push_back(Child(&item, name_, /*in_list=*/true));
+  if (is_list()) {
+    items.reserve(json_->size);
+    json_->ForEachChild(
+        [&](const JsonNode& item) { items.push_back(Child(&item, name_, /*in_list=*/true)); });
   } else if (present()) {
     MustBe("a list");
   }
@@ -145,8 +138,9 @@ bool Value::HasErrors() const {
 
 Value Value::Field(std::string_view name) const {
   if (!is_object()) return {};
-  const Json::Value* field = json_->find(name.begin(), name.end());
-  return Child(field != nullptr && field->isNull() ? nullptr : field, name, /*in_list=*/false);
+  const JsonNode* field = json_->Find(name);
+  const bool is_null = field != nullptr && field->type == JsonNode::Type::kNull;
+  return Child(is_null ? nullptr : field, name, /*in_list=*/false);
 }
 
 WrittenPoint Value::AsWritten() const {
@@ -173,41 +167,26 @@ void Value::AskIfMetres(Measure measure, std::optional<WrittenSize> size) const 
 
 std::vector<Value> Value::AllFields() const {
   std::vector<Value> fields;
-  fields.reserve(json_->size());
-  for (auto field = json_->begin(); field != json_->end(); ++field) {
-    const char* name_end = nullptr;
-    const char* name = field.memberName(&name_end);
-    fields.push_back(Child(&*field, {name, name_end}, /*in_list=*/false));
-  }
+  fields.reserve(json_->size);
+  ForEachField([&](const Value& field) { fields.push_back(field); });
+  std::ranges::sort(fields, {}, &Value::name);
   return fields;
 }
 
 bool Value::IsNothing() const {
-  if (is_list()) return json_->empty();
-  return json_->isBool() ? !json_->asBool() : Number() == 0;
+  if (is_list()) return json_->size == 0;
+  return Is(JsonNode::Type::kBool) ? text() == "false" : Number() == 0;
 }
 
 std::string_view Value::source() const {
-  return std::string_view(file_->text)
-      .substr(json_->getOffsetStart(), json_->getOffsetLimit() - json_->getOffsetStart());
+  return file_->text().substr(json_->range.begin, json_->range.end - json_->range.begin);
 }
 
-Location Value::location() const {
-  return {file_->source, static_cast<size_t>(json_->getOffsetStart())};
-}
+Location Value::location() const { return {file_->source, json_->range.begin}; }
 
 void Value::Error(std::string message) const { report_->Add(location(), std::move(message)); }
 
-// JsonCpp keeps no positions for names, so this walks back from the value to the name's opening
-// quote: the second quote that it meets, not counting escaped ones.
-Location Value::name_location() const {
-  const std::string& text = file_->text;
-  size_t quote = text.rfind('"', location().offset - 1);
-  do {
-    quote = text.rfind('"', quote - 1);
-  } while (text[quote - 1] == '\\');
-  return {file_->source, quote};
-}
+Location Value::name_location() const { return {file_->source, json_->name_offset}; }
 
 void Value::ErrorAtName(std::string message) const {
   report_->Add(name_location(), std::move(message));
@@ -224,7 +203,7 @@ std::nullopt_t Value::Refuse(std::string_view problem) const {
   return std::nullopt;
 }
 
-Value Value::Child(const Json::Value* json, std::string_view name, bool in_list) const {
+Value Value::Child(const JsonNode* json, std::string_view name, bool in_list) const {
   Value child = *this;
   child.json_ = json;
   child.name_ = name;
@@ -234,20 +213,22 @@ Value Value::Child(const Json::Value* json, std::string_view name, bool in_list)
 
 // In quotes it has the same grammar as without them, and may have a plus sign.
 std::optional<double> Value::Number() const {
-  if (json_->isNumeric()) return json_->asDouble();
-  const std::string text = TrimmedText(*json_);
-  const bool has_plus = text.starts_with('+') && !text.starts_with("+-");
+  std::string_view digits = NumberText();
+  if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
   double number = 0;
-  if (!IsNumber(std::string_view(text).substr(has_plus ? 1 : 0)) ||
-      !absl::SimpleAtod(text, &number)) {
+  if (!IsNumber(digits) || !absl::SimpleAtod({digits.data(), digits.size()}, &number)) {
     return std::nullopt;
   }
   return number;
 }
 
-std::string Value::NumberText() const {
-  return is_text() ? TrimmedText(*json_) : std::string(source());
+std::string_view Value::TrimmedText() const {
+  if (!is_text()) return "";
+  const absl::string_view trimmed = absl::StripAsciiWhitespace({text().data(), text().size()});
+  return {trimmed.data(), trimmed.size()};
 }
+
+std::string_view Value::NumberText() const { return is_text() ? TrimmedText() : source(); }
 
 // Text such as "30.000", which is how a German spreadsheet shows thirty thousand.
 bool Value::IsAmbiguousText() const { return is_text() && MayHaveThousandsPoint(NumberText()); }
@@ -263,7 +244,7 @@ void Value::AskIfThousands() const {
 }
 
 std::nullopt_t Value::RefuseNumber(std::string_view expected) const {
-  if (absl::StrContains(TrimmedText(*json_), ',')) {
+  if (TrimmedText().find(',') != std::string_view::npos) {
     return MustBe(std::string(expected) + ", with a decimal point if any and no comma");
   }
   if (!IsAmbiguousText()) return MustBe(expected);
@@ -272,10 +253,10 @@ std::nullopt_t Value::RefuseNumber(std::string_view expected) const {
 
 std::string Value::Describe() const {
   constexpr size_t kLongestNumber = 32;
-  if (is_text()) return "the text " + base::Quoted(json_->asString());
+  if (is_text()) return "the text " + base::Quoted(text());
   if (is_object()) return "an object";
-  if (is_list() && json_->empty()) return "an empty list";
-  if (is_list()) return absl::StrCat("a list of ", json_->size());
+  if (is_list() && json_->size == 0) return "an empty list";
+  if (is_list()) return absl::StrCat("a list of ", json_->size);
   return std::string(source().substr(0, kLongestNumber)) +
          (source().size() > kLongestNumber ? "..." : "");
 }

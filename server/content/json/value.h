@@ -23,12 +23,14 @@ namespace belfry::content {
 class Value {
  public:
   Value() = default;
-  Value(const JsonFile& file, Report& report) : json_(&file.root), file_(&file), report_(&report) {}
+  Value(const JsonFile& file, Report& report) : Value(file, file.tree.root(), report) {}
+  Value(const JsonFile& file, const JsonNode& document, Report& report)
+      : json_(&document), file_(&file), report_(&report) {}
 
   bool present() const { return json_ != nullptr; }
-  bool is_list() const { return present() && json_->isArray(); }
-  bool is_object() const { return present() && json_->isObject(); }
-  bool is_text() const { return present() && json_->isString(); }
+  bool is_list() const { return Is(JsonNode::Type::kList); }
+  bool is_object() const { return Is(JsonNode::Type::kObject); }
+  bool is_text() const { return Is(JsonNode::Type::kText); }
 
   // A number, true or false may be in quotes, as spreadsheets export them.
   std::optional<bool> AsBool() const;
@@ -73,9 +75,14 @@ class Value {
 
   // The rest need a value that is present.
 
-  bool is_null() const { return json_->isNull(); }
-  // All the fields of an object, null ones included.
+  bool is_null() const { return Is(JsonNode::Type::kNull); }
+  // All the fields of an object, null ones included: as they were written, or in order of name.
+  template <typename Visit>
+  void ForEachField(const Visit& visit) const {
+    json_->ForEachChild([&](const JsonNode& field) { visit(Child(&field, field.name, false)); });
+  }
   std::vector<Value> AllFields() const;
+  std::string_view text() const { return json_->text; }  // Of a scalar.
   // An empty list, false or zero: the values that mean the same as leaving a field out.
   bool IsNothing() const;
 
@@ -92,15 +99,17 @@ class Value {
   std::nullopt_t Refuse(std::string_view problem) const;
 
  private:
-  Value Child(const Json::Value* json, std::string_view name, bool in_list) const;
+  bool Is(JsonNode::Type type) const { return present() && json_->type == type; }
+  Value Child(const JsonNode* json, std::string_view name, bool in_list) const;
+  std::string_view TrimmedText() const;  // Empty unless it is text.
   std::string Describe() const;
   std::optional<double> Number() const;
-  std::string NumberText() const;
+  std::string_view NumberText() const;
   bool IsAmbiguousText() const;
   void AskIfThousands() const;
   std::nullopt_t RefuseNumber(std::string_view expected) const;
 
-  const Json::Value* json_ = nullptr;
+  const JsonNode* json_ = nullptr;
   const JsonFile* file_ = nullptr;
   Report* report_ = nullptr;
   std::string_view name_;  // Of the field that holds it. Empty for a document.

@@ -28,6 +28,13 @@ class ChanceKeys {
     if (!chance.is_certain()) chance.key = line.With(uses_[line]++);
   }
 
+  void Assign(Shared<Condition>& when, Draw line) {
+    if (when->chance.is_certain()) return;
+    Condition keyed = when;
+    Assign(keyed.chance, line);
+    when = keyed;
+  }
+
   // Each NPC needs a ChanceKeys of its own for this, so that the count is of its own variants.
   void AssignToVariant(Chance& chance, std::string_view routine_id) {
     Assign(chance, Line("variant", routine_id));

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "content/json/deferred_documents.h"
 #include "content/link/names.h"
 #include "content/model/world.h"
 #include "content/report.h"
@@ -239,10 +240,14 @@ struct RoutineDraft {
   bool home_left_out = false;  // As opposed to given, even if badly.
   std::vector<EntryDraft> entries;
   std::vector<ShiftDraft> shifts;
-  bool defends = false;
-  std::vector<std::string> idle;
-  std::vector<std::string> topics;
-  std::string data;
+  Habits habits;
+};
+
+// What later steps need of a routine's draft.
+struct RoutineReferences {
+  std::optional<Name> home;
+  bool home_left_out = false;
+  std::vector<Name> leaders;  // Each where it is first named.
 };
 
 struct VariantDraft {
@@ -280,8 +285,8 @@ struct Draft {
   std::vector<MarkerDraft> markers;
   std::vector<LooseSeatDraft> loose_seats;
   std::vector<RoadDraft> roads;
-  std::vector<RoutineDraft> routines;
-  std::vector<NpcDraft> npcs;
+  DeferredDocuments routines;
+  DeferredDocuments npcs;
   std::vector<CrowdDraft> crowds;
   std::vector<RoomDraft> rooms;
   std::vector<InteractionDraft> interactions;

@@ -1,8 +1,12 @@
 #include "content/link/link.h"
 
 #include <algorithm>
+#include <span>
 #include <tuple>
+#include <vector>
 
+#include "content/json/read_npc.h"
+#include "content/json/read_routine.h"
 #include "content/level/link/check_ground.h"
 #include "content/level/link/link_levels.h"
 #include "content/level/link/place_markers.h"
@@ -46,6 +50,32 @@ WorldDraft OnlyWorld(const std::vector<WorldDraft>& worlds, Report& report) {
   return worlds.front();
 }
 
+// Reads the deferred documents, and keeps no draft of any.
+void LinkRoutinesAndNpcs(const Draft& draft, const World* previous, Scope& scope,
+                         std::span<RoutineReferences> references, ReachabilityChecker& reachability,
+                         World& world) {
+  RoutineLinker routines(scope, world, previous);
+  world.routines.resize(draft.routines.size());
+  draft.routines.ForEach(scope.report, [&](RoutineIndex index, const Value& document) {
+    const RoutineDraft routine = ReadRoutine(document);
+    world.routines[index] = routines.Link(routine);
+    references[index] = ReferencesIn(routine);
+    reachability.Check(index, routine);
+  });
+
+  NpcLinker npcs(scope, world, references);
+  for (const CrowdDraft& crowd : draft.crowds) {
+    reachability.Check(world.crowds.emplace_back(npcs.Link(crowd)), crowd);
+  }
+  world.npcs.resize(draft.npcs.size());
+  draft.npcs.ForEach(scope.report, [&](uint32_t index, const Value& document) {
+    const NpcDraft npc = ReadNpc(document);
+    world.npcs[index] = npcs.Link(npc);
+    reachability.Check(world.npcs[index], npc);
+  });
+  routines.WarnOfUnknownNames();
+}
+
 }  // namespace
 
 World Link(Draft draft, LevelsDraft levels, const World* previous, Report& report) {
@@ -55,8 +85,8 @@ World Link(Draft draft, LevelsDraft levels, const World* previous, Report& repor
   DeclareFlags(draft, document.vocabulary, report);
   Scope scope(document.vocabulary, draft.unread, report);
   SortAndDefine(draft.markers, scope.markers);
-  SortAndDefine(draft.routines, scope.routines);
-  SortAndDefine(draft.npcs, scope.npcs);
+  draft.routines.Define(scope.routines);
+  draft.npcs.Define(scope.npcs);
   SortAndDefine(draft.crowds, scope.crowds);
   SortAndDefine(draft.interactions, scope.interactions);
   SortAndDefine(draft.rooms, scope.rooms);
@@ -68,8 +98,6 @@ World Link(Draft draft, LevelsDraft levels, const World* previous, Report& repor
   if (previous != nullptr) world.spaces = previous->spaces;
   LinkFlags(draft, scope, world);
   LinkMap(draft, levels, scope, world);
-  LinkNpcs(draft, scope, world);
-  LinkFeelings(draft, scope, world);
 
   // Each step is skipped after an error: one unresolved road would cut off every marker behind it.
   if (!report.has_errors()) BuildLevels(levels, report, world);
@@ -77,16 +105,20 @@ World Link(Draft draft, LevelsDraft levels, const World* previous, Report& repor
   if (!report.has_errors()) PlaceMarkers(draft, levels, world, report);
   // Plans that name a room need the markers where they are on the ground.
   scope.is_map_sound = !report.has_errors();
-  LinkRoutines(draft, previous, scope, world);
-  if (!report.has_errors()) CheckLeaders(draft, world, report);
+  world.files = report.files();  // Those of the map, which its errors name.
+  std::vector<RoutineReferences> references(draft.routines.size());
+  ReachabilityChecker reachability(scope, world, references);
+  LinkRoutinesAndNpcs(draft, previous, scope, references, reachability, world);
+  LinkFeelings(draft, scope, world);
+  if (!report.has_errors()) CheckLeaders(references, world, report);
   if (!report.has_errors()) CheckGround(draft, levels, world, report);
-  if (report.has_errors()) return world;
+  const std::optional<Regions>& regions = reachability.regions();
+  if (report.has_errors() || !regions) return world;
   world.files = report.files();
-  const Regions regions(world);
   for (MarkerIndex marker = 0; marker < world.markers.size(); ++marker) {
-    world.markers[marker].region = regions.Of(marker);
+    world.markers[marker].region = regions->Of(marker);
   }
-  CheckReachability(draft, world, regions, scope.room_places, report);
+  for (const auto& [where, message] : reachability.errors()) report.Add(where, message);
   CheckMapUnits(draft, world, report);
   if (!report.has_errors()) LinkNetwork(world, report);
   return world;

@@ -105,20 +105,21 @@ Place LinkOffsetFromLeader(const PlanDraft& draft, LinkContext& context) {
   return place;
 }
 
-void LinkWanderersWaits(const PlanDraft& draft, Plan& plan, LinkContext& context) {
-  plan.shortest_wait = draft.wait ? draft.wait->value : kUsualShortestWait;
-  plan.longest_wait = draft.wait ? draft.wait->value : kUsualLongestWait;
-  if (!draft.longest_wait) return;
-  plan.longest_wait = draft.longest_wait->value;
-  if (plan.longest_wait >= plan.shortest_wait) return;
+Waits LinkWanderersWaits(const PlanDraft& draft, LinkContext& context) {
+  Waits waits{.shortest = draft.wait ? draft.wait->value : kUsualShortestWait,
+              .longest = draft.wait ? draft.wait->value : kUsualLongestWait};
+  if (!draft.longest_wait) return waits;
+  waits.longest = draft.longest_wait->value;
+  if (waits.longest >= waits.shortest) return waits;
   context.Refuse(
       draft.longest_wait->where,
       {R"("wait_minutes" must be [least, most]; swap the two)", "must be at least wait_ms"});
+  return waits;
 }
 
 // A plan that names only a room.
-void AddPlaceOfRoom(const Room& room, const Name& name, const World& world, Plan& plan,
-                    LinkContext& context) {
+void AddPlaceOfRoom(const Room& room, const Name& name, const World& world,
+                    std::vector<Place>& places, LinkContext& context) {
   const std::optional<Place> place = context.room_places.Of(room, world);
   if (!place || !place->marker) {
     return context.Refuse(
@@ -129,7 +130,7 @@ void AddPlaceOfRoom(const Room& room, const Name& name, const World& world, Plan
   // A shard refuses a marker of another zone.
   context.Resolve(NameKind::kMarker, {world.markers[*place->marker].id, name.where});
   CheckReach(*place, name, world, context);
-  plan.places.push_back(*place);
+  places.push_back(*place);
 }
 
 void KeepToRoom(const Room& room, const Name& marker, const World& world, Place& place,
@@ -151,15 +152,15 @@ void KeepToRoom(const Room& room, const Name& marker, const World& world, Place&
   CheckReach(place, marker, world, context);
 }
 
-void LinkRoom(const PlanDraft& draft, const Name& name, const World& world, Plan& plan,
-              LinkContext& context) {
+void LinkRoom(const PlanDraft& draft, const Name& name, const World& world,
+              std::vector<Place>& places, LinkContext& context) {
   const std::optional<uint32_t> index = context.Resolve(NameKind::kRoom, name);
   if (!index || !context.is_map_sound || draft.places_unreadable) return;
   const Room& room = world.rooms.all()[*index];
-  if (draft.places.empty()) return AddPlaceOfRoom(room, name, world, plan, context);
+  if (draft.places.empty()) return AddPlaceOfRoom(room, name, world, places, context);
   for (size_t i = 0; i < draft.places.size(); ++i) {
     const std::optional<Name>& marker = draft.places[i].marker;
-    if (marker) KeepToRoom(room, *marker, world, plan.places[i], context);
+    if (marker) KeepToRoom(room, *marker, world, places[i], context);
   }
 }
 
@@ -177,10 +178,10 @@ void RequireRadius(const PlanDraft& draft, LinkContext& context) {
   }
 }
 
-void LinkWandering(const PlanDraft& draft, const World& world, Plan& plan, LinkContext& context) {
-  LinkWanderersWaits(draft, plan, context);
+void LinkWanderersArea(const PlanDraft& draft, const World& world, std::vector<Place>& places,
+                       LinkContext& context) {
   if (draft.room) {
-    LinkRoom(draft, *draft.room, world, plan, context);
+    LinkRoom(draft, *draft.room, world, places, context);
   } else if (!draft.places_unreadable) {
     RequireRadius(draft, context);
   }
@@ -231,28 +232,32 @@ Place LinkPlace(const PlaceDraft& draft, const World& world, LinkContext& contex
   return place;
 }
 
-Plan LinkPlan(const PlanDraft& draft, std::shared_ptr<const Act> act, const World& world,
-              LinkContext& context) {
+Plan LinkPlan(const PlanDraft& draft, const World& world, LinkContext& context) {
   const Mode mode = draft.act.mode;
-  Plan plan{.act = std::move(act), .when = LinkCondition(draft.when, context)};
+  Plan plan{.act = draft.act, .when = LinkCondition(draft.when, context)};
   CheckFieldsOfMode(draft, context);
   if (mode == Mode::kFollow) {
     plan.places = {LinkOffsetFromLeader(draft, context)};
     return plan;
   }
-  for (const PlaceDraft& place : draft.places)
-    plan.places.push_back(LinkPlace(place, world, context));
+  std::vector<Place> places;
+  places.reserve(draft.places.size());
+  for (const PlaceDraft& place : draft.places) places.push_back(LinkPlace(place, world, context));
   if (draft.any_of && mode != Mode::kPatrol) RefuseRepeatedPlaces(draft, context);
-  if (mode == Mode::kPatrol) plan.stop_waits = StopWaitsOf(draft);
-  if (mode == Mode::kWander) LinkWandering(draft, world, plan, context);
-  if (plan.places.empty()) plan.places.emplace_back();  // The NPC's home.
+  if (mode == Mode::kPatrol) plan.waits = Waits{.at_stops = StopWaitsOf(draft)};
+  if (mode == Mode::kWander) {
+    plan.waits = LinkWanderersWaits(draft, context);
+    LinkWanderersArea(draft, world, places, context);
+  }
+  if (places.empty()) places.emplace_back();  // The NPC's home.
+  plan.places = places;
   return plan;
 }
 
 Draw LineOfPlan(Draw owner, const PlanDraft& plan) {
   const std::optional<Name>& place = plan.places.empty() ? plan.room : plan.places.front().marker;
   return owner.With(kModeNames[static_cast<size_t>(plan.act.mode)])
-      .With(place ? place->text : plan.act.leader);
+      .With(place ? place->text : *plan.act.leader);
 }
 
 }  // namespace belfry::content

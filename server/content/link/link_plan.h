@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -46,10 +45,9 @@ std::optional<Choices> LinkChoices(LinkContext::Kind kind, const std::vector<Nam
 // Its chance has no key yet: see ChanceKeys. The same goes for that of a plan.
 Condition LinkCondition(const ConditionDraft& when, LinkContext& context);
 
-// These two need only the map of `world`. `act` equals the draft's, and may be shared.
+// These two need only the map of `world`.
 Place LinkPlace(const PlaceDraft& draft, const World& world, LinkContext& context);
-Plan LinkPlan(const PlanDraft& draft, std::shared_ptr<const Act> act, const World& world,
-              LinkContext& context);
+Plan LinkPlan(const PlanDraft& draft, const World& world, LinkContext& context);
 
 // What identifies a plan among those of `owner`: its mode, and its leader, first marker or room.
 Draw LineOfPlan(Draw owner, const PlanDraft& plan);

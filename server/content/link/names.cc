@@ -47,9 +47,13 @@ void SymbolTable::Define(const Name& id) {
                                      report_.Describe(ids_[first->second]->where)));
 }
 
-std::optional<uint32_t> SymbolTable::Resolve(const std::optional<Name>& reference) {
-  if (!reference) return std::nullopt;
-  const auto& [id, where] = *reference;
+void SymbolTable::Reserve(size_t count) {
+  ids_.reserve(count);
+  numbers_.reserve(count);
+}
+
+std::optional<uint32_t> SymbolTable::Resolve(const Name& reference) {
+  const auto& [id, where] = reference;
   if (const auto found = numbers_.find(id); found != numbers_.end()) return found->second;
   if (!unread_.MayDefine(id)) {
     report_.Add(where, absl::StrCat("no ", kind_, " ", base::Quoted(id), Hint(id)));

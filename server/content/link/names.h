@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -51,9 +53,13 @@ class SymbolTable {
 
   // Reports an id that is already defined. `id` must outlive the table.
   void Define(const Name& id);
+  void Reserve(size_t count);
 
   // Reports a reference to an id that is not defined.
-  std::optional<uint32_t> Resolve(const std::optional<Name>& reference);
+  std::optional<uint32_t> Resolve(const Name& reference);
+  std::optional<uint32_t> Resolve(const std::optional<Name>& reference) {
+    return reference ? Resolve(*reference) : std::nullopt;
+  }
 
   // Warns of a reference to an undefined id, and states the consequence.
   void WarnIfUndefined(const Name& reference, std::string_view consequence);
@@ -71,7 +77,7 @@ class SymbolTable {
   const UnparsedContent& unread_;
   Report& report_;
   std::vector<const Name*> ids_;
-  std::unordered_map<std::string_view, uint32_t> numbers_;
+  absl::flat_hash_map<std::string_view, uint32_t> numbers_;
   std::unordered_map<std::string, std::string> hints_;
 };
 

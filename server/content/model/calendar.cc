@@ -17,7 +17,7 @@ Date Calendar::DateOf(GameTime time) const {
   return {.season = of_year / days_per_season,
           .day = of_year % days_per_season + 1,
           .weekday = Wrapped(day, std::ssize(weekdays)),
-          .number = day};
+          .number = static_cast<int32_t>(day)};
 }
 
 bool Condition::HoldsButForChance(const Date& date, const std::vector<bool>& is_on) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "content/model/draw.h"
@@ -20,7 +21,7 @@ struct Date {
   int season = 0;
   int day = 1;  // Of the season, from 1.
   int weekday = 0;
-  int64_t number = 0;  // Days since d1.
+  int32_t number = 0;  // Days since d1.
 };
 
 // It repeats in both directions from d1, the first day of the first season and the first weekday.
@@ -71,6 +72,12 @@ struct Condition {
   Chance chance;
 
   auto operator<=>(const Condition&) const = default;
+
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const Condition& when) {
+    return Hash::combine(std::move(hash), when.seasons, when.weekdays, when.days, when.flags,
+                         when.not_flags, when.chance.key.Below(int64_t{1} << 32));
+  }
 
   bool empty() const { return *this == Condition(); }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 
 namespace belfry::content {
 
@@ -28,5 +29,19 @@ struct Source {
   int32_t line = 0;   // 0 for what the game has made.
   int32_t column = 0;
 };
+
+// The lines and columns from one Source to a later one in its file. After a line end, the columns
+// count from the start of the line.
+using SourceOffset = std::pair<int32_t, int32_t>;
+
+inline SourceOffset operator-(const Source& later, const Source& earlier) {
+  const int32_t lines = later.line - earlier.line;
+  return {lines, later.column - (lines == 0 ? earlier.column : 0)};
+}
+
+inline Source operator+(const Source& source, const SourceOffset& offset) {
+  const auto [lines, columns] = offset;
+  return {source.file, source.line + lines, columns + (lines == 0 ? source.column : 0)};
+}
 
 }  // namespace belfry::content

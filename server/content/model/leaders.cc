@@ -18,7 +18,7 @@ std::vector<const Plan*> FollowingPlansOf(const Routine& routine) {
   std::set<std::string_view> leaders;
   ForEachPlanOf(routine, [&](const Plan& plan) {
     if (plan.act->mode != Mode::kFollow) return;
-    if (leaders.insert(plan.act->leader).second) plans.push_back(&plan);
+    if (leaders.insert(*plan.act->leader).second) plans.push_back(&plan);
   });
   return plans;
 }

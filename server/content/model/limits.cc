@@ -116,8 +116,8 @@ std::variant<std::string, DataProblem> ToData(std::string_view json) {
     return DataProblem{absl::StrFormat("must be JSON (line %d, column %d: %s)", fault.line,
                                        fault.column, fault.message)};
   }
-  if (file->root.isNull()) return "";
-  std::string data = Compact(file->text);
+  if (file->tree.root().type == JsonNode::Type::kNull) return "";
+  std::string data = Compact(file->text());
   if (data.size() <= kMaxDataBytes) return data;
   return DataProblem{absl::StrFormat("must be at most %d bytes as compact JSON, not %d",
                                      kMaxDataBytes, data.size())};

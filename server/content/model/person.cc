@@ -98,6 +98,10 @@ std::optional<MemberId> ParseMemberId(std::string_view id) {
 
 std::optional<Person> FindPerson(const World& world, std::string_view id) {
   if (const Character* npc = FindById(world.npcs, id)) return Person(*npc);
+  return FindMember(world, id);
+}
+
+std::optional<Person> FindMember(const World& world, std::string_view id) {
   const std::optional<MemberId> member = ParseMemberId(id);
   if (!member) return std::nullopt;
   const Character* crowd = FindById(world.crowds, member->crowd);

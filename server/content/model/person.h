@@ -69,6 +69,7 @@ std::string ToString(const MemberId& id);
 std::optional<MemberId> ParseMemberId(std::string_view id);
 
 std::optional<Person> FindPerson(const World& world, std::string_view id);
+std::optional<Person> FindMember(const World& world, std::string_view id);  // Of a crowd.
 
 // The id of the NPC that `follower` follows under a plan with this `leader`. See Act::leader.
 std::string LeaderIdFor(const World& world, const Person& follower, const std::string& leader);

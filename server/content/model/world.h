@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <cstdint>
 #include <limits>
@@ -15,6 +14,7 @@
 #include "content/model/diagnostic.h"
 #include "content/model/feelings.h"
 #include "content/model/rooms.h"
+#include "content/model/routine.h"
 #include "content/model/types.h"
 #include "ground/mesh.h"
 
@@ -28,53 +28,16 @@ class Network;
 
 namespace belfry::content {
 
-// Indices into the lists of a World. They are valid for that World only; saved data uses ids.
-using MarkerIndex = uint32_t;
-using RoutineIndex = uint32_t;
-using ClosableIndex = uint32_t;
-
 inline constexpr ClosableIndex kNeverCloses = std::numeric_limits<ClosableIndex>::max();
 
-// Whole degrees anticlockwise from +x, 0 to 359.
-using Facing = int16_t;
-
-// Only a raid gives kDefend.
-enum class Mode : uint8_t {
-  kHome,
-  kSleep,
-  kWork,
-  kVisit,
-  kChat,
-  kSit,
-  kPet,
-  kPatrol,
-  kWander,
-  kFollow,
-  kAway,
-  kDefend,
-};
-enum class TalkPolicy : uint8_t { kHold, kNone, kServe, kNever };
 enum class State : uint8_t { kAtPlace, kWalking, kHurrying, kTalking };
 
 // What decides where an NPC goes, weakest first.
 enum class Driver : uint8_t { kTimetable, kOrder, kRaid, kGame };
 
 // As content spells them, in order.
-inline constexpr std::string_view kModeNames[] = {"home",   "sleep",  "work", "visit",
-                                                  "chat",   "sit",    "pet",  "patrol",
-                                                  "wander", "follow", "away", "defend"};
-inline constexpr std::string_view kTalkPolicyNames[] = {"hold", "none", "serve", "never"};
 inline constexpr std::string_view kStateNames[] = {"at_place", "walking", "hurrying", "talking"};
 inline constexpr std::string_view kDriverNames[] = {"timetable", "order", "raid", "game"};
-
-// Millimetres from a marker's point.
-struct Offset {
-  int32_t x = 0;
-  int32_t y = 0;
-  int32_t z = 0;
-
-  bool operator==(const Offset&) const = default;
-};
 
 struct Seat {
   Point at;
@@ -159,84 +122,6 @@ struct Level {
   Source source;
 };
 
-struct Place {
-  std::optional<MarkerIndex> marker;  // Unset: the NPC's home.
-  Offset offset;
-  int32_t radius = 0;
-  std::optional<Facing> facing;  // Unset: the marker's.
-
-  bool operator==(const Place&) const = default;
-};
-
-// The part of a plan that clients see. It holds no index, so an NPC can keep it over a reload.
-struct Act {
-  Mode mode = Mode::kHome;
-  TalkPolicy talk = TalkPolicy::kHold;
-  std::vector<std::string> animations;
-  std::vector<std::string> topics;
-  std::vector<std::string> animals;
-  std::vector<std::string> with;  // Ids of NPCs, which need not exist.
-  std::string data;
-
-  // Of `follow`: the id of an NPC, which need not exist, or of a crowd. Member n of a crowd follows
-  // member n of that crowd, counting round if it is smaller, and any other NPC its first.
-  std::string leader;
-
-  bool operator==(const Act&) const = default;
-  auto operator<=>(const Act&) const = default;
-};
-
-// What to do, and where.
-struct Plan {
-  std::shared_ptr<const Act> act;  // Never null.
-
-  // At least one. Several are the stops of a patrol, or else the alternatives of `any_of`.
-  // - `wander` keeps within the radius, which is not 0, and in the room of the place's middle.
-  // - `follow` has one with no marker, whose offset is ahead of the leader (x) and to its left (y).
-  std::vector<Place> places;
-
-  std::vector<GameDuration> stop_waits;  // Of a patrol, for each place.
-  GameDuration shortest_wait{};          // Of a wanderer, at each point.
-  GameDuration longest_wait{};
-  Condition when;
-  Source source;
-
-  bool has_alternatives() const { return places.size() > 1 && act->mode != Mode::kPatrol; }
-};
-
-// An entry that repeats has a record for each time.
-struct Entry {
-  GameDuration start{};  // After its day's midnight and before any shift. It may exceed a day.
-  Choices seasons = 0;
-  Condition when;
-  std::vector<Plan> plans;  // At least one.
-  Source source;
-  std::optional<GameDuration> until;  // Counted as `start` is. After it, by at most a day.
-  GameDuration vary{};                // It starts up to this much earlier or later.
-  bool repeats = false;
-};
-
-struct Routine {
-  std::string id;
-  // In order of start, and where they start together, the one that wins first. Each season has one
-  // with no `when`. The markers that they name are all in one region.
-  std::vector<Entry> entries;
-  std::array<GameDuration, kMaxSeasons> shifts{};
-  std::optional<MarkerIndex> home;
-  bool defends = false;
-  std::vector<std::string> idle;
-  std::vector<std::string> topics;
-  std::string data;
-  Source source;
-};
-
-template <typename Visit>
-void ForEachPlanOf(const Routine& routine, const Visit& visit) {
-  for (const Entry& entry : routine.entries) {
-    for (const Plan& plan : entry.plans) visit(plan);
-  }
-}
-
 struct Variant {
   Condition when;
   RoutineIndex routine = 0;
@@ -275,7 +160,7 @@ struct Character {
   GameDuration spread{};                 // Of a crowd.
   std::shared_ptr<const Crowd> crowd;    // Set for a crowd; gives the routines and homes.
   Source source;
-  std::vector<Source> variant_sources;  // Kept outside Traits, which NPCs may share.
+  SharedList<Source> variant_sources;  // Kept outside Traits, which NPCs may share.
 };
 
 // The settings that hold for every NPC.

@@ -35,22 +35,14 @@ auto SharedSettingsOf(const World& world) {
                   world.demeanours);
 }
 
-bool AreSameEntries(const Entry& a, const Entry& b) {
-  const auto of_entry = [](const Entry& each) {
-    return std::tie(each.start, each.seasons, each.when, each.until, each.vary);
-  };
-  const auto of_plan = [](const Plan& each) {
-    return std::tie(*each.act, each.places, each.stop_waits, each.shortest_wait, each.longest_wait,
-                    each.when);
-  };
-  return of_entry(a) == of_entry(b) && AgreeIn(a.plans, b.plans, of_plan);
-}
-
 bool AreSameRoutines(const Routine& a, const Routine& b) {
   const auto parts = [](const Routine& each) {
-    return std::tie(each.shifts, each.home, each.defends, each.idle, each.topics, each.data);
+    return std::tie(each.shifts, each.home, each.habits);
   };
-  return parts(a) == parts(b) && std::ranges::equal(a.entries, b.entries, AreSameEntries);
+  const auto of_entry = [](const Entry& each) {
+    return std::tie(each.start, each.seasons, each.when, each.until, each.vary, each.plans);
+  };
+  return parts(a) == parts(b) && AgreeIn(a.entries, b.entries, of_entry);
 }
 
 // Calls `visit` with each item of `after`, and the one of `before` that has its id, or else null.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <vector>
 
@@ -42,7 +41,7 @@ class WorldDiff {
   const std::vector<const Character*>& edited_characters() const { return edited_characters_; }
 
   // The acts of the earlier world that the new one does not share.
-  const std::vector<std::shared_ptr<const Act>>& dropped_acts() const { return dropped_acts_; }
+  const std::vector<Shared<Act>>& dropped_acts() const { return dropped_acts_; }
 
   // Whether two characters, one for each world, are the same NPC with the same settings.
   bool AreAlike(const Character& before, const Character& after) const;
@@ -62,7 +61,7 @@ class WorldDiff {
   std::vector<Counterpart> npcs_;
   std::vector<Counterpart> crowds_;
   std::vector<const Character*> edited_characters_;
-  std::vector<std::shared_ptr<const Act>> dropped_acts_;
+  std::vector<Shared<Act>> dropped_acts_;
 };
 
 }  // namespace belfry::content

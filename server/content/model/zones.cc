@@ -77,19 +77,24 @@ class ZoneChecker {
                      representatives_[routine].end());
     CheckOneZone(kind, npc.id, npc.source, markers);
     for (const RoutineIndex routine : base::SortedSet(RoutinesOf(npc))) {
-      for (const Plan* plan : following_[routine]) CheckLeader(kind, npc, home.zone, *plan);
+      for (const Plan* plan : following_[routine])
+        CheckLeader(kind, npc, home.zone, world_.routines[routine], *plan);
     }
   }
 
   void CheckLeader(const char* kind, const Character& npc, const std::string& zone,
-                   const Plan& plan) {
-    const Character* leader = FindLeader(world_, plan.act->leader);
+                   const Routine& routine, const Plan& plan) {
+    const Character* leader = FindLeader(world_, *plan.act->leader);
     if (leader == nullptr) return;
     const std::string& other = ZoneOf(*leader, world_);
     if (other.empty() || other == zone) return;
-    Add(plan.source, absl::StrFormat("%s %s is in %s, and cannot follow %s, which is in %s", kind,
-                                     base::Quoted(npc.id), ZoneInWords(zone),
-                                     base::Quoted(plan.act->leader), ZoneInWords(other)));
+    const Entry& entry = *std::ranges::find_if(routine.entries, [&](const Entry& each) {
+      return std::ranges::any_of(each.plans, [&](const Plan& one) { return &one == &plan; });
+    });
+    Add(entry.SourceOf(plan),
+        absl::StrFormat("%s %s is in %s, and cannot follow %s, which is in %s", kind,
+                        base::Quoted(npc.id), ZoneInWords(zone), base::Quoted(*plan.act->leader),
+                        ZoneInWords(other)));
   }
 
   bool CheckOneZone(const char* kind, const std::string& id, Source source,

@@ -50,7 +50,7 @@ base::GameTime ResolveEndTime(codec::RequestReader& read, const std::string& pat
 // Only a warning, since the game may be about to spawn them.
 void WarnOfUnknownPartners(const sim::Order& order, const sim::Roster& roster) {
   for (const sim::Plan& plan : order.plans) {
-    for (const std::string& id : plan.act->with) {
+    for (const std::string_view id : plan.act->with) {
       if (roster.Find(id)) continue;
       spdlog::warn("the order {} names the partner {}, but there is no such NPC",
                    base::Quoted(order.id), base::Quoted(id));

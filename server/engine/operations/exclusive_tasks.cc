@@ -2,18 +2,17 @@
 
 #include <utility>
 
+#include "sim/state/listeners.h"
+
 namespace belfry::engine {
 namespace {
 
 constexpr int kSlicesPerStep = 10;
 
-// Reading the clock would be a good part of the work between two calls of Pause.
-constexpr int kPausesPerReading = 16;
-
 }  // namespace
 
 void ExclusiveTasks::Pause() {
-  if (!may_pause_ || ++pauses_skipped_ < kPausesPerReading) return;
+  if (!may_pause_ || ++pauses_skipped_ < sim::kPausesPerClockReading) return;
   pauses_skipped_ = 0;
   if (options_.clocks.monotonic() < slice_end_) return;
   Await([&](std::function<void()> resume) { loop_.Post(std::move(resume)); });

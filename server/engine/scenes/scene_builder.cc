@@ -48,14 +48,15 @@ void AddRelationships(store::Players& players, SceneBuilder::Draft& draft) {
     *member.mutable_relationship() = context.Encode(context.Toward(player, players));
     bytes += MaxBytesFor(member);
   }
+  if (count == scene.members_size()) return;
   scene.mutable_members()->DeleteSubrange(count, scene.members_size() - count);
   scene.set_omitted_count(draft.present.size() - count);
+  DropAbsentPartners(scene);
 }
 
 v1::Scene FinishScene(store::Players& players, SceneBuilder::Draft& draft) {
   AddRelationships(players, draft);
   v1::Scene& scene = draft.scene;
-  DropAbsentPartners(scene);
   std::sort(scene.mutable_members()->pointer_begin(), scene.mutable_members()->pointer_end(),
             [](const Member* a, const Member* b) { return a->npc().id() < b->npc().id(); });
   const std::string& name = draft.viewpoint.player_name();
@@ -71,7 +72,8 @@ v1::Scene FinishScene(store::Players& players, SceneBuilder::Draft& draft) {
 void SceneBuilder::Get(const v1::GetSceneRequest& request,
                        codec::Reply<v1::GetSceneResponse> reply) {
   if (absl::Status valid = Check(request.viewpoint()); !valid.ok()) return reply(valid);
-  Complete(DraftAt(request.viewpoint()),
+  const v1::Viewpoint& viewpoint = request.viewpoint();
+  Complete(DraftAt(viewpoint, watchers_.Near(PresenceAt(viewpoint).Bounds())),
            [reply = std::move(reply)](absl::StatusOr<v1::Scene> scene) {
              if (!scene.ok()) return reply(scene.status());
              v1::GetSceneResponse response;
@@ -96,14 +98,12 @@ social::Presence SceneBuilder::PresenceAt(const v1::Viewpoint& viewpoint) const 
   return {world, codec::RequestReader(world).PointInAnySpace("position", viewpoint.position())};
 }
 
-SceneBuilder::Draft SceneBuilder::DraftAt(const v1::Viewpoint& viewpoint) {
+SceneBuilder::Draft SceneBuilder::DraftAt(const v1::Viewpoint& viewpoint,
+                                          std::span<const sim::NpcIndex> candidates) const {
   const social::Presence presence = PresenceAt(viewpoint);
-  const nav::Box bounds = presence.Bounds();
   Draft draft{viewpoint};
-  for (const sim::NpcIndex npc : watchers_.Near(bounds)) {
-    const sim::NpcView view = simulation_.ViewOf(npc);
-    if (presence.Includes(view.position())) draft.present.push_back(npc);
-    if (WalkIntersects(view, bounds)) draft.walkers.push_back(npc);
+  for (const sim::NpcIndex npc : candidates) {
+    if (presence.Includes(simulation_.PositionOf(npc))) draft.present.push_back(npc);
   }
   draft.scene.set_time_ms(base::ToMillis(simulation_.now()));
   codec::Encode(simulation_.world().calendar, simulation_.now(), *draft.scene.mutable_date());
@@ -112,6 +112,7 @@ SceneBuilder::Draft SceneBuilder::DraftAt(const v1::Viewpoint& viewpoint) {
     draft.scene.set_room_name(room->name);
   }
   AddMembers(presence, draft);
+  DropAbsentPartners(draft.scene);
   return draft;
 }
 
@@ -147,11 +148,6 @@ void SceneBuilder::AddMembers(const social::Presence& presence, Draft& draft) co
     if (bytes >= kMaxSceneBytes / 2) break;
   }
   draft.scene.set_omitted_count(draft.present.size() - draft.contexts.size());
-}
-
-bool WalkIntersects(const sim::NpcView& view, const nav::Box& box) {
-  return view.npc.moving() &&
-         view.walk().FirstTimeIn(box, view.now, nav::kRoundingMm) != base::kNever;
 }
 
 }  // namespace belfry::engine

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "belfry/v1/scene.pb.h"
@@ -23,7 +24,6 @@ class SceneBuilder {
     std::vector<RelationshipContext> contexts;  // One for each member.
 
     std::vector<sim::NpcIndex> present;  // Including omitted ones.
-    std::vector<sim::NpcIndex> walkers;  // Those whose walk may enter or leave the scene.
   };
 
   SceneBuilder(const sim::Simulation& simulation, watch::Watchers& watchers, PlayerStore& store)
@@ -35,7 +35,8 @@ class SceneBuilder {
   absl::Status Check(const v1::Viewpoint& viewpoint) const;
 
   social::Presence PresenceAt(const v1::Viewpoint& viewpoint) const;
-  Draft DraftAt(const v1::Viewpoint& viewpoint);
+  // `candidates` has at least those who are present.
+  Draft DraftAt(const v1::Viewpoint& viewpoint, std::span<const sim::NpcIndex> candidates) const;
   void Complete(Draft draft, codec::Reply<v1::Scene> reply);
 
  private:
@@ -45,8 +46,5 @@ class SceneBuilder {
   watch::Watchers& watchers_;
   PlayerStore& store_;
 };
-
-// Whether the rest of the NPC's walk intersects `box`.
-bool WalkIntersects(const sim::NpcView& view, const nav::Box& box);
 
 }  // namespace belfry::engine

@@ -1,7 +1,6 @@
 #include "engine/scenes/scene_watchers.h"
 
-#include <absl/strings/str_cat.h>
-#include <google/protobuf/arena.h>
+#include <absl/hash/hash.h>
 
 #include <algorithm>
 #include <functional>
@@ -18,21 +17,37 @@ constexpr size_t kMaxWorkPerFlush = 256;
 
 constexpr std::chrono::milliseconds kRebuildThrottle{250};
 
-// A hash for change detection. It ignores the time, positions, facings and the order of members.
-size_t FingerprintOf(const v1::Scene& scene) {
-  const std::hash<std::string> hash;
-  size_t fingerprint =
-      hash(absl::StrCat(scene.room_id(), " ", scene.room_name(), " ", scene.omitted_count(), " ",
-                        scene.date().SerializeAsString()));
-  google::protobuf::Arena arena;
-  for (const v1::Scene::Member& original : scene.members()) {
-    auto& member = *google::protobuf::Arena::CreateMessage<v1::Scene::Member>(&arena) = original;
-    if (member.has_set_off_ms() && member.set_off_ms() <= scene.time_ms()) {
-      member.set_set_off_ms(base::ToMillis(base::kLongAgo));
-    }
-    member.mutable_npc()->mutable_activity()->clear_position();
-    member.mutable_npc()->mutable_activity()->clear_facing_deg();
-    fingerprint += hash(member.SerializeAsString());
+// It ignores the position and the facing, and leaves the member as it was.
+size_t FingerprintOf(v1::Scene::Member& member, int64_t now_ms, std::string& buffer) {
+  v1::Activity& activity = *member.mutable_npc()->mutable_activity();
+  v1::Point* position = activity.release_position();
+  const int32_t facing = activity.facing_deg();
+  activity.clear_facing_deg();
+  member.npc().SerializeToString(&buffer);
+  activity.set_facing_deg(facing);
+  activity.set_allocated_position(position);
+  const int64_t set_off = member.set_off_ms() > now_ms ? member.set_off_ms() : INT64_MIN;
+  return absl::HashOf(buffer, member.has_set_off_ms(), member.has_set_off_ms() ? set_off : 0);
+}
+
+// A hash of a draft, for change detection. It ignores the time and the order of members.
+size_t FingerprintOf(v1::Scene& scene) {
+  size_t fingerprint = absl::HashOf(scene.room_id(), scene.room_name(), scene.omitted_count(),
+                                    scene.date().SerializeAsString());
+  std::string buffer;
+  for (v1::Scene::Member& member : *scene.mutable_members()) {
+    fingerprint += FingerprintOf(member, scene.time_ms(), buffer);
+  }
+  return fingerprint;
+}
+
+// The same for what the disk has added.
+size_t FingerprintOfRelationships(const v1::Scene& scene) {
+  size_t fingerprint = 0;
+  std::string buffer;
+  for (const v1::Scene::Member& member : scene.members()) {
+    member.relationship().SerializeToString(&buffer);
+    fingerprint += absl::HashOf(buffer);
   }
   return fingerprint;
 }
@@ -73,7 +88,7 @@ absl::Status SceneWatchers::Add(const v1::WatchSceneRequest& request, SceneStrea
   const Slot slot = free_slots_.back();
   free_slots_.pop_back();
   slots_[slot] = std::make_shared<Subscription>(
-      Subscription{stream, base::NewRandomId(), request.viewpoint()});
+      Subscription{stream, base::NewRandomId(), request.viewpoint(), NearbyNpcs(simulation_)});
   slot_of_stream_[&stream] = slot;
   slot_of_id_[slots_[slot]->id] = slot;
   slots_of_player_[request.viewpoint().player_id()].push_back(slot);
@@ -155,11 +170,9 @@ void SceneWatchers::OnChange(sim::NpcIndex npc, const nav::Box& box) {
   bounds_.ForEachOverlapping(box, [&](Slot slot) {
     Subscription& subscription = *slots_[slot];
     subscription.stale |= subscription.present.contains(npc);
-    subscription.walkers.erase(npc);
-    if (subscription.stale || !view.npc.exists()) return;
-    const social::Presence presence = builder_.PresenceAt(subscription.viewpoint);
-    subscription.stale = presence.Includes(view.position());
-    if (WalkIntersects(view, presence.Bounds())) subscription.walkers.insert(npc);
+    subscription.nearby.Update(npc);
+    if (subscription.stale || !view.npc.exists() || view.npc.moving()) return;
+    subscription.stale = builder_.PresenceAt(subscription.viewpoint).Includes(view.position());
   });
 }
 
@@ -171,21 +184,24 @@ bool SceneWatchers::NeedsRebuild(Subscription& subscription) const {
   if (!subscription.draft_hash || subscription.sequence != subscription.sent_sequence) return true;
   if (clocks_.monotonic() < subscription.throttled_until) return false;
   if (subscription.stale) return true;
-  if (subscription.walkers.empty() || std::exchange(subscription.walkers_checked_at, now) == now)
-    return false;
+  const std::vector<sim::NpcIndex> walkers = subscription.nearby.Walkers();
+  if (walkers.empty()) return false;
   const social::Presence presence = builder_.PresenceAt(subscription.viewpoint);
-  return std::ranges::any_of(subscription.walkers, [&](sim::NpcIndex npc) {
+  return std::ranges::any_of(walkers, [&](sim::NpcIndex npc) {
     return presence.Includes(simulation_.PositionOf(npc)) != subscription.present.contains(npc);
   });
 }
 
 void SceneWatchers::Rebuild(Slot slot) {
   Subscription& subscription = *slots_[slot];
-  SceneBuilder::Draft draft = builder_.DraftAt(subscription.viewpoint);
-  bounds_.Put(slot, builder_.PresenceAt(subscription.viewpoint).Bounds());
+  if (!subscription.draft_hash || subscription.sequence != subscription.sent_sequence) {
+    const nav::Box bounds = builder_.PresenceAt(subscription.viewpoint).Bounds();
+    subscription.nearby.Reset(bounds, watchers_.Near(bounds));
+    bounds_.Put(slot, bounds);
+  }
+  SceneBuilder::Draft draft =
+      builder_.DraftAt(subscription.viewpoint, subscription.nearby.Everyone());
   subscription.present = {draft.present.begin(), draft.present.end()};
-  subscription.walkers = {draft.walkers.begin(), draft.walkers.end()};
-  subscription.walkers_checked_at = simulation_.now();
   subscription.stale = false;
   subscription.throttled_until = clocks_.monotonic() + kRebuildThrottle;
   const size_t fingerprint = FingerprintOf(draft.scene);
@@ -194,14 +210,14 @@ void SceneWatchers::Rebuild(Slot slot) {
 
   subscription.busy = true;
   builder_.Complete(std::move(draft),
-                    [this, weak = std::weak_ptr(slots_[slot]),
+                    [this, weak = std::weak_ptr(slots_[slot]), fingerprint,
                      sequence = subscription.sequence](absl::StatusOr<v1::Scene> scene) {
                       if (const auto waiting = weak.lock())
-                        OnScene(*waiting, sequence, std::move(scene));
+                        OnScene(*waiting, sequence, fingerprint, std::move(scene));
                     });
 }
 
-void SceneWatchers::OnScene(Subscription& subscription, uint64_t sequence,
+void SceneWatchers::OnScene(Subscription& subscription, uint64_t sequence, size_t draft_hash,
                             absl::StatusOr<v1::Scene> scene) {
   if (!scene.ok()) {
     Remove(subscription.stream);
@@ -209,19 +225,18 @@ void SceneWatchers::OnScene(Subscription& subscription, uint64_t sequence,
   }
   subscription.busy = false;
   subscription.changes_at = NextChangeIn(*scene, simulation_.world());
+  const size_t hash = draft_hash + FingerprintOfRelationships(*scene);
+  if (subscription.sent_hash == hash) return SendIfNeeded(subscription, sequence, {});
+  subscription.sent_hash = hash;
   SendIfNeeded(subscription, sequence, *std::move(scene));
 }
 
-// Sends a message if the scene or the sequence has changed, or a heartbeat is due.
+// Sends a message if there is a new scene or sequence, or a heartbeat is due.
 void SceneWatchers::SendIfNeeded(Subscription& subscription, uint64_t sequence,
                                  std::optional<v1::Scene> scene) {
   v1::WatchSceneResponse message;
-  if (!subscription.sent_hash) message.set_watch_id(subscription.id);
-  if (scene) {
-    const size_t fingerprint = FingerprintOf(*scene);
-    if (std::exchange(subscription.sent_hash, fingerprint) != fingerprint)
-      *message.mutable_scene() = *std::move(scene);
-  }
+  if (!std::exchange(subscription.has_sent_id, true)) message.set_watch_id(subscription.id);
+  if (scene) *message.mutable_scene() = *std::move(scene);
   const base::RealTime now = clocks_.monotonic();
   if (!message.has_scene() && sequence == subscription.sent_sequence &&
       now < subscription.heartbeat_due)

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/options.h"
+#include "engine/scenes/nearby_npcs.h"
 #include "engine/scenes/scene_builder.h"
 #include "nav/grid.h"
 
@@ -18,9 +19,9 @@ using SceneStream = watch::StreamWriter<v1::WatchSceneResponse>;
 
 // The WatchScene subscriptions. A scene is drafted again only when something in it may have
 // changed, read from the disk only if the draft differs, and sent only if the result differs. In
-// between, a flush only checks the passing walkers. Changes to NPCs are throttled to one draft
-// every 250 ms, which coalesces a crowd's arrivals and departures.
-// Not thread-safe: the shard's loop owns it.
+// between, a flush only checks the walkers that are near. Changes to NPCs are throttled to one
+// draft every 250 ms, which coalesces a crowd's arrivals and departures. Not thread-safe: the
+// shard's loop owns it.
 class SceneWatchers {
  public:
   SceneWatchers(const sim::Simulation& simulation, watch::Watchers& watchers, SceneBuilder& builder,
@@ -50,17 +51,17 @@ class SceneWatchers {
     SceneStream& stream;
     std::string id;
     v1::Viewpoint viewpoint;
+    NearbyNpcs nearby;
     uint64_t sequence = 0;
 
     // As of the last draft.
     absl::flat_hash_set<sim::NpcIndex> present;
-    absl::flat_hash_set<sim::NpcIndex> walkers;
-    base::GameTime walkers_checked_at;
     std::optional<size_t> draft_hash;  // Unset forces a read of the relationships.
     bool stale = false;                // An NPC in the scene has changed, or one has entered.
     base::RealTime throttled_until;
 
-    // What the client has been sent. The hash is unset before the first message.
+    // What the client has been sent.
+    bool has_sent_id = false;
     std::optional<size_t> sent_hash;
     uint64_t sent_sequence = 0;
     base::RealTime heartbeat_due;
@@ -71,7 +72,8 @@ class SceneWatchers {
   void OnChange(sim::NpcIndex npc, const nav::Box& box);
   bool NeedsRebuild(Subscription& subscription) const;
   void Rebuild(Slot slot);
-  void OnScene(Subscription& subscription, uint64_t sequence, absl::StatusOr<v1::Scene> scene);
+  void OnScene(Subscription& subscription, uint64_t sequence, size_t draft_hash,
+               absl::StatusOr<v1::Scene> scene);
   void SendIfNeeded(Subscription& subscription, uint64_t sequence, std::optional<v1::Scene> scene);
 
   const sim::Simulation& simulation_;

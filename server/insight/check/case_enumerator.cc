@@ -24,7 +24,7 @@ ScheduleInputs InputsOfRoutine(const sim::World& world, const content::Routine& 
     inputs.Add(entry.when);
     for (const sim::Plan& plan : entry.plans) {
       inputs.Add(plan.when);
-      const FlagSet wanted = With(With({}, entry.when.flags), plan.when.flags);
+      const FlagSet wanted = With(With({}, entry.when->flags), plan.when->flags);
       for (const content::Place& place : plan.places) {
         const content::Condition open =
             place.marker ? world.markers[*place.marker].when : content::Condition();
@@ -39,7 +39,7 @@ ScheduleInputs InputsOfRoutine(const sim::World& world, const content::Routine& 
 std::set<sim::NpcIndex> PartnersIn(const content::Routine& routine, const sim::Roster& roster) {
   std::set<sim::NpcIndex> partners;
   ForEachPlanOf(routine, [&](const sim::Plan& plan) {
-    for (const std::string& id : plan.act->with) {
+    for (const std::string_view id : plan.act->with) {
       if (const std::optional<sim::NpcIndex> npc = roster.Find(id)) partners.insert(*npc);
     }
   });

@@ -12,8 +12,7 @@ void EntryTimesChecker::Try(sim::NpcIndex npc, const sim::Occurrence& occurrence
                             const sim::Occurrence& next) {
   // Only the world as written has the variations.
   const sim::World& world = cases_.context().world();
-  const auto index =
-      &EntryOf(world, occurrence) - world.routines[occurrence.routine].entries.data();
+  const auto index = &occurrence.written() - world.routines[occurrence.routine].entries.data();
   const content::Entry& entry = cases_.written().routines[occurrence.routine].entries[index];
   if (entry.until && !untils_.IsCleared(entry.source)) TryUntil(npc, entry, occurrence, next);
   if (entry.vary > base::GameDuration(0) && !variations_.IsCleared(entry.source)) {
@@ -30,7 +29,7 @@ void EntryTimesChecker::TryUntil(sim::NpcIndex npc, const content::Entry& entry,
                                  const sim::Occurrence& occurrence, const sim::Occurrence& next) {
   if (occurrence.until <= next.start) return untils_.Clear(entry.source);
   const sim::World& world = cases_.context().world();
-  const content::Source& other = EntryOf(world, next).source;
+  const content::Source& other = next.written().source;
   const bool repeats_first = KeyOf(other) == KeyOf(entry.source);
   untils_.Note(
       entry.source,
@@ -50,10 +49,10 @@ void EntryTimesChecker::TryVariation(sim::NpcIndex npc, const content::Entry& en
   const base::GameTime start = occurrence.start;
   const sim::Occurrence before =
       sim::Agenda(cases_.context(), npc).InForceAt(start - sim::kInstant);
-  base::GameDuration earlier = std::min(entry.vary, (start - before.start) / 2);
+  base::GameDuration earlier = std::min<base::GameDuration>(entry.vary, (start - before.start) / 2);
   if (before.until <= start) earlier = std::min(earlier, start - before.until);
-  const base::GameDuration later =
-      std::min(entry.vary, (std::min(next.start, occurrence.until) - start) / 2);
+  const base::GameDuration later = std::min<base::GameDuration>(
+      entry.vary, (std::min(next.start, occurrence.until) - start) / 2);
   if (earlier == entry.vary && later == entry.vary) return variations_.Clear(entry.source);
   variations_.Note(
       entry.source,

@@ -17,7 +17,7 @@ namespace {
 bool StandsForOtherLeaders(const sim::Person& follower, const sim::Person& leader,
                            const sim::Act& act) {
   const content::Character& named = leader.character();
-  if (follower.number() == 0 || named.id != act.leader || !named.crowd) return true;
+  if (follower.number() == 0 || named.id != *act.leader || !named.crowd) return true;
   const std::vector<sim::RoutineIndex>& routines = named.crowd->routines;
   return std::ranges::adjacent_find(routines, std::not_equal_to()) == routines.end();
 }
@@ -56,15 +56,15 @@ void LeaderChecker::Try(sim::NpcIndex npc, const sim::Plan& plan, const sim::Tas
   const sim::ScheduleContext& context = cases_.context();
   // The loader has warned of an unknown one.
   const std::optional<sim::NpcIndex> leader = context.LeaderOf(npc, *plan.act);
-  if (!leader || absent_.IsCleared(plan.source)) return;
+  if (!leader || absent_.IsCleared(task.SourceOf(plan))) return;
   const char* why =
       StandsForOtherLeaders(context.roster()[npc], context.roster()[*leader], *plan.act)
           ? WhyLeaderIsAbsent(sim::Planner(context, npc), *leader, task)
           : nullptr;
-  if (why == nullptr) return absent_.Clear(plan.source);
-  absent_.Note(plan.source,
+  if (why == nullptr) return absent_.Clear(task.SourceOf(plan));
+  absent_.Note(task.SourceOf(plan),
                absl::StrFormat("leader %s is %s whenever this plan is tried",
-                               base::Quoted(plan.act->leader), why),
+                               base::Quoted(*plan.act->leader), why),
                cases_.ExampleOf(npc, task.start));
 }
 

@@ -37,7 +37,7 @@ std::vector<NpcIndex> SamplesOf(const sim::ScheduleContext& context) {
   for (const content::Routine& routine : context.world().routines) {
     ForEachPlanOf(routine, [&](const Plan& plan) {
       named.insert(plan.act->with.begin(), plan.act->with.end());
-      named.insert(plan.act->leader);
+      named.insert(*plan.act->leader);
     });
   }
   std::vector<NpcIndex> samples;
@@ -123,7 +123,7 @@ class TimetableChecker {
          occurrence.start < midnight + base::kDay; occurrence = agenda.After(occurrence.start)) {
       const sim::Occurrence next = agenda.After(occurrence.start);
       if (!MayWinDuring(occurrence.start, next.start)) continue;
-      records_[KeyOf(EntryOf(world_, occurrence).source)].won = true;
+      records_[KeyOf(occurrence.written().source)].won = true;
       TryPlans(npc, TaskOf(occurrence, next));
       entry_times_.Try(npc, occurrence, next);
       if (cases_.clock_flags().ArePossibleDuring(occurrence.start, next.start))
@@ -176,7 +176,7 @@ class TimetableChecker {
                             (is_possible || obstacle == sim::Obstacle::kNoPartner) &&
                             TryPartners(npc, plan, task);
       is_possible = is_possible || may_meet;
-      WinRecord& record = records_[KeyOf(plan.source)];
+      WinRecord& record = records_[KeyOf(task.SourceOf(plan))];
       if (!decided && is_possible) {
         record.won = true;
         decided = obstacle == sim::Obstacle::kNone && !MayStillFail(planner, plan, task);
@@ -196,7 +196,7 @@ class TimetableChecker {
       const content::Marker& marker = cases_.written().markers[index];
       return marker.FirstSeatFor(mode) || !marker.when.chance.is_certain();
     };
-    const auto has_draws = [&](const std::string& id) {
+    const auto has_draws = [&](std::string_view id) {
       const std::optional<NpcIndex> partner = context_.roster().Find(id);
       return partner && cases_.HasOwnDraws(*partner);
     };
@@ -208,12 +208,12 @@ class TimetableChecker {
   // Returns whether any of them may be there.
   bool TryPartners(NpcIndex npc, const Plan& plan, const sim::Task& task) {
     bool any = false;
-    for (const std::string& id : plan.act->with) {
+    for (const std::string_view id : plan.act->with) {
       // The loader has warned of an unknown one, and a routine that partners share names them all.
       const NpcIndex partner = context_.roster().Find(id).value_or(npc);
       if (partner == npc) continue;
       const auto [found, is_new] =
-          rendezvous_.try_emplace(std::pair(KeyOf(plan.source), std::string_view(id)));
+          rendezvous_.try_emplace(std::pair(KeyOf(task.SourceOf(plan)), id));
       Rendezvous& rendezvous = found->second;
       if (is_new) rendezvous.example = cases_.ExampleOf(npc, task.start);
       const bool may_meet = MayMeet(sim::Planner(context_, npc), partner, plan, task);
@@ -271,8 +271,9 @@ class TimetableChecker {
       if (!reported.insert(KeyOf(entry.source)).second) continue;
       ReportLoser(records_[KeyOf(entry.source)], "entry", entry.source);
       for (const Plan& plan : entry.plans) {
-        if (!ReportAbsentPartners(plan))
-          ReportLoser(records_[KeyOf(plan.source)], "plan", plan.source);
+        const content::Source source = entry.SourceOf(plan);
+        if (!ReportAbsentPartners(plan, source))
+          ReportLoser(records_[KeyOf(source)], "plan", source);
       }
     }
   }
@@ -291,13 +292,13 @@ class TimetableChecker {
   }
 
   // Returns whether there are any.
-  bool ReportAbsentPartners(const Plan& plan) {
+  bool ReportAbsentPartners(const Plan& plan, const content::Source& source) {
     bool any = false;
-    for (const std::string& id : plan.act->with) {
-      const auto found = rendezvous_.find(std::pair(KeyOf(plan.source), std::string_view(id)));
+    for (const std::string_view id : plan.act->with) {
+      const auto found = rendezvous_.find(std::pair(KeyOf(source), id));
       if (found == rendezvous_.end() || found->second.met) continue;
       any = true;
-      findings_.Add(kAbsentPartner, plan.source,
+      findings_.Add(kAbsentPartner, source,
                     absl::StrFormat("partner %s is never there when this plan, \"%s\", is tried",
                                     base::Quoted(id), InWords(world_, plan)),
                     found->second.example);

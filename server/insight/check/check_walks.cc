@@ -82,11 +82,8 @@ std::vector<WalkChecker::Outcome> WalkChecker::OutcomesFor(const sim::Planner& p
     const auto index = static_cast<uint8_t>(place - plan.places.data());
     if (index == drawn.place || planner.ObstacleAt(*place, plan, task) != sim::Obstacle::kNone)
       continue;
-    const sim::Mode mode = plan.act->mode;
-    const content::Marker& marker =
-        planner.context().world().markers[planner.MarkerOf(*place, task.routine)];
-    const sim::Pick pick{&plan, *place, mode, marker.FirstSeatFor(mode).has_value(), index};
-    outcomes.push_back({planner.Take(pick, task.routine), "for one who draws those places "});
+    outcomes.push_back(
+        {planner.TakeWithSeatsFree(plan, task.routine, index), "for one who draws those places "});
   }
   return outcomes;
 }
@@ -105,8 +102,8 @@ void WalkChecker::TryWalk(sim::NpcIndex npc, const sim::Occurrence& occurrence,
       sim::Planner(context, npc)
           .WalkingTime(from, to, context.ClosureAt(next.start - sim::kInstant));
   if (walk <= gap) return;
-  const content::Source& first = EntryOf(world, occurrence).source;
-  const content::Source& second = EntryOf(world, next).source;
+  const content::Source& first = occurrence.written().source;
+  const content::Source& second = next.written().source;
   if (!tight_.emplace(KeyOf(first), KeyOf(second)).second) return;
   findings_.Add(
       kTightEntry, second,
@@ -121,10 +118,10 @@ void WalkChecker::TryWalk(sim::NpcIndex npc, const sim::Occurrence& occurrence,
 void WalkChecker::TryPatrol(sim::NpcIndex npc, const sim::Plan& plan, const sim::Task& task,
                             const nav::Spot& next) {
   closing_markers_.TryPatrol(npc, plan, task);
-  if (stuck_patrols_.IsCleared(plan.source)) return;
+  if (stuck_patrols_.IsCleared(task.SourceOf(plan))) return;
   const std::string reason = WhyStuck(sim::Planner(cases_.context(), npc), plan, task, next);
-  if (reason.empty()) return stuck_patrols_.Clear(plan.source);
-  stuck_patrols_.Note(plan.source, "this patrol never leaves its first stop: " + reason,
+  if (reason.empty()) return stuck_patrols_.Clear(task.SourceOf(plan));
+  stuck_patrols_.Note(task.SourceOf(plan), "this patrol never leaves its first stop: " + reason,
                       cases_.ExampleOf(npc, task.start));
 }
 

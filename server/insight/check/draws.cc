@@ -13,7 +13,10 @@
 namespace belfry::insight {
 namespace {
 
-bool HasChance(const auto& line) { return !line.when.chance.is_certain(); }
+bool HasChance(const auto& line) {
+  const content::Condition& when = line.when;
+  return !when.chance.is_certain();
+}
 
 bool HasChanceOrVariation(const content::Entry& entry) {
   return HasChance(entry) || entry.vary > base::GameDuration(0) ||
@@ -73,16 +76,22 @@ class ChanceRewriter {
   }
 
   // The repetitions of an entry have one flag.
-  void RewritePersonal(content::Condition& when, const content::Source& source) {
-    if (!IsUndecided(when.chance)) return;
+  content::Condition RewritePersonal(content::Condition when, const content::Source& source) {
+    if (!IsUndecided(when.chance)) return when;
     when.flags.push_back(FlagFor(by_source_, KeyOf(source), source, " holds"));
     when.chance = {};
+    return when;
   }
 
   void Rewrite(content::Entry& entry) {
+    if (!HasChanceOrVariation(entry)) return;
     entry.vary = {};
-    RewritePersonal(entry.when, entry.source);
-    for (content::Plan& plan : entry.plans) RewritePersonal(plan.when, plan.source);
+    entry.when = RewritePersonal(entry.when, entry.source);
+    std::vector<content::Plan> plans;
+    for (const content::Plan& plan : entry.plans) {
+      plans.emplace_back(plan).when = RewritePersonal(plan.when, entry.SourceOf(plan));
+    }
+    entry.plans = plans;
   }
 
   void Rewrite(content::Character& npc) {
@@ -91,7 +100,7 @@ class ChanceRewriter {
     if (!rewritten) {
       content::Traits traits = *npc.traits;
       for (size_t i = 0; i < traits.variants.size(); ++i) {
-        RewritePersonal(traits.variants[i].when, npc.variant_sources[i]);
+        traits.variants[i].when = RewritePersonal(traits.variants[i].when, npc.variant_sources[i]);
       }
       rewritten = std::make_shared<const content::Traits>(std::move(traits));
     }

@@ -111,9 +111,10 @@ void ScopeFinder::AddPartners(NpcSet& included) const {
   std::vector<KnownNpc> waiting;
   for (const KnownNpc& npc : included) {
     ForEachPlanOf(simulation_, *npc.person, [&](const sim::Plan& plan, sim::MarkerIndex /*home*/) {
-      for (const std::string& id : plan.act->with) {
+      for (const std::string_view id : plan.act->with) {
         if (!ids.insert(id).second) continue;
-        if (const auto partner = FindKnownNpc(simulation_, id)) waiting.push_back(*partner);
+        if (const auto partner = FindKnownNpc(simulation_, std::string(id)))
+          waiting.push_back(*partner);
       }
     });
   }

@@ -20,7 +20,7 @@ VisitorFilter::VisitorFilter(const sim::Simulation& simulation, sim::MarkerIndex
   });
   const auto leads_there = [&](const content::Entry& entry) { return LeadThere(entry.plans); };
   for (const content::Routine& routine : simulation.world().routines) {
-    leads_there_.push_back(routine.home == marker || (is_rally && routine.defends) ||
+    leads_there_.push_back(routine.home == marker || (is_rally && routine.habits->defends) ||
                            std::ranges::any_of(routine.entries, leads_there));
     follows_.push_back(std::ranges::any_of(routine.entries, AnyFollows, &content::Entry::plans));
   }

@@ -50,7 +50,7 @@ std::vector<NpcIndex> RemoveExpired(SimState& state) {
     const auto [time, serial] = *expiry;
     if (time > state.now) break;
     if (state.listeners.expiry) state.listeners.expiry(serial);
-    std::ranges::copy(state.drivers.Remove(serial, state.roster()), std::back_inserter(npcs));
+    std::ranges::copy(state.RemoveDriver(serial), std::back_inserter(npcs));
   }
   return npcs;
 }

@@ -64,7 +64,7 @@ bool MayFollowOnLanding(const SimState& state, NpcIndex index) {
     return SlotAt(state, index, state.now, EntryLookup::kInForce).may_follow;
   }
   return state.context.has_followers() &&
-         MayFollow({Agenda(state.context, index).InForceAt(state.now).entry->plans});
+         MayFollow({Agenda(state.context, index).InForceAt(state.now).written().plans});
 }
 
 void LandAfterLeaders(SimState& state, NpcIndex index, absl::flat_hash_set<NpcIndex>& waiting) {

@@ -265,7 +265,7 @@ bool TakeUp(SimState& state, NpcIndex index, const Decision& decision) {
   const bool seat_changed = TakeUpSeat(state, index, decision);
   const bool until_changed = state.SetUntil(index, due.until);
   const std::vector<content::Routine>& routines = state.world().routines;
-  if (npc.routine != due.routine && !HaveSameHabits(routines[npc.routine], routines[due.routine])) {
+  if (npc.routine != due.routine && routines[npc.routine].habits != routines[due.routine].habits) {
     state.Notify(index, Notice::kProfile);
   }
   const bool same_act = npc.act == &act || (npc.exists() && *npc.act == act);

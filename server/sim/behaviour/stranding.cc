@@ -13,7 +13,7 @@ namespace {
 
 // A stranded NPC does nothing of the plan that it is cut off from, nor of the one before.
 const Plan& Waiting() {
-  static const Plan plan{.act = std::make_shared<const Act>(Act{.mode = Mode::kVisit})};
+  static const Plan plan{.act = Act{.mode = Mode::kVisit}};
   return plan;
 }
 

@@ -53,7 +53,9 @@ void StagedOperation::Copy(const std::function<void()>& pause) {
     if (npc.exists()) ++to.CountIn(npc.state);
     if (to.npcs.size() % 16 == 0) pause();
   }
-  const auto copy = [&](auto... parts) { ((to.*parts = from.*parts, pause()), ...); };
+  const auto copy = [&](auto... parts) {
+    ((to.*parts = from.*parts, PauseAfterLongStep(pause)), ...);
+  };
   copy(&SimState::overrides, &SimState::excused_through, &SimState::retained_acts, &SimState::wheel,
        &SimState::drivers, &SimState::seats, &SimState::follows, &SimState::untils,
        &SimState::returns, &SimState::partners, &SimState::absences);

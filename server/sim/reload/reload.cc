@@ -40,8 +40,8 @@ void AnnounceProfiles(SimState& state, const ReloadPlan& plan, std::span<const N
     const Person& before = state.roster()[index];
     const Person& after = plan.people[index];
     if (after.name() != before.name() || after.traits().data != before.traits().data ||
-        !HaveSameHabits(edit.before->routines[npc.routine],
-                        edit.after->routines[RoutineAfter(edit, npc, after)])) {
+        edit.before->routines[npc.routine].habits !=
+            edit.after->routines[RoutineAfter(edit, npc, after)].habits) {
       state.Notify(index, Notice::kProfile);
     }
   }

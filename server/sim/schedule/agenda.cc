@@ -1,7 +1,7 @@
 #include "sim/schedule/agenda.h"
 
 #include <algorithm>
-#include <memory>
+#include <utility>
 #include <vector>
 
 #include "sim/schedule/planner.h"
@@ -14,15 +14,21 @@ using base::MidnightBefore;
 namespace {
 
 using DayOffset = ScheduleCache::Offset;
+using DayEntries = std::span<const ScheduleCache::Entry>;
+
+// The indices of the first entry that starts with this one, and of the first that starts later.
+std::pair<size_t, size_t> TiesOf(DayEntries entries, size_t index) {
+  const auto [first, last] =
+      std::ranges::equal_range(entries, entries[index].start, {}, &ScheduleCache::Entry::start);
+  return {first - entries.begin(), last - entries.begin()};
+}
 
 // A start never varies past halfway to its neighbour's, or to its own `until`, nor to before the
 // `until` of the entry before. The days on either side are taken to be like this one.
-void LimitVariations(const ScheduleCache::Day& day,
-                     std::vector<ScheduleCache::Variation>& variations) {
-  const std::span<const DayOffset> starts = day.starts;
-  for (size_t i = 0; i < starts.size(); ++i) {
+void LimitVariations(DayEntries entries, std::vector<ScheduleCache::Variation>& variations) {
+  for (size_t i = 0; i < variations.size(); ++i) {
     ScheduleCache::Variation& variation = variations[i];
-    const DayOffset start = starts[i];
+    const DayOffset start = entries[i].start;
     variation.earliest = start - variation.vary;
     variation.latest = start + variation.vary;
     if (variation.vary == DayOffset(0)) continue;
@@ -31,25 +37,19 @@ void LimitVariations(const ScheduleCache::Day& day,
       if (other < start) variation.earliest = std::max(variation.earliest, halfway + DayOffset(1));
       if (other > start) variation.latest = std::min(variation.latest, halfway);
     };
-    const auto [first, last] = std::ranges::equal_range(starts, start);
-    const size_t before = (first == starts.begin() ? starts.end() : first) - starts.begin() - 1;
-    const DayOffset back = first == starts.begin() ? DayOffset(kDay) : DayOffset(0);
-    keep_from(starts[before] - back);
-    keep_from(last == starts.end() ? starts.front() + DayOffset(kDay) : *last);
-    if (day.entries[i].until != DayOffset::max()) keep_from(day.entries[i].until);
-    if (const DayOffset left = day.entries[before].until - back; left <= start) {
+    const auto [first, last] = TiesOf(entries, i);
+    const ScheduleCache::Entry& before = first == 0 ? entries.back() : entries[first - 1];
+    const DayOffset back = first == 0 ? DayOffset(kDay) : DayOffset(0);
+    keep_from(before.start - back);
+    keep_from(last == entries.size() ? entries[0].start + DayOffset(kDay) : entries[last].start);
+    if (entries[i].until != DayOffset::max()) keep_from(entries[i].until);
+    if (const DayOffset left = before.until - back; left <= start) {
       variation.earliest = std::max(variation.earliest, left);
     }
   }
 }
 
 }  // namespace
-
-const content::Entry& EntryOf(const World& world, const Occurrence& occurrence) {
-  return *std::ranges::find(world.routines[occurrence.routine].entries,
-                            occurrence.entry->plans.data(),
-                            [](const content::Entry& entry) { return entry.plans.data(); });
-}
 
 Agenda::Agenda(const ScheduleContext& context, NpcIndex npc)
     : context_(context),
@@ -99,9 +99,9 @@ Occurrence Agenda::After(GameTime time) const {
 Occurrence Agenda::After(const Occurrence& occurrence) const {
   const ScheduleCache::Day& day = *occurrence.day;
   const size_t index = occurrence.entry - day.entries.data() + 1;
-  if (index < day.starts.size() && !day.variations &&
-      day.starts[index - 1] + kDay >= context_.latest_start() &&
-      day.starts[index] < kDay + context_.earliest_start()) {
+  if (index < day.entries.size() && day.variations.empty() &&
+      occurrence.entry->start + kDay >= context_.latest_start() &&
+      day.entries[index].start < kDay + context_.earliest_start()) {
     return OccurrenceOf({day, occurrence.routine}, index);
   }
   return After(occurrence.start);
@@ -109,22 +109,21 @@ Occurrence Agenda::After(const Occurrence& occurrence) const {
 
 inline Occurrence Agenda::LastBy(const RoutineDay& day, GameTime time) const {
   const size_t started = StartedAsWritten(day.cached, time);
-  if (day.cached.variations) return LastDrawnBy(day, started, time);
+  if (!day.cached.variations.empty()) return LastDrawnBy(day, started, time);
   return started == 0 ? Occurrence() : OccurrenceOf(day, started - 1);
 }
 
 inline Occurrence Agenda::FirstAfter(const RoutineDay& day, GameTime time) const {
   const size_t started = StartedAsWritten(day.cached, time);
-  if (day.cached.variations) return FirstDrawnAfter(day, started, time);
-  return started == day.cached.starts.size() ? Occurrence() : OccurrenceOf(day, started);
+  if (!day.cached.variations.empty()) return FirstDrawnAfter(day, started, time);
+  return started == day.cached.entries.size() ? Occurrence() : OccurrenceOf(day, started);
 }
 
 // In these two, only the entries of the minute on either side of `time` can have varied across it.
 
 Occurrence Agenda::LastDrawnBy(const RoutineDay& day, size_t started, GameTime time) const {
-  const std::span<const DayOffset> starts = day.cached.starts;
-  size_t end = started;
-  if (end < starts.size()) end = std::ranges::upper_bound(starts, starts[end]) - starts.begin();
+  const DayEntries entries = day.cached.entries;
+  size_t end = started < entries.size() ? TiesOf(entries, started).second : started;
   while (end > 0) {
     const Occurrence drawn = DrawnOccurrence(day, --end);
     if (drawn.entry && drawn.start <= time) return drawn;
@@ -133,10 +132,9 @@ Occurrence Agenda::LastDrawnBy(const RoutineDay& day, size_t started, GameTime t
 }
 
 Occurrence Agenda::FirstDrawnAfter(const RoutineDay& day, size_t started, GameTime time) const {
-  const std::span<const DayOffset> starts = day.cached.starts;
-  size_t next = started;
-  if (next > 0) next = std::ranges::lower_bound(starts, starts[next - 1]) - starts.begin();
-  for (; next < starts.size(); ++next) {
+  const DayEntries entries = day.cached.entries;
+  for (size_t next = started > 0 ? TiesOf(entries, started - 1).first : 0; next < entries.size();
+       ++next) {
     const Occurrence drawn = DrawnOccurrence(day, next);
     if (drawn.entry && drawn.start > time) return drawn;
   }
@@ -147,22 +145,22 @@ inline Agenda::RoutineDay Agenda::DayAt(GameTime midnight) const {
   const RoutineIndex routine =
       variants_.empty() ? usual_routine_ : RoutineOn(context_.world().calendar.DateOf(midnight));
   ScheduleCache::Day& cached = context_.cache().DayFor(context_.world(), routine, midnight);
-  if (cached.midnight != midnight) FillCache(routine, midnight, cached);
+  if (cached.midnight() != midnight) FillCache(routine, midnight, cached);
   return {cached, routine};
 }
 
 // For a dozen entries a linear count is faster than a binary search.
 inline size_t Agenda::StartedAsWritten(const ScheduleCache::Day& day, GameTime time) const {
-  const GameDuration since = time - delay_ - day.midnight;
-  return std::ranges::count_if(day.starts, [since](auto start) { return start <= since; });
+  const GameDuration since = time - delay_ - day.midnight();
+  return std::ranges::count_if(day.entries, [since](auto& entry) { return entry.start <= since; });
 }
 
 inline Occurrence Agenda::OccurrenceOf(const RoutineDay& day, size_t entry) const {
   const ScheduleCache::Day& cached = day.cached;
   Occurrence occurrence{&cached, &cached.entries[entry], day.routine,
-                        cached.midnight + cached.starts[entry] + delay_};
-  if (context_.has_untils() && occurrence.entry->until != DayOffset::max()) {
-    occurrence.until = cached.midnight + occurrence.entry->until + delay_;
+                        cached.midnight() + cached.entries[entry].start + delay_};
+  if (occurrence.entry->until != DayOffset::max()) {
+    occurrence.until = cached.midnight() + occurrence.entry->until + delay_;
   }
   return occurrence;
 }
@@ -171,11 +169,11 @@ inline Occurrence Agenda::OccurrenceOf(const RoutineDay& day, size_t entry) cons
 // seconds.
 Occurrence Agenda::DrawnOccurrence(const RoutineDay& day, size_t entry) const {
   const ScheduleCache::Day& cached = day.cached;
-  const std::vector<ScheduleCache::Variation>& variations = *cached.variations;
+  const std::span<const ScheduleCache::Variation> variations = cached.variations;
   const uint32_t seed = context_.roster()[npc_].seed();
   if (!variations[entry].chance.Holds(cached.date, seed)) return {};
-  const DayOffset written = cached.starts[entry];
-  for (size_t rival = entry; rival > 0 && cached.starts[rival - 1] == written; --rival) {
+  const DayOffset written = cached.entries[entry].start;
+  for (size_t rival = entry; rival > 0 && cached.entries[rival - 1].start == written; --rival) {
     if (variations[rival - 1].chance.Holds(cached.date, seed)) return {};
   }
   const auto& [chance, key, vary, earliest, latest] = variations[entry];
@@ -191,36 +189,35 @@ void Agenda::FillCache(RoutineIndex routine, GameTime midnight, ScheduleCache::D
   const World& world = context_.world();
   const content::Routine& written = world.routines[routine];
   const content::Date date = world.calendar.DateOf(midnight);
-  const GameDuration shift = written.shifts[date.season];
+  const GameDuration shift = written.ShiftIn(date.season);
   const bool varies = std::ranges::any_of(written.entries, [](const content::Entry& entry) {
-    return entry.vary > GameDuration(0) || !entry.when.chance.is_certain();
+    return entry.vary > GameDuration(0) || !entry.when->chance.is_certain();
   });
-  cached.midnight = midnight;
-  cached.date = date;
-  cached.starts.clear();
-  cached.entries.clear();
-  cached.entries.reserve(written.entries.size());
-  cached.variations.reset();
+  const Planner planner(context_, npc_);
+  std::vector<ScheduleCache::Entry> entries;
+  entries.reserve(written.entries.size());
   std::vector<ScheduleCache::Variation> variations;
   for (const content::Entry& entry : written.entries) {
     const DayOffset start = shift + entry.start;
-    const bool is_tied = !cached.starts.empty() && cached.starts.back() == start;
+    const bool is_tied = !entries.empty() && entries.back().start == start;
     if (is_tied && (!varies || variations.back().chance.is_certain())) continue;
     if (!content::Allows(entry.seasons, date.season) ||
-        !entry.when.HoldsButForChance(date, context_.flags().values())) {
+        !entry.when->HoldsButForChance(date, context_.flags().values())) {
       continue;
     }
-    cached.starts.push_back(start);
-    cached.entries.push_back({entry.plans,
-                              Planner(context_, npc_).CommonPick({entry.plans, routine, date}),
-                              entry.until ? DayOffset(shift + *entry.until) : DayOffset::max()});
+    const Task task{.plans = entry.plans, .routine = routine, .date = date};
+    entries.push_back({.common = planner.CommonPick(task),
+                       .start = start,
+                       .written = &entry,
+                       .until = entry.until ? DayOffset(shift + *entry.until) : DayOffset::max(),
+                       .marker = planner.CommonMarker(task)});
     if (!varies) continue;
     const content::Draw key = content::Draw(world.seed).With(written.id).With(entry.start.count());
-    variations.push_back({entry.when.chance, key, entry.vary});
+    variations.push_back({entry.when->chance, key, entry.vary});
   }
-  if (!varies) return;
-  LimitVariations(cached, variations);
-  cached.variations = std::make_shared<const decltype(variations)>(std::move(variations));
+  LimitVariations(entries, variations);
+  cached = {date, entries, variations};
+  context_.cache().ShareLists(routine, cached);
 }
 
 }  // namespace belfry::sim

@@ -11,9 +11,9 @@ struct Occurrence {
   RoutineIndex routine = 0;
   GameTime start;
   GameTime until = kNever;
-};
 
-const content::Entry& EntryOf(const World& world, const Occurrence& occurrence);
+  const content::Entry& written() const { return *entry->written; }
+};
 
 // Which entries an NPC has, and when they start, across all days. It costs little to make.
 class Agenda {
@@ -34,8 +34,7 @@ class Agenda {
   Occurrence After(const Occurrence& occurrence) const;
 
   GameTime UnvariedStartOf(const Occurrence& occurrence) const {
-    const ScheduleCache::Day& day = *occurrence.day;
-    return day.midnight + day.starts[occurrence.entry - day.entries.data()] + delay_;
+    return occurrence.day->midnight() + occurrence.entry->start + delay_;
   }
 
  private:

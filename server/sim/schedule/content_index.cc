@@ -29,9 +29,9 @@ bool ContentIndex::MayFollowClockFlags(const World& world, const Person& npc) co
 }
 
 void ContentIndex::AddRoutine(const content::Routine& routine) {
-  const auto [least, most] = std::ranges::minmax(routine.shifts);
+  const auto [least, most] = std::ranges::minmax(*routine.shifts);
   for (const content::Entry& entry : routine.entries) {
-    earliest_start = std::min(earliest_start, entry.start - entry.vary + least);
+    earliest_start = std::min<GameDuration>(earliest_start, entry.start - entry.vary + least);
     latest_start = std::max(latest_start, entry.start + entry.vary + most);
     has_untils = has_untils || entry.until;
   }

@@ -42,9 +42,9 @@ IndexRows IndexAnimals(const World& world) {
   });
 }
 
-std::span<const std::string> NamesIn(const Act& act, Naming how) {
-  if (how == Naming::kPartner) return act.with;
-  return {&act.leader, act.leader.empty() ? 0U : 1U};
+void ForEachName(const Act& act, Naming how, const auto& visit) {
+  if (how == Naming::kPartner) std::ranges::for_each(act.with, visit);
+  if (how == Naming::kLeader && !act.leader.empty()) visit(*act.leader);
 }
 
 // A row of its own for every name would need a table of the names as well. With this many rows, few
@@ -52,12 +52,14 @@ std::span<const std::string> NamesIn(const Act& act, Naming how) {
 IndexRows IndexNames(const World& world, Naming how) {
   size_t names = 0;
   for (const content::Routine& routine : world.routines) {
-    ForEachPlanOf(routine, [&](const Plan& plan) { names += NamesIn(*plan.act, how).size(); });
+    ForEachPlanOf(routine, [&](const Plan& plan) {
+      ForEachName(*plan.act, how, [&](std::string_view /*id*/) { ++names; });
+    });
   }
   const size_t rows = names == 0 ? 1 : 4 * std::min(names, PopulationOf(world)) + 8191;
   return IndexRoutines(world, rows, [&](const auto& routine, const auto& add) {
     ForEachPlanOf(routine, [&](const Plan& plan) {
-      for (const std::string& id : NamesIn(*plan.act, how)) add(content::SeedOf(id) % rows);
+      ForEachName(*plan.act, how, [&](std::string_view id) { add(content::SeedOf(id) % rows); });
     });
   });
 }

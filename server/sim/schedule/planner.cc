@@ -11,7 +11,7 @@ namespace belfry::sim {
 namespace {
 
 const Plan& GoingHome() {
-  static const Plan plan{.act = std::make_shared<const Act>(), .places = {{}}};
+  static const Plan plan{.places = {content::Place()}};
   return plan;
 }
 
@@ -74,11 +74,11 @@ std::vector<const content::Place*> Planner::PlacesInOrder(const Plan& plan,
   std::ranges::transform(plan.places, places.begin(), [](const auto& place) { return &place; });
   if (!plan.has_alternatives()) return places;
   const World& world = context_.world();
-  const std::vector<std::string>& with = plan.act->with;
+  const base::NameList& with = plan.act->with;
   const content::Draw day = content::Draw(world.seed).With(task.date.number);
-  const content::Draw draw = with.empty()
-                                 ? day.With(person().seed())
-                                 : day.With(std::min(person().id(), std::ranges::min(with)));
+  const content::Draw draw =
+      with.empty() ? day.With(person().seed())
+                   : day.With(std::min<std::string_view>(person().id(), std::ranges::min(with)));
   std::ranges::sort(places, {}, [&](const content::Place* place) {
     const std::string& marker_id = world.markers[MarkerOf(*place, task.routine)].id;
     return draw.With(marker_id).With(place->offset.x).With(place->offset.y).With(place->radius);
@@ -87,7 +87,9 @@ std::vector<const content::Place*> Planner::PlacesInOrder(const Plan& plan,
 }
 
 Pick Planner::CommonPick(const Task& task) const {
-  const auto is_personal = [&](const Plan& plan) { return DependsOnNpc(plan); };
+  const auto is_personal = [&](const Plan& plan) {
+    return (plan.act->mode == Mode::kChat && !plan.act->with.empty()) || DependsOnNpc(plan);
+  };
   if (std::ranges::any_of(task.plans, is_personal)) return {};
   const Planner open = WithAllWaysOpen();
   for (const Plan& plan : task.plans) {
@@ -98,12 +100,25 @@ Pick Planner::CommonPick(const Task& task) const {
   return {&GoingHome()};
 }
 
+MarkerIndex Planner::CommonMarker(const Task& task) const {
+  const Planner open = WithAllWaysOpen();
+  for (const Plan& plan : task.plans) {
+    const Mode mode = plan.act->mode;
+    if (mode == Mode::kPatrol || mode == Mode::kAway || DependsOnNpc(plan)) break;
+    const content::Place& place = plan.places.front();
+    if (context_.Holds(plan.when, task.date) && open.CanUse(place, plan, task)) {
+      return place.marker.value_or(kNoMarker);
+    }
+  }
+  return kNoMarker;
+}
+
 Choice Planner::Take(const Pick& pick, RoutineIndex routine, std::optional<SeatIndex> seat) const {
   if (!pick.takes_seat) {
-    return {pick.plan, StopAt(pick.place, pick.mode, routine), pick.mode == Mode::kPatrol,
+    return {pick.plan, StopAt(pick.place(), pick.mode, routine), pick.mode == Mode::kPatrol,
             pick.mode == Mode::kWander, pick.place_index};
   }
-  const MarkerIndex index = MarkerOf(pick.place, routine);
+  const MarkerIndex index = MarkerOf(pick.place(), routine);
   const content::Marker& marker = context_.world().markers[index];
   if (!seat) seat = marker.FirstSeatFor(pick.mode);
   const content::Seat& taken = marker.seats[seat.value_or(0)];
@@ -112,13 +127,19 @@ Choice Planner::Take(const Pick& pick, RoutineIndex routine, std::optional<SeatI
           .place = pick.place_index};
 }
 
+Choice Planner::TakeWithSeatsFree(const Plan& plan, RoutineIndex routine, uint8_t place) const {
+  const Mode mode = plan.act->mode;
+  const content::Marker& marker = context_.world().markers[MarkerOf(plan.places[place], routine)];
+  return Take({&plan, mode, marker.FirstSeatFor(mode).has_value(), place}, routine);
+}
+
 Obstacle Planner::ObstacleTo(const Plan& plan, const Task& task) const {
   return ObstacleTo(plan, task,
                     [&](NpcIndex leader, const Plan&) { return TimetabledLeader(leader, task); });
 }
 
 Obstacle Planner::ObstacleTo(const Plan& plan, const Task& task, LeaderFinder find_leader) const {
-  if (!plan.when.HoldsButForChance(task.date, context_.flags().values())) return Obstacle::kWhen;
+  if (!plan.when->HoldsButForChance(task.date, context_.flags().values())) return Obstacle::kWhen;
   if (!context_.HoldsFor(npc_, plan.when, task.date)) return Obstacle::kChance;
   if (plan.act->mode == Mode::kFollow) {
     const std::optional<NpcIndex> leader = context_.LeaderOf(npc_, *plan.act);
@@ -176,7 +197,7 @@ std::optional<Spot> Planner::WhereIfKeptFrom(const Spot& spot, const Task& task)
   return is_kept ? std::optional(Spot{here.marker, here.point}) : std::nullopt;
 }
 
-bool Planner::Meets(const std::string& partner_id, MarkerIndex marker, const Task& task) const {
+bool Planner::Meets(std::string_view partner_id, MarkerIndex marker, const Task& task) const {
   const std::optional<NpcIndex> partner = context_.roster().Find(partner_id);
   if (!partner || *partner == npc_) return false;
   const GameTime end = task.end == kNever ? task.start + GameDuration(1) : task.end;
@@ -198,7 +219,7 @@ std::vector<Stop> Planner::StopsOf(const Plan& patrol, const Task& task,
     const Stop stop = StopAt(patrol.places[i], Mode::kPatrol, task.routine);
     if (!joins_first(stop.spot)) continue;
     stops.push_back(stop);
-    if (waits != nullptr) waits->push_back(patrol.stop_waits[i]);
+    if (waits != nullptr) waits->push_back(patrol.waits->at_stops[i]);
   }
   return stops;
 }
@@ -245,13 +266,14 @@ GameTime Planner::SetOffTime(const Spot& from, const Spot& to, GameTime arrival)
 void Planner::Prefetch(const Occurrence& first, const Occurrence& second,
                        const Occurrence& third) const {
   const auto marker = [&](const Occurrence& occurrence) {
-    return MarkerOf(occurrence.entry->common.place, occurrence.routine);
+    const MarkerIndex common = occurrence.entry->marker;
+    return common != kNoMarker ? common : person().home().value_or(0);
   };
   const MarkerIndex markers[] = {marker(first), marker(second), marker(third)};
   for (const MarkerIndex each : markers) __builtin_prefetch(&context_.world().markers[each].at);
   context_.router().Prefetch(markers[0], markers[1]);
   context_.router().Prefetch(markers[1], markers[2]);
-  __builtin_prefetch(second.entry->common.plan);
+  __builtin_prefetch(third.entry->written);
 }
 
 MarkerIndex Planner::HomeUnder(RoutineIndex routine) const {
@@ -295,7 +317,7 @@ std::optional<Pick> Planner::PickFor(const Plan& plan, const Task& task,
     return !takes_seat || has_seat(marker, mode);
   });
   if (place == nullptr) return std::nullopt;
-  return Pick{&plan, *place, mode, takes_seat, static_cast<uint8_t>(place - plan.places.data())};
+  return Pick{&plan, mode, takes_seat, static_cast<uint8_t>(place - plan.places.data())};
 }
 
 // One that joins a leader at the moment of its setting off meets it where it was.
@@ -325,13 +347,11 @@ bool Planner::CanReachLeader(const Stop& beside, const Task& task) const {
 }
 
 // Whether a routine's plan may be usable for one NPC and not another, or lead them to different
-// markers. `with` depends on the NPC's own entry times, and its own home may have seats or be open
-// to it alone.
+// markers, apart from its `with`. An NPC's own home may have seats, or be open to it alone.
 bool Planner::DependsOnNpc(const Plan& plan) const {
   const Mode mode = plan.act->mode;
-  if (mode == Mode::kFollow || plan.has_alternatives() || !plan.when.chance.is_certain())
+  if (mode == Mode::kFollow || plan.has_alternatives() || !plan.when->chance.is_certain())
     return true;
-  if (mode == Mode::kChat) return !plan.act->with.empty();
   const std::optional<MarkerIndex> marker = plan.places.front().marker;
   if (!marker) return context_.has_seats_for_homes();
   return IsHomeAlwaysOpenTo(mode) && !context_.world().markers[*marker].when.empty();
@@ -379,11 +399,12 @@ bool Planner::IsOpen(const content::Place& place, Mode mode, const Task& task) c
 bool Planner::HasAnimalFor(const Act& act, MarkerIndex marker) const {
   const std::vector<std::string>& there = context_.AnimalsAt(marker);
   if (act.animals.empty()) return !there.empty();
-  return std::ranges::find_first_of(there, act.animals) != there.end();
+  return std::ranges::any_of(
+      act.animals, [&](std::string_view animal) { return std::ranges::count(there, animal) > 0; });
 }
 
 bool Planner::HasPartnerFor(const Act& act, MarkerIndex marker, const Task& task) const {
-  const auto meets = [&](const std::string& id) { return Meets(id, marker, task); };
+  const auto meets = [&](std::string_view id) { return Meets(id, marker, task); };
   return act.with.empty() || std::ranges::any_of(act.with, meets);
 }
 
@@ -391,7 +412,9 @@ bool Planner::IsTimetabledAt(MarkerIndex marker, GameTime from, GameTime until) 
   const Agenda agenda(context_, npc_);
   for (Occurrence occurrence = agenda.InForceAt(from); occurrence.start < until;) {
     const Occurrence next = agenda.After(occurrence);
-    if (LeadsTo(marker, TaskOf(occurrence, next))) return true;
+    const MarkerIndex common = occurrence.entry->marker;
+    const bool is_common = common != kNoMarker && context_.ClosureAt(occurrence.start) == kAllOpen;
+    if (is_common ? common == marker : LeadsTo(marker, TaskOf(occurrence, next))) return true;
     occurrence = next;
   }
   return false;

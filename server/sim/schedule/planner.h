@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/schedule/agenda.h"
@@ -22,16 +23,22 @@ struct Task {
   GameTime end = kNever;                    // The start of the next entry.
   std::span<const std::string> same_order;  // Sorted ids of the NPCs with the same order.
   GameTime until = kNever;                  // When the NPC leaves, if its entry says.
+  const content::Entry* entry = nullptr;    // Null for an order or a raid.
+
+  content::Source SourceOf(const Plan& plan) const {
+    return entry != nullptr ? entry->SourceOf(plan) : content::Source();
+  }
 };
 
 // An `until` that lies after the next entry's start does not count.
 inline Task TaskOf(const Occurrence& occurrence, const Occurrence& next) {
-  return {.plans = occurrence.entry->plans,
+  return {.plans = occurrence.written().plans,
           .routine = occurrence.routine,
           .date = occurrence.day->date,
           .start = occurrence.start,
           .end = next.start,
-          .until = occurrence.until <= next.start ? occurrence.until : kNever};
+          .until = occurrence.until <= next.start ? occurrence.until : kNever,
+          .entry = &occurrence.written()};
 }
 
 inline bool MayFollow(const Task& task) {
@@ -157,7 +164,13 @@ class Planner {
   // What every NPC with this routine picks when all seats are free and all ways are open, for the
   // cache. Its plan is null if that depends on the NPC.
   Pick CommonPick(const Task& task) const;
+
+  // The marker at which every NPC with this routine is timetabled when all ways are open, for the
+  // cache. It is kNoMarker if that depends on the NPC, or if there is not exactly one.
+  MarkerIndex CommonMarker(const Task& task) const;
+
   Choice Take(const Pick& pick, RoutineIndex routine, std::optional<SeatIndex> seat = {}) const;
+  Choice TakeWithSeatsFree(const Plan& plan, RoutineIndex routine, uint8_t place = 0) const;
 
   // For an `any_of`, it is the obstacle at the place that comes nearest to being usable.
   Obstacle ObstacleTo(const Plan& plan, const Task& task) const;
@@ -174,7 +187,7 @@ class Planner {
   std::optional<Spot> WhereIfKeptFrom(const Spot& spot, const Task& task) const;
 
   // Whether this one of a plan's `with` is timetabled at `marker` at some time during the task.
-  bool Meets(const std::string& partner_id, MarkerIndex marker, const Task& task) const;
+  bool Meets(std::string_view partner_id, MarkerIndex marker, const Task& task) const;
 
   // The stops of a patrol that are open, and that open ways join to the first of them. `waits` gets
   // the wait at each.

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <absl/container/inlined_vector.h>
-
 #include <algorithm>
 #include <array>
-#include <memory>
-#include <span>
+#include <limits>
 #include <vector>
 
 #include "sim/types.h"
@@ -15,22 +12,29 @@ namespace belfry::sim {
 // The plan that is used, and the place that it leads to first.
 struct Pick {
   const Plan* plan = nullptr;
-  content::Place place;
   Mode mode = Mode::kHome;
   bool takes_seat = false;
   uint8_t place_index = 0;  // In the plan.
+
+  bool operator==(const Pick&) const = default;
+
+  const content::Place& place() const { return plan->places[place_index]; }
 };
 
 // A cache of each routine's entries on the days around the present, shared by all NPCs with that
 // routine. Clear it when the content changes, and Forget a routine whose flags or animals do.
 class ScheduleCache {
  public:
-  using Offset = std::chrono::duration<int32_t, std::milli>;  // From midnight.
+  using Offset = content::ShortDuration;  // From midnight.
 
-  struct alignas(64) Entry {
-    std::span<const Plan> plans;
-    Pick common;  // See Planner::CommonPick.
+  struct Entry {
+    [[no_unique_address]] Pick common;  // See Planner::CommonPick.
+    Offset start{};
+    const content::Entry* written = nullptr;
     Offset until = Offset::max();
+    MarkerIndex marker = kNoMarker;  // See Planner::CommonMarker.
+
+    bool operator==(const Entry&) const = default;
   };
 
   // What may differ from NPC to NPC about one entry.
@@ -40,18 +44,22 @@ class ScheduleCache {
     Offset vary{};
     Offset earliest{};  // These keep the entries in order.
     Offset latest{};
+
+    bool operator==(const Variation&) const = default;
   };
 
   // The entries of one routine that apply on one day but for chance, in order of start.
-  struct alignas(64) Day {
-    GameTime midnight = kNever;
-    absl::InlinedVector<Offset, 12> starts;
-    content::Date date;
-    std::vector<Entry> entries;
-    std::shared_ptr<const std::vector<Variation>> variations;  // Null if no entry has any.
+  struct Day {
+    static constexpr content::Date kEmpty{.number = std::numeric_limits<int32_t>::max()};
+
+    content::Date date = kEmpty;
+    base::SharedList<Entry> entries;
+    base::SharedList<Variation> variations;  // Empty if no entry has any.
+
+    GameTime midnight() const { return GameTime(date.number * base::kDay); }
   };
 
-  // That day's slot. The cache is direct-mapped: if the slot's `midnight` is another day's, the
+  // That day's slot. The cache is direct-mapped: if the slot has another date, the
   // caller must refill it.
   Day& DayFor(const World& world, RoutineIndex routine, GameTime midnight) {
     std::vector<Page>& pages = days_[SlotOf(midnight)];
@@ -61,12 +69,21 @@ class ScheduleCache {
     return page[routine % kRoutinesPerPage];
   }
 
+  // Lets a slot that has just been filled share the lists of a neighbouring day that is alike.
+  void ShareLists(RoutineIndex routine, Day& day) {
+    for (const GameDuration apart : {-base::kDay, base::kDay}) {
+      const Day* other = Find(days_[SlotOf(day.midnight() + apart)], routine);
+      if (other == nullptr) continue;
+      if (other->entries == day.entries) day.entries = other->entries;
+      if (other->variations == day.variations) day.variations = other->variations;
+    }
+  }
+
   void Clear() { days_ = {}; }
 
   void Forget(RoutineIndex routine) {
     for (std::vector<Page>& pages : days_) {
-      if (pages.empty() || pages[routine / kRoutinesPerPage].empty()) continue;
-      pages[routine / kRoutinesPerPage][routine % kRoutinesPerPage].midnight = kNever;
+      if (Day* day = Find(pages, routine)) day->date = Day::kEmpty;
     }
   }
 
@@ -81,7 +98,12 @@ class ScheduleCache {
   using Page = std::vector<Day>;  // Empty until one of its routines is used.
 
   static constexpr size_t kDays = 16;
-  static constexpr size_t kRoutinesPerPage = 16;
+  static constexpr size_t kRoutinesPerPage = 64;
+
+  static Day* Find(std::vector<Page>& pages, RoutineIndex routine) {
+    if (pages.empty() || pages[routine / kRoutinesPerPage].empty()) return nullptr;
+    return &pages[routine / kRoutinesPerPage][routine % kRoutinesPerPage];
+  }
 
   static size_t SlotOf(GameTime midnight) {
     return static_cast<uint64_t>(midnight.time_since_epoch() / base::kDay) % kDays;

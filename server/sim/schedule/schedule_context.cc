@@ -6,10 +6,6 @@
 
 namespace belfry::sim {
 
-bool HaveSameHabits(const content::Routine& a, const content::Routine& b) {
-  return a.idle == b.idle && a.topics == b.topics && a.defends == b.defends && a.data == b.data;
-}
-
 MarkerIndex HomeOf(const World& world, const Person& npc, RoutineIndex routine) {
   if (const std::optional<MarkerIndex> own = npc.home()) return *own;
   return world.routines[routine].home.value_or(world.routines[npc.routine()].home.value_or(0));
@@ -69,6 +65,7 @@ void ScheduleContext::ChangeWorld(std::shared_ptr<const World> world,
   flags_ = Flags(*world_, directions, flags_.time());
   animals_ = directions.animals;
   cache_.Clear();
+  ++revision_;
   closures_ = ClosureCache(*world_);
   leaders_.clear();
 }
@@ -87,7 +84,7 @@ std::optional<NpcIndex> ScheduleContext::LeaderOf(NpcIndex follower, const Act& 
   const auto validity_of = [&](std::optional<NpcIndex> leader) -> uint64_t {
     return leader ? npcs[*leader].seed() : npcs.revision();
   };
-  const content::Draw ids = content::Draw().With(act.leader).With(npcs[follower].seed());
+  const content::Draw ids = content::Draw().With(*act.leader).With(npcs[follower].seed());
   const auto [entry, is_new] = leaders_.try_emplace(follower);
   KnownLeader& known = entry->second;
   if (is_new || known.ids != ids || known.validity != validity_of(known.npc)) {
@@ -110,11 +107,13 @@ void ScheduleContext::SetAnimals(MarkerIndex marker,
   } else {
     animals_.erase(marker);
   }
+  ++revision_;
   for (const RoutineIndex routine : dependencies().ReadersOfAnimals(marker)) cache_.Forget(routine);
 }
 
 std::vector<FlagIndex> ScheduleContext::ClearCachesFor(std::vector<FlagIndex> toggled) {
   for (const FlagIndex flag : toggled) {
+    ++revision_;
     for (const RoutineIndex routine : dependencies().ReadersOfFlag(flag)) cache_.Forget(routine);
     if (dependencies().OpensWays(flag)) closures_.Clear();
   }

@@ -14,14 +14,12 @@
 #include "sim/schedule/closure_cache.h"
 #include "sim/schedule/content_index.h"
 #include "sim/schedule/flags.h"
+#include "sim/schedule/pick_cache.h"
 #include "sim/schedule/schedule_cache.h"
 #include "sim/spots/wander_area.h"
 #include "sim/state/roster.h"
 
 namespace belfry::sim {
-
-// Whether two routines have the same v1::Habits.
-bool HaveSameHabits(const content::Routine& a, const content::Routine& b);
 
 // An NPC's own home, or else that of `routine`, or else that of its usual routine.
 MarkerIndex HomeOf(const World& world, const Person& npc, RoutineIndex routine);
@@ -52,8 +50,12 @@ class ScheduleContext {
   const std::shared_ptr<const World>& shared_world() const { return world_; }
   nav::Router& router() const { return *router_; }
   ScheduleCache& cache() const { return cache_; }
+  PickCache& picks() const { return picks_; }
   const Roster& roster() const { return *roster_; }
   Roster& mutable_roster();  // It may invalidate references to the roster.
+
+  // It changes whenever any timetable may.
+  uint32_t revision() const { return revision_ + roster_->revision(); }
 
   const Flags& flags() const { return flags_; }
   bool IsOn(FlagIndex flag) const { return flags_.values()[flag]; }
@@ -75,6 +77,10 @@ class ScheduleContext {
   }
 
   // For that of a variant, an entry or a plan.
+  bool HoldsFor(NpcIndex npc, const Shared<content::Condition>& when,
+                const content::Date& date) const {
+    return when.empty() || HoldsFor(npc, *when, date);
+  }
   bool HoldsFor(NpcIndex npc, const content::Condition& when, const content::Date& date) const {
     return when.Holds(date, flags_.values(), roster()[npc].seed());
   }
@@ -129,6 +135,8 @@ class ScheduleContext {
   std::shared_ptr<const World> world_;
   std::shared_ptr<nav::Router> router_;
   mutable ScheduleCache cache_;
+  mutable PickCache picks_;
+  uint32_t revision_ = 0;
   std::shared_ptr<Roster> roster_ = std::make_shared<Roster>();  // Copied on write.
   mutable ClosureCache closures_;
   Flags flags_;

@@ -71,7 +71,28 @@ Choice Timetable::FirstChoiceOf(const Occurrence& occurrence) const {
     const Task task{.routine = occurrence.routine, .start = occurrence.start};
     if (planner_.CanReach(choice.stop.spot, task)) return choice;
   }
-  return planner_.ChooseWithSeatsFree(TaskOf(occurrence, agenda_.After(occurrence)));
+  const Task task = TaskOf(occurrence, agenda_.After(occurrence));
+  const auto has_partners = [](const Plan& plan) { return !plan.act->with.empty(); };
+  if (planner_.context().has_closables() || std::ranges::none_of(task.plans, has_partners) ||
+      MayFollow(task)) {
+    return planner_.ChooseWithSeatsFree(task);
+  }
+  return CachedChoice(task, occurrence.entry - occurrence.day->entries.data());
+}
+
+// Only a plan with one place is cached, since that says all about the choice.
+Choice Timetable::CachedChoice(const Task& task, uint16_t entry) const {
+  PickCache& picks = planner_.context().picks();
+  const PickCache::Key key{task.start, planner_.context().revision(), entry};
+  if (const std::optional<uint8_t> plan = picks.Find(planner_.npc(), key)) {
+    return planner_.TakeWithSeatsFree(task.plans[*plan], task.routine);
+  }
+  const Choice choice = planner_.ChooseWithSeatsFree(task);
+  const auto plan = std::ranges::find(task.plans, choice.plan, [](auto& each) { return &each; });
+  if (plan != task.plans.end() && plan->places.size() == 1) {
+    picks.Add(planner_.npc(), key, plan - task.plans.begin());
+  }
+  return choice;
 }
 
 GameTime Timetable::UntilBefore(GameTime start) const {

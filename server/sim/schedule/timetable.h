@@ -47,6 +47,7 @@ class Timetable {
   GameTime UntilBefore(GameTime start) const;
 
  private:
+  Choice CachedChoice(const Task& task, uint16_t entry) const;
   void SetNextSetOff(Slot& slot, const Occurrence& next_entry, const Choice& next) const;
   GameTime SetOffTimeFromSpot(const Slot& slot, const Occurrence& next_entry) const;
   GameTime SetOffTimeWithAllOpen(const Task& task, const Occurrence& next) const;

@@ -39,21 +39,22 @@ Wander::Wander(const Planner& planner, const Choice& choice, GameTime start, Gam
   // A pair by way of the middle always fits. Two random points of a disc are 0.9 radii apart on
   // average. NPCs differ a little, so that they do not move in step.
   const GameDuration across = WalkingTime(area_.reach());
-  const GameDuration least = std::max(kShortestPair, 2 * (plan_.shortest_wait + across));
+  const GameDuration least = std::max(kShortestPair, 2 * (plan_.waits->shortest + across));
   const GameDuration usual =
-      plan_.shortest_wait + plan_.longest_wait + 2 * WalkingTime(area_.reach() * 9 / 10);
-  const GameDuration spread = (plan_.longest_wait - plan_.shortest_wait) / 2 + across / 8;
+      plan_.waits->shortest + plan_.waits->longest + 2 * WalkingTime(area_.reach() * 9 / 10);
+  const GameDuration spread = (plan_.waits->longest - plan_.waits->shortest) / 2 + across / 8;
   period_ = std::max(least, usual - spread / 2) + DurationBetween(draw_.With(-1), {}, spread);
   if (area_.reach() == 0) return;
   if (leave == kNever) {
     whole_pairs_ = std::numeric_limits<int64_t>::max() - 1;
     return;
   }
-  const GameDuration span = std::max(GameDuration(0), leave - plan_.shortest_wait - start);
+  const GameDuration span = std::max(GameDuration(0), leave - plan_.waits->shortest - start);
   whole_pairs_ = span / period_;
   const GameDuration rest = span % period_;
   const GameDuration shortest_walk = WalkingTime(area_.reach() / 8);
-  if (rest >= std::max(kShortestPair, 2 * (plan_.shortest_wait + shortest_walk))) last_span_ = rest;
+  if (rest >= std::max(kShortestPair, 2 * (plan_.waits->shortest + shortest_walk)))
+    last_span_ = rest;
 }
 
 WanderStop Wander::InForceAt(GameTime time) const {
@@ -85,10 +86,10 @@ Wander::Pair Wander::PairNumbered(int64_t number, const Footing& first) const {
 
   const GameDuration out = WalkingTime(nav::Distance(first.point, second));
   const GameDuration walks = out + WalkingTime(nav::Distance(second, next.point));
-  const GameDuration waits = std::min(span - walks, 2 * plan_.longest_wait);
+  const GameDuration waits = std::min(span - walks, 2 * plan_.waits->longest);
   const GameDuration first_wait = DurationBetween(
-      For(draw, Purpose::kWait), std::max(plan_.shortest_wait, waits - plan_.longest_wait),
-      std::min(plan_.longest_wait, waits - plan_.shortest_wait));
+      For(draw, Purpose::kWait), std::max(plan_.waits->shortest, waits - plan_.waits->longest),
+      std::min(plan_.waits->longest, waits - plan_.waits->shortest));
   const GameDuration first_walk =
       walks == GameDuration(0) ? (span - waits) / 2
                                : nav::ShareRoundedDown(span - waits, out.count(), walks.count());
@@ -114,8 +115,8 @@ Footing Wander::FirstPointOf(int64_t number) const {
 // candidate is brought nearer until it fits.
 Point Wander::SecondPoint(const Footing& first, const Footing& next, GameDuration span,
                           Draw draw) const {
-  const GameDuration most = span - 2 * plan_.shortest_wait;
-  const GameDuration enough = span - 2 * plan_.longest_wait;
+  const GameDuration most = span - 2 * plan_.waits->shortest;
+  const GameDuration enough = span - 2 * plan_.waits->longest;
   const auto walks_by = [&](const Point& point) {
     return WalkingTime(nav::Distance(first.point, point)) +
            WalkingTime(nav::Distance(point, next.point));

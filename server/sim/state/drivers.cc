@@ -15,8 +15,8 @@ std::pair<int32_t, Serial> StrengthOf(const std::shared_ptr<const Order>& order)
 
 void ForEachNamedSeed(const Order& order, absl::FunctionRef<void(uint32_t)> visit) {
   for (const Plan& plan : order.plans) {
-    for (const std::string& id : plan.act->with) visit(content::SeedOf(id));
-    if (!plan.act->leader.empty()) visit(content::SeedOf(plan.act->leader));
+    for (const std::string_view id : plan.act->with) visit(content::SeedOf(id));
+    if (!plan.act->leader.empty()) visit(content::SeedOf(*plan.act->leader));
   }
 }
 
@@ -79,14 +79,17 @@ size_t Drivers::CountNpcsOf(Serial serial) const {
   return std::ranges::distance(base::PairedWith(caught_, serial));
 }
 
-std::vector<NpcIndex> Drivers::Remove(Serial serial, const Roster& roster) {
+std::vector<NpcIndex> Drivers::Remove(Serial serial, const Roster& roster,
+                                      absl::FunctionRef<void()> pause) {
   std::vector<NpcIndex> npcs = NpcsOf(serial, roster);
   expiries_.erase({EndOf(serial), serial});
   if (const auto raid = raids_.extract(serial)) {
     raid_index_.Remove(raid.mapped());
-    caught_.erase(caught_.lower_bound({serial, 0}), caught_.lower_bound({serial + 1, 0}));
-    if (caught_.empty()) caught_by_.clear();
-    for (const NpcIndex npc : npcs) caught_by_.erase({npc, serial});
+    for (const NpcIndex npc : npcs) {
+      caught_.erase({serial, npc});
+      caught_by_.erase({npc, serial});
+      pause();
+    }
     return npcs;
   }
   const std::shared_ptr<const Order> order = orders_.extract(serial).mapped();
@@ -286,7 +289,8 @@ Slot Drivers::SlotOf(const Assignment& assignment, const NpcView& view) const {
     task.same_order = order->npc_ids;
     if (order->hurry) slot.hurry_after = order->start.value_or(kLongAgo);
   } else {
-    if (world.routines[task.routine].defends) task.plans = raids_.at(assignment.serial).defence;
+    if (world.routines[task.routine].habits->defends)
+      task.plans = raids_.at(assignment.serial).defence;
     slot.hurry_after = kLongAgo;
   }
   slot.may_follow = MayFollow(task);

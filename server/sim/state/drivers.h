@@ -3,6 +3,7 @@
 #include <absl/container/btree_map.h>
 #include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
 
 #include <memory>
 #include <optional>
@@ -57,7 +58,8 @@ class Drivers {
   size_t CountNpcsOf(Serial serial) const;  // It may count some that do not exist.
 
   // Returns the NPCs that it applied to.
-  std::vector<NpcIndex> Remove(Serial serial, const Roster& roster);
+  std::vector<NpcIndex> Remove(Serial serial, const Roster& roster,
+                               absl::FunctionRef<void()> pause);
 
   // After a reload: `directions` has all the present orders and raids, in the new world's indices.
   void Replace(const Directions& directions);
@@ -151,8 +153,8 @@ class Drivers {
   absl::btree_set<std::pair<Serial, NpcIndex>> caught_;
   absl::btree_set<std::pair<NpcIndex, Serial>> caught_by_;  // The same pairs.
   absl::btree_set<std::pair<GameTime, Serial>> expiries_;
-  absl::flat_hash_map<NpcIndex, Assignment>
-      assignments_;  // Of those that their timetables do not drive.
+  // Of those that their timetables do not drive. A hash table of a million would stall as it grew.
+  absl::btree_map<NpcIndex, Assignment> assignments_;
 };
 
 }  // namespace belfry::sim

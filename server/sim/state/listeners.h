@@ -59,4 +59,11 @@ struct Listeners {
   std::function<void()> pause;
 };
 
+// A `pause` may look at the clock only this seldom, since that would be a good part of the work.
+inline constexpr int kPausesPerClockReading = 16;
+
+inline void PauseAfterLongStep(const std::function<void()>& pause) {
+  for (int i = 0; i < kPausesPerClockReading; ++i) pause();
+}
+
 }  // namespace belfry::sim

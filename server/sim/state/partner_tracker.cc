@@ -1,5 +1,6 @@
 #include "sim/state/partner_tracker.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace belfry::sim {
@@ -14,7 +15,7 @@ bool IsThere(const Npc& npc) {
 std::vector<Partner> PartnersOf(const Roster& roster, std::span<const Npc> npcs, NpcIndex npc) {
   std::vector<Partner> partners;
   if (!IsThere(npcs[npc])) return partners;
-  for (const std::string& id : npcs[npc].act->with) {
+  for (const std::string_view id : npcs[npc].act->with) {
     const std::optional<NpcIndex> other = roster.Find(id);
     if (!other || *other == npc || !IsThere(npcs[*other])) continue;
     const Spot& place = npcs[*other].place;
@@ -29,8 +30,9 @@ void PartnerTracker::OnTransition(const Roster& roster, std::span<const Npc> npc
   if (const Npc& record = npcs[npc]; IsThere(record) && !record.act->with.empty()) {
     Waiter& waiter = waiters_[npc];
     waiter.partners = PartnersOf(roster, npcs, npc);
-    for (const std::string& id : record.act->with) {
-      waiting_for_[waiter.seeds.emplace_back(content::SeedOf(id))].insert(npc);
+    for (const std::string_view id : record.act->with) {
+      auto& waiting = waiting_for_[waiter.seeds.emplace_back(content::SeedOf(id))];
+      waiting.insert(std::ranges::lower_bound(waiting, npc), npc);
     }
   }
 
@@ -38,8 +40,12 @@ void PartnerTracker::OnTransition(const Roster& roster, std::span<const Npc> npc
   const auto waiting = waiting_for_.find(roster[npc].seed());
   if (waiting == waiting_for_.end()) return;
   for (const NpcIndex waiter : waiting->second) {
+    std::vector<Partner>& known = waiters_.at(waiter).partners;
+    const bool is_beside =
+        IsThere(npcs[npc]) && npcs[npc].place.marker == npcs[waiter].place.marker;
+    if (!is_beside && std::ranges::count(known, npc, &Partner::npc) == 0) continue;
     const std::vector<Partner> partners = PartnersOf(roster, npcs, waiter);
-    if (std::exchange(waiters_.at(waiter).partners, partners) != partners) changed(waiter);
+    if (std::exchange(known, partners) != partners) changed(waiter);
   }
 }
 
@@ -48,9 +54,10 @@ void PartnerTracker::StopWaiting(NpcIndex npc) {
   const auto waiter = waiters_.extract(npc);
   if (waiter.empty()) return;
   for (const uint32_t seed : waiter.mapped().seeds) {
-    absl::btree_set<NpcIndex>& waiting = waiting_for_[seed];
-    waiting.erase(npc);
-    if (waiting.empty()) waiting_for_.erase(seed);
+    const auto found = waiting_for_.find(seed);
+    auto& waiting = found->second;
+    waiting.erase(std::ranges::lower_bound(waiting, npc));
+    if (waiting.empty()) waiting_for_.erase(found);
   }
 }
 

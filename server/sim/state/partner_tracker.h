@@ -1,6 +1,5 @@
 #pragma once
 
-#include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
 #include <absl/functional/function_ref.h>
@@ -46,7 +45,7 @@ class PartnerTracker {
   void StopWaiting(NpcIndex npc);
 
   absl::flat_hash_map<NpcIndex, Waiter> waiters_;
-  absl::flat_hash_map<uint32_t, absl::btree_set<NpcIndex>> waiting_for_;
+  absl::flat_hash_map<uint32_t, absl::InlinedVector<NpcIndex, 4>> waiting_for_;  // Each is sorted.
 };
 
 }  // namespace belfry::sim

@@ -10,7 +10,7 @@ constexpr size_t kMinActsToPrune = 1000;
 }  // namespace
 
 void RetainedActs::KeepIfKeptBy(const RetainedActs& other, const Act* act) {
-  if (const auto kept = other.acts_.find(act); kept != other.acts_.end()) Keep(*kept);
+  if (const auto kept = other.acts_.find(act); kept != other.acts_.end()) Keep(kept->second);
 }
 
 void RetainedActs::Prune(std::span<const Npc> npcs) {

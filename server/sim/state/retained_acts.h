@@ -1,8 +1,7 @@
 #pragma once
 
-#include <absl/container/flat_hash_set.h>
+#include <absl/container/flat_hash_map.h>
 
-#include <memory>
 #include <span>
 
 #include "sim/state/npc.h"
@@ -13,7 +12,8 @@ namespace belfry::sim {
 // orders, raids and earlier worlds.
 class RetainedActs {
  public:
-  void Keep(const std::shared_ptr<const Act>& act) { acts_.insert(act); }
+  void Keep(const Shared<Act>& act) { acts_.try_emplace(act.get(), act); }
+  bool Keeps(const Act* act) const { return acts_.contains(act); }
   void KeepIfKeptBy(const RetainedActs& other, const Act* act);
 
   // Garbage collection: drops the acts that no NPC points to. Amortised: it scans only once their
@@ -21,7 +21,7 @@ class RetainedActs {
   void Prune(std::span<const Npc> npcs);
 
  private:
-  absl::flat_hash_set<std::shared_ptr<const Act>> acts_;
+  absl::flat_hash_map<const Act*, Shared<Act>> acts_;
   size_t after_pruning_ = 0;
 };
 

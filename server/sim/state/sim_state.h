@@ -83,6 +83,11 @@ struct SimState {
 
   void Assign(NpcIndex index, const Assignment& assignment);
 
+  // Of an order or a raid. Returns the NPCs that it applied to.
+  std::vector<NpcIndex> RemoveDriver(Serial serial) {
+    return drivers.Remove(serial, roster(), [this] { Pause(); });
+  }
+
   // Replaces the NPC's one pending event. With kNever it has none.
   void Schedule(NpcIndex index, GameTime time);
 

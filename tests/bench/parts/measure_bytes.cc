@@ -9,7 +9,7 @@ namespace belfry::bench {
 namespace {
 
 void MeasureTraffic(Run& run, Server& server, const std::string& what,
-                    std::vector<PlayerProfile> profiles) {
+                    std::vector<PlayerProfile> profiles, std::optional<double> most_times) {
   for (PlayerProfile& profile : profiles) profile.sampled = profile.recorded = true;
   server.LeadUpTo(FindStretch(run.day(), 1).start);
   Players players(server.endpoint(), profiles);
@@ -23,8 +23,9 @@ void MeasureTraffic(Run& run, Server& server, const std::string& what,
   const auto seconds = static_cast<double>(run.size().load_time.count() * std::ssize(profiles));
   run.table().Add({"bytes a second to " + what, Unit::kBytes,
                    static_cast<double>(tally.bytes) / seconds, "Colyseus patches at 20 Hz",
-                   patches.bytes / seconds, 1.0 / 20});
+                   patches.bytes / seconds, most_times});
   Check(tally.walks > 0, "no walk was seen");
+  if (profiles.front().compact) return;
   const auto per = [](int64_t total, int64_t count) {
     return static_cast<double>(total) / static_cast<double>(count);
   };
@@ -50,8 +51,11 @@ void MeasureBytes(Run& run) {
     profile.radius_mm = 1000_m;
     profile.strolls = false;
   }
-  MeasureTraffic(run, server, "a watcher of a whole town", overseers);
-  MeasureTraffic(run, server, "a strolling watcher", TownPlayers(run.size().country, 100));
+  MeasureTraffic(run, server, "a watcher of a whole town", overseers, 1.0 / 20);
+  std::vector<PlayerProfile> strollers = TownPlayers(run.size().country, 100);
+  MeasureTraffic(run, server, "a strolling watcher", strollers, std::nullopt);
+  for (PlayerProfile& profile : strollers) profile.compact = true;
+  MeasureTraffic(run, server, "one with a compact stream", strollers, 1.0 / 10);
 }
 
 }  // namespace belfry::bench

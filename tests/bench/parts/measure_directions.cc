@@ -17,8 +17,7 @@ std::string MemberOfTown(const Country& country, int number) {
 void GiveOrders(const Country& country, int count, sim::Simulation& simulation) {
   for (int i = 0; i < count; ++i) {
     const auto yard = simulation.world().FindMarker(absl::StrCat("t", i % country.towns, "-y9"));
-    const sim::Plan plan{.act = std::make_shared<const sim::Act>(sim::Act{sim::Mode::kVisit}),
-                         .places = {{yard}}};
+    const sim::Plan plan{.act = sim::Act{sim::Mode::kVisit}, .places = {{yard}}};
     simulation.GiveOrder({.id = absl::StrCat("o", i),
                           .serial = i + 1,
                           .npc_ids = {MemberOfTown(country, i)},

@@ -68,10 +68,10 @@ TEST_F(Decoding, AWandererHasTheAreaAndTheWaitsOfContent) {
       plans { mode: MODE_WANDER room: 'loft' wait_ms: 5000 }
       plans { mode: MODE_WANDER places { marker: 'row' radius_mm: 900 } longest_wait_ms: 9000 })");
   const auto waits = [&](size_t i) {
-    return std::pair(plans.at(i).shortest_wait, plans.at(i).longest_wait);
+    return std::pair(plans.at(i).waits->shortest, plans.at(i).waits->longest);
   };
-  EXPECT_EQ(plans.at(0).places.at(0).marker, world().FindMarker("mill"));
-  EXPECT_EQ(plans.at(0).places.at(0).radius, 5001);
+  EXPECT_EQ(plans.at(0).places[0].marker, world().FindMarker("mill"));
+  EXPECT_EQ(plans.at(0).places[0].radius, 5001);
   EXPECT_THAT(waits(0), FieldsAre(1min, 3min));
   EXPECT_THAT(waits(1), FieldsAre(5s, 5s));
   EXPECT_THAT(waits(2), FieldsAre(0s, 9s));
@@ -83,20 +83,20 @@ TEST_F(Decoding, APlanMayFollowLeaveChooseAndPause) {
       plans { mode: MODE_FOLLOW leader_id: 'z:unborn' offset { y_mm: 700 } radius_mm: 300 }
       plans { mode: MODE_AWAY talk: TALK_POLICY_NEVER any_of { marker: 'row' } any_of { marker: 'mill' } }
       plans { mode: MODE_PATROL wait_ms: 2000 places { marker: 'row' } places { marker: 'mill' wait_ms: 0 } })");
-  EXPECT_EQ(plans.at(0).act->leader, "z:folk");
-  EXPECT_THAT(plans.at(0).places.at(0).offset, FieldsAre(-1000, 0, 0));
+  EXPECT_EQ(*plans.at(0).act->leader, "z:folk");
+  EXPECT_THAT(plans.at(0).places[0].offset, FieldsAre(-1000, 0, 0));
   EXPECT_THAT(plans.at(1).places,
               ElementsAre(FieldsAre(std::nullopt, FieldsAre(0, 700, 0), 300, std::nullopt)));
   EXPECT_EQ(*plans.at(2).act, (sim::Act{sim::Mode::kAway, content::TalkPolicy::kNever}));
   EXPECT_TRUE(plans.at(2).has_alternatives());
-  EXPECT_THAT(plans.at(3).stop_waits, ElementsAre(2s, 0s));
+  EXPECT_THAT(plans.at(3).waits->at_stops, ElementsAre(2s, 0s));
 }
 
 TEST_F(Decoding, EachPlanOfAnOrderHasItsOwnDrawWhereverItIsListed) {
   const std::string home = "plans { mode: MODE_HOME when { chance: 0.3 } } ";
   const std::vector<sim::Plan> twice = Plans(home + home);
-  EXPECT_EQ(twice.at(0).when.chance.millionths, 300'000);
-  EXPECT_NE(twice.at(0).when.chance, twice.at(1).when.chance);
+  EXPECT_EQ(twice.at(0).when->chance.millionths, 300'000);
+  EXPECT_NE(twice.at(0).when->chance, twice.at(1).when->chance);
   EXPECT_EQ(Plans("plans { mode: MODE_SLEEP when { chance: 0 } } " + home).at(1).when,
             twice.at(0).when);
 }

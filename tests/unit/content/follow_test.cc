@@ -39,12 +39,12 @@ TEST(Follow, KeepsAMetreBehindUnlessItSaysOtherwise) {
       {"mode": "follow", "leader": "t:ann"},
       {"mode": "follow", "leader": "t:ann", "offset_m": [0, 1.5], "radius_m": 2},
       {"mode": "follow", "leader": "t:ann", "offset_mm": [0, 0]})");
-  EXPECT_EQ(plans.at(0).act->leader, "t:ann");
-  EXPECT_THAT(plans.at(0).places,
+  EXPECT_EQ(*plans[0].act->leader, "t:ann");
+  EXPECT_THAT(plans[0].places,
               ElementsAre(FieldsAre(std::nullopt, FieldsAre(-1000, 0, 0), 0, std::nullopt)));
-  EXPECT_THAT(plans.at(1).places,
+  EXPECT_THAT(plans[1].places,
               ElementsAre(FieldsAre(std::nullopt, FieldsAre(0, 1500, 0), 2000, std::nullopt)));
-  EXPECT_THAT(plans.at(2).places.at(0).offset, FieldsAre(0, 0, 0));
+  EXPECT_THAT(plans[2].places[0].offset, FieldsAre(0, 0, 0));
 }
 
 TEST(Follow, RefusesAPlaceAndFieldsThatAreOutOfPlace) {

@@ -22,10 +22,15 @@ TEST(Plan, HasAnActAPlaceAndACondition) {
       "animals": ["t:ewe"], "with": ["t:ann"], "data": [1], "when": {"days": [2]},
       "place": {"marker": "bakery", "offset_mm": [1, 2, 3], "radius_mm": 4, "facing_deg": 360}})")
                         .at(0);
-  EXPECT_EQ(*plan.act,
-            (Act{Mode::kPet, TalkPolicy::kServe, {"pat"}, {"wool"}, {"t:ewe"}, {"t:ann"}, "[1]"}));
+  EXPECT_EQ(*plan.act, (Act{Mode::kPet,
+                            TalkPolicy::kServe,
+                            {"pat"},
+                            {"wool"},
+                            {"t:ewe"},
+                            {"t:ann"},
+                            std::string("[1]")}));
   EXPECT_THAT(plan.places, ElementsAre(FieldsAre(kBakery, FieldsAre(1, 2, 3), 4, 0)));
-  EXPECT_EQ(plan.when, Condition{.days = {2}});
+  EXPECT_EQ(*plan.when, Condition{.days = {2}});
 }
 
 TEST(Plan, KeepsFallbacksInOrderAndGivesEachAPlace) {
@@ -40,27 +45,44 @@ TEST(Plan, KeepsFallbacksInOrderAndGivesEachAPlace) {
 TEST(Plan, SharesAnActWithAnyEqualOne) {
   const World world = Loaded(ParseTown(
       RoutineDoing(R"({"mode": "sleep", "place": "bakery"}, {"mode": "sleep", "talk": "none"})")));
-  const std::vector<Plan>& plans = world.routines.at(0).entries.at(0).plans;
-  EXPECT_EQ(plans.at(0).act, world.routines.at(1).entries.at(0).plans.at(0).act);
-  EXPECT_NE(plans.at(0).act, plans.at(1).act);
+  const SharedList<Plan>& plans = world.routines.at(0).entries.at(0).plans;
+  EXPECT_EQ(plans[0].act.get(), world.routines.at(1).entries.at(0).plans[0].act.get());
+  EXPECT_NE(plans[0].act.get(), plans[1].act.get());
+}
+
+TEST(Plan, IsSharedAmongEntriesThatEachKnowWhereTheirsIsWritten) {
+  const std::string plans = R"({"mode": "sit", "place": "bakery"},
+  {"mode": "sleep"}]})";
+  const World world = Loaded(ParseTown(RoutineOf("\n{\"at\": \"06:00\", \"plans\": [" + plans +
+                                                 ", {\"minute\": 600, \"plans\": [" + plans)));
+  const std::vector<Entry>& entries = world.routines.at(0).entries;
+  ASSERT_EQ(entries.at(0).plans.data(), entries.at(1).plans.data());
+  std::vector<std::pair<int, int>> positions;
+  for (const Entry& entry : entries) {
+    for (const Plan& plan : entry.plans) {
+      positions.emplace_back(entry.SourceOf(plan).line, entry.SourceOf(plan).column);
+    }
+  }
+  using testing::Pair;
+  EXPECT_THAT(positions, ElementsAre(Pair(2, 27), Pair(3, 3), Pair(3, 50), Pair(4, 3)));
 }
 
 TEST(Plan, MayPatrolWithOrWithoutAWait) {
   const std::vector<Plan> plans = LoadedPlans(R"(
       {"mode": "patrol", "places": ["home", {"marker": "bakery"}], "wait_minutes": 0.5},
       {"mode": "patrol", "places": ["home", "bakery"]})");
-  EXPECT_EQ(plans.at(0).act->mode, Mode::kPatrol);
-  EXPECT_THAT(plans.at(0).places,
+  EXPECT_EQ(plans[0].act->mode, Mode::kPatrol);
+  EXPECT_THAT(plans[0].places,
               ElementsAre(Field(&Place::marker, kHome), Field(&Place::marker, kBakery)));
-  EXPECT_EQ(plans.at(0).stop_waits.front(), 30s);
-  EXPECT_EQ(plans.at(1).stop_waits.front(), 0s);
+  EXPECT_EQ(plans[0].waits->at_stops.front(), 30s);
+  EXPECT_EQ(plans[1].waits->at_stops.front(), 0s);
 }
 
 TEST(Plan, AStopMayHaveAWaitOfItsOwn) {
   EXPECT_THAT(LoadedPlans(R"({"mode": "patrol", "wait_minutes": 2, "places": [
       "home", {"marker": "bakery", "wait_minutes": 10}, {"marker": "home", "wait_minutes": 0}]})")
                   .at(0)
-                  .stop_waits,
+                  .waits->at_stops,
               ElementsAre(2min, 10min, 0min));
   ExpectErrors(
       {{RoutineDoing(R"({"mode": "work", "place": {"marker": "home", "wait_minutes": 1}})"),
@@ -70,9 +92,9 @@ TEST(Plan, AStopMayHaveAWaitOfItsOwn) {
 TEST(Plan, MayLeaveTheWorldAtAPlaceOrAtHomeAndMayNeverTalk) {
   const std::vector<Plan> plans =
       LoadedPlans(R"({"mode": "away", "place": "bakery", "talk": "never"}, {"mode": "away"})");
-  EXPECT_EQ(*plans.at(0).act, (Act{Mode::kAway, TalkPolicy::kNever}));
-  EXPECT_THAT(plans.at(0).places, ElementsAre(Field(&Place::marker, kBakery)));
-  EXPECT_THAT(plans.at(1).places, ElementsAre(Field(&Place::marker, std::nullopt)));
+  EXPECT_EQ(*plans[0].act, (Act{Mode::kAway, TalkPolicy::kNever}));
+  EXPECT_THAT(plans[0].places, ElementsAre(Field(&Place::marker, kBakery)));
+  EXPECT_THAT(plans[1].places, ElementsAre(Field(&Place::marker, std::nullopt)));
 }
 
 TEST(Plan, MayHaveAlternativesWhichMayShareAMarker) {

@@ -32,11 +32,11 @@ TEST(Routine, HasEveryFieldOfItsContract) {
       "defends": true, "idle": ["idle_look", "Rig/Idle.001"], "topics": ["bread"], "data": [1],
       "shifts": [{"season": "core:winter", "minutes": 720}, {"season": "core:summer"},
                  {"season": "core:spring", "minutes": -720}])"));
-  EXPECT_TRUE(routine.defends);
-  EXPECT_THAT(routine.idle, ElementsAre("idle_look", "Rig/Idle.001"));
-  EXPECT_THAT(routine.topics, ElementsAre("bread"));
-  EXPECT_EQ(routine.data, "[1]");
-  EXPECT_EQ(routine.shifts, (std::array<GameDuration, kMaxSeasons>{-12h, 0h, 0h, 12h}));
+  EXPECT_TRUE(routine.habits->defends);
+  EXPECT_THAT(routine.habits->idle, ElementsAre("idle_look", "Rig/Idle.001"));
+  EXPECT_THAT(routine.habits->topics, ElementsAre("bread"));
+  EXPECT_EQ(routine.habits->data, "[1]");
+  EXPECT_EQ(*routine.shifts, (std::array<GameDuration, kMaxSeasons>{-12h, 0h, 0h, 12h}));
 }
 
 TEST(Routine, KeepsToTheLimitsOfItsContract) {
@@ -69,10 +69,10 @@ TEST(Routine, PutsTheWinnerOfAMinuteFirst) {
       RoutineOfEntries({AtSix("", 5), AtSix(kWinter, 4), AtSix(kMonday, 1),
                         AtSix(std::string(kWinter) + "," + kMonday, 2), AtSix(kMonday, 3)}));
   std::string order;
-  for (const Entry& entry : routine.entries) order += entry.plans.at(0).act->data;
+  for (const Entry& entry : routine.entries) order += *entry.plans[0].act->data;
   EXPECT_EQ(order, "12345");
   EXPECT_EQ(routine.entries[1].seasons, 0b1000);
-  EXPECT_EQ(routine.entries[1].when, Condition{.weekdays = 1});
+  EXPECT_EQ(*routine.entries[1].when, Condition{.weekdays = 1});
 }
 
 TEST(Routine, RefusesAnyOtherTie) {

@@ -100,7 +100,7 @@ inline std::string RoutineDoing(const std::string& plans) {
 // The plans of a routine's one entry, beside `documents`.
 inline std::vector<Plan> LoadedPlans(const std::string& plans, const std::string& documents = "") {
   const std::string text = "[" + RoutineDoing(plans) + ", " + documents + "]";
-  return Loaded(ParseTown(text)).routines.at(0).entries.at(0).plans;
+  return Loaded(ParseTown(text)).routines.at(0).entries.at(0).plans.ToVector();
 }
 
 inline const std::string kCave = MarkerWith(R"("at_mm": [0, 0], "space": "cave")");

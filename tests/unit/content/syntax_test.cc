@@ -20,6 +20,14 @@ TEST(Syntax, TakesCommentsAnywhereAndTrailingCommas) {
                   .world);
 }
 
+TEST(Syntax, ReadsEachDocumentOnceWhateverComesAfterIt) {
+  const World world = Loaded(ParseTown(R"([
+      {"kind": "npc", "id": "t:\u0062o", "name": "B\u00f8 \"B\"", "routine": "t:rest"},
+      {"kind": " NPC", "id": "t:cy", "routine": "t:rest"} /* The first that is not JSON. */])"));
+  ASSERT_THAT(IdsIn(world), testing::ElementsAre("t:bo", "t:cy"));
+  EXPECT_EQ(world.npcs[0].name, "Bø \"B\"");
+}
+
 TEST(Syntax, CountsPositionsPastAByteOrderMarkAndAnyLineEnd) {
   EXPECT_TRUE(ParseTown("\xEF\xBB\xBF[\r\n]\r\n").world);
   EXPECT_THAT(ErrorsIn("\xEF\xBB\xBF[7]"), OneError("a.json:1:2:"));
@@ -30,6 +38,11 @@ TEST(Syntax, PointsAtTheFirstFaultOfGrammar) {
   EXPECT_THAT(ErrorsIn("[{}\n {}]"), OneError(R"(2:2: error: expected "," or "]")"));
   EXPECT_THAT(ErrorsIn(R"({"a" 1})"), OneError(R"(1:6: error: expected ":")"));
   EXPECT_THAT(ErrorsIn(R"({"a": 1, "a": 2})"), OneError(R"(1:10: error: duplicate field "a")"));
+  EXPECT_THAT(ErrorsIn(R"({"a": 1 "b": 2})"), OneError(R"(1:9: error: expected "," or "}")"));
+  EXPECT_THAT(ErrorsIn(R"({"a": 1, 2})"), OneError("1:10: error: expected a field name"));
+  EXPECT_THAT(ErrorsIn(R"({"a": })"), OneError("1:7: error: expected a value"));
+  EXPECT_THAT(ErrorsIn("[1,, 2]"), OneError("1:4: error: expected a value"));
+  EXPECT_THAT(ErrorsIn(R"({"\u0061": 1, "a": 2})"), OneError("1:15: error: duplicate field"));
   EXPECT_THAT(ErrorsIn("{}\n{}"), OneError("2:1: error: expected the end of the file"));
   EXPECT_THAT(ErrorsIn("[{},\n"), OneError("1:5: error: the file ends before"));
   EXPECT_THAT(ErrorsIn("[1e999]"), OneError("too large"));

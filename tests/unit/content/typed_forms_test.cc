@@ -34,7 +34,7 @@ TEST(TypedForms, EveryLengthMayBeInMetres) {
   EXPECT_EQ(MarkerOf(world, "well").seats.at(0).at.x, 30'850);
   EXPECT_THAT(world.roads.at(0).via, ElementsAre(Point{15'000, 4350}));
   EXPECT_EQ(world.npcs.at(0).traits->walk_mm_per_minute, 80'500);
-  const Place& place = world.routines.at(0).entries.at(0).plans.at(0).places.at(0);
+  const Place& place = world.routines.at(0).entries.at(0).plans[0].places[0];
   EXPECT_EQ(place.offset.y, -1500);
   EXPECT_EQ(place.radius, 2500);
   const Room& hall = world.rooms.all().at(0);
@@ -61,7 +61,7 @@ TEST(TypedForms, AFractionOfAMillimetreIsRounded) {
             (Point{30'000, -2000}));
   const Entry entry = OnlyEntryOf(
       RoutineDoing(R"({"mode": "visit", "place": {"marker": "home", "radius_mm": -1e-13}})"));
-  EXPECT_EQ(entry.plans.at(0).places.at(0).radius, 0);
+  EXPECT_EQ(entry.plans[0].places[0].radius, 0);
 }
 
 TEST(TypedForms, TimesMayHaveAmOrPmAndACapitalDay) {
@@ -95,10 +95,10 @@ TEST(TypedForms, KeywordsMayBeInAnyLetterCaseButIdsMayNot) {
       {"kind": "Routine", "id": "t:day", "defends": True, "home": NULL, "entries": [
         {"at": "6:00", "plans": [{"mode": "WORK", "place": "bakery", "talk": " Serve "}]}]},
       {"kind": "DEMEANOUR", "id": "t:busy", "words": "busy", "states": ["At-Place"]}])"));
-  const Act& act = *world.routines.at(0).entries.at(0).plans.at(0).act;
+  const Act& act = *world.routines.at(0).entries.at(0).plans[0].act;
   EXPECT_EQ(act.mode, Mode::kWork);
   EXPECT_EQ(act.talk, TalkPolicy::kServe);
-  EXPECT_TRUE(world.routines.at(0).defends);
+  EXPECT_TRUE(world.routines.at(0).habits->defends);
   EXPECT_EQ(world.demeanours.at(0).states, 1);
   ExpectErrors(
       {{NpcWith(R"("home": "Bakery")"), R"(did you mean "bakery"?)"},
@@ -123,7 +123,8 @@ TEST(TypedForms, ANumberMayBeInQuotesUnlessItsSeparatorIsAmbiguous) {
   EXPECT_EQ(well.at, (Point{30'000, -2000, 1500}));
   EXPECT_EQ(well.facing, 90);
   EXPECT_EQ(WellWith(R"("at_m": ["1.500", "0"])").at.x, 1500);
-  EXPECT_TRUE(Loaded(ParseTown(RoutineWith(R"("defends": "TRUE")"))).routines.at(0).defends);
+  EXPECT_TRUE(
+      Loaded(ParseTown(RoutineWith(R"("defends": "TRUE")"))).routines.at(0).habits->defends);
   ExpectErrors({
       {MarkerWith(R"("at_mm": ["30,000", 0])"), R"(and no comma, not the text "30,000")"},
       {MarkerWith(R"("at_mm": ["30.000", 0])"), "a point that may separate thousands"},

@@ -29,7 +29,7 @@ std::string Wandering(const std::string& fields) {
 // The marker's id, the middle and the radius of a plan in the first routine.
 std::tuple<std::string, Point, int32_t> AreaOfRoom(const LoadResult& result) {
   const World world = Loaded(result);
-  const Place& place = world.routines.at(0).entries.at(0).plans.at(0).places.at(0);
+  const Place& place = world.routines.at(0).entries.at(0).plans[0].places[0];
   const Marker& marker = world.markers.at(place.marker.value_or(-1));
   return {
       marker.id,
@@ -43,7 +43,7 @@ TEST(Wander, WaitsOneToThreeMinutesUnlessItSaysOtherwise) {
         LoadedPlans(R"({"mode": "wander", "place": {"marker": "home", "radius_m": 6}, )" + field +
                     "}")
             .at(0);
-    return std::pair(plan.shortest_wait, plan.longest_wait);
+    return std::pair(plan.waits->shortest, plan.waits->longest);
   };
   EXPECT_THAT(waits(""), FieldsAre(1min, 3min));
   EXPECT_THAT(waits(R"("wait_minutes": 5)"), FieldsAre(5min, 5min));
@@ -99,8 +99,8 @@ TEST(Wander, APlaceInTheRoomIsItsMiddleAndKeepsARadiusOfItsOwn) {
       {"mode": "wander", "room": "yard", "place": {"marker": "bakery", "offset_m": [3, 4]}},
       {"mode": "wander", "room": "yard", "place": {"marker": "bakery", "radius_m": 2}})",
                                               kSquareYard);
-  EXPECT_THAT(plans.at(0).places, ElementsAre(Field(&Place::radius, 10'001)));
-  EXPECT_THAT(plans.at(1).places, ElementsAre(Field(&Place::radius, 2000)));
+  EXPECT_THAT(plans[0].places, ElementsAre(Field(&Place::radius, 10'001)));
+  EXPECT_THAT(plans[1].places, ElementsAre(Field(&Place::radius, 2000)));
 }
 
 TEST(Wander, RefusesAPlanWithNoAreaOrABadWait) {

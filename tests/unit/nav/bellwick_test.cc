@@ -43,7 +43,7 @@ class Bellwick : public testing::Test {
       places.insert(places.end(), plan.places.begin(),
                     only_first ? plan.places.begin() + 1 : plan.places.end());
     }
-    if (MayFail(entry.plans.back())) places.emplace_back();
+    if (MayFail(entry.plans[entry.plans.size() - 1])) places.emplace_back();
     return places;
   }
 
@@ -70,7 +70,7 @@ class Bellwick : public testing::Test {
     for (const Entry& from : entries) {
       const auto later = std::ranges::upper_bound(entries, from.start, {}, &Entry::start);
       const GameDuration next = (later == entries.end() ? entries.front() : *later).start;
-      const GameDuration previous = next > from.start ? from.start : from.start - base::kDay;
+      const GameDuration previous = from.start - (next > from.start ? 0 : 1) * base::kDay;
       for (const Entry& to : std::ranges::equal_range(entries, next, {}, &Entry::start)) {
         walks.push_back({npc.id, previous, next, LongestWalk(npc, from, to)});
       }

@@ -116,7 +116,7 @@ TEST(Order, FallsBackLikeAnEntryAndSkipsAPlanWithNoWayToIt) {
 TEST(Order, HasItsWithMetByAnotherWhoHasItOnceThatOneExists) {
   Town town("07:00");
   Plan chat = town.PlanTo(Mode::kChat, "tavern");
-  chat.act = std::make_shared<const Act>(Act{.mode = Mode::kChat, .with = {"t:cook"}});
+  chat.act = Act{.mode = Mode::kChat, .with = {"t:cook"}};
   town.Give({.npc_ids = {"t:baker", "t:cook"}, .plans = {chat}});
   town.Run("08:00");
   EXPECT_EQ(town.Doing(), "at home");
@@ -230,13 +230,14 @@ TEST(Order, ThatIsOverIsForgottenOnceNoNpcStillHasItsPlan) {
     simulation.GiveOrder({.serial = ++serial, .npc_ids = {id}, .plans = plans});
     if (take) simulation.TakeControl(town.Find(id), /*allow_talks=*/false);
     simulation.Cancel(serial);
-    return std::weak_ptr(plans.front().act);
+    return plans.front().act;
   };
   const auto bakers = give_and_cancel("t:baker", /*take=*/true);
   const auto cooks = give_and_cancel("t:cook", /*take=*/false);
   for (int i = 0; i < 1000; ++i) give_and_cancel("t:cook", /*take=*/false);
-  EXPECT_TRUE(cooks.expired());
-  EXPECT_EQ(simulation.npc(kBaker).act, bakers.lock().get());
+  EXPECT_FALSE(simulation.state().retained_acts.Keeps(cooks.get()));
+  EXPECT_TRUE(simulation.state().retained_acts.Keeps(bakers.get()));
+  EXPECT_EQ(simulation.npc(kBaker).act, bakers.get());
 }
 
 }  // namespace

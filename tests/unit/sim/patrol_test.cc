@@ -79,7 +79,9 @@ TEST(Patrol, SpendsARoundThatTakesNoTimeAtItsFirstStop) {
 
 TEST(Patrol, UnderAnOrderGoesOnForEverAndOverARestart) {
   Town town("07:00", Watchman("5"));
-  town.Give({.plans = town.world().routines[0].entries[0].plans});  // From 07:15, an hour a round.
+  town.Give(
+      {.plans =
+           town.world().routines[0].entries[0].plans.ToVector()});  // From 07:15, an hour a round.
   town.Run("d3 23:30");
   town.Restart();
   town.TakeLog();

@@ -23,6 +23,12 @@ namespace Belfry
         /// </summary>
         public TimeSpan LongestSilence { get; set; } = TimeSpan.FromSeconds(20);
 
+        /// <summary>
+        /// Views then take fewer bytes, for a little more of the shard's CPU and memory. A walk
+        /// has only the legs that are near the area, so its last waypoint may not be the arrival.
+        /// </summary>
+        public bool CompactViews { get; set; }
+
         /// <summary>The access token to begin with, for a shard that has keys.</summary>
         public string Token { get; set; } = "";
 

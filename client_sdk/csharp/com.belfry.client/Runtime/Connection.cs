@@ -18,6 +18,7 @@ namespace Belfry
         public Connection(string url, ClientOptions options)
         {
             RetryFor = options.RetryFor;
+            CompactViews = options.CompactViews;
             Timeout = ToTimerRange(options.Timeout, nameof(options.Timeout));
             longestSilence = ToTimerRange(options.LongestSilence, nameof(options.LongestSilence));
             transport = new Transport(url, options);
@@ -26,6 +27,7 @@ namespace Belfry
 
         public AccessToken Token { get; }
         public TimeSpan RetryFor { get; }
+        public bool CompactViews { get; }
         public TimeSpan Timeout { get; }
         public CancellationToken Closing => closing.Token;
 

@@ -25,6 +25,7 @@ namespace Belfry
     {
         const int MostHeldNpcs = 10_000;
 
+        readonly bool compact;
         readonly HashSet<string> delivered = new HashSet<string>();
         Inbox? inbox;
         bool mapChanged;
@@ -37,11 +38,13 @@ namespace Belfry
         readonly Dictionary<string, Npc?> buffered = new Dictionary<string, Npc?>();
         (Clock Clock, double Received)? bufferedReading;
         IReadOnlyList<string>? bufferedFlags;
+        Expander expander = new Expander();
         long sequence;
         bool complete;
 
         public ViewFeed(Connection connection, Area area)
-            : base(connection, "Watch", "MoveWatch", "area", area) { }
+            : base(connection, "Watch", "MoveWatch", "area", area) =>
+            compact = connection.CompactViews;
 
         public (Inbox? Inbox, StreamStatus Status) TakeInbox()
         {
@@ -59,13 +62,16 @@ namespace Belfry
         {
             (bufferedReading, sequence, complete) = (null, 0, false);
             bufferedFlags = Array.Empty<string>();  // The first message has them only if any is on.
+            expander = new Expander();
             handles.Clear();
             buffered.Clear();
             // Gone, unless the snapshot has it.
             foreach (string id in delivered) buffered[id] = null;
             bool hasEdge = target["circle"].Exists || target["box"].Exists;
             JsonValue ids = delivered.Take(hasEdge ? MostHeldNpcs : 0).ToJson();
-            return new JsonValue { ["area"] = target, ["heldNpcIds"] = ids };
+            var request = new JsonValue { ["area"] = target, ["heldNpcIds"] = ids };
+            if (compact) request["compact"] = true;
+            return request;
         }
 
         protected override long? Take(JsonValue message, bool wasLive)
@@ -77,7 +83,10 @@ namespace Belfry
             {
                 if (handles.Remove(handle.Whole, out Npc? gone)) buffered[gone.Id] = null;
             }
-            foreach (JsonValue item in message["entered"].Items.Concat(message["changed"].Items))
+            IEnumerable<JsonValue> items = message["compact"].Exists
+                ? expander.Expand(message["compact"])
+                : message["entered"].Items.Concat(message["changed"].Items);
+            foreach (JsonValue item in items)
             {
                 long handle = item["handle"].Whole;
                 Npc npc = item["npc"].Exists

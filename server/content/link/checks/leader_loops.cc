@@ -6,9 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -21,28 +19,15 @@
 namespace belfry::content {
 namespace {
 
-// Each leader that the routine names, where it is first named.
-std::vector<const Name*> LeadersNamedIn(const RoutineDraft& routine) {
-  std::vector<const Name*> leaders;
-  std::set<std::string_view> seen;
-  for (const EntryDraft& entry : routine.entries) {
-    for (const PlanDraft& plan : entry.plans) {
-      if (plan.leader && seen.insert(plan.leader->text).second) leaders.push_back(&*plan.leader);
-    }
-  }
-  return leaders;
-}
-
 // A depth-first search from follower to leader.
 class LeaderChecker {
  public:
-  LeaderChecker(const Draft& draft, const World& world, Report& report)
-      : world_(world), report_(report), users_(world.routines.size()) {
-    for (const RoutineDraft& routine : draft.routines) leaders_.push_back(LeadersNamedIn(routine));
-  }
+  LeaderChecker(std::span<const RoutineReferences> routines, const World& world, Report& report)
+      : world_(world), report_(report), routines_(routines), users_(world.routines.size()) {}
 
   void Run() && {
-    if (std::ranges::all_of(leaders_, [](const auto& named) { return named.empty(); })) return;
+    if (std::ranges::all_of(routines_, [](const auto& each) { return each.leaders.empty(); }))
+      return;
     for (const auto* list : {&world_.npcs, &world_.crowds}) {
       for (const Character& npc : *list) {
         for (const RoutineIndex routine : RoutinesOfNode({&npc}))
@@ -95,8 +80,8 @@ class LeaderChecker {
     path_.push_back(node);
     std::optional<size_t> longest;
     for (const RoutineIndex routine : RoutinesOfNode(node)) {
-      for (const Name* named : leaders_[routine]) {
-        longest = std::max(longest.value_or(0), Follow(node, routine, *named));
+      for (const Name& named : routines_[routine].leaders) {
+        longest = std::max(longest.value_or(0), Follow(node, routine, named));
       }
     }
     path_.pop_back();
@@ -132,16 +117,16 @@ class LeaderChecker {
 
   const World& world_;
   Report& report_;
-  std::vector<std::vector<const Name*>> leaders_;  // By routine.
-  std::vector<uint64_t> users_;                    // By routine: how many NPCs may have it.
+  std::span<const RoutineReferences> routines_;
+  std::vector<uint64_t> users_;  // By routine: how many NPCs may have it.
   std::vector<Node> path_;
   std::map<Node, size_t> ahead_;  // Of those that follow anyone.
 };
 
 }  // namespace
 
-void CheckLeaders(const Draft& draft, const World& world, Report& report) {
-  LeaderChecker(draft, world, report).Run();
+void CheckLeaders(std::span<const RoutineReferences> routines, const World& world, Report& report) {
+  LeaderChecker(routines, world, report).Run();
 }
 
 }  // namespace belfry::content

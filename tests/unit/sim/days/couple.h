@@ -65,7 +65,7 @@ inline void ExpectCompany(Town& town, std::string_view end, double offset_mm,
 
 inline Plan OrderToFollow(std::string leader) {
   const Act act{.mode = Mode::kFollow, .leader = std::move(leader)};
-  return {.act = std::make_shared<const Act>(act), .places = {{.offset = {-1000, 0}}}};
+  return {.act = act, .places = {{.offset = {-1000, 0}}}};
 }
 
 }  // namespace belfry::sim::days

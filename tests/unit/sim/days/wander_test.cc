@@ -243,7 +243,7 @@ TEST(Wander, HurriesToItsAreaIfItIsLateForTheEntry) {
 
 TEST(Wander, UnderAnOrderGoesOnForEver) {
   Town town("05:00", Pen());
-  town.Give({.plans = town.world().routines[0].entries[0].plans});
+  town.Give({.plans = town.world().routines[0].entries[0].plans.ToVector()});
   town.Set("d400 23:00");
   const std::vector<Pause> pauses = PausesUntil(town, "d401 01:00");
   EXPECT_GT(DistinctPoints(pauses), 30);

@@ -116,11 +116,14 @@ void InvariantChecker::TrackEveryone() {
 // Anything may have happened to anyone.
 void InvariantChecker::ReviewUnseen(const std::function<void()>& change) {
   const Listeners listeners = std::exchange(town_.listeners, {});
+  const std::shared_ptr<const World> world_before = simulation_.context().shared_world();
   change();
   town_.listeners = listeners;
   TrackEveryone();
   for (auto& [id, tracked] : tracked_) {
     tracked.is_unsettled = tracked.may_turn = tracked.off_road = tracked.walk_is_old = true;
+    // It may have set off at the old content's speed, during the reload.
+    tracked.speed_is_unknown |= &town_.world() != world_before.get();
   }
   Review(Action::kWait);
 }

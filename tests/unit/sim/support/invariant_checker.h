@@ -61,9 +61,10 @@ class InvariantChecker {
     bool on_time = false;
     bool is_unsettled = false;  // It may move at a restart, though it stands.
     bool goes_on = false;       // Its walk is the rest of one that a talk froze.
-    bool may_turn = false;      // Ways have changed under its walk, since the last review of it.
-    bool off_road = false;      // The game or an edit may have left it off the roads, or on a seat.
-    bool walk_is_old = false;   // It dates from before an edit.
+    bool speed_is_unknown = false;
+    bool may_turn = false;     // Ways have changed under its walk, since the last review of it.
+    bool off_road = false;     // The game or an edit may have left it off the roads, or on a seat.
+    bool walk_is_old = false;  // It dates from before an edit.
   };
 
   void TrackEveryone();

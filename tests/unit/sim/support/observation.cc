@@ -11,19 +11,19 @@ Observation Observe(const Simulation& simulation, NpcIndex index) {
   const Npc& npc = simulation.npc(index);
   const std::string& goal = simulation.world().markers[npc.goal.marker].id;
   const content::Routine& routine = simulation.world().routines[npc.routine];
-  Observation observation{
-      .look = {.state = npc.state,
-               .driver = npc.driver,
-               .serial = simulation.drivers().AssignmentOf(index).serial,
-               .act = *npc.act,
-               .talk = TalkPolicyOf(npc),
-               .place = simulation.world().markers[npc.place.marker].id,
-               .to = npc.has_walk() ? goal : "",
-               .cut_off_from = npc.stranded ? goal : "",
-               .seat = simulation.seats().NumberOf(index),
-               .point = simulation.ViewOf(index).origin().point},
-      .profile = {simulation.roster()[index].name(), routine.idle, routine.defends},
-      .aim = {goal, npc.goal.point, npc.facing}};
+  Observation observation{.look = {.state = npc.state,
+                                   .driver = npc.driver,
+                                   .serial = simulation.drivers().AssignmentOf(index).serial,
+                                   .act = *npc.act,
+                                   .talk = TalkPolicyOf(npc),
+                                   .place = simulation.world().markers[npc.place.marker].id,
+                                   .to = npc.has_walk() ? goal : "",
+                                   .cut_off_from = npc.stranded ? goal : "",
+                                   .seat = simulation.seats().NumberOf(index),
+                                   .point = simulation.ViewOf(index).origin().point},
+                          .profile = {simulation.roster()[index].name(),
+                                      routine.habits->idle.ToVector(), routine.habits->defends},
+                          .aim = {goal, npc.goal.point, npc.facing}};
   observation.look.until = simulation.UntilOf(index);
   if (const std::optional<NpcIndex> leader = simulation.LeaderOf(index)) {
     observation.look.leader = simulation.roster().IdOf(*leader);

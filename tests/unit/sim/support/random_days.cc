@@ -70,15 +70,16 @@ Plan RandomLivelyPlan(test::SeededRandom& rng, GameDuration beat) {
       .mode = rng.Pick({kSit, kSit, kSit, kWork, kSleep, kPatrol, kWander, kWander, kAway}),
       .talk = rng.Pick({kHold, kHold, kHold, kServe, kNever})};
   const bool has_several = act.mode == kPatrol || rng.OneIn(4);
-  Plan plan{.act = std::make_shared<const Act>(act),
-            .places = RandomPlaces(rng, has_several ? rng.Between(2, 3) : 1)};
-  if (act.mode == kSit && !has_several) plan.places[0].marker = 0;
-  for (content::Place& place : plan.places) {
-    if (act.mode == kPatrol) plan.stop_waits.push_back(Beats(rng, 0, 400, beat));
+  std::vector<content::Place> places = RandomPlaces(rng, has_several ? rng.Between(2, 3) : 1);
+  if (act.mode == kSit && !has_several) places[0].marker = 0;
+  content::Waits waits;
+  for (content::Place& place : places) {
+    if (act.mode == kPatrol) waits.at_stops.push_back(Beats(rng, 0, 400, beat));
     if (act.mode == kWander) place.radius = rng.Pick({500, 6000});
   }
-  plan.shortest_wait = Beats(rng, 0, 150, beat);
-  plan.longest_wait = plan.shortest_wait + Beats(rng, 0, 150, beat);
+  waits.shortest = Beats(rng, 0, 150, beat);
+  waits.longest = waits.shortest + Beats(rng, 0, 150, beat);
+  Plan plan{.act = act, .places = places, .waits = waits};
   if (rng.OneIn(4)) plan.when = RandomCondition(rng);
   return plan;
 }
@@ -97,9 +98,11 @@ void Repeat(content::Routine& routine, content::Entry entry, GameDuration interv
 
 void EnlivenRoutine(content::Routine& routine, test::SeededRandom& rng, GameDuration beat) {
   for (content::Entry& entry : routine.entries) {
+    std::vector<Plan> plans = entry.plans.ToVector();
     for (int i = rng.Pick({0, 1, 1, 2}); i > 0; --i) {
-      entry.plans.insert(entry.plans.begin(), RandomLivelyPlan(rng, beat));
+      plans.insert(plans.begin(), RandomLivelyPlan(rng, beat));
     }
+    entry.plans = plans;
     if (rng.OneIn(3)) entry.until = entry.start + beat + Beats(rng, 0, 500, beat);
     if (rng.OneIn(4)) entry.vary = rng.Pick({1s, 2s});
     if (rng.OneIn(5) && &entry != routine.entries.data()) entry.when = RandomCondition(rng);
@@ -109,13 +112,13 @@ void EnlivenRoutine(content::Routine& routine, test::SeededRandom& rng, GameDura
 
 // Most entries follow, and each lasts until the next.
 void MakeFollower(content::Routine& routine, const std::string& leader, test::SeededRandom& rng) {
-  const auto act = std::make_shared<const Act>(Act{.mode = Mode::kFollow, .leader = leader});
-  const auto visit = std::make_shared<const Act>(Act{.mode = Mode::kVisit});
+  const auto act = Act{.mode = Mode::kFollow, .leader = leader};
+  const auto visit = Act{.mode = Mode::kVisit};
   const content::Offset offset{rng.Pick({-1000, 0, 1500}), rng.Pick({0, -800})};
   std::vector<content::Entry>& entries = routine.entries;
   for (size_t i = 0; i < entries.size(); ++i) {
     entries[i].until =
-        i + 1 < entries.size() ? entries[i + 1].start : entries[0].start + base::kDay;
+        i + 1 < entries.size() ? GameDuration(entries[i + 1].start) : entries[0].start + base::kDay;
     if (rng.OneIn(5)) continue;
     entries[i].plans = {{.act = act, .places = {{.offset = offset}}},
                         {.act = visit, .places = RandomPlaces(rng, 1)}};
@@ -139,8 +142,11 @@ void Enliven(World& world, test::SeededRandom& rng, GameDuration beat) {
     content::Routine& routine = world.routines[world.npcs[i].routine];
     routine.id = world.npcs[i].id;
     for (content::Entry& entry : routine.entries) {
-      std::optional<MarkerIndex>& marker = entry.plans[0].places[0].marker;
-      if (!marker && entry.plans[0].act->mode > Mode::kSleep) marker = 0;  // As content requires.
+      Plan plan = entry.plans.front();  // It has no other.
+      content::Place place = plan.places.front();
+      if (!place.marker && plan.act->mode > Mode::kSleep) place.marker = 0;  // As content requires.
+      plan.places = {place};
+      entry.plans = {plan};
     }
     if (i < first_follower) {
       EnlivenRoutine(routine, rng, beat);

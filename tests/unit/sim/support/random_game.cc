@@ -175,11 +175,11 @@ bool RandomGame::EndTalk() {
 bool RandomGame::GiveOrder() {
   Order order{
       .npc_ids = SomeIds(), .priority = rng_.Uniform<int32_t>(0, 1), .hurry = rng_.OneIn(3)};
-  order.plans = rng_.PickFrom(rng_.PickFrom(town_.world().routines).entries).plans;
+  order.plans = rng_.PickFrom(rng_.PickFrom(town_.world().routines).entries).plans.ToVector();
   if (rng_.OneIn(8)) order.plans.insert(order.plans.begin(), town_.PlanTo(Mode::kVisit, "island"));
   if (rng_.OneIn(4)) {
     Plan chat = town_.PlanTo(Mode::kChat, "home");
-    chat.act = std::make_shared<const Act>(Act{.mode = Mode::kChat, .with = {"t:guest2"}});
+    chat.act = Act{.mode = Mode::kChat, .with = {"t:guest2"}};
     order.plans.insert(order.plans.begin(), chat);
   }
   if (rng_.OneIn(2)) order.start = InAWhile() - rng_.Pick({0min, 0min, 15min});

@@ -27,7 +27,7 @@ Plan RandomPlan(test::SeededRandom& rng) {
   if (rng.OneIn(3)) {
     place.offset = {rng.Pick({-1500, 0, 700}), rng.Pick({0, 2100}), rng.Pick({0, 0, 300})};
   }
-  return {.act = std::make_shared<const Act>(act), .places = {place}};
+  return {.act = act, .places = {place}};
 }
 
 content::Routine RandomRoutine(test::SeededRandom& rng, GameDuration beat) {

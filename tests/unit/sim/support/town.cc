@@ -29,11 +29,13 @@ T Found(const std::optional<T>& found, std::string_view name) {
 // Empty if a marker is gone.
 std::vector<Plan> Translated(std::vector<Plan> plans, const World& before, const World& after) {
   for (Plan& plan : plans) {
-    for (content::Place& place : plan.places) {
+    std::vector<content::Place> places = plan.places.ToVector();
+    for (content::Place& place : places) {
       if (!place.marker) continue;
       place.marker = after.FindMarker(before.markers[*place.marker].id);
       if (!place.marker) return {};
     }
+    plan.places = places;
   }
   return plans;
 }
@@ -141,7 +143,7 @@ Serial Town::Start(Raid raid) {
 }
 
 Plan Town::PlanTo(Mode mode, std::string_view marker) const {
-  return {.act = std::make_shared<const Act>(Act{mode}), .places = {{MarkerNamed(marker)}}};
+  return {.act = Act{mode}, .places = {{MarkerNamed(marker)}}};
 }
 
 NpcIndex Town::Spawn(const std::string& id, std::string_view routine) {

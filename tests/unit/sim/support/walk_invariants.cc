@@ -64,6 +64,7 @@ void InvariantChecker::CheckSpeed(TrackedNpc& tracked, const Observation& observ
   const std::vector<Waypoint>& walk = observation.look.walk;
   const double length = LengthAfter(walk, kLongAgo);
   const bool has_speed =
+      !std::exchange(tracked.speed_is_unknown, false) &&
       simulation_.roster().TraitsOf(tracked.index).walk_mm_per_minute.has_value();
   if (std::exchange(tracked.may_turn, false)) {
     // A reload may have changed its speed, which only a new route takes up.

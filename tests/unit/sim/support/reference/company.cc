@@ -25,7 +25,7 @@ bool WalksInFormation(const Follower& follower) {
 
 std::optional<size_t> ReferenceTown::LeaderFor(const Option& option) const {
   const auto found =
-      std::ranges::find(world_.npcs, option.plan->act->leader, &content::Character::id);
+      std::ranges::find(world_.npcs, *option.plan->act->leader, &content::Character::id);
   const Npc& leader = npcs_.at(found - world_.npcs.begin());
   if (!leader.present() || leader.away()) return std::nullopt;
   return leader.index;

@@ -22,8 +22,8 @@ void CheckWanderPoint(const content::World& world, const Wandering& wandering, c
     return;
   }
   const int64_t wait = point.set_off - point.start;
-  Require(wait >= wandering.plan->shortest_wait.count(), "a wanderer waits its least time");
-  Require(wait <= wandering.plan->longest_wait.count(),
+  Require(wait >= wandering.plan->waits->shortest.count(), "a wanderer waits its least time");
+  Require(wait <= wandering.plan->waits->longest.count(),
           "a wanderer waits at most its longest time");
 }
 
@@ -139,7 +139,7 @@ void ReferenceTown::SetOff(Npc& npc, const Choice& choice, int64_t time) {
   const content::Plan& plan = *choice.option->plan;
   Count("a walk begins at an `until`", now_ == entry.until_before);
   Count("a walk is for a varied start", entry.varied);
-  Count("a walk is for a plan with a chance", !plan.when.chance.is_certain());
+  Count("a walk is for a plan with a chance", !plan.when->chance.is_certain());
   Count("a walk is to one of several places", plan.has_alternatives());
   Count("a walk is to a patrol's later stop", choice.option->patrol && deadline > entry.start);
   Count("a walk refuses talks", plan.act->talk == TalkPolicy::kNever);

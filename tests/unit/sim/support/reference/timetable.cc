@@ -40,7 +40,7 @@ std::vector<Line> LinesOf(const Inputs& in) {
   for (int64_t day = -Timetable::kDays - 3; day <= Timetable::kDays + 2; ++day) {
     const content::Date date = in.world.calendar.DateOf(base::FromMillis(day * kDay));
     for (const content::Entry& entry : in.routine().entries) {
-      if (!entry.when.HoldsButForChance(date, in.flags)) continue;
+      if (!entry.when->HoldsButForChance(date, in.flags)) continue;
       lines.push_back({&entry, date, day * kDay + entry.start.count(),
                        entry.until ? day * kDay + entry.until->count() : kNever});
     }
@@ -102,7 +102,7 @@ Option PatrolOption(const Inputs& in, const std::vector<Option>& stops, int64_t 
   for (size_t i = 0; i < stops.size(); ++i) {
     const content::Plan& plan = *stops[i].plan;
     patrol.stops.push_back({stops[i].spot, start + patrol.round});
-    patrol.waits.push_back(plan.stop_waits[stops[i].place - plan.places.data()].count());
+    patrol.waits.push_back(plan.waits->at_stops[stops[i].place - plan.places.data()].count());
     patrol.round +=
         patrol.waits.back() + in.TimeBetween(stops[i].spot, stops[(i + 1) % stops.size()].spot);
   }
@@ -112,10 +112,10 @@ Option PatrolOption(const Inputs& in, const std::vector<Option>& stops, int64_t 
 }
 
 std::vector<Option> OptionsOf(const Inputs& in, const Line& line, int64_t start) {
-  static const content::Plan going_home{.act = std::make_shared<const content::Act>()};
+  static const content::Plan going_home{.act = {}};
   std::vector<Option> options;
   for (const content::Plan& plan : line.entry->plans) {
-    if (!plan.when.Holds(line.date, in.flags, in.seed())) continue;
+    if (!plan.when->Holds(line.date, in.flags, in.seed())) continue;
     if (plan.act->mode == Mode::kFollow) {
       options.push_back({&plan, &plan.places.front()});
       continue;
@@ -181,7 +181,7 @@ Timetable::Timetable(const content::World& world, size_t npc, const std::vector<
   const std::vector<Line> lines = LinesOf(in);
   for (size_t i = 1; i + 1 < lines.size(); ++i) {
     const Line& line = lines[i];
-    if (!line.entry->when.chance.Holds(line.date, in.seed())) continue;
+    if (!line.entry->when->chance.Holds(line.date, in.seed())) continue;
     const int64_t start = VariedStart(in, lines[i - 1], line, lines[i + 1]);
     entries_.push_back({.options = OptionsOf(in, line, start),
                         .start = start,
