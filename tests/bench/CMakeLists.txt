@@ -8,7 +8,7 @@ add_library(bench_baselines STATIC baselines.cc)
 target_link_libraries(bench_baselines PRIVATE belfry::content belfry::store belfry_test_support)
 
 add_executable(bench)
-belfry_sources(bench EXCEPT "^(bare_server|baselines).cc" APART connections parts routes)
+belfry_sources(bench EXCEPT "^(bare_server|baselines).cc" APART connections game parts routes)
 target_link_libraries(
   bench PRIVATE bench_baselines belfry::rpc belfry_client_internals belfry_test_etcd standard_stubs
                 absl::str_format Boost::headers CLI11::CLI11 OpenSSL::SSL PkgConfig::nghttp2

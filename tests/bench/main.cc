@@ -40,6 +40,8 @@ constexpr Measurement kMeasurements[] = {
     {"city-day", MeasureCityDay},
     {"gate", MeasureGate},
     {"road-grids", MeasureRoadGrids},
+    {"game", MeasureGame},
+    {"calls", MeasureCalls},
 };
 
 constexpr Size kSmall{.country = {.towns = 4, .npcs_per_town = 2000},
@@ -58,6 +60,8 @@ constexpr Size kSmall{.country = {.towns = 4, .npcs_per_town = 2000},
                       .commuters = 500,
                       .grid_side = 30,
                       .bends_side = 20,
+                      .game_npcs = 4000,
+                      .game_players = 40,
                       .talk_lease_seconds = 10,
                       .warm_up = 1s,
                       .load_time = 3s,

@@ -32,6 +32,8 @@ struct Size {
   int commuters = 10'000;
   int grid_side = 300;  // In markers.
   int bends_side = 100;
+  int game_npcs = 20'000;
+  int game_players = 1000;
   double talk_lease_seconds = 0.25;  // Would expire in a bulk change if stalls counted.
   std::chrono::seconds warm_up{15};  // Long enough to save what the jump to the hour has changed.
   std::chrono::seconds load_time{30};
@@ -91,5 +93,7 @@ void MeasureRoutes(Run& run);
 void MeasureCityDay(Run& run);
 void MeasureGate(Run& run);
 void MeasureRoadGrids(Run& run);
+void MeasureGame(Run& run);
+void MeasureCalls(Run& run);
 
 }  // namespace belfry::bench

@@ -47,6 +47,7 @@ class Server {
 
   pid_t pid() const { return program_->pid(); }
   Endpoint endpoint() const;
+  const std::string& address() const { return address_; }  // For gRPC.
   std::filesystem::path database() const { return folder_.path() / "shard.db"; }
   const std::shared_ptr<grpc::Channel>& channel() const { return channel_; }
 
