@@ -119,11 +119,16 @@ void InvariantChecker::ReviewUnseen(const std::function<void()>& change) {
   const std::shared_ptr<const World> world_before = simulation_.context().shared_world();
   change();
   town_.listeners = listeners;
+  const auto before = tracked_;
   TrackEveryone();
   for (auto& [id, tracked] : tracked_) {
     tracked.is_unsettled = tracked.may_turn = tracked.off_road = tracked.walk_is_old = true;
-    // It may have set off at the old content's speed, during the reload.
-    tracked.speed_is_unknown |= &town_.world() != world_before.get();
+    // A walk keeps its speed over a reload, during which it may also have begun.
+    const auto known = before.find(id);
+    if (known == before.end() || !tracked.record.has_walk()) continue;
+    tracked.normal_speed = known->second.normal_speed;
+    tracked.speed_is_unknown =
+        known->second.speed_is_unknown || &town_.world() != world_before.get();
   }
   Review(Action::kWait);
 }
