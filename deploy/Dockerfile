@@ -27,9 +27,9 @@ CMD ["etcd"]
 FROM ${BASE_IMAGE}
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
-      ca-certificates libcurl4 libgrpc++1.51 libjsoncpp25 libjwt0 libprometheus-cpp-core1.0 \
-      libpolyclipping22 libpugixml1v5 libre2-9 librecast1 libspdlog1.10 libsqlite3-0 libtinygltf2d \
-      libtinyobjloader2rc10 libutf8proc2 libzstd1 zlib1g \
+      ca-certificates libcurl4 libgrpc++1.51 libjemalloc2 libjsoncpp25 libjwt0 \
+      libprometheus-cpp-core1.0 libpolyclipping22 libpugixml1v5 libre2-9 librecast1 libspdlog1.10 \
+      libsqlite3-0 libtinygltf2d libtinyobjloader2rc10 libutf8proc2 libzstd1 zlib1g \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin belfry \
  && install -d -o belfry -g belfry /data

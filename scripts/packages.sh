@@ -5,10 +5,10 @@
 # The Dockerfile builds with the first of these groups.
 declare -A package_groups=(
   [build]="ccache cmake g++ golang-github-gogo-googleapis-dev grpc-proto libabsl-dev libboost1.81-dev
-           libboost-context1.81-dev libcli11-dev libcurl4-openssl-dev libgrpc++-dev libjsoncpp-dev libjwt-dev
-           libpolyclipping-dev libprotobuf-dev libpugixml-dev libre2-dev librecast-dev libspdlog-dev
-           libsqlite3-dev libssl-dev libtinygltf-dev libtinyobjloader-dev libutf8proc-dev
-           libzstd-dev ninja-build pkgconf prometheus-cpp-dev protobuf-compiler
+           libboost-context1.81-dev libcli11-dev libcurl4-openssl-dev libgrpc++-dev libjemalloc-dev
+           libjsoncpp-dev libjwt-dev libpolyclipping-dev libprotobuf-dev libpugixml-dev libre2-dev
+           librecast-dev libspdlog-dev libsqlite3-dev libssl-dev libtinygltf-dev libtinyobjloader-dev
+           libutf8proc-dev libzstd-dev ninja-build pkgconf prometheus-cpp-dev protobuf-compiler
            protobuf-compiler-grpc zlib1g-dev"
   [test]="libgmock-dev libgtest-dev libnghttp2-dev openssl"
   [fuzz]="clang-22 libclang-rt-22-dev"

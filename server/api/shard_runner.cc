@@ -1,5 +1,8 @@
 #include "api/shard_runner.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <future>
 #include <utility>
 
@@ -12,6 +15,13 @@ namespace {
 
 constexpr std::chrono::milliseconds kReviewPeriod{250};
 constexpr std::chrono::milliseconds kDiskHeartbeat{250};
+
+// Reading content takes a whole core, which on a small machine the players' calls need more.
+void LowerThreadPriority() {
+  constexpr int kNicer = 5;
+  const auto thread = static_cast<id_t>(gettid());
+  setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + kNicer);
+}
 
 }  // namespace
 
@@ -41,6 +51,7 @@ absl::Status ShardRunner::Start(const std::shared_ptr<const content::World>& wor
     });
   }
   disk_.Start("disk");
+  reader_.Post(LowerThreadPriority);
   reader_.Start("reader");
   loop_.Start("shard");
   return opened;

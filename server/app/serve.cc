@@ -1,7 +1,6 @@
 #include "app/serve.h"
 
 #include <absl/strings/ascii.h>
-#include <malloc.h>
 #include <spdlog/spdlog.h>
 
 #include <csignal>
@@ -9,6 +8,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "app/allocator.h"
 #include "app/cluster_flags.h"
 #include "app/folder_watch.h"
 #include "app/ports.h"
@@ -24,17 +24,9 @@ namespace belfry::app {
 namespace {
 
 constexpr std::chrono::milliseconds kFilePoll{250};
-constexpr std::chrono::seconds kTrimPeriod{10};
 
 // A start that ends this soon after a signal is followed by an ordinary stop.
 constexpr std::chrono::milliseconds kStartGrace{200};
-
-// glibc raises its mmap threshold as large blocks are freed. Later ones then fragment the heap, and
-// their memory cannot be returned to the system.
-void LimitHeapFragmentation() {
-  mallopt(M_MMAP_THRESHOLD, 1 << 20);
-  mallopt(M_TRIM_THRESHOLD, 4 << 20);
-}
 
 absl::StatusOr<std::string> KeyFrom(const ModelFlags& flags) {
   if (flags.key_file.empty()) return flags.key;
@@ -79,26 +71,21 @@ engine::Options OptionsFrom(const ServeFlags& flags, const std::optional<llm::Op
   options.cluster = member;
   options.read_content = [&flags](const content::World* previous) {
     content::LoadResult result = content::LoadWorld(flags.world, previous, flags.zone);
-    // The files' text would otherwise add to the peak. Later, trimming would hold up the shard.
-    if (previous == nullptr) malloc_trim(0);
+    // The files' text would otherwise add to the peak.
+    if (previous == nullptr) ReturnFreeMemoryNow();
     return result;
   };
   return options;
 }
 
-// Polls for new secrets, SIGHUP and edited content, and now and then returns freed memory to the
-// system. Fails if another shard has taken the zone.
+// Polls for new secrets, SIGHUP and edited content. Fails if another shard has taken the zone.
 absl::Status RunUntilStopped(Server& server, const Ports& ports, StopRequest& stop,
                              std::optional<FolderWatch>& folder, const etcd::EtcdCluster* member) {
-  for (base::RealTime trim_due; !stop.WaitFor(kFilePoll);) {
+  while (!stop.WaitFor(kFilePoll)) {
     if (member != nullptr && !member->eviction().ok()) return member->eviction();
     ports.Refresh();
     const bool edited = folder && folder->Poll();
     if (stop.TakeHangup() || edited) server.Reload(edited ? "--reload-on-change" : "SIGHUP");
-    if (const base::RealTime now = std::chrono::steady_clock::now(); now >= trim_due) {
-      malloc_trim(0);
-      trim_due = now + kTrimPeriod;
-    }
   }
   return absl::OkStatus();
 }
@@ -130,7 +117,7 @@ ServeOutcome Serve(const ServeFlags& flags) {
   ops::StartLog(flags.log_format == "json" ? ops::LogFormat::kJson : ops::LogFormat::kText,
                 flags.log_level);
   rpc::CaptureGrpcLog();
-  LimitHeapFragmentation();
+  ReturnFreeMemoryInBackground();
   rpc::AllowMostConnections();
 
   if (flags.db.empty()) return {absl::InvalidArgumentError("--db must name a file")};
