@@ -14,7 +14,7 @@ namespace belfry::base {
 // A few names, none with a NUL, packed into one shared allocation.
 class NameList {
  public:
-  class const_iterator {
+  class const_iterator {  // NOLINT(readability-identifier-naming): the standard name.
    public:
     using iterator_category = std::forward_iterator_tag;
     using value_type = std::string_view;

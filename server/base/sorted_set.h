@@ -19,7 +19,7 @@ std::vector<Item> SortedSet(std::vector<Item> items, Less less = {}) {
 // Of an ordered set of pairs of numbers, the second parts of those that begin with `first`.
 template <typename Pairs>
 auto PairedWith(const Pairs& pairs, typename Pairs::value_type::first_type first) {
-  using Second = typename Pairs::value_type::second_type;
+  using Second = Pairs::value_type::second_type;
   const auto begin = pairs.lower_bound({first, std::numeric_limits<Second>::min()});
   return std::ranges::subrange(begin, pairs.end()) |
          std::views::take_while([first](const auto& pair) { return pair.first == first; }) |

@@ -103,7 +103,7 @@ std::optional<std::pair<int32_t, int32_t>> Value::AsRange(EndReader read, int32_
 
 std::vector<Value> Value::AsList() const {
   std::vector<Value> items;
-  if (is_list()) {
+  if (json_ != nullptr && is_list()) {
     items.reserve(json_->size);
     json_->ForEachChild(
         [&](const JsonNode& item) { items.push_back(Child(&item, name_, /*in_list=*/true)); });

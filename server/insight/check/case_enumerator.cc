@@ -147,17 +147,22 @@ void CaseEnumerator::Run(const IndicesByInputs& indices,
     if (its_days.empty()) its_days = DaysFor(context_.world().calendar, group.first);
   }
   size_t visits = 0;
+  // Returns false once it has been stopped.
+  const auto visit_group = [&](const auto& indices, base::GameTime midnight) {
+    for (const uint32_t index : indices) {
+      if (is_stopped()) return false;
+      if (++visits % kVisitsPerCache == 0) context_.cache().Clear();
+      visit(index, midnight);
+    }
+    return true;
+  };
   for (const auto& [flags, groups] : rounds) {
     SetFlags(flags.second);
     for (const IndicesByInputs::value_type* group : groups) {
       inputs_ = &group->first;
       clock_flags_ = ClockFlags(written_, inputs_->flags, flags_on_);
       for (const base::GameTime midnight : days[{inputs_->days, inputs_->weekdays}]) {
-        for (const uint32_t index : group->second) {
-          if (is_stopped()) return SetFlags({});
-          if (++visits % kVisitsPerCache == 0) context_.cache().Clear();
-          visit(index, midnight);
-        }
+        if (!visit_group(group->second, midnight)) return SetFlags({});
       }
     }
   }

@@ -22,7 +22,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int kRounds = 5;
+constexpr int kRoundsOfCalls = 5;
 
 struct TimedCall {
   const char* method;
@@ -116,7 +116,7 @@ Timings TimeEach(const Server& server, const std::vector<std::string>& names, co
   WorldStub world(server.channel());
   std::map<std::string, std::vector<double>> seconds;
   Timings timings;
-  for (int round = 0; round < kRounds; ++round) {
+  for (int round = 0; round < kRoundsOfCalls; ++round) {
     for (size_t i = 0; i < names.size(); ++i) {
       const std::stop_source stop;
       auto longest = std::async(std::launch::async, KeepAsking, stop.get_token(),

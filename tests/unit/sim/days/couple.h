@@ -63,8 +63,8 @@ inline void ExpectCompany(Town& town, std::string_view end, double offset_mm,
   });
 }
 
-inline Plan OrderToFollow(std::string leader) {
-  const Act act{.mode = Mode::kFollow, .leader = std::move(leader)};
+inline Plan OrderToFollow(const std::string& leader) {
+  const Act act{.mode = Mode::kFollow, .leader = leader};
   return {.act = act, .places = {{.offset = {-1000, 0}}}};
 }
 
