@@ -132,12 +132,10 @@ test("a view puts walkers where the shard does, through doors too", withTimeout,
   assert.deepEqual([...spaces], ["", "inn"]);
 });
 
-test("a compact view has what a plain one has", withTimeout, async (t) => {
-  const { shard, setClock } = await serveHamlet(t, { documents: city(300) });
+// At each of these times, a compact view must have what a plain one has.
+async function compareCompactView(t, { shard, setClock }, times) {
   const { view: plain } = await watch(t, shard);
   const { view: compact } = await watch(t, shard, { everything: {} }, { compact: true });
-  const plans = [{ mode: "MODE_VISIT", places: [{ marker: "cellar", offset: { zMm: -900 } }] }];
-  await shard.call("DirectorService/GiveOrder", { order: { npcIds: [MILLER], plans } });
   const statesOf = (view) =>
     [...view.npcs.values()]
       .map(({ activity, ...npc }) => {
@@ -146,15 +144,28 @@ test("a compact view has what a plain one has", withTimeout, async (t) => {
       })
       .sort((a, b) => a.id.localeCompare(b.id));
   let walkers = 0;
-  for (let timeMs = at(6) + 60_000; timeMs < at(13); timeMs += 1_234_567) {
+  for (const timeMs of times) {
     await setClock({ timeMs });
-    await eventually("they agree", () => {
+    await eventually(`they agree at ${timeMs}`, () => {
       const inStep = plain.now() === timeMs && compact.now() === timeMs;
       return inStep && isDeepStrictEqual(statesOf(compact), statesOf(plain));
     });
     walkers += statesOf(compact).filter(({ activity }) => activity.walk.length > 0).length;
   }
   assert.ok(walkers > 0);
+}
+
+test("a compact view has a crowd as a plain one does", withTimeout, async (t) => {
+  const times = Array.from({ length: 8 }, (_, i) => at(9) + (i + 1) * 1_234_567);
+  await compareCompactView(t, await serveHamlet(t, { documents: city(300) }), times);
+});
+
+test("a compact view follows a walk through doors", withTimeout, async (t) => {
+  const hamlet = await serveHamlet(t);
+  const plans = [{ mode: "MODE_VISIT", places: [{ marker: "cellar", offset: { zMm: -900 } }] }];
+  await hamlet.shard.call("DirectorService/GiveOrder", { order: { npcIds: [MILLER], plans } });
+  const times = Array.from({ length: 20 }, (_, i) => at(6) + (i + 1) * 61_234);
+  await compareCompactView(t, hamlet, times);
 });
 
 test("a snapshot and a jump each come as one change", withTimeout, async (t) => {
